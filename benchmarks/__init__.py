@@ -1,0 +1,1 @@
+"""Speed and memory against peers, as ratios measured side by side in one run."""

@@ -1,0 +1,26 @@
+"""`python -m benchmarks [TOPIC...]` prints each topic's figures as rows of a Markdown table."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import benchmarks
+
+
+def main() -> None:
+    every = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
+    for topic in sys.argv[1:] or [name for name in every if name != "__main__"]:
+        module = import_module(f"benchmarks.{topic}")
+        if not hasattr(module, "figures"):
+            continue
+        print(f"\n### {topic}\n\n| Job | Measured | Target | Detail |\n|---|---|---|---|")
+        for figure in module.figures():
+            bounds = (("≥", figure.at_least), ("≤", figure.at_most))
+            target = " ".join(f"{sign} {bound:g}" for sign, bound in bounds if bound is not None)
+            target += "" if figure.met else ", **missed**"
+            measured = f"{float(f'{figure.value:.3g}'):g} {figure.unit}"
+            print(f"| {figure.job} | {measured} | {target} | {figure.detail} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

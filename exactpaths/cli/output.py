@@ -1,0 +1,30 @@
+"""What the commands share: their output options, and showing a result."""
+
+import json
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from exactpaths.errors import Error
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, with every number exact.")]
+Csv = Annotated[bool, typer.Option("--csv", help="Print the table as CSV.")]
+Latex = Annotated[bool, typer.Option("--latex", help="Print LaTeX.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
+
+
+def show(result: Any, as_json: bool = False, as_csv: bool = False, as_latex: bool = False) -> None:
+    """Print a result through its `to_json`, `to_csv` or `to_latex`, or else for a reader."""
+    if as_json + as_csv + as_latex > 1:
+        raise Error("Choose one of --json, --csv and --latex.")
+    if as_json:
+        print(json.dumps(result.to_json(), indent=1))
+    elif as_csv or as_latex:
+        print((result.to_csv() if as_csv else result.to_latex()).rstrip("\n"))
+    elif sys.stdout.isatty() and hasattr(result, "__rich__"):
+        from rich.console import Console
+
+        Console().print(result)
+    else:
+        print(result)

@@ -1,0 +1,1 @@
+"""Ways to settle one statement: search, polynomial identity and the prover."""

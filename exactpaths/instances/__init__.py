@@ -1,0 +1,1 @@
+"""Graph families, seeded generators of graphs and matrices, and shrinking."""

@@ -1,0 +1,1 @@
+"""Decides whether a certificate or a counterexample is valid. Standard library only."""

@@ -1,0 +1,1 @@
+"""Matrices and minors over FLINT's rationals and polynomials."""

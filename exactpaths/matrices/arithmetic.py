@@ -1,0 +1,34 @@
+"""The statement language's arithmetic over FLINT's rationals."""
+
+from fractions import Fraction
+
+from flint import fmpq, fmpq_mat
+
+from exactpaths.exact import Exact
+from exactpaths.language.matrix import Arithmetic, Rows
+
+
+def to_fmpq(value: Fraction | int) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def to_fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
+
+
+def to_exact(value: fmpq) -> Exact:
+    return Exact.ratio(int(value.p), int(value.q))
+
+
+class FlintArithmetic(Arithmetic):
+    def entry(self, value: Fraction | int) -> fmpq:
+        return to_fmpq(value)
+
+    def number(self, entry: fmpq) -> Exact:
+        return to_exact(entry)
+
+    def det(self, rows: Rows) -> fmpq:
+        return fmpq_mat(list(map(list, rows))).det()
+
+    def inv(self, rows: Rows) -> Rows:
+        return fmpq_mat(list(map(list, rows))).inv().tolist() if rows else rows

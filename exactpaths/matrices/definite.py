@@ -1,0 +1,53 @@
+"""What a model needs of its concentration matrix, whatever the entries are."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Self
+
+# An element of the field of the entries, with + - * / and truth; it mixes with `int`.
+Scalar = Any
+# What users receive: an `Exact`, or a SymPy expression.
+Value = Any
+
+
+class Definite(ABC):
+    """A symmetric positive definite matrix K on the vertices 0, 1, ..., with inverse Σ."""
+
+    size: int
+    support: tuple[int, ...]
+    """For each vertex, the bit mask of the others at which K is not zero."""
+
+    @abstractmethod
+    def entry(self, u: int, v: int) -> Scalar: ...
+
+    @abstractmethod
+    def minor(self, vertices: Sequence[int]) -> Scalar:
+        """det K on the vertices; 1 on none."""
+
+    @abstractmethod
+    def inverse_block(self, vertices: Sequence[int]) -> list[list[Scalar]]:
+        """Σ on the vertices."""
+
+    @abstractmethod
+    def inverse_minor(self, vertices: Sequence[int]) -> Scalar:
+        """det Σ on the vertices; 1 on none."""
+
+    @abstractmethod
+    def submatrix(self, vertices: Sequence[int]) -> Self:
+        """K on the vertices: their concentration matrix given all others."""
+
+    @abstractmethod
+    def marginal(self, vertices: Sequence[int]) -> Self:
+        """The inverse of Σ on the vertices."""
+
+    @abstractmethod
+    def scalar(self, value: object) -> Scalar:
+        """A user's number as a scalar."""
+
+    @abstractmethod
+    def sign(self, scalar: Scalar) -> int:
+        """-1, 0 or 1; a sign that is not known is refused."""
+
+    @abstractmethod
+    def value(self, scalar: Scalar, under_root: Scalar = 1) -> Value:
+        """scalar·√under_root as users receive it, for a positive `under_root`."""

@@ -1,0 +1,71 @@
+"""How one value is shown to a reader and written in JSON."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import ROUND_UP, Context
+from fractions import Fraction
+from typing import Any
+
+from exactpaths.exact import Exact
+
+
+@dataclass(frozen=True, order=True)
+class Approximate:
+    """A number that is known only to lie within `error` of `value`."""
+
+    value: float
+    error: float
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __format__(self, spec: str) -> str:
+        return format(self.value, spec) if spec else str(self)
+
+    def __str__(self) -> str:
+        return f"{self.value!r} ± {_upwards(self.error)}"
+
+
+def _upwards(error: float) -> str:
+    return f"{Context(prec=2, rounding=ROUND_UP).create_decimal_from_float(error):g}"
+
+
+def is_number(cell: object) -> bool:
+    return isinstance(cell, Exact | Approximate | Fraction | float | int) and type(cell) is not bool
+
+
+def cell_text(cell: object, digits: int = 6) -> str:
+    """A number to so many significant digits; a tuple is a path, and None is undefined."""
+    if isinstance(cell, Exact | Fraction):
+        return f"{Exact(cell).decimal(digits):g}"
+    if isinstance(cell, Approximate | float):
+        return f"{cell:.{digits}g}"
+    if isinstance(cell, tuple | list):
+        return (" – " if isinstance(cell, tuple) else ", ").join(map(cell_text, cell))
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    return "" if cell is None else str(cell)
+
+
+def to_json(value: object) -> Any:
+    """Plain data for `json.dumps`. A number becomes two strings, so that no digit is lost."""
+    if isinstance(value, Exact | Fraction):
+        return {"exact": str(Exact(value)), "decimal": _seventeen_digits(Exact(value))}
+    if isinstance(value, Approximate):
+        # The bound also covers the rounding of the double to decimal.
+        error = value.error + abs(value.value) * 1e-16
+        return {"error": _upwards(error), "decimal": _seventeen_digits(Exact(value.value))}
+    if isinstance(value, Mapping):
+        return {str(key): to_json(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [to_json(each) for each in value]
+    return value if isinstance(value, int | float | None) else str(value)
+
+
+def _seventeen_digits(value: Exact) -> str:
+    decimal = value.decimal(17)
+    padded = decimal.quantize(type(decimal)((0, (1,), decimal.adjusted() - 16)), context=_WIDE)
+    return f"{padded:g}" if value else "0"
+
+
+_WIDE = Context(prec=17, Emax=999_999_999, Emin=-999_999_999)

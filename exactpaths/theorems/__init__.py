@@ -1,0 +1,1 @@
+"""The catalogue: one module for each section of a source."""
