@@ -1,43 +1,146 @@
-"""A graph of lines and arrows. Undirected graphs and DAGs are cases of it."""
+"""A chain graph of lines and arrows. Undirected graphs and DAGs are cases of it."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 from itertools import chain, combinations, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from exactpaths.errors import Error, quoted, unknown
-from exactpaths.graphs.paths import Path, mask_of, reachable
+from exactpaths.graphs.complexes import ComplexSearch
+from exactpaths.graphs.paths import Path, mask_of
+from exactpaths.graphs.separation import Adjacency, Around, open_route, spread, trace
 
 Name = Hashable
 Edge = tuple[Name, Name]
 
 
+class Pattern(NamedTuple):
+    """Vertices and edges in no order. Unlike a `Graph`, it may hold a directed cycle."""
+
+    vertices: frozenset[Name]
+    lines: frozenset[frozenset[Name]]
+    arrows: frozenset[Edge]
+
+
 class Graph:
-    """An immutable graph over the user's names. Algorithms see positions in `vertices`."""
+    """An immutable chain graph over the user's names. Algorithms see positions in `vertices`.
+
+    An edge that is listed twice counts once. Equality ignores the order of vertices and edges.
+    """
 
     def __init__(
         self, lines: Iterable[Edge] = (), arrows: Iterable[Edge] = (), vertices: Iterable[Name] = ()
     ) -> None:
-        self.lines = tuple((u, v) for u, v in lines)
-        self.arrows = tuple((u, v) for u, v in arrows)
-        self.vertices = tuple(dict.fromkeys(chain(vertices, *self.lines, *self.arrows)))
+        lines, arrows = _pairs(lines), _pairs(arrows)
+        try:
+            self.vertices = tuple(dict.fromkeys(chain(_collection(vertices), *lines, *arrows)))
+        except TypeError:
+            raise Error("A vertex's name must be hashable, as text and numbers are.") from None
         self._position = {name: i for i, name in enumerate(self.vertices)}
+        neighbours: list[list[int]] = [[] for _ in self.vertices]
+        parents: list[list[int]] = [[] for _ in self.vertices]
+        children: list[list[int]] = [[] for _ in self.vertices]
+        self.adjacency = Adjacency(neighbours, parents, children)
+        joined: dict[tuple[int, int], str] = {}
+        self.lines = self._join(lines, "--", "--", neighbours, neighbours, joined)
+        self.arrows = self._join(arrows, "->", "<-", children, parents, joined)
+        if self.arrows:
+            self._components  # noqa: B018, ordering them refuses a directed cycle
+
+    def _join(
+        self,
+        edges: list[Edge],
+        sign: str,
+        reverse: str,
+        forwards: list[list[int]],
+        backwards: list[list[int]],
+        joined: dict[tuple[int, int], str],
+    ) -> tuple[Edge, ...]:
+        kept = []
+        for edge in edges:
+            u, v = self._position[edge[0]], self._position[edge[1]]
+            if u == v:
+                raise Error(
+                    f"There is a loop at {quoted(edge[0])}; an edge must join two vertices."
+                )
+            if (u, v) not in joined:
+                joined[u, v], joined[v, u] = sign, reverse
+                forwards[u].append(v)
+                backwards[v].append(u)
+                kept.append(edge)
+            elif joined[u, v] != sign:
+                one, other = map(quoted, edge)
+                both = f"{one} {joined[u, v]} {other} and {one} {sign} {other}"
+                raise Error(f"There are two edges on one pair, {both}; keep one of them.")
+        return tuple(kept)
+
+    @cached_property
+    def _components(self) -> list[list[int]]:
+        neighbours, parents, children = self.adjacency
+        found: dict[int, list[int]] = {}
+        root: dict[int, int] = {}
+        for v in range(len(self.vertices)):
+            if v not in root:
+                found[v] = list(spread([v], neighbours))
+                root.update(dict.fromkeys(found[v], v))
+        earlier = {r: [root[p] for v in found[r] for p in parents[v]] for r in found}
+        try:
+            return [found[r] for r in TopologicalSorter(earlier).static_order()]
+        except CycleError as error:
+            first, second = error.args[1][:2]
+        u, v = next((u, v) for v in found[second] for u in parents[v] if root[u] == first)
+        cycle = self.route_text(self.names((u, *trace(spread([v], neighbours, children), u))))
+        raise Error(f"The graph has the directed cycle {cycle}; remove or turn one of its edges.")
 
     @classmethod
     def from_networkx(cls, graph: Any) -> Graph:
-        if graph.is_directed():
-            return cls(arrows=graph.edges(), vertices=graph.nodes)
-        return cls(lines=graph.edges(), vertices=graph.nodes)
+        """The arcs of a directed graph are arrows, except those whose `kind` is "line"."""
+        if not hasattr(graph, "is_directed"):
+            raise Error(f"{quoted(graph)} is not a NetworkX graph.")
+        if not graph.is_directed():
+            return cls(graph.edges(), (), graph.nodes)
+        arcs = list(graph.edges(data="kind"))
+        lines = [(u, v) for u, v, kind in arcs if kind == "line"]
+        return cls(lines, [(u, v) for u, v, kind in arcs if kind != "line"], graph.nodes)
 
     def to_networkx(self) -> Any:
+        """A `Graph`, or if there are arrows a `DiGraph` with a line as two arcs of kind "line"."""
         import networkx
 
-        graph = networkx.Graph()
+        graph = networkx.DiGraph() if self.arrows else networkx.Graph()
         graph.add_nodes_from(self.vertices)
-        graph.add_edges_from(self.lines)
+        if self.arrows:
+            graph.add_edges_from(self.arrows)
+            graph.add_edges_from([*self.lines, *((v, u) for u, v in self.lines)], kind="line")
+        else:
+            graph.add_edges_from(self.lines)
         return graph
+
+    def _with_arrows(self, arrows: Iterable[Edge]) -> Pattern:
+        kept = frozenset(arrows)
+        lines = (frozenset(edge) for edge in self.lines + self.arrows if edge not in kept)
+        return Pattern(frozenset(self.vertices), frozenset(lines), kept)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Graph):
+            return NotImplemented
+        return self._with_arrows(self.arrows) == other._with_arrows(other.arrows)
+
+    def __hash__(self) -> int:
+        return hash(self._with_arrows(self.arrows))
+
+    def __repr__(self) -> str:
+        parts = {"lines": self.lines, "arrows": self.arrows, "vertices": self.vertices}
+        return f"Graph({', '.join(f'{key}={list(part)}' for key, part in parts.items() if part)})"
+
+    def __str__(self) -> str:
+        """The graph as a list, such as `a--b, b->c, d`."""
+        edges = [f"{u}--{v}" for u, v in self.lines] + [f"{u}->{v}" for u, v in self.arrows]
+        alone = [str(v) for v, near in zip(self.vertices, self.adjacent, strict=True) if not near]
+        return ", ".join(edges + alone)
 
     def position(self, name: Name) -> int:
         try:
@@ -52,10 +155,12 @@ class Graph:
     def disjoint(self, *sets: Iterable[Name]) -> list[list[int]]:
         """The positions of each collection of names; collections that overlap are refused."""
         found = [self.positions(names) for names in sets]
-        for one, other in combinations(found, 2):
-            if shared := set(one) & set(other):
+        seen: set[int] = set()
+        for positions in found:
+            if shared := seen.intersection(positions):
                 name = quoted(self.vertices[min(shared)])
                 raise Error(f"The sets overlap in {name}; they must be disjoint.")
+            seen.update(positions)
         return found
 
     def path(self, names: Iterable[Name]) -> Path:
@@ -73,18 +178,21 @@ class Graph:
             seen.add(v)
         return path
 
+    def names(self, positions: Iterable[int]) -> tuple[Name, ...]:
+        return tuple(self.vertices[v] for v in positions)
+
+    @cached_property
+    def adjacent(self) -> Around:
+        """The positions adjacent to each position, whatever the kind of edge."""
+        return [[*one, *two, *three] for one, two, three in zip(*self.adjacency, strict=True)]
+
     @cached_property
     def masks(self) -> tuple[int, ...]:
         """Each vertex's adjacent vertices as a bit mask, whatever the kind of edge."""
-        masks = [0] * len(self.vertices)
-        for edge in self.lines + self.arrows:
-            u, v = map(self.position, edge)
-            masks[u] |= 1 << v
-            masks[v] |= 1 << u
-        return tuple(masks)
+        return tuple(map(mask_of, self.adjacent))
 
     def induced(self, names: Iterable[Name]) -> Graph:
-        kept = {self.vertices[v] for v in self.positions(names)}
+        kept = set(self.names(self.positions(names)))
         return Graph(
             [edge for edge in self.lines if kept.issuperset(edge)],
             [edge for edge in self.arrows if kept.issuperset(edge)],
@@ -92,11 +200,124 @@ class Graph:
         )
 
     def separated(self, X: Iterable[Name], Y: Iterable[Name], given: Iterable[Name] = ()) -> bool:
-        start, end, blocked = map(mask_of, self.disjoint(X, Y, given))
-        return not reachable(self.masks, start, ~blocked) & end
+        """Whether no route from X to Y is open; d-separation when the graph is a DAG."""
+        return self.open_route(X, Y, given) is None
+
+    def open_route(
+        self, X: Iterable[Name], Y: Iterable[Name], given: Iterable[Name] = ()
+    ) -> tuple[Name, ...] | None:
+        """A shortest open route from X to Y, which may repeat vertices; None if there is none."""
+        start, end, blocked = self.disjoint(X, Y, given)
+        route = open_route(self.adjacency, start, set(end), set(blocked))
+        return None if route is None else self.names(route)
+
+    def route_text(self, route: Iterable[Name]) -> str:
+        """A route with its edges, such as `u -> p -- q <- v`."""
+        steps = [self.position(name) for name in _collection(route)]
+        words = [*map(str, self.names(steps[:1]))]
+        for u, v in pairwise(steps):
+            kinds = zip(("--", "<-", "->"), self.adjacency, strict=True)
+            if not (sign := next((sign for sign, around in kinds if v in around[u]), None)):
+                one, other = map(quoted, self.names((u, v)))
+                raise Error(f"This is not a route: no edge joins {one} and {other}.")
+            words += [sign, str(self.vertices[v])]
+        return " ".join(words)
+
+    def minimal_separator(
+        self, X: Iterable[Name], Y: Iterable[Name], within: Iterable[Name] | None = None
+    ) -> set[Name] | None:
+        """A separating subset of `within` with no vertex to spare, or None if no subset separates.
+
+        It need not be the smallest one, and it is empty when X and Y are separated as they stand.
+        """
+        start, end = map(self.names, self.disjoint(X, Y))
+        moral = self.induced(self.ancestral_set(start + end)).moral_graph()
+        allowed = set(self.vertices if within is None else self.names(self.positions(within)))
+        cut = set(moral.positions(allowed.intersection(moral.vertices).difference(start + end)))
+        for one, other in (start, end), (end, start):
+            reached = spread(moral.positions(one), moral.adjacent, stop=cut)
+            if reached.keys() & moral.positions(other):
+                return None
+            cut.intersection_update(reached)
+        return set(moral.names(cut))
+
+    def components(self) -> list[set[Name]]:
+        """The pieces that the lines connect, ordered so that every arrow points to a later one."""
+        return [set(self.names(component)) for component in self._components]
+
+    def topological_order(self) -> tuple[Name, ...]:
+        """The vertices, component by component, so that every arrow points forwards."""
+        return self.names(chain(*self._components))
+
+    def parents(self, names: Iterable[Name]) -> set[Name]:
+        """The vertices outside a set that have an arrow into it."""
+        return self._next_to(names, self.adjacency.parents)
+
+    def boundary(self, names: Iterable[Name]) -> set[Name]:
+        """The vertices outside a set that have an arrow into it or a line to it."""
+        return self._next_to(names, self.adjacency.parents, self.adjacency.neighbours)
+
+    def markov_blanket(self, names: Iterable[Name]) -> set[Name]:
+        """The smallest set that separates the named vertices from all the others."""
+        return self.moral_graph().boundary(names)
+
+    def _next_to(self, names: Iterable[Name], *steps: Around) -> set[Name]:
+        inside = self.positions(names)
+        near = {w for around in steps for v in inside for w in around[v]}
+        return set(self.names(near.difference(inside)))
+
+    def ancestral_set(self, names: Iterable[Name]) -> set[Name]:
+        """A set, and every vertex with a route into it along lines and forward arrows."""
+        neighbours, parents, _ = self.adjacency
+        return set(self.names(spread(self.positions(names), neighbours, parents)))
+
+    def skeleton(self) -> Graph:
+        return Graph(self.lines + self.arrows, (), self.vertices)
+
+    def moral_graph(self) -> Graph:
+        """The skeleton, with any two parents of one component joined."""
+        return self._moral if self.arrows else self
+
+    @cached_property
+    def _moral(self) -> Graph:
+        lines = [*self.lines, *self.arrows]
+        for component in self._components:
+            parents = sorted({p for v in component for p in self.adjacency.parents[v]})
+            lines += combinations(self.names(parents), 2)
+        return Graph(lines, (), self.vertices)
+
+    def complexes(self) -> list[tuple[Name, ...]]:
+        """The chordless paths u -> w -- ... -- w' <- v; in a DAG, the v-structures."""
+        return [self.names(path) for path in self._complex_search().complexes()]
+
+    def pattern(self) -> Pattern:
+        """The skeleton, with only the arrows of complexes directed. No complex is listed."""
+        arrows = self._complex_search().arrows()
+        return self._with_arrows((self.vertices[u], self.vertices[w]) for u, w in arrows)
+
+    def _complex_search(self) -> ComplexSearch:
+        return ComplexSearch(self.adjacent, self.adjacency.neighbours, self.adjacency.parents)
+
+    def markov_equivalent(self, other: Graph) -> bool:
+        """Whether two graphs have the same vertices and the same separations."""
+        if not isinstance(other, Graph):
+            raise Error(f"{quoted(other)} is not a Graph; make one with Graph(lines, arrows).")
+        return self.pattern() == other.pattern()
 
 
 def _collection(names: Iterable[Name]) -> Iterable[Name]:
-    if isinstance(names, str) or not isinstance(names, Iterable):
+    if isinstance(names, str) or not hasattr(names, "__iter__"):
         raise Error(f"Expected a collection of names; write [{quoted(names)}] for a single one.")
     return names
+
+
+def _pairs(edges: Iterable[Edge]) -> list[Edge]:
+    pairs: list[Edge] = []
+    edge: Any = edges
+    try:
+        for edge in [edges] if isinstance(edges, str) else edges:
+            u, v = () if isinstance(edge, str) else edge  # type: ignore[misc]
+            pairs.append((u, v))
+    except (TypeError, ValueError):
+        raise Error(f"Give edges as pairs, such as [('a', 'b')], not {quoted(edge)}.") from None
+    return pairs
