@@ -1,0 +1,141 @@
+"""Sums of rational functions times square roots of rational functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import reduce
+from operator import mul
+
+from flint import fmpq
+
+from exactpaths.errors import DivisionByZero, Error, Limit
+from exactpaths.matrices.polynomials.functions import RationalFunction
+from exactpaths.matrices.polynomials.minors import ONE, ZERO
+from exactpaths.matrices.polynomials.signs import Region
+
+ROOTS = Limit("number of unlike square roots in a formula", 200)
+
+# A coefficient and a radicand.
+Term = tuple[RationalFunction, RationalFunction]
+
+
+class Radical:
+    """Σ coefficient·√radicand on a region, over unlike radicands that are not negative there.
+
+    A radicand is an integer times irreducible factors. One of these is repeated only where
+    its sign is not known, so that √f² stands for |f|.
+    """
+
+    __slots__ = ("region", "terms")
+
+    def __init__(self, region: Region, terms: Iterable[Term]) -> None:
+        self.region = region
+        merged: list[Term] = []
+        for coefficient, radicand in terms:
+            for i, (other, like) in enumerate(merged):
+                square = radicand.coefficient.p * like.coefficient.p
+                if radicand.powers == like.powers and square > 0 and square.is_square():
+                    ratio = square.isqrt() / abs(like.coefficient)
+                    merged[i] = other + coefficient * ratio, like
+                    break
+            else:
+                merged.append((coefficient, radicand))
+                ROOTS.check(len(merged))
+        self.terms = [term for term in merged if term[0]]
+
+    @staticmethod
+    def of(
+        region: Region, function: RationalFunction, under_root: RationalFunction = ONE
+    ) -> Radical:
+        """function·√under_root, for an `under_root` that is not negative."""
+        return Radical(region, [_term(region, function, under_root)])
+
+    @property
+    def rational(self) -> RationalFunction | None:
+        """The same as a rational function, if it has no root."""
+        coefficient, radicand = self.terms[0] if self.terms else (ZERO, ONE)
+        plain = len(self.terms) < 2 and not radicand.powers and radicand.coefficient == 1
+        return coefficient if plain else None
+
+    def sign(self, strict: bool = False) -> int | None:
+        """As `Region.sign`."""
+        signs = {self.region.sign(coefficient, strict) for coefficient, _ in self.terms}
+        if strict and not all(self.region.sign(root**2, strict) for _, root in self.terms):
+            return None
+        if len(signs) < 2:
+            return signs.pop() if signs else 0
+        if len(self.terms) > 2 or None in signs:
+            return None
+        (a, p), (b, q) = self.terms
+        larger = self.region.sign(a**2 * p - b**2 * q, strict)
+        return larger and larger * (self.region.sign(a) or 0)
+
+    def sqrt(self) -> Radical:
+        if (function := self.rational) is None:
+            raise Error("The root of a formula that has a root in it is not supported.")
+        return self.of(self.region, ONE, function)
+
+    def __bool__(self) -> bool:
+        """False only if it is zero on the whole region."""
+        return bool(self.terms)
+
+    def __neg__(self) -> Radical:
+        return Radical(self.region, [(-a, p) for a, p in self.terms])
+
+    def __add__(self, other: Radical) -> Radical:
+        return Radical(self.region, self.terms + other.terms)
+
+    def __sub__(self, other: Radical) -> Radical:
+        return self + -other
+
+    def __mul__(self, other: Radical) -> Radical:
+        pairs = ((a * b, p * q) for a, p in self.terms for b, q in other.terms)
+        return Radical(self.region, (_term(self.region, *pair) for pair in pairs))
+
+    def __truediv__(self, other: Radical) -> Radical:
+        if not other:
+            raise DivisionByZero("Division by zero.")
+        if len(other.terms) == 1:
+            [(b, q)] = other.terms
+            pairs = ((a / b, p / q) for a, p in self.terms)
+            return Radical(self.region, (_term(self.region, *pair) for pair in pairs))
+        conjugate = other._conjugate()
+        return self * conjugate / (other * conjugate)
+
+    def _conjugate(self) -> Radical:
+        """The sum with one root negated, so that the product of the two is without that root."""
+        if len(self.terms) == 2:
+            return Radical(self.region, [self.terms[0], (-self.terms[1][0], self.terms[1][1])])
+        odd = (f for _, p in self.terms for f, e in p.powers.items() if e % 2)
+        if (factor := next(odd, None)) is None or any(
+            e > 1 for _, p in self.terms for e in p.powers.values()
+        ):
+            raise Error("Division by this sum of roots is not supported; ask for its reciprocal.")
+        return Radical(self.region, [(-a if factor in p.powers else a, p) for a, p in self.terms])
+
+    def __pow__(self, exponent: int) -> Radical:
+        if len(self.terms) == 1:
+            [(a, p)] = self.terms
+            return self.of(self.region, a**exponent, p**exponent)
+        return reduce(mul, [self] * exponent, self.of(self.region, ONE))
+
+    def __repr__(self) -> str:
+        return " + ".join(f"{a}*sqrt({p})" for a, p in self.terms) or "0"
+
+
+def _term(region: Region, coefficient: RationalFunction, radicand: RationalFunction) -> Term:
+    """coefficient·√radicand, with the squares taken out of the root."""
+    if not (radicand and coefficient):
+        return ZERO, ONE
+    if not radicand.powers and radicand.coefficient == 1:
+        return coefficient, ONE
+    radicand = radicand.factored()
+    outside = ONE.product((f, e // 2) for f, e in radicand.powers.items())
+    if region.sign(outside) is None:
+        unknown = [f for f in outside.powers if outside.powers[f] % 2]
+        outside /= ONE.product((f, 1) for f in unknown if not region.sign(ONE.product([(f, 1)])))
+    number = radicand.coefficient
+    whole = abs(number.p * number.q)
+    root = whole.isqrt() if whole.is_square() else 1
+    outside *= fmpq(root, number.q) * (region.sign(outside) or 0)
+    return coefficient * outside, radicand / outside**2
