@@ -1,0 +1,138 @@
+"""Reading observations: a row for each, and a column for each variable."""
+
+import re
+from collections import Counter
+from itertools import chain, zip_longest
+from typing import Any
+
+from exactpaths.errors import Error, notice, quoted
+from exactpaths.files.numerals import is_blank, is_number, is_text, numbers
+from exactpaths.files.sheet import File, Row, Sheet, as_path, read_array, read_sheet
+from exactpaths.graphs import Name
+from exactpaths.weights.names import distinct, is_counting
+from exactpaths.weights.observations import named_columns
+
+_ROW_NAMES = re.compile(
+    r"unnamed: 0|\.\.\.1|id|index|row[ ._]?(names?)?|obs|no\.?|#", re.IGNORECASE
+)
+_TOTALS = re.compile(r"((grand |sub)?totals?|sum|mean|average|sd):?", re.IGNORECASE)
+
+
+def read_data(path: File) -> dict[Name, list[Any]]:
+    """Each column by its name as written, or by its position from 0 if the file has no header.
+
+    A number is the `Decimal` or `Fraction` written, text stays text, and a missing value is None.
+    A column of row names is left out.
+    """
+    file = as_path(path)
+    if file.suffix.lower() == ".npy":
+        return {name: column.tolist() for name, column in named_columns(read_array(file)).items()}
+    return data_in(read_sheet(file))
+
+
+def data_in(sheet: Sheet) -> dict[Name, list[Any]]:
+    header, body = _header_and_body(sheet)
+    columns = [list(column) for column in zip_longest(*body, fillvalue="")]
+    if header is not None:
+        if len(header) == len(columns) - 1 and all(len(row) > len(header) for row in body[:3]):
+            # R writes no heading above row names, and any other first column needs one.
+            header = ["", *header] if _are_row_names("", columns[0], strictly=True) else header
+        if len(header) < len(columns):
+            number = next(i for i, row in enumerate(body, 1) if len(row) > len(header))
+            raise Error(
+                f"Observation {number} has {len(body[number - 1])} cells and the header "
+                f"{len(header)}; every column needs a name."
+            )
+        columns += [[""] * len(body)] * (len(header) - len(columns))
+    names: list[Name] = list(header or [])
+    while len(columns) > 1 and _are_row_names(str(names[0]) if names else None, columns[0]):
+        if names and names[0]:
+            notice(f"Column {quoted(names[0])} was taken for the names of the rows.")
+        names, columns = names[1:], columns[1:]
+    if "" in names:
+        raise Error(f"Column {names.index('') + 1} of the data has no name; give it one.")
+    if not names or names == [str(j) for j in range(len(names))]:
+        names = list(range(len(columns)))
+    values: dict[str, Any] = numbers(chain(*columns), sheet.separator)
+    return dict(zip(distinct(names), (_read(column, values) for column in columns), strict=True))
+
+
+def _read(column: Row, values: dict[str, Any]) -> list[Any]:
+    if 2 * sum(cell not in values and not is_blank(cell) for cell in column) > len(column):
+        # Among labels, NA may be Namibia and 007 is not 7.
+        return [cell or None for cell in column]
+    return [values[c] if c in values else None if is_blank(c) else c for c in column]
+
+
+def _are_row_names(heading: str | None, column: Row, strictly: bool = False) -> bool:
+    if heading == "" and not strictly:
+        return True
+    if len(set(column)) < len(column):
+        return False
+    if all(map(is_text, column)):
+        return True
+    if heading == "X":
+        return is_counting(column)
+    return (strictly or bool(_ROW_NAMES.fullmatch(heading or ""))) and all(map(str.isdigit, column))
+
+
+def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
+    rows = sheet.rows
+    sample = rows[len(rows) // 2 :][:50]
+    width = max(Counter(map(len, sample)).items(), key=lambda item: item[::-1])[0]
+    numeric = [
+        j
+        for j, column in enumerate(zip_longest(*sample, fillvalue=""))
+        if sum(map(is_number, column)) > sum(map(is_text, column))
+    ]
+
+    def cells(row: Row) -> Row:
+        return [row[j] for j in numeric if j < len(row)]
+
+    def is_record(row: Row) -> bool:
+        return any(map(is_number, cells(row))) and not any(map(is_text, cells(row)))
+
+    start = next((i for i, row in enumerate(rows) if is_record(row) and len(row) >= width), None)
+    if start is None:
+        raise Error("The file holds no columns of numbers.")
+    wide = [i for i in range(start) if len(rows[i]) >= width - 1 and not is_record(rows[i])]
+    wide = [i for i in wide if len(rows[i]) > 1 or width == 1]
+    # Of several wide rows the last is the header, but not if it is a record with a typing slip.
+    worded = [i for i in wide if not any(map(is_number, cells(rows[i])))]
+    header = None
+    if wide:
+        start = max(worded or wide[:1], key=lambda i: (len(rows[i]) >= width, i))
+        header, start = rows[start], start + 1
+    elif sheet.comment and len(sheet.comment) == width:
+        header, start = sheet.comment, 0
+    elif _are_numbered_names(rows[start], rows[start + 1 : start + 50]):
+        header, start = rows[start], start + 1
+    else:
+        start = next(i for i, row in enumerate(rows) if is_record(row))
+    body = [row for row in rows[start:] if row != header or is_record(row)]
+    while body and _is_note(body[-1], width):
+        body.pop()
+    while body and _TOTALS.fullmatch(body[-1][0]):
+        notice(f"The last row, {quoted(body.pop()[0])}, is no observation and was left out.")
+    if not body:
+        raise Error("The file holds a header and no observations.")
+    return header, body
+
+
+def _are_numbered_names(row: Row, below: list[Row]) -> bool:
+    """Whether a first row of numbers names the columns, as pandas does by default."""
+    if (
+        not row[0]
+        and all(each[0] for each in below)
+        and _are_row_names("", [r[0] for r in below], True)
+    ):
+        return True
+    if len(row) > 1 and is_counting(row):
+        notice(f"The first row counts from {row[0]}, and was taken for the names of the columns.")
+        return True
+    return False
+
+
+def _is_note(row: Row, width: int) -> bool:
+    words = sum(map(is_text, row))
+    return 2 * words > len(row) and len(row) != width and not any(map(is_number, row[1:2]))

@@ -1,0 +1,157 @@
+"""Finding a list of edges in a sheet."""
+
+import re
+from typing import NamedTuple
+
+from exactpaths.errors import Error, quoted
+from exactpaths.files.matrix import Written
+from exactpaths.files.numerals import is_blank, is_number, is_text, numbers
+from exactpaths.files.sheet import Row, Sheet
+from exactpaths.weights.entries import Square
+
+_ENDS = re.compile(
+    r"from to|source target|tail head|parent child|row col(umn)?|x y|u v|i j|"
+    r"(node|vertex|var|variable|item|v|name)(1 \3 ?2|a \3 ?b)"
+)
+_WEIGHTS = ("partialcorrelation", "pcor", "weight", "weights", "value", "r")
+_KINDS = ("type", "kind", "edge", "edgetype", "directed", "direction", "interaction")
+_SIGNS = {
+    **dict.fromkeys(("--", "---", "-", "line", "undirected", "false", "no", "0"), "--"),
+    **dict.fromkeys(("->", "-->", "→", "arrow", "arc", "directed", "true", "yes", "1"), "->"),
+    **dict.fromkeys(("<-", "<--", "←"), "<-"),
+}
+
+
+class Listed(NamedTuple):
+    """The head is empty for a vertex on its own, and the sign where the file gives none."""
+
+    tail: str
+    head: str
+    weight: str = ""
+    sign: str = ""
+
+
+class EdgeList(NamedTuple):
+    edges: list[Listed]
+    separator: str
+    has_header: bool
+
+    @property
+    def vertices(self) -> list[str]:
+        return list(dict.fromkeys(name for edge in self.edges for name in edge[:2] if name))
+
+    def matrix(self) -> Written:
+        """Of the weights. An edge may be listed both ways, and a loop is on the diagonal."""
+        values = numbers((edge.weight for edge in self.edges), self.separator)
+        position = {name: i for i, name in enumerate(self.vertices)}
+        entries = {}
+        for tail, head, weight, sign in (edge for edge in self.edges if edge.head):
+            edge = f"The edge from {quoted(tail)} to {quoted(head)}"
+            if sign in ("->", "<-"):
+                raise Error(f"{edge} is an arrow, and a network of weights has only lines.")
+            if weight not in values:
+                found = f"the weight {quoted(weight)}" if weight else "no weight"
+                raise Error(f"{edge} has {found}; give a number in a column headed 'weight'.")
+            if (
+                entries.setdefault((position[tail], position[head]), values[weight])
+                != values[weight]
+            ):
+                raise Error(f"{edge} is listed twice with different weights; keep one.")
+        entries = {(v, u): value for (u, v), value in entries.items()} | entries
+        cells = [(u, v, value) for (u, v), value in entries.items()]
+        return Written(Square.of_cells(self.vertices, cells), any(u == v for u, v in entries))
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold())
+
+
+def edges_in(sheet: Sheet) -> EdgeList | None:
+    """The edges, or None if the sheet is set out in another way."""
+    rows = [sheet.comment, *sheet.rows] if sheet.comment else sheet.rows
+    for start, row in enumerate(rows[:10]):
+        keys, body = list(map(_key, row)), rows[start + 1 :]
+        ends = _ends(keys)
+        # Variables may be called x and y too, and then they label rows or stand above numbers.
+        if ends and body and not _is_matrix(row, body, keys[ends[0]]):
+            # R leaves the column of row numbers without a heading.
+            shift = all(len(each) == len(row) + 1 for each in body[:5])
+            body = [each[shift:] for each in body if each != row]
+            return EdgeList(_under_header(keys, ends, body), sheet.separator, True)
+    return _without_header(sheet)
+
+
+def _ends(keys: Row) -> tuple[int, int] | None:
+    places = range(min(len(keys), 8))
+    pairs = ((i, j) for i in places for j in places if _ENDS.fullmatch(f"{keys[i]} {keys[j]}"))
+    return next(pairs, None)
+
+
+def _is_matrix(header: Row, body: list[Row], tail: str) -> bool:
+    if tail in ("from", "source", "tail", "parent"):
+        return False
+    if any(is_text(cell) for row in body[:2] for cell in row[1:]):
+        return False
+    return len(tail) == 1 or tail == "v1" or len(body) in (len(header), len(header) - 1)
+
+
+def _under_header(keys: Row, ends: tuple[int, int], body: list[Row]) -> list[Listed]:
+    kind = next((keys.index(key) for key in _KINDS if key in keys), None)
+    others = [j for j, key in enumerate(keys) if key and j not in (*ends, kind)]
+    weight = next((keys.index(key) for key in _WEIGHTS if key in keys), None)
+    weight = others[0] if weight is None and len(others) == 1 else weight
+    edges = []
+    for row in body:
+        tail, head, value, sign = (_cell(row, j) for j in (*ends, weight, kind))
+        if sign and sign.casefold() not in _SIGNS:
+            raise Error(f"{quoted(sign)} is no kind of edge; write -- or ->.")
+        if not tail and (head or value):
+            raise Error(f"The edge in the row {quoted(row)} lacks an end.")
+        default = "->" if keys[ends[0]] in ("tail", "parent") else ""
+        edges.append(Listed(tail, head, value, _SIGNS.get(sign.casefold(), default)))
+    return _without_notes(edges)
+
+
+def _cell(row: Row, j: int | None) -> str:
+    return row[j] if j is not None and j < len(row) else ""
+
+
+def _without_notes(edges: list[Listed]) -> list[Listed]:
+    for edge in edges:
+        if edge.weight and not edge.head:
+            raise Error(f"The edge from {quoted(edge.tail)} has a weight and no other end.")
+    # One word on a line is a vertex without edges; a sentence is a note.
+    return [e for e in edges if e.head or (e.tail and not re.search(r"[.:] |( .*){3}", e.tail))]
+
+
+def _without_header(sheet: Sheet) -> EdgeList | None:
+    width = len(max(sheet.rows[len(sheet.rows) // 2 :][:3], key=len))
+    fits = [len(row) == width and (width == 2 or _is_edge(row)) for row in sheet.rows]
+    if width not in (2, 3) or True not in fits:
+        return None
+    start = fits.index(True)
+    above, rows = sheet.rows[:start], sheet.rows[start:]
+    pairs = [row for row in rows if len(row) > 1]
+    if any(len(row) > 3 or not row[0] or not row[1] for row in pairs):
+        return None
+    if not any(is_text(row[1]) for row in pairs[1:] or pairs):
+        # Whole numbers name vertices, unless they fill a symmetric matrix.
+        square = len(pairs) == width and pairs == [list(c) for c in zip(*pairs, strict=False)]
+        whole = all(row[0].isdigit() and row[1].isdigit() and row[0] != row[1] for row in pairs)
+        if square or not whole or (above and len(above[-1]) == len(pairs) == width):
+            return None
+    edges = [
+        Listed(row[0], row[2], "", _SIGNS[row[1]])
+        if _is_signed(row)
+        else Listed(row[0], _cell(row, 1), _cell(row, 2))
+        for row in rows
+    ]
+    return EdgeList(_without_notes(edges), sheet.separator, False)
+
+
+def _is_signed(row: Row) -> bool:
+    return len(row) == 3 and row[1] in _SIGNS and not row[1].isalnum() and not is_blank(row[2])
+
+
+def _is_edge(row: Row) -> bool:
+    return _is_signed(row) or is_number(row[2])

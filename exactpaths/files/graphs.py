@@ -1,0 +1,133 @@
+"""Reading graphs: edge lists, adjacency matrices, GraphML, graph6 and saved networks."""
+
+import io
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from exactpaths.errors import Error, Limit, notice, quoted
+from exactpaths.files.edges import EdgeList, edges_in
+from exactpaths.files.matrix import matrix_in
+from exactpaths.files.numerals import numbers
+from exactpaths.files.sheet import (
+    File,
+    as_path,
+    parsing,
+    read_array,
+    read_bytes,
+    read_sheet,
+    read_text,
+)
+from exactpaths.graphs import Graph
+from exactpaths.instances.families import as_graph
+from exactpaths.weights.entries import square
+
+GRAPH6_LINE = Limit("length of a line of graph6", 100_000, "write the graph as an edge list")
+GRAPHML = (".graphml", ".xml")
+_FILE_NAME = re.compile(
+    r".*\.(csv|tsv|txt|xlsx|npy|graphml|xml|g6|graph6|json|edges|edgelist)", re.I
+)
+
+
+def read_graph(graph: Any, directed: bool | None = None) -> Graph:
+    """A file, a family such as `cycle:5`, a list such as `a--b, b->c, d`, or a graph as it is.
+
+    `directed` says whether the rows of an edge list are arrows, where the file does not.
+    """
+    is_named = isinstance(graph, str) and (os.path.isfile(graph) or _FILE_NAME.fullmatch(graph))
+    if not is_named and not isinstance(graph, os.PathLike):
+        return as_graph(graph)
+    path = as_path(graph)
+    suffix = path.suffix.lower()
+    if suffix in GRAPHML:
+        return as_graph(read_graphml(path))
+    if suffix in (".g6", ".graph6"):
+        graphs = graph6_stream(path)
+        if (first := next(graphs, None)) is None or next(graphs, None) is not None:
+            raise Error(f"{path} must hold exactly one graph here.")
+        return first
+    if suffix == ".json":
+        return as_graph(read_network(path).dag)
+    if suffix == ".npy":
+        return square(read_array(path)).graph()
+    sheet = read_sheet(path)
+    if any(
+        re.search(r"[^-\s<](--|->|<-)|(--|->|<-)[^-\s>]", c) for r in sheet.rows[:50] for c in r
+    ):
+        return as_graph(re.sub(r"(?m)^#.*", "", read_text(path)))
+    if listed := edges_in(sheet):
+        return _listed(listed, directed)
+    return matrix_in(sheet).matrix.graph()
+
+
+def _listed(listed: EdgeList, directed: bool | None) -> Graph:
+    weights = numbers((edge.weight for edge in listed.edges), listed.separator)
+    edges = [edge for edge in listed.edges if edge.head and weights.get(edge.weight, 1)]
+    if directed is None and listed.has_header and not all(edge.sign for edge in edges):
+        notice("The edges were read as lines; for arrows, add a column 'type' that holds ->.")
+    lines, arrows = [], []
+    for tail, head, _, sign in edges:
+        if sign == "--" or not (sign or directed):
+            lines.append((tail, head))
+        else:
+            arrows.append((head, tail) if sign == "<-" else (tail, head))
+    return Graph(lines, arrows, listed.vertices)
+
+
+def read_graphml(path: Path) -> Any:
+    """A NetworkX graph, whose vertices have the names that igraph and Gephi store beside ids."""
+    import networkx
+
+    with parsing(path, "GraphML"):
+        graph = networkx.read_graphml(io.BytesIO(read_bytes(path)))
+    for key in ("name", "label"):
+        names = networkx.get_node_attributes(graph, key)
+        if len(set(names.values())) == len(graph):
+            return networkx.relabel_nodes(graph, names)
+    return graph
+
+
+def read_network(path: Path) -> Any:
+    """A Bayesian network that `learn` has saved."""
+    with parsing(path, "JSON"):
+        saved = json.loads(read_text(path))
+    from exactpaths.bayes import BayesianNetwork
+
+    return BayesianNetwork.from_json(saved)
+
+
+def graph6_stream(file: File | Iterable[bytes] | Iterable[str]) -> Iterator[Graph]:
+    """The graphs of a graph6 file or open stream, one at a time, with vertices from 0."""
+    if isinstance(file, str | os.PathLike):
+        try:
+            with as_path(file).open("rb") as stream:
+                yield from graph6_stream(stream)
+        except OSError as error:
+            raise Error(f"Cannot read {file}: {error.strerror}.") from None
+        return
+    import networkx
+
+    for number, line in enumerate(_lines(file), 1):
+        GRAPH6_LINE.check(len(line))
+        code = (line.encode() if isinstance(line, str) else line).strip()
+        if not (code := code.removeprefix(b">>graph6<<")):
+            continue
+        refusal = Error(f"Line {number} is not graph6: {quoted(code.decode('latin-1'))}.")
+        if not re.fullmatch(rb"[?-~]+", code):
+            raise refusal
+        try:
+            graph = networkx.from_graph6_bytes(code)
+        except (networkx.NetworkXError, IndexError):
+            raise refusal from None
+        yield Graph.from_networkx(graph)
+
+
+def _lines(stream: Any) -> Iterator[Any]:
+    if not hasattr(stream, "readline"):
+        yield from stream
+        return
+    while line := stream.readline(GRAPH6_LINE.most + 1):
+        yield line
