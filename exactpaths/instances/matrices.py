@@ -137,6 +137,22 @@ def _badly_scaled(graph: Graph, rng: Random) -> Rows:
     return rescaled(_mixed(graph, rng), [base ** rng.randint(-3, 2) for _ in graph.vertices])
 
 
+def extreme(rows: Rows, rng: Random) -> Precision:
+    """The matrix pushed past the reach of doubles: nearly singular or diagonal, huge or tiny."""
+    digits, v = rng.choice((20, 45, 110)), rng.randrange(len(rows))
+    factor = Fraction(10) ** (digits * _sign(rng))
+    match rng.randrange(4):
+        case 0:
+            return nearly_singular(rows, v, digits)
+        case 1:
+            return rescaled(rows, [factor if u == v else 1 for u in range(len(rows))])
+        case 2:
+            return frozen([x * factor for x in row] for row in rows)
+    return frozen(
+        [x * 10**digits if u == w else x for w, x in enumerate(row)] for u, row in enumerate(rows)
+    )
+
+
 MATRIX_KINDS: dict[str, Callable[[Graph, Random], Rows]] = {
     "tiny integers": _tiny,
     "both signs": _mixed,

@@ -1,0 +1,301 @@
+"""Graphs and assignments that meet the goals in which no matrix occurs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations, pairwise
+from random import Random
+
+from exactpaths.engines.search_goals import Goal, contains, empty_if_defined, empty_if_met
+from exactpaths.engines.work import Meter, Metered
+from exactpaths.graphs import Graph
+from exactpaths.graphs.paths import Path, mask_of, members, reachable
+from exactpaths.instances.graphs import Pair, edges_of, numbered, random_graph
+from exactpaths.language import Arithmetic, Statement, Undefined
+from exactpaths.language.instance import Value
+from exactpaths.language.syntax import NUMBER, SET, VERTEX
+
+Words = frozenset[str]
+_PATIENCE = 30
+
+
+@dataclass(frozen=True)
+class Layout:
+    """An instance short of its matrix."""
+
+    graph: Graph
+    path: Path
+    named: dict[str, int]
+    regions: tuple[Words, ...]
+    """For each vertex, the set variables that hold it."""
+    sets: Sequence[str]
+
+    @property
+    def size(self) -> int:
+        return len(self.regions)
+
+    @cached_property
+    def assignment(self) -> dict[str, Value]:
+        values: dict[str, Value] = {**self.named}
+        for word in self.sets:
+            values[word] = frozenset([v for v, its in enumerate(self.regions) if word in its])
+        return {**values, "pi": self.path} if self.path else values
+
+    def role(self, v: int) -> Words:
+        names = [word for word, its in self.named.items() if its == v]
+        return frozenset(names + ["P"] * (v in self.path))
+
+    def with_edges(self, edges: Iterable[Sequence[int]]) -> Layout:
+        return replace(self, graph=numbered(self.size, [*edges, *pairwise(self.path)]))
+
+
+def sides(graph: Graph, seeds: dict[int, int], blocked: Iterable[int], rng: Random) -> list[int]:
+    """Spread the seeds' positive labels along the edges, in a random order. The rest get 0."""
+    labels = [seeds.get(v, 0) for v in range(len(graph.masks))]
+    free, active = ~mask_of([*seeds, *blocked]), list(seeds)
+    while active:
+        u = active.pop(rng.randrange(len(active)))
+        if around := members(graph.masks[u] & free):
+            v = rng.choice(around)
+            labels[v], free = labels[u], free & ~(1 << v)
+            active += [u, v]
+    return labels
+
+
+def cut(
+    graph: Graph, A: Iterable[int], B: Iterable[int], C: Iterable[int], rng: Random
+) -> list[Pair]:
+    """Edges without which C separates A from B."""
+    labels = sides(graph, dict.fromkeys(A, 1) | dict.fromkeys(B, 2), C, rng)
+    return [(u, v) for u, v in edges_of(graph.masks) if labels[u] + labels[v] == 3]
+
+
+class Layouts:
+    """Draws layouts for one list of goals. If `fixed`, the graph that is given stays as it is."""
+
+    def __init__(
+        self, statement: Statement, goals: list[Goal], rng: Random, meter: Meter, fixed: bool
+    ) -> None:
+        self.rng, self.meter, self.fixed = rng, meter, fixed
+        self.sets, self.names = statement.names(SET), statement.names(VERTEX)
+        self.has_path = "pi" in statement.variables
+        conditions = (statement.conclusion, *statement.hypotheses)
+        self.empty = [A for condition in conditions for A in empty_if_defined(condition)]
+        self.empty += filter(None, map(empty_if_met, goals))
+        self.goals = [goal for goal in goals if empty_if_met(goal) is None]
+        self.every_region = [
+            frozenset(words)
+            for count in range(len(self.sets) + 1)
+            for words in combinations(self.sets, count)
+        ]
+        self._allowed: dict[Words, list[Words]] = {}
+        self.hard_won: list[Layout] = []
+        self.failures = 0
+
+    def draw(self, graph: Graph, most: int) -> Layout | None:
+        """A layout on the graph, or failing that on a changed one of at most `most` vertices."""
+        layout = self._assigned(graph)
+        if layout is None:
+            return None
+        layout, distance = self._scored(layout)
+        earlier = [each for each in self.hard_won if each.size <= most] if distance else []
+        if earlier and self.rng.random() < 0.9:
+            layout = self.rng.choice(earlier)
+            for move in (self._new_graph, self._moved, self._moved):
+                changed, distance = self._scored(move(layout, most))
+                layout = layout if distance else changed
+            return layout
+        if distance and self.rng.random() * (1 + self.failures) < 1:
+            return self._climbed(layout, distance, most)
+        return layout
+
+    def _climbed(self, layout: Layout, distance: float, most: int) -> Layout:
+        idle = 0
+        while distance and idle < _PATIENCE:
+            changed, nearer = self._scored(self._moved(layout, most))
+            idle = 0 if nearer < distance else idle + 1
+            if nearer <= distance:
+                layout, distance = changed, nearer
+        self.failures = self.failures + 1 if distance else 0
+        self.hard_won += [] if distance else [layout]
+        return layout
+
+    def allowed(self, role: Words) -> list[Words]:
+        """The regions in which a vertex may lie."""
+        if role not in self._allowed:
+            self.meter.charge(len(self.every_region) * len(self.empty))
+            self._allowed[role] = [
+                region
+                for region in self.every_region
+                if not any(contains(A, role | region) for A in self.empty)
+            ]
+        return self._allowed[role]
+
+    def _region(self, role: Words, liked: Sequence[Words] = ()) -> Words:
+        allowed = self.allowed(role) or self.every_region
+        return self.rng.choice([region for region in liked if region in allowed] or allowed)
+
+    def _assigned(self, graph: Graph) -> Layout | None:
+        rng, size = self.rng, len(graph.vertices)
+        path = self._walk(graph) if self.has_path else ()
+        if size < len(self.names) or (self.has_path and not path):
+            return None
+        named = {"x": path[0], "y": path[-1]} if path else {}
+        others = [v for v in range(size) if v not in named.values()]
+        words = [word for word in self.names if word not in named]
+        named |= zip(words, rng.sample(others, len(words)), strict=True)
+        layout = Layout(graph, path, named, (frozenset(),) * size, self.sets)
+        if not all(graph.masks[u] >> v & 1 for u, v in pairwise(path)):
+            layout = layout.with_edges(graph.lines)
+        if not self.sets:
+            return layout
+        # Often each set gets a vertex of its own first, as most failures need them all apart.
+        singles = self.every_region[1 : 1 + len(self.sets)] if rng.random() < 0.6 else []
+        liked = self.every_region[: 1 + len(self.sets)] if rng.random() < 0.5 else []
+        regions = list(layout.regions)
+        for v in rng.sample(range(size), size):
+            regions[v] = self._region(layout.role(v), singles or liked)
+            singles = [region for region in singles if region != regions[v]]
+        return replace(layout, regions=tuple(regions))
+
+    def _walk(self, graph: Graph) -> Path:
+        """A path of a random length. Unless the graph is fixed, it may leap where it is stuck."""
+        rng, masks = self.rng, graph.masks
+        starts = [v for v, mask in enumerate(masks) if mask or not self.fixed]
+        if len(starts) < 2:
+            return ()
+        path, length = [rng.choice(starts)], rng.randint(2, len(starts))
+        while len(path) < length:
+            onward = members(masks[path[-1]] & ~mask_of(path))
+            if not onward and (self.fixed or (len(path) > 1 and rng.random() < 0.7)):
+                break
+            path.append(rng.choice(onward or [v for v in starts if v not in path]))
+        return tuple(path)
+
+    def _scored(self, layout: Layout) -> tuple[Layout, float]:
+        """The layout with its edges fitted to the goals, and how far it still is from them."""
+        self.meter.charge(30 + 6 * layout.size)
+        distance: float = sum(
+            region not in self.allowed(layout.role(v)) for v, region in enumerate(layout.regions)
+        )
+        try:
+            for goal in () if self.fixed else self.goals:
+                layout = self._fitted(layout, goal)
+            return layout, distance + sum(self._distance(layout, goal) for goal in self.goals)
+        except Undefined:
+            return layout, distance + 1e9
+
+    def _evaluator(self, layout: Layout) -> Metered:
+        return Metered(self.meter, Arithmetic(), layout.graph, [()] * layout.size)
+
+    def _distance(self, layout: Layout, goal: Goal) -> float:
+        evaluator, term = self._evaluator(layout), goal.term
+        if evaluator.value(term, layout.assignment) == goal.truth:
+            return 0
+        if goal.relation and term.args[0].sort is NUMBER:
+            left, right = (evaluator.value(arg, layout.assignment) for arg in term.args)
+            return min(abs(float(left - right)), 1e6) + 0.5
+        if term.op == "separated" and goal.truth:
+            A, B, C = (mask_of(evaluator.value(arg, layout.assignment)) for arg in term.args)
+            return (reachable(layout.graph.masks, A, ~C) & B).bit_count()
+        return 1
+
+    def _fitted(self, layout: Layout, goal: Goal) -> Layout:
+        """Add or remove edges so that a predicate of the graph holds."""
+        term, graph, path = goal.term, layout.graph, layout.path
+        if term.op not in ("adjacent", "chordless", "unique", "tree", "separated"):
+            return layout
+        evaluator, edges = self._evaluator(layout), edges_of(graph.masks)
+        if evaluator.value(term, layout.assignment) == goal.truth:
+            return layout
+        self.meter.charge(10 * layout.size + 2 * len(edges))
+        values = [evaluator.value(arg, layout.assignment) for arg in term.args]
+        match term.op, goal.truth:
+            case "adjacent", _ if values[0] != values[1]:
+                return layout.with_edges(set(edges) ^ {(min(values), max(values))})
+            case "chordless", True:
+                return layout.with_edges(e for e in edges if not set(e) <= set(path))
+            case "unique", True:
+                labels = sides(graph, {v: v + 1 for v in path}, (), self.rng)
+                return layout.with_edges((u, v) for u, v in edges if labels[u] == labels[v])
+            case "tree", True:
+                order = [*path, *(v for v in range(layout.size) if v not in path)]
+                start = max(1, len(path))
+                return layout.with_edges(
+                    (v, self.rng.choice(order[:i])) for i, v in enumerate(order) if i >= start
+                )
+            case "separated", True:
+                A, B, C = values
+                return layout.with_edges(set(edges) - set(cut(graph, A, B, C, self.rng)))
+        return layout
+
+    def _moved(self, layout: Layout, most: int) -> Layout:
+        moves = [self._new_assignment, *[self._new_region] * 2 * bool(self.sets)]
+        moves += [self._new_place] * (len(self.names) > 2 * self.has_path)
+        if not self.fixed:
+            moves += [self._new_graph, self._toggled, self._grown, self._grown, self._reduced]
+        return self.rng.choice(moves)(layout, most)
+
+    def _new_assignment(self, layout: Layout, most: int) -> Layout:
+        return self._assigned(layout.graph) or layout
+
+    def _new_region(self, layout: Layout, most: int) -> Layout:
+        return self._placed(layout, self.rng.randrange(layout.size))
+
+    def _placed(self, layout: Layout, *vertices: int) -> Layout:
+        regions = list(layout.regions)
+        for v in vertices:
+            regions[v] = self._region(layout.role(v))
+        return replace(layout, regions=tuple(regions))
+
+    def _new_place(self, layout: Layout, most: int) -> Layout:
+        word = self.rng.choice(self.names[2 * self.has_path :])
+        free = [v for v in range(layout.size) if v not in layout.named.values()]
+        old, new = layout.named[word], self.rng.choice(free or [layout.named[word]])
+        return self._placed(replace(layout, named={**layout.named, word: new}), old, new)
+
+    def _new_graph(self, layout: Layout, most: int) -> Layout:
+        self.meter.charge(10 * layout.size)
+        return (
+            layout if self.fixed else layout.with_edges(random_graph(layout.size, self.rng).lines)
+        )  # type: ignore[arg-type]
+
+    def _toggled(self, layout: Layout, most: int) -> Layout:
+        pairs = list(combinations(range(layout.size), 2))
+        return layout.with_edges(
+            set(edges_of(layout.graph.masks)) ^ set(self.rng.sample(pairs, bool(pairs)))
+        )
+
+    def _grown(self, layout: Layout, most: int) -> Layout:
+        """Put a vertex into the path, or a new one beside it."""
+        rng, path, v = self.rng, layout.path, layout.size
+        edges = list(edges_of(layout.graph.masks))
+        into_path = bool(path) and rng.random() < 0.6
+        off_path = [u for u in range(layout.size) if u not in path]
+        if into_path and off_path and (v >= most or rng.random() < 0.7):
+            v = rng.choice(off_path)
+        elif v < most:
+            edges += [(u, v) for u in rng.sample(range(v), rng.randint(1, min(v, 3)))]
+            layout = replace(layout, regions=(*layout.regions, frozenset()))
+        else:
+            return layout
+        if into_path:
+            step = rng.randrange(1, len(path))
+            layout = replace(layout, path=(*path[:step], v, *path[step:]))
+        return self._placed(layout, v).with_edges(edges)
+
+    def _reduced(self, layout: Layout, most: int) -> Layout:
+        spare = [v for v in range(layout.size) if v not in layout.named.values()]
+        if not spare or layout.size == 1:
+            return layout
+        gone = self.rng.choice(spare)
+        new = {v: v - (v > gone) for v in range(layout.size) if v != gone}
+        edges = [(new[u], new[v]) for u, v in edges_of(layout.graph.masks) if gone not in (u, v)]
+        return replace(
+            layout,
+            path=tuple(new[v] for v in layout.path if v != gone),
+            named={word: new[v] for word, v in layout.named.items()},
+            regions=tuple(layout.regions[v] for v in new),
+        ).with_edges(edges)

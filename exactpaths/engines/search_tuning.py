@@ -1,0 +1,292 @@
+"""Exact changes to a matrix that make it meet a goal, such as an equation between its minors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement, product
+from random import Random
+from typing import Any
+
+from flint import fmpq_mat, fmpq_poly
+
+from exactpaths.engines.search_goals import Goal, goals
+from exactpaths.engines.search_layouts import cut
+from exactpaths.engines.work import Meter, Metered
+from exactpaths.exact import Exact
+from exactpaths.instances.graphs import numbered
+from exactpaths.instances.matrices import Precision, Rows, frozen, inverse, is_definite, support
+from exactpaths.instances.shrinking import with_entry
+from exactpaths.language import Instance, Term, Undefined
+from exactpaths.language.meaning import Assignment
+from exactpaths.language.syntax import CONDITION, NUMBER, SET, VERTEX, name
+from exactpaths.matrices.arithmetic import FlintArithmetic, to_fmpq, to_fraction
+
+Line = Callable[[Fraction], Instance | None]
+_ZERO = Term("number", NUMBER, value=Fraction(0))
+
+
+class _PaidArithmetic(FlintArithmetic):
+    def __init__(self, meter: Meter, entry_cost: float) -> None:
+        self.meter, self.entry_cost = meter, entry_cost
+
+    def det(self, rows: Any) -> Any:
+        self.meter.charge(15 + self.entry_cost * len(rows) ** 2)
+        return super().det(rows)
+
+    def inv(self, rows: Any) -> Any:
+        self.meter.charge(15 + 2 * self.entry_cost * len(rows) ** 2)
+        return super().inv(rows)
+
+    def schur(self, rows: Any, count: int) -> Any:
+        self.meter.charge(10 + self.entry_cost * count * len(rows) ** 2)
+        return super().schur(rows, count)
+
+
+class ExactEvaluator(Metered):
+    """Evaluates an instance, and pays beforehand for long numbers and for many unlike roots."""
+
+    def __init__(self, instance: Instance, meter: Meter) -> None:
+        size = instance.size
+        meter.charge(40 + 2 * size**2)
+        rows = [[to_fmpq(x) for x in row] for row in instance.precision]
+        length = size * max(x.height_bits() for row in rows for x in row) / 300
+        arithmetic = _PaidArithmetic(meter, 0.5 + size / 20 + length * (1 + length / 8))
+        super().__init__(meter, arithmetic, instance.graph, rows, [*map(to_fmpq, instance.delta)])
+        self.term_cost = 5 + 2 * length * (1 + length)
+
+    def value(self, term: Term, assignment: Assignment) -> Any:
+        if term.op not in ("*", "/", "**"):
+            return super().value(term, assignment)
+        left, right = (self.value(arg, assignment) for arg in term.args)
+        if term.op == "**":
+            power = min(abs(int(right)), 10**6)
+            bits = sum(
+                c.numerator.bit_length() + c.denominator.bit_length() for c, _ in left.terms()
+            )
+            roots = min(
+                2 ** _roots(left), (1 + _roots(left)) ** power * 2 ** (_roots(left) * (right < 0))
+            )
+            self.meter.charge(self.term_cost + roots**2 * (10 + (bits * power / 1000) ** 2))
+            return self._power(left, right)
+        a, b = _roots(left), _roots(right)
+        pairs = (1 + a) * (1 + b if term.op == "*" else 2**b)
+        self.meter.charge(self.term_cost * pairs * (1 + pairs // 16))
+        return left * right if term.op == "*" else self._divide(left, right)
+
+    def _loop(self, loop: Term, assignment: Assignment) -> Any:
+        if loop.op != "prod":
+            return super()._loop(loop, assignment)
+        result = Exact(1)
+        for scope in self.scopes(loop, assignment):
+            result *= self.value(loop.args[1], scope)
+            self.meter.charge(self.term_cost * (1 + _roots(result) ** 2))
+        return result
+
+
+def _roots(number: Exact) -> int:
+    return 0 if number.is_rational else min(len(number.terms()), 60)
+
+
+def _definite(rows: Rows) -> Precision:
+    """Raise the diagonal until the matrix is definite."""
+    factor = Fraction(9, 8)
+    while not is_definite(rows):
+        rows = [[x * factor if u == v else x for v, x in enumerate(r)] for u, r in enumerate(rows)]
+        factor = max(2, factor * factor)  # type: ignore[assignment]
+    return frozen(rows)
+
+
+def _from_covariance(M: Term) -> bool:
+    """Whether a matrix is built from entries of Sigma rather than of K."""
+    return M.value == "Sigma" if M.op == "name" else _from_covariance(M.args[0]) != (M.op == "inv")
+
+
+def rational_roots(f: Callable[[Fraction], Fraction | None], step: Fraction) -> list[Fraction]:
+    """The rational zeros of a rational function of low degree, from its values at 0, step, ..."""
+    values: list[Any] = []
+    for degree in (0, 1, 2, 4):
+        while len(values) < 2 * degree + 2:
+            if (value := f(len(values) * step)) is None:
+                return []
+            values.append(to_fmpq(value))
+        powers = range(degree + 1)
+        rows = [[t**k * c for c in (1, -y) for k in powers] for t, y in enumerate(values)]
+        kernel, nullity = fmpq_mat(rows).numer_denom()[0].nullspace()
+        if nullity:
+            numerator = fmpq_poly([kernel[k, 0] for k in powers])
+            return [to_fraction(root) * step for root, _ in numerator.roots()] if numerator else []
+    return []
+
+
+class Tuner:
+    """If `may_fill`, entries off the edges may become non-zero, and the graph grows with them."""
+
+    def __init__(self, rng: Random, meter: Meter, may_fill: bool) -> None:
+        self.rng, self.meter, self.may_fill = rng, meter, may_fill
+
+    def tuned(self, instance: Instance, wanted: list[Goal]) -> Instance:
+        """Meet the goals in turn, and once more those that later changes have undone."""
+        for _ in range(1 + (len(wanted) > 1)):
+            start = instance
+            for goal in wanted:
+                try:
+                    instance = self._meeting(instance, goal, instance.assignment)
+                except Undefined:
+                    return instance
+            if instance is start:
+                break
+        return instance
+
+    def _met(self, instance: Instance, goal: Goal, scope: Assignment) -> bool:
+        return bool(ExactEvaluator(instance, self.meter).value(goal.term, scope) == goal.truth)
+
+    def _meeting(self, instance: Instance, goal: Goal, scope: Assignment) -> Instance:
+        if self._met(instance, goal, scope):
+            return instance
+        for candidate in self._candidates(instance, goal, scope):
+            if self._met(candidate, goal, scope):
+                return candidate
+        return instance
+
+    def _candidates(self, instance: Instance, goal: Goal, scope: Assignment) -> Iterator[Instance]:
+        term, rng = goal.term, self.rng
+        if term.op in ("all", "any"):
+            scopes = list(ExactEvaluator(instance, self.meter).scopes(term, scope))
+            every = goal.truth == (term.op == "all")
+            for inner in scopes if every else rng.sample(scopes, bool(scopes)):
+                for part in goals(term.args[1], goal.truth, rng):
+                    instance = self._meeting(instance, part, inner)
+            yield instance
+        elif term.op in ("mtp2", "signed_mtp2"):
+            yield self._signed(instance, goal)
+        elif goal.is_equation:
+            ways = [self._cancelled(instance, goal, scope), self._cuts(instance, term, scope)]
+            for way in ways if rng.random() < 0.6 else reversed(ways):
+                yield from way
+        elif goal.relation not in (None, "!=") and term.args[0].sort is NUMBER:
+            yield from self._solved(instance, goal, scope)
+
+    def _side(self, instance: Instance, covariance: bool) -> Precision:
+        self.meter.charge(covariance * 4 * instance.size**2)
+        return inverse(instance.precision) if covariance else instance.precision
+
+    def _with(self, instance: Instance, rows: Precision, covariance: bool = False) -> Instance:
+        self.meter.charge(30 + (2 + 4 * covariance) * instance.size**2)
+        rows = inverse(rows) if covariance else rows
+        edges = tuple(sorted({*instance.edges, *support(rows)}))
+        return replace(instance, edges=edges, precision=rows)
+
+    def _signed(self, instance: Instance, goal: Goal) -> Instance:
+        covariance = self.may_fill and _from_covariance(goal.term.args[0])
+        rows = [list(row) for row in self._side(instance, covariance)]
+        signs = [1 if goal.term.op == "mtp2" else self.rng.choice((1, -1)) for _ in rows]
+        for u, v in combinations(range(instance.size), 2):
+            sign = -signs[u] * signs[v] if goal.truth else self.rng.choice((1, -1))
+            rows[u][v] = rows[v][u] = sign * abs(rows[u][v])
+        return self._with(instance, _definite(rows), covariance)
+
+    def _cuts(self, instance: Instance, term: Term, scope: Assignment) -> Iterator[Instance]:
+        """Zeros in K that make some of the sets in a condition independent, given another."""
+        rng, evaluator = self.rng, ExactEvaluator(instance, self.meter)
+        parts = [t for t in term.walk() if t.sort in (SET, VERTEX) and t.free <= scope.keys()]
+        values = [evaluator.value(part, scope) for part in parts]
+        sets = [frozenset([A]) if isinstance(A, int) else A for A in values]
+        sets = [A for A in dict.fromkeys([*sets, *(evaluator.V - A for A in sets)]) if A]
+        pairs = [(A, B) for A, B in combinations(sets, 2) if not A & B]
+        graph = numbered(instance.size, support(instance.precision))
+        cuts = [
+            cut(graph, A, B, rng.choice([(), (), evaluator.V, *sets]), rng)
+            for A, B in rng.choices(pairs, k=6 * bool(pairs))
+        ]
+        inside = [[e for e in support(instance.precision) if A >= set(e)] for A in sets[:3]]
+        for zeros in filter(None, [*sorted(cuts + inside, key=len), support(instance.precision)]):
+            rows = [list(row) for row in instance.precision]
+            for u, v in zeros:
+                rows[u][v] = rows[v][u] = Fraction(0)
+            yield self._with(instance, _definite(rows))
+
+    def _cancelled(self, instance: Instance, goal: Goal, scope: Assignment) -> Iterator[Instance]:
+        """Meet an equation by cancellation, entry by entry where it says that a block vanishes."""
+        term = goal.term
+        if term.op in ("==", "!=") and {"IF", 1} == {t.value or t.op for t in term.args}:
+            term = next(side for side in term.args if side.op == "IF")
+        if term.op not in ("IF", "uncorrelated", "diagonal"):
+            if term.args[0].sort is NUMBER:
+                yield from self._solved(instance, goal, scope)
+            return
+        *sets, matrix = (ExactEvaluator(instance, self.meter).value(t, scope) for t in term.args)
+        entry = Term("entry", NUMBER, (term.args[-1], name("row"), name("column")))
+        zero = Goal(Term("==", CONDITION, (entry, _ZERO)), True)
+        for u, v in product(*map(sorted, sets)) if sets else combinations(matrix.index, 2):
+            inner = {**scope, "row": u, "column": v}
+            instance = next(self._solved(instance, zero, inner), instance)
+        yield instance
+
+    def _lines(self, instance: Instance, term: Term, scope: Assignment) -> Iterator[Line]:
+        """Ways to shift one number of the instance; first, entries that the condition names."""
+        rng, size = self.rng, instance.size
+        named = [
+            (_from_covariance(M) != (t.op == "partial"), scope[u.value], scope[v.value])
+            for t in term.walk()
+            if t.op in ("entry", "partial") and t.free <= scope.keys()
+            for M, u, v in [t.args]
+        ]
+        vertices = sorted({v for _, *pair in named for v in pair}) or range(size)
+        near = [(c, *e) for c in (False, True) for e in combinations_with_replacement(vertices, 2)]
+        anywhere = [(False, *e) for e in (*instance.edges, *enumerate(range(size)))]
+        entries = (
+            rng.sample(named, bool(named)) + rng.choices(near, k=2) + rng.choices(anywhere, k=2)
+        )
+        for t in term.walk():
+            if t.op in ("delta", "scaled") and rng.random() < 0.7:
+                yield self._along_delta(instance, scope.get(t.args[0].value, rng.choice(vertices)))
+        for covariance, u, v in dict.fromkeys(entries):
+            on_graph = u == v or (min(u, v), max(u, v)) in instance.edges
+            if self.may_fill or on_graph:
+                yield self._along_entry(instance, covariance and self.may_fill, u, v)
+
+    def _along_delta(self, instance: Instance, v: int) -> Line:
+        def shifted(t: Fraction) -> Instance | None:
+            delta = tuple(d + t * (u == v) for u, d in enumerate(instance.delta))
+            return replace(instance, delta=delta) if delta[v] else None
+
+        return shifted
+
+    def _along_entry(self, instance: Instance, covariance: bool, u: int, v: int) -> Line:
+        rows = self._side(instance, covariance)
+
+        def shifted(t: Fraction) -> Instance | None:
+            changed = with_entry(rows, u, v, rows[u][v] + t)
+            return (
+                self._with(instance, _definite(changed), covariance) if changed[u][u] > 0 else None
+            )
+
+        return shifted
+
+    def _solved(self, instance: Instance, goal: Goal, scope: Assignment) -> Iterator[Instance]:
+        """Instances at which the two sides are equal, or for an inequality also just beyond."""
+
+        def difference(point: Instance | None) -> Fraction | None:
+            if point is None:
+                return None
+            evaluator = ExactEvaluator(point, self.meter)
+            left, right = (evaluator.value(side, scope) for side in goal.term.args)
+            gap = left * left - right * right if squared else left - right
+            return gap.as_fraction() if gap.is_rational else None
+
+        squared = any(
+            t.op in ("corr", "inflated", "partial", "phi", "sqrt") for t in goal.term.walk()
+        )
+        squared = squared and all(side.value != 0 for side in goal.term.args)
+        # The step is small beside the least eigenvalue of K and of Sigma, so both stay definite.
+        sides = (instance.precision, self._side(instance, True))
+        largest = max(row[v] for rows in sides for v, row in enumerate(rows))
+        step = Fraction(1, 1 << int(32 * largest).bit_length())
+        for line in self._lines(instance, goal.term, scope):
+            for root in rational_roots(lambda t: difference(line(t)), step):  # noqa: B023
+                beyond = [] if goal.relation == "==" else [2 * root, root * Fraction(65, 64)]
+                yield from filter(
+                    None, map(line, self.rng.sample([root, *beyond], 1 + len(beyond)))
+                )
