@@ -11,7 +11,7 @@ from exactpaths.weights.entries import Square
 
 _ENDS = re.compile(
     r"from to|source target|tail head|parent child|row col(umn)?|x y|u v|i j|"
-    r"(node|vertex|var|variable|item|v|name)(1 \3 ?2|a \3 ?b)"
+    r"(?P<end>node|vertex|var|variable|item|v|name)(1 (?P=end)2|a (?P=end)b)"
 )
 _WEIGHTS = ("partialcorrelation", "pcor", "weight", "weights", "value", "r")
 _KINDS = ("type", "kind", "edge", "edgetype", "directed", "direction", "interaction")

@@ -1,5 +1,6 @@
 """How one value is shown to a reader and written in JSON."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import ROUND_UP, Context
@@ -7,6 +8,8 @@ from fractions import Fraction
 from typing import Any
 
 from exactpaths.exact import Exact
+
+_CONTROL = re.compile("[\\x00-\\x1f\\x7f-\\x9f\\u2028-\\u202e\\u2066-\\u2069\\ud800-\\udfff]")
 
 
 @dataclass(frozen=True, order=True)
@@ -45,6 +48,11 @@ def cell_text(cell: object, digits: int = 6) -> str:
     if isinstance(cell, bool):
         return "yes" if cell else "no"
     return "" if cell is None else str(cell)
+
+
+def visible(text: str) -> str:
+    """With escapes for the characters that would move a cursor or reorder a line."""
+    return text if text.isprintable() else _CONTROL.sub(lambda c: ascii(c[0])[1:-1], text)
 
 
 def to_json(value: object) -> Any:
