@@ -2,35 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from decimal import ROUND_UP, Context
+from decimal import Context
 from fractions import Fraction
 from typing import Any
 
 from exactpaths.exact import Exact
+from exactpaths.tables.approximate import Approximate, upwards
 
 _CONTROL = re.compile("[\\x00-\\x1f\\x7f-\\x9f\\u2028-\\u202e\\u2066-\\u2069\\ud800-\\udfff]")
-
-
-@dataclass(frozen=True, order=True)
-class Approximate:
-    """A number that is known only to lie within `error` of `value`."""
-
-    value: float
-    error: float
-
-    def __float__(self) -> float:
-        return self.value
-
-    def __format__(self, spec: str) -> str:
-        return format(self.value, spec) if spec else str(self)
-
-    def __str__(self) -> str:
-        return f"{self.value!r} ± {_upwards(self.error)}"
-
-
-def _upwards(error: float) -> str:
-    return f"{Context(prec=2, rounding=ROUND_UP).create_decimal_from_float(error):g}"
 
 
 def is_number(cell: object) -> bool:
@@ -50,6 +29,11 @@ def cell_text(cell: object, digits: int = 6) -> str:
     return "" if cell is None else str(cell)
 
 
+def shown(cell: object) -> str:
+    """A cell as a reader sees it."""
+    return visible(cell_text(cell))
+
+
 def visible(text: str) -> str:
     """With escapes for the characters that would move a cursor or reorder a line."""
     return text if text.isprintable() else _CONTROL.sub(lambda c: ascii(c[0])[1:-1], text)
@@ -62,7 +46,7 @@ def to_json(value: object) -> Any:
     if isinstance(value, Approximate):
         # The bound also covers the rounding of the double to decimal.
         error = value.error + abs(value.value) * 1e-16
-        return {"error": _upwards(error), "decimal": _seventeen_digits(Exact(value.value))}
+        return {"error": upwards(error), "decimal": _seventeen_digits(Exact(value.value))}
     if isinstance(value, Mapping):
         return {str(key): to_json(each) for key, each in value.items()}
     if isinstance(value, list | tuple):

@@ -5,13 +5,17 @@ import html
 import io
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from exactpaths.errors import Error
 from exactpaths.exact import Exact
 from exactpaths.language.printer import latex_text
-from exactpaths.tables.cells import Approximate, cell_text, is_number, to_json
+from exactpaths.tables.approximate import Approximate
+from exactpaths.tables.cells import cell_text, is_number, shown, to_json, visible
+
+# Rich takes about a millisecond to lay out a row, and a notebook chokes on very many.
+_MOST_LAID_OUT, _MOST_IN_NOTEBOOK = 100, 1000
 
 
 @dataclass(frozen=True)
@@ -27,14 +31,17 @@ class Table:
         return [any(is_number(row[i]) for row in self.rows) for i in range(len(self.columns))]
 
     def _texts(self) -> list[list[str]]:
-        return [[cell_text(cell) for cell in row] for row in self.rows]
+        return [list(map(shown, row)) for row in self.rows]
+
+    def _headings(self) -> list[str]:
+        return list(map(visible, self.columns.values()))
 
     def to_json(self) -> list[dict[str, Any]]:
         return [to_json(dict(zip(self.columns, row, strict=True))) for row in self.rows]
 
     def to_csv(self) -> str:
         def field(cell: object) -> str:
-            text = cell_text(cell, 17)
+            text = visible(cell_text(cell, 17))
             # A spreadsheet would run text that begins like a formula.
             risky = not is_number(cell) and text.lstrip().startswith(("=", "+", "-", "@"))
             return f"'{text}" if risky else text
@@ -49,7 +56,7 @@ class Table:
             return " & ".join(latex_text(cell).replace("–", "--") for cell in cells) + r" \\"
 
         alignment = "".join("r" if numeric else "l" for numeric in self._numeric())
-        head = [rf"\begin{{tabular}}{{{alignment}}}", line([*self.columns.values()]), r"\hline"]
+        head = [rf"\begin{{tabular}}{{{alignment}}}", line(self._headings()), r"\hline"]
         return "\n".join([*head, *map(line, self._texts()), r"\end{tabular}", ""])
 
     def to_pandas(self, exact: bool = False) -> Any:
@@ -66,30 +73,59 @@ class Table:
         def line(tag: str, cells: Sequence[str]) -> str:
             return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
 
-        lines = [line("th", [*self.columns.values()]), *(line("td", row) for row in self._texts())]
+        if (hidden := len(self.rows) - _MOST_IN_NOTEBOOK) > 0:
+            notes = [f"{hidden:,} more rows are not shown.", *self.notes]
+            return replace(self, rows=self.rows[:_MOST_IN_NOTEBOOK], notes=notes)._repr_html_()
+        lines = [line("th", self._headings()), *(line("td", row) for row in self._texts())]
         table = f"<table><caption>{html.escape(self.title)}</caption>{''.join(lines)}</table>"
-        notes = "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
+        below = "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
         # These classes keep a notebook from typesetting names that hold dollar signs.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{table}{notes}</div>'
+        return f'<div class="tex2jax_ignore mathjax_ignore">{table}{below}</div>'
 
     def __rich__(self) -> Any:
         from rich import box, console, table
         from rich.text import Text
 
+        if len(self.rows) > _MOST_LAID_OUT:
+            from rich.segment import Segment, Segments
+
+            return Segments([Segment(f"{self}\n")])
         grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for heading, numeric in zip(self.columns.values(), self._numeric(), strict=True):
+        for heading, numeric in zip(self._headings(), self._numeric(), strict=True):
             grid.add_column(Text(heading), justify="right" if numeric else "left", overflow="fold")
         for row in self._texts():
             grid.add_row(*map(Text, row))
-        title = [Text(self.title, style="bold")] if self.title else []
-        return console.Group(*title, grid, *map(Text, self.notes))
+        title = [Text(visible(self.title), style="bold")] if self.title else []
+        return console.Group(*title, grid, *map(Text, self._note_lines()))
+
+    def _note_lines(self) -> list[str]:
+        return [visible(line) for note in self.notes for line in note.split("\n")]
 
     def __str__(self) -> str:
-        from rich.console import Console
+        """One line a row, however long, so that line-by-line tools can read it."""
+        rows = [self._headings(), *self._texts()]
+        widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+        numeric = self._numeric()
 
-        output = io.StringIO()
-        Console(file=output, width=160, force_jupyter=False).print(self)
-        return "\n".join(line.rstrip() for line in output.getvalue().splitlines())
+        def line(cells: Sequence[str]) -> str:
+            padded = (
+                (cell.rjust if right else cell.ljust)(width + len(cell) - _width(cell))
+                for cell, width, right in zip(cells, widths, numeric, strict=True)
+            )
+            return "   ".join(padded).rstrip()
+
+        head = [*[visible(self.title)] * bool(self.title), line(rows[0])]
+        rule = "─" * (sum(widths) + 3 * len(widths) - 3)
+        return "\n".join([*head, rule, *map(line, rows[1:]), *self._note_lines()])
+
+
+def _width(text: str) -> int:
+    """In a terminal, where an East Asian character takes two columns and an accent none."""
+    if text.replace("–", "").isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 class Tabular(ABC):
