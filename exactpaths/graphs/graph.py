@@ -259,7 +259,11 @@ class Graph:
 
     def markov_blanket(self, names: Iterable[Name]) -> set[Name]:
         """The smallest set that separates the named vertices from all the others."""
-        return self.moral_graph().boundary(names)
+        inside = self.positions(names)
+        neighbours, parents, children = self.adjacency
+        below = spread((w for v in inside for w in children[v]), neighbours)
+        near = {p for w in below for p in parents[w]}.union(*(self.adjacent[v] for v in inside))
+        return set(self.names(near.difference(inside)))
 
     def _next_to(self, names: Iterable[Name], *steps: Around) -> set[Name]:
         inside = self.positions(names)

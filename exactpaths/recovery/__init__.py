@@ -1,0 +1,22 @@
+"""Local recovery of chain graphs when variables are hidden, and their Gaussian models."""
+
+from exactpaths.recovery.correlations import ALPHA, ExactMinors, FisherZ
+from exactpaths.recovery.gaussian import chain_model, independent
+from exactpaths.recovery.partition import must_observe, recover
+from exactpaths.recovery.result import RecoveredEdge, Recovery
+from exactpaths.recovery.sources import Answers, Separations, Source
+
+__all__ = [
+    "ALPHA",
+    "Answers",
+    "ExactMinors",
+    "FisherZ",
+    "RecoveredEdge",
+    "Recovery",
+    "Separations",
+    "Source",
+    "chain_model",
+    "independent",
+    "must_observe",
+    "recover",
+]

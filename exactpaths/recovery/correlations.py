@@ -1,0 +1,179 @@
+"""Independence answers from partial correlations: exactly, or by Fisher's z test."""
+
+from collections.abc import Sequence, Set
+from copy import copy
+from functools import cached_property
+from math import sqrt, tanh
+from numbers import Integral, Real
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+from flint import fmpq, fmpq_mat, fmpz_mat
+
+from exactpaths.errors import Error, Limit, quoted
+from exactpaths.graphs import Graph
+from exactpaths.graphs.paths import members
+from exactpaths.matrices.rational import RationalMatrix
+from exactpaths.recovery.sources import Blankets, Source
+from exactpaths.weights import Model, checks, inputs
+from exactpaths.weights.entries import square
+from exactpaths.weights.names import Names
+from exactpaths.weights.observations import observations
+
+EXACT_VARIABLES = Limit(
+    "number of variables in a recovery by exact minors", 200, "use Fisher's z test"
+)
+ALPHA = 0.01
+# Past this variance inflation, doubles keep too few digits of a partial correlation.
+COLLINEAR = 1e10
+
+
+class ExactMinors(Source):
+    """A `Model` or a covariance matrix, taken to be that of the population.
+
+    A partial correlation below 1e-9 that is not zero is refused as ambiguous, unless `zero_below`
+    says what counts as zero.
+    """
+
+    caveat = (
+        "The matrix was taken as exact and faithful; if it is an estimate, give its sample size."
+    )
+
+    def __init__(self, covariance: Any, names: Names = None, zero_below: object = None) -> None:
+        model = _as_model(covariance, names)
+        EXACT_VARIABLES.check(len(model.names))
+        super().__init__(Graph(vertices=model.names))
+        self._K, self._threshold = model.K, inputs._threshold(zero_below)
+
+    @cached_property
+    def _covariance(self) -> list[list[Any]]:
+        """A whole multiple of Σ, whose minors need no reducing."""
+        return fmpq_mat(self._K.inverse_block(range(self._K.size))).numer_denom()[0].tolist()
+
+    def independent(self, u: int, v: int, given: Set[int]) -> bool:
+        def minor(x: int, y: int) -> Any:
+            return fmpz_mat([[S[i][j] for j in (y, *given)] for i in (x, *given)]).det()
+
+        S = self._covariance
+        between = minor(u, v)
+        return not between or self._negligible(u, v, between**2, minor(u, u) * minor(v, v))
+
+    def blankets(self, among: Sequence[int]) -> Blankets:
+        K = self._K if len(among) == self._K.size else self._K.marginal(among)
+
+        def linked(i: int, j: int) -> bool:
+            scale = K.entry(i, i) * K.entry(j, j)
+            return not self._negligible(among[i], among[j], K.entry(i, j) ** 2, scale)
+
+        rows = enumerate(map(members, K.support))
+        return {among[i]: {among[j] for j in row if linked(i, j)} for i, row in rows}
+
+    def _negligible(self, u: int, v: int, above: Any, below: Any) -> bool:
+        """Whether a squared partial correlation, above/below, counts as zero though it is not."""
+        bound: fmpq = checks.ROUNDING if self._threshold is None else self._threshold
+        small = bool(above * bound.q**2 < below * bound.p**2)
+        if small and self._threshold is None:
+            one, other = map(quoted, self.variables.names((u, v)))
+            raise Error(
+                f"A partial correlation of {one} and {other} is at the level of rounding; give "
+                "zero_below=1e-9 (--zero-below) to take it for zero, or 0 to keep it."
+            )
+        return small
+
+
+class FisherZ(Source):
+    """Fisher's z test at level `alpha` for each question, in doubles.
+
+    It takes a data table, or else a `Model` or covariance matrix with the number of `samples`.
+    """
+
+    def __init__(
+        self, table: Any, alpha: float = ALPHA, samples: int | None = None, names: Names = None
+    ) -> None:
+        if not isinstance(alpha, float | Real) or not 1e-300 < alpha < 1:
+            raise Error(f"alpha (--alpha) must lie between 0 and 1, not {quoted(alpha)}.")
+        if samples is None:
+            sample = observations(table, names)
+            labels, samples, S = sample.names, sample.rows, sample.scatter.tolist()
+        elif not isinstance(samples, int | Integral) or samples > 1e18:
+            raise Error(f"samples (--samples) is a number of observations, not {quoted(samples)}.")
+        else:
+            model = _as_model(table, names)
+            labels, S = model.names, model.K.inverse_block(range(model.K.size))
+        if samples < len(labels) + 2:
+            raise Error(
+                f"Fisher's z test on {len(labels)} variables needs at least {len(labels) + 2} "
+                f"observations, and there are {samples}; use fewer variables."
+            )
+        super().__init__(Graph(vertices=labels))
+        self.alpha: float = float(alpha)
+        self.samples: int = int(samples)
+        self._correlation: Any = _correlations(S)
+        self.caveat = (
+            f"The guarantees hold only if every test was right (Fisher's z at level "
+            f"{self.alpha:g}, {samples:,} observations)."
+        )
+        values, vectors = np.linalg.eigh(self._correlation)
+        if values[0] < 1 / COLLINEAR:
+            name = quoted(labels[np.abs(vectors[:, 0]).argmax()])
+            raise Error(f"The variable {name} is collinear with others; leave it out.")
+
+    def _dependent(self, among: Sequence[int]) -> Any:
+        """The test of each pair given the rest."""
+        K = np.linalg.inv(self._correlation[np.ix_(among, among)])
+        z = -NormalDist().inv_cdf(self.alpha / 2) / sqrt(self.samples - len(among) - 1)
+        return np.triu(K**2 > tanh(z) ** 2 * np.outer(K.diagonal(), K.diagonal()), 1)
+
+    def independent(self, u: int, v: int, given: Set[int]) -> bool:
+        return not self._dependent([u, v, *given])[0, 1]
+
+    def blankets(self, among: Sequence[int]) -> Blankets:
+        upper = self._dependent(among)
+        rows = zip(among, upper | upper.T, strict=True)
+        return {v: {among[j] for j in np.flatnonzero(row).tolist()} for v, row in rows}
+
+    def check_partition(self, A: Sequence[int], B: Sequence[int], C: Sequence[int]) -> None:
+        # Bonferroni's correction: a true hypothesis is refused with probability at most alpha.
+        corrected = copy(self)
+        corrected.alpha /= max(1, len(A) * len(B))
+        Source.check_partition(corrected, A, B, C)
+
+
+def table_source(table: Any) -> Source:
+    """A model or a square table is an exact covariance matrix, and any other table is data."""
+    return ExactMinors(table) if isinstance(table, Model) or _is_square(table) else FisherZ(table)
+
+
+def _is_square(table: Any) -> bool:
+    try:
+        square(table)
+    except Error:
+        return False
+    return True
+
+
+def _as_model(covariance: Any, names: Names) -> Model:
+    if not isinstance(covariance, Model):
+        covariance = Model.from_covariance(covariance, names, zero_below=0)
+    elif names is not None:
+        raise Error("A model has its own names; leave out `names`.")
+    if not isinstance(covariance.K, RationalMatrix):
+        raise Error("Recovery needs numbers; give the graph itself in place of a symbolic model.")
+    model: Model = covariance
+    return model
+
+
+def _correlations(S: Sequence[Sequence[Any]]) -> Any:
+    """Scaled by powers of two before rounding, so that no size of entry overflows."""
+    halves = [
+        (fmpq(row[v]).p.bit_length() - fmpq(row[v]).q.bit_length()) // 2 for v, row in enumerate(S)
+    ]
+    scales = [fmpq(2) ** -half for half in halves]
+    rounded = np.array(
+        [
+            [float(a * entry * b) for entry, b in zip(row, scales, strict=True)]
+            for row, a in zip(S, scales, strict=True)
+        ]
+    )
+    return rounded / np.sqrt(np.outer(rounded.diagonal(), rounded.diagonal()))

@@ -1,0 +1,56 @@
+"""`recover`: the split of the variables into those of interest, the hidden and a separator."""
+
+from collections.abc import Iterable
+
+from exactpaths.errors import Error
+from exactpaths.graphs import Graph, Name
+from exactpaths.instances.families import as_graph
+from exactpaths.recovery.correlations import table_source
+from exactpaths.recovery.result import Recovery
+from exactpaths.recovery.sources import Separations, Source
+
+
+def recover(
+    graph: object, hidden: Iterable[Name] | None = None, interest: Iterable[Name] | None = None
+) -> Recovery:
+    """The edges and arrows among the observed variables, each guaranteed or possibly spurious.
+
+    `graph` is a graph, a `Model`, an exact covariance matrix, a data table or any `Source`. The
+    other observed variables must separate those of `interest` from the `hidden` ones. Without
+    `interest`, every variable for which that holds is of interest. Without `hidden`, a graph has
+    everything hidden but the variables of interest and those that must be observed with them.
+    """
+    source = _as_source(graph)
+    variables, known = source.variables, isinstance(source, Separations)
+    A, B = variables.disjoint(*(() if part is None else part for part in (interest, hidden)))
+    every = range(len(variables.vertices))
+    if interest is not None and not A:
+        raise Error("Name at least one variable of interest, or leave `interest` out.")
+    if A and hidden is None and known:
+        B = _apart(source, A)
+    if not A and (B or known):
+        A = _apart(source, B)
+    if len(B) == len(every):
+        raise Error("No variable is observed; leave at least one that is not hidden.")
+    C = sorted(set(every).difference(A, B))
+    if interest is not None:
+        source.check_partition(A, B, C)
+    return Recovery(source, A, B, C)
+
+
+def must_observe(graph: object, interest: Iterable[Name]) -> set[Name]:
+    """The other variables that must be observed for every edge at those of interest to be sure."""
+    return as_graph(graph).markov_blanket(interest)
+
+
+def _apart(source: Source, part: list[int]) -> list[int]:
+    """The variables outside a set and its Markov blanket."""
+    return sorted(set(range(len(source.variables.vertices))).difference(part, source.blanket(part)))
+
+
+def _as_source(source: object) -> Source:
+    if isinstance(source, Source):
+        return source
+    if isinstance(source, Graph | str) or hasattr(type(source), "is_directed"):
+        return Separations(as_graph(source))
+    return table_source(source)
