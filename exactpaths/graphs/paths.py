@@ -41,9 +41,15 @@ def components(neighbours: Masks, within: int) -> Iterator[int]:
         within ^= component
 
 
-def simple_paths(neighbours: Masks, x: int, y: int, within: int = -1) -> Iterator[Path]:
-    """The x–y paths of at least one edge inside `within`. No dead end is entered."""
-    if x == y or not within >> x & within >> y & 1:
+def simple_paths(
+    neighbours: Masks, x: int, y: int, within: int = -1, max_edges: int | None = None
+) -> Iterator[Path]:
+    """The x–y paths of at least one edge inside `within`, in lexicographic order.
+
+    No dead end is entered.
+    """
+    most = len(neighbours) if max_edges is None else max_edges
+    if x == y or most < 1 or not within >> x & within >> y & 1:
         return
     stack: list[tuple[Path, int]] = [((x,), within & ~(1 << x))]
     while stack:
@@ -51,7 +57,7 @@ def simple_paths(neighbours: Masks, x: int, y: int, within: int = -1) -> Iterato
         if path[-1] == y:
             yield path
             continue
-        free = reachable(neighbours, 1 << y, free)
+        free = ball(neighbours, 1 << y, most - len(path), free)
         for v in reversed(members(neighbours[path[-1]] & free)):
             stack.append(((*path, v), free ^ 1 << v))
 
@@ -111,3 +117,54 @@ def _cycle(parent: list[int], u: int, v: int) -> Path:
         down.append(v)
         v = parent[v]
     return (*list(up)[: up[v] + 1], *reversed(down))
+
+
+def ball(neighbours: Masks, centre: int, radius: int, within: int = -1) -> int:
+    """The vertices that at most `radius` edges inside `within` lead to from the set `centre`."""
+    seen = frontier = centre
+    while frontier and radius:
+        around = 0
+        while frontier:
+            low = frontier & -frontier
+            around |= neighbours[low.bit_length() - 1]
+            frontier ^= low
+        frontier = around & within & ~seen
+        seen |= frontier
+        radius -= 1
+    return seen
+
+
+def blocks(neighbours: Masks, root: int) -> Iterator[tuple[int, int]]:
+    """The blocks of the root's component, each after all that hang from it.
+
+    Each comes as its vertex nearest to the root and the mask of all its vertices.
+    """
+    # A frame holds a vertex, its ancestors, its subtree's open vertices and their neighbours.
+    stack, seen = [[root, 0, 1 << root, neighbours[root]]], 1 << root
+    while True:
+        v, ancestors, below, around = stack[-1]
+        if fresh := neighbours[v] & ~seen:
+            low = fresh & -fresh
+            child = low.bit_length() - 1
+            stack.append([child, ancestors | 1 << v, low, neighbours[child]])
+            seen |= low
+            continue
+        stack.pop()
+        if not stack:
+            return
+        parent = stack[-1]
+        if around & parent[1]:
+            parent[2] |= below
+            parent[3] |= around
+        else:
+            yield parent[0], below | 1 << parent[0]
+
+
+def crossings(neighbours: Masks, x: int, y: int) -> list[tuple[int, int, int]]:
+    """The blocks that every x–y path crosses, in order, as (entry, exit, mask of the block)."""
+    found = []
+    for nearest, block in blocks(neighbours, y):
+        if x != nearest and block >> x & 1:
+            found.append((x, nearest, block))
+            x = nearest
+    return found

@@ -1,0 +1,78 @@
+"""A rational matrix in doubles, with proven bounds on what rounding can do to it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+ROUNDOFF = 2.0**-53
+ENTRY_ERROR = 8 * ROUNDOFF
+"""The relative error of a partial correlation as `UnitDiagonal` holds it."""
+
+
+def split(value: fmpq) -> tuple[float, int]:
+    """(m, e) with m·2**e the value correctly rounded, and e even; nothing overflows."""
+    above, below = int(value.p), int(value.q)
+    exponent = (above.bit_length() - below.bit_length()) & ~1
+    return (above << max(0, -exponent)) / (below << max(0, exponent)), exponent
+
+
+class UnitDiagonal:
+    """I − R: a matrix with a positive diagonal, scaled to a unit one.
+
+    Each edge is listed in both directions, sorted by tail, with |r| = mantissa·2**exponent and
+    the mantissa in [1/2, 1).
+    """
+
+    def __init__(self, rows: Sequence[Mapping[int, fmpq]]) -> None:
+        once = [(u, v, *split(x)) for u, row in enumerate(rows) for v, x in row.items() if u < v]
+        u, v, mantissas, exponents = np.array(once, float).reshape(-1, 4).T
+        u, v = u.astype(int), v.astype(int)
+        diagonal, powers = np.array([split(row[i]) for i, row in enumerate(rows)]).T
+        roots = np.sqrt(diagonal)
+        mantissas, carried = np.frexp(mantissas / (roots[u] * roots[v]))
+        exponents = (exponents - (powers[u] + powers[v]) / 2).astype(int) + carried
+        self.size, self.matrix = len(rows), np.eye(len(rows))
+        # No definite matrix has an entry above 1, so cutting such entries short changes no verdict.
+        self.matrix[u, v] = self.matrix[v, u] = np.ldexp(mantissas, exponents.clip(-2000, 10))
+        order = np.lexsort((np.r_[v, u], np.r_[u, v]))
+        self.tails, self.heads = np.r_[u, v][order], np.r_[v, u][order]
+        self.mantissas = np.tile(np.abs(mantissas), 2)[order]
+        self.exponents = np.tile(exponents, 2)[order]
+        self.starts = np.searchsorted(self.tails, np.arange(self.size + 1))
+        """The edges that leave v are those from `starts[v]` up to `starts[v + 1]`."""
+
+
+def surely_definite(matrix: Array) -> bool:
+    """Whether Cholesky's method runs on I − R less more than all rounding could add to it."""
+    n = len(matrix)
+    shifted = matrix.copy()
+    np.fill_diagonal(shifted, 1 - 2 * n * (n + 10) * ROUNDOFF)
+    try:
+        return bool(np.isfinite(np.linalg.cholesky(shifted).trace()))
+    except np.linalg.LinAlgError:
+        return False
+
+
+def inverse(matrix: Array, order: int) -> tuple[Array, float]:
+    """(X, η), with X close to the inverse C of the I − R that `matrix` rounds.
+
+    A conditional variance that Cholesky's method finds in at most `order` rows of X is that of C
+    times 1 ± η. If η is not well below 1 it promises nothing.
+    """
+    n = len(matrix)
+    try:
+        X = np.linalg.inv(matrix)
+    except np.linalg.LinAlgError:
+        return np.linalg.pinv(matrix + np.eye(n) * 1e-12, rcond=0, hermitian=True), np.inf
+    X = (X + X.T) / 2
+    sizes, terms = np.abs(matrix), np.count_nonzero(matrix, axis=1).max(initial=0)
+    residual = np.abs(np.eye(n) - matrix @ X).sum(axis=1).max(initial=0)
+    hidden = (terms * ROUNDOFF + ENTRY_ERROR) * (sizes @ np.abs(X).sum(axis=1)).max(initial=0)
+    trace = np.sort(np.abs(X.diagonal()))[-order:].sum()
+    cholesky = (order + 3) * ROUNDOFF * trace * sizes.sum(axis=1).max(initial=0)
+    return X, float(np.nan_to_num(1.1 * (residual + hidden + cholesky), nan=np.inf))
