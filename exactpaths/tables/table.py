@@ -4,7 +4,7 @@ import csv
 import html
 import io
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -40,16 +40,7 @@ class Table:
         return [to_json(dict(zip(self.columns, row, strict=True))) for row in self.rows]
 
     def to_csv(self) -> str:
-        def field(cell: object) -> str:
-            text = visible(cell_text(cell, 17))
-            # A spreadsheet would run text that begins like a formula.
-            risky = not is_number(cell) and text.lstrip().startswith(("=", "+", "-", "@"))
-            return f"'{text}" if risky else text
-
-        output = io.StringIO()
-        writer = csv.writer(output, lineterminator="\n")
-        writer.writerows([field(cell) for cell in row] for row in [self.columns, *self.rows])
-        return output.getvalue()
+        return "".join(f"{csv_line(row)}\n" for row in [self.columns, *self.rows])
 
     def to_latex(self) -> str:
         def line(cells: Sequence[str]) -> str:
@@ -117,6 +108,18 @@ class Table:
         head = [*[visible(self.title)] * bool(self.title), line(rows[0])]
         rule = "─" * (sum(widths) + 3 * len(widths) - 3)
         return "\n".join([*head, rule, *map(line, rows[1:]), *self._note_lines()])
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    def field(cell: object) -> str:
+        text = visible(cell_text(cell, 17))
+        # A spreadsheet would run text that begins like a formula.
+        risky = not is_number(cell) and text.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{text}" if risky else text
+
+    output = io.StringIO()
+    csv.writer(output, lineterminator="").writerow(map(field, cells))
+    return output.getvalue()
 
 
 def _width(text: str) -> int:

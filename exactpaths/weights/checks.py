@@ -24,7 +24,11 @@ def squared_size(matrix: Square, u: int, v: int, value: fmpq | None = None) -> f
 
 
 def root(square: fmpq) -> str:
-    return f"{to_exact(square).decimal(6).sqrt():.2g}"
+    return (
+        f"{to_exact(square).decimal(6).sqrt():.1e}"
+        if square < SOLVER_NOISE**2
+        else f"{float(square) ** 0.5:.2g}"
+    )
 
 
 def largest(matrix: Square, pairs: Iterable[Pair]) -> tuple[fmpq, Pair]:

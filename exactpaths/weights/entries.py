@@ -14,13 +14,13 @@ from flint import fmpq
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.exact import rational
 from exactpaths.graphs import Graph, Name
+from exactpaths.matrices.rational import VARIABLES
 from exactpaths.weights.names import Labels, Names, checked_names, matched
 from exactpaths.weights.results import NamedMatrix
 
 Rows = list[dict[int, fmpq]]
 Cells = Iterable[tuple[int, int, object]]
 
-VARIABLES = Limit("number of variables", 20_000)
 ENTRIES = Limit("number of entries that are not zero", 4_000_000)
 
 

@@ -8,11 +8,11 @@ from heapq import heappop, heappush
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
 from exactpaths.errors import Error, Limit, notice
 from exactpaths.graphs import Graph
-from exactpaths.graphs.paths import Masks, components, mask_of, members
+from exactpaths.graphs.paths import Masks, members
 from exactpaths.progress import track
 from exactpaths.weights import checks
 from exactpaths.weights.entries import Rows, Square
@@ -20,32 +20,31 @@ from exactpaths.weights.entries import Rows, Square
 Array = np.ndarray[Any, Any]
 
 TOLERANCE = 1e-10
-INVERSE_DIGITS = Limit(
-    "estimated number of digits in the exact inverse",
-    100_000_000,
-    "give a sparser graph to fit, or the precision matrix",
-)
 ITERATED_VARIABLES = Limit(
     "number of variables in a graph that is not decomposable", 2_000, "give the precision matrix"
 )
 _NEWTON_STEPS, _CONJUGATE_STEPS = 100, 200
 
 
-def inverse(S: Square) -> Square:
-    """The exact inverse of a positive definite matrix."""
-    blocks = components([mask_of(row) for row in S.rows], (1 << len(S.rows)) - 1)
-    return _sum_of_inverses(S, [members(block) for block in blocks], [])
-
-
 def fit(S: Square, graph: Graph) -> Square:
     """Exact if the graph is decomposable, and otherwise within TOLERANCE."""
     if (decomposed := _cliques_and_separators(graph.masks)) is None:
         return _iterated(S, graph)
-    for clique in decomposed[0]:
-        rows = [{j: S.rows[u][v] for j, v in enumerate(clique) if v in S.rows[u]} for u in clique]
-        block = Square(tuple(S.names[v] for v in clique), rows)
-        checks.definite(block, "No fit exists: the covariance matrix", "drop an edge among them")
-    return _sum_of_inverses(S, *decomposed)
+    # The inverses of S on the cliques, less those on the separators, each padded with zeros.
+    rows: Rows = [{} for _ in S.rows]
+    for sign, blocks in zip((1, -1), decomposed, strict=True):
+        for block in blocks:
+            for u, entries in zip(block, _inverse(S, block), strict=True):
+                for v, entry in zip(block, entries, strict=True):
+                    rows[u][v] = rows[u].get(v, 0) + sign * entry
+    return Square(S.names, [{v: x for v, x in row.items() if x} for row in rows])
+
+
+def _inverse(S: Square, block: Sequence[int]) -> list[list[fmpq]]:
+    rows = [{j: S.rows[u][v] for j, v in enumerate(block) if v in S.rows[u]} for u in block]
+    part = Square(tuple(S.names[v] for v in block), rows)
+    matrix = checks.definite(part, "No fit exists: the covariance matrix", "drop an edge there")
+    return matrix.inverse_block(range(len(block)))
 
 
 def _cliques_and_separators(masks: Masks) -> tuple[list[list[int]], list[list[int]]] | None:
@@ -69,24 +68,6 @@ def _cliques_and_separators(masks: Masks) -> tuple[list[list[int]], list[list[in
         for u in members(masks[v] & ~seen):
             heappush(queue, (-(masks[u] & seen).bit_count(), u))
     return list(map(members, cliques)), [members(mask) for mask in separators if mask]
-
-
-def _sum_of_inverses(S: Square, added: list[list[int]], subtracted: list[list[int]]) -> Square:
-    """Σ ± (S_AA)⁻¹, each padded with zeros: over cliques and separators, the fit."""
-    blocks = [(1, block) for block in added] + [(-1, block) for block in subtracted]
-    INVERSE_DIGITS.check(sum(_inverse_digits(S, block) for _, block in blocks))
-    rows: Rows = [{} for _ in S.rows]
-    for sign, block in blocks:
-        part = sign * fmpq_mat([[S.entry(u, v) for v in block] for u in block]).inv()
-        for u, entries in zip(block, part.tolist(), strict=True):
-            for v, entry in zip(block, entries, strict=True):
-                rows[u][v] = rows[u].get(v, 0) + entry
-    return Square(S.names, [{v: x for v, x in row.items() if x} for row in rows])
-
-
-def _inverse_digits(S: Square, block: Sequence[int]) -> float:
-    bits = sum(max(S.entry(u, v).height_bits() for v in block) for u in block)
-    return 0.3 * bits * len(block) ** 2
 
 
 def _iterated(S: Square, graph: Graph) -> Square:

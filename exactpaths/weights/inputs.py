@@ -12,6 +12,7 @@ from exactpaths.graphs.paths import members
 from exactpaths.instances.families import as_graph
 from exactpaths.matrices.arithmetic import to_exact, to_fmpq
 from exactpaths.matrices.definite import Definite
+from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.weights import checks, fitting
 from exactpaths.weights.checks import ROUNDING, SOLVER_NOISE
 from exactpaths.weights.entries import Square, has_symbols, square
@@ -69,12 +70,11 @@ def covariance(matrix: Any, names: Names, graph: Any, zero_below: object) -> Par
     checks.check_diagonal(given)
     checks.symmetrise(given)
     if graph is None:
-        checks.definite(given)
-    else:
-        # A graph can be fitted to a singular matrix, which rounding may leave just indefinite.
-        rows = [{**row, v: row[v] * (1 + ROUNDING)} for v, row in enumerate(given.rows)]
-        checks.definite(Square(given.names, rows))
-    return _inverted(given, graph, zero_below)
+        return _inverted(checks.definite(given), given.names, zero_below)
+    # A graph can be fitted to a singular matrix, which rounding may leave just indefinite.
+    rows = [{**row, v: row[v] * (1 + ROUNDING)} for v, row in enumerate(given.rows)]
+    checks.definite(Square(given.names, rows))
+    return _fitted(given, graph, zero_below)
 
 
 def data(table: Any, names: Names, graph: Any, zero_below: object) -> Parts:
@@ -85,23 +85,28 @@ def data(table: Any, names: Names, graph: Any, zero_below: object) -> Parts:
         for row, scale in zip(sample.scatter.tolist(), scales, strict=True)
     ]
     S = Square(sample.names, rows)
-    if graph is None:
-        if n <= len(rows):
-            raise Error(
-                f"{n} observations of {len(rows)} variables have a singular covariance matrix; "
-                "give a sparse graph to fit."
-            )
-        checks.definite(S, "The sample covariance matrix", "leave out one of these collinear ones")
-    return _inverted(S, graph, zero_below)
-
-
-def _inverted(S: Square, graph: Any, zero_below: object) -> Parts:
-    threshold = _threshold(zero_below)
     if graph is not None:
-        graph = _over(graph, S.names)
-        return _parts(fitting.fit(S, graph), graph, threshold, "The fitted matrix")
-    K = fitting.inverse(S)
-    if threshold is None and (tiny := checks.below(K, ROUNDING)):
+        return _fitted(S, graph, zero_below)
+    if n <= len(rows):
+        raise Error(
+            f"{n} observations of {len(rows)} variables have a singular covariance matrix; "
+            "give a sparse graph to fit."
+        )
+    checked = checks.definite(S, "The sample covariance matrix", "they are collinear, so drop one")
+    return _inverted(checked, S.names, zero_below)
+
+
+def _fitted(S: Square, graph: Any, zero_below: object) -> Parts:
+    threshold, graph = _threshold(zero_below), _over(graph, S.names)
+    return _parts(fitting.fit(S, graph), graph, threshold, "The fitted matrix")
+
+
+def _inverted(S: RationalMatrix, names: tuple[Name, ...], zero_below: object) -> Parts:
+    threshold, inverse = _threshold(zero_below), S.inverse()
+    K = Square(names, [dict(row) for row in inverse.rows])
+    if not (tiny := checks.below(K, ROUNDING if threshold is None else threshold)):
+        return inverse, support_graph(inverse, names)
+    if threshold is None:
         raise Error(
             f"The inverse of the covariance matrix has {_tiny(K, tiny)}, so its graph is "
             "ambiguous; give the graph (--graph), or zero_below=1e-9 (--zero-below) to drop "
