@@ -50,7 +50,7 @@ def support(rows: Rows) -> list[Pair]:
     return [(u, v) for u, v in combinations(range(len(rows)), 2) if rows[u][v]]
 
 
-def _barely_definite(graph: Graph, entry: Callable[[int, int], int]) -> list[list[int]]:
+def barely_definite(graph: Graph, entry: Callable[[int, int], int]) -> list[list[int]]:
     """The entries on the edges and the diagonal, with the least whole shift to definiteness."""
     size = len(graph.vertices)
     rows = [[0] * size for _ in range(size)]
@@ -73,13 +73,13 @@ def _sign(rng: Random) -> int:
 
 def _signed(graph: Graph, rng: Random, sign: Callable[[int, int], int], most: int = 9) -> Rows:
     """Entries up to `most` in size with the signs given, under an uneven diagonal."""
-    return _barely_definite(
+    return barely_definite(
         graph, lambda u, v: (1 + int(most * rng.random())) * (2 if u == v else sign(u, v))
     )
 
 
 def _tiny(graph: Graph, rng: Random) -> Rows:
-    return _barely_definite(graph, lambda u, v: rng.choice((1, 1, 2, 3) if u == v else (1, -1)))
+    return barely_definite(graph, lambda u, v: rng.choice((1, 1, 2, 3) if u == v else (1, -1)))
 
 
 def _mixed(graph: Graph, rng: Random) -> Rows:
@@ -93,14 +93,14 @@ def _signed_mtp2(graph: Graph, rng: Random) -> Rows:
 
 def _dominant(graph: Graph, rng: Random) -> Rows:
     least = len(graph.vertices) * 10 ** rng.randint(1, 4)
-    return _barely_definite(
+    return barely_definite(
         graph, lambda u, v: rng.randint(1, 9) * (least if u == v else _sign(rng))
     )
 
 
 def _not_walk_summable(graph: Graph, rng: Random) -> Rows:
     """Strong, even edges. A graph with no cycle has no such matrix, and nor have balanced signs."""
-    return _barely_definite(graph, lambda u, v: 0 if u == v else rng.randint(15, 20) * _sign(rng))
+    return barely_definite(graph, lambda u, v: 0 if u == v else rng.randint(15, 20) * _sign(rng))
 
 
 def _cliques(graph: Graph, rng: Random) -> Rows:
