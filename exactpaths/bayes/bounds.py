@@ -1,0 +1,109 @@
+"""Scatter matrices in doubles, and residual variances enclosed between two of their shifts.
+
+Elimination in doubles gives the exact answer for a matrix A + E, where E has a known bound. If
+t ≥ ‖E‖, then A − tI + E ⪯ A ⪯ A + tI + E. Minors and residual variances are monotone in that
+order, so one elimination with −t and one with +t enclose the true value.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.integer[Any]]
+
+ROUNDOFF = 2.0**-53
+# Sums go by chunks of rows, so that their error grows with the chunk and not with the table.
+_CHUNK = 512
+# Below this, a sum of squares may have lost digits to underflow.
+_TINY = 1e-200
+
+
+def scatter_matrices(doubles: Floats, weights: Floats) -> tuple[Floats, float]:
+    """A scatter matrix for each row of weights, with a bound on the error of any entry.
+
+    `doubles` holds the table's columns as rows, each within two roundoffs of a shifted and scaled
+    copy that lies in [−1, 1]. The results are scaled so that no diagonal entry exceeds 1.
+    """
+    size, rows = doubles.shape
+    moments = np.zeros((len(weights), size, size))
+    sums = np.zeros((len(weights), size))
+    for start in range(0, rows, _CHUNK):
+        part = np.ascontiguousarray(doubles[:, start : start + _CHUNK])
+        counts = weights[:, start : start + _CHUNK]
+        sums += counts @ part.T
+        if size < len(weights) // 4:
+            products = (part[:, None] * part).reshape(size * size, -1)
+            moments += (counts @ products.T).reshape(moments.shape)
+        else:
+            moments += (counts[:, None] * part) @ part.T
+    squares = moments.diagonal(axis1=1, axis2=2)
+    scale = np.where(squares > _TINY, 1 / np.sqrt(np.maximum(squares, _TINY)), 0)
+    moments -= sums[:, :, None] * (sums / weights.sum(axis=1, keepdims=True))[:, None, :]
+    error = 4 * (min(rows, _CHUNK) + rows // _CHUNK + 10) * ROUNDOFF
+    return moments * scale[:, :, None] * scale[:, None, :], error
+
+
+def shift(size: int, error: float) -> float:
+    """A t that covers entries within `error` and the rounding in eliminating `size` of them."""
+    return size * (error + 4 * (size + 4) * ROUNDOFF)
+
+
+def log_ratios(
+    matrices: Floats, error: float, which: Indices, nodes: Indices, parents: Flags
+) -> tuple[Floats, Floats]:
+    """Bounds on ln(RSS before / RSS after), as each variable joins or leaves a node's parents.
+
+    Row r is for `nodes[r]` with `parents[r]` in `matrices[which[r]]`. A bound that the doubles
+    cannot give is not finite.
+    """
+    count, size = parents.shape
+    each, degrees = np.arange(count), parents.sum(axis=1)
+    most = int(degrees.max())
+    listed = np.argsort(~parents, axis=1, kind="stable")[:, :most]
+    present = np.arange(most) < degrees[:, None]
+    pivots = np.column_stack([listed, nodes])
+    shifts = shift(most + 2, error) * np.array([-1.0, 1.0])
+
+    # The Cholesky factor's rows for the parents, then the node's residual covariances. The
+    # identity on the right turns into the factor's inverse.
+    factor = np.zeros((2, count, most + 1, size + most))
+    factor[..., :size] = matrices[which[:, None], pivots]
+    factor[:, each[:, None], np.arange(most + 1), pivots] += shifts[:, None, None]
+    factor[:, :, np.arange(most), size + np.arange(most)] = 1
+    with np.errstate(all="ignore"):
+        for step in range(most + 1):
+            row, pivot = factor[:, :, step], pivots[:, step]
+            if step:
+                above = factor[:, each, :step, pivot].transpose(1, 0, 2)
+                row -= np.einsum("srk,srkv->srv", above, factor[:, :, :step])
+            if step < most:
+                row *= np.where(present[:, step], 1 / np.sqrt(row[:, each, pivot]), 0)[..., None]
+        explained = np.einsum("srkv,srkv->srv", factor[:, :, :most], factor[:, :, :most])
+        before, squares = row[:, each, nodes, None], row * row
+        left = matrices.diagonal(axis1=1, axis2=2)[which] + shifts[:, None, None]
+        left -= explained[..., :size]
+        after = np.where(left > 0, before - squares[..., :size] / left, np.nan)
+        without = before + squares[..., size:] / explained[..., size:]
+        rows, places = np.nonzero(present)
+        after[:, rows, listed[rows, places]] = without[:, rows, places]
+        before, after = np.log(before), np.log(after)
+        return before[0] - after[1], before[1] - after[0]
+
+
+def log_minors(matrix: Floats, error: float) -> tuple[Floats, Floats]:
+    """Bounds on the logarithm of every principal minor, by bit mask; not finite where unknown."""
+    bounds = []
+    for sign in (-1, 1):
+        shifted = matrix + sign * shift(len(matrix), error) * np.eye(len(matrix))
+        complements, logs = shifted[:, :, None], np.zeros(1)
+        with np.errstate(all="ignore"):
+            for _ in matrix:
+                pivots, edge, rest = complements[0, 0], complements[0, 1:], complements[1:, 1:]
+                logs = np.concatenate([logs, logs + np.log(pivots)])
+                complements = np.concatenate([rest, rest - edge[:, None] * edge / pivots], axis=2)
+        # Each logarithm and each partial sum was rounded too.
+        bounds.append(logs + sign * 4 * (len(matrix) + 4) * ROUNDOFF * (1 + np.abs(logs)))
+    return bounds[0], bounds[1]

@@ -1,0 +1,211 @@
+"""The whole workflow: search for a DAG, fit it, resample, and form the consensus."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from exactpaths.bayes import bootstrap as resampling
+from exactpaths.bayes import sensitivity
+from exactpaths.bayes.arguments import generator, whole_number
+from exactpaths.bayes.bootstrap import Strengths
+from exactpaths.bayes.consensus import Candidate, Consensus, candidates, checked_threshold
+from exactpaths.bayes.fitted import FittedNetwork, fitted
+from exactpaths.bayes.regression import report_collinearity
+from exactpaths.bayes.results import Rows
+from exactpaths.bayes.rules import Rules, parent_masks
+from exactpaths.bayes.sample import Sample
+from exactpaths.bayes.scores import Score
+from exactpaths.bayes.search import METHODS, Found, Search
+from exactpaths.bayes.sensitivity import Change, Level
+from exactpaths.errors import Error, notice, quoted
+from exactpaths.exact import Exact
+from exactpaths.graphs import Graph, Name
+from exactpaths.progress import track
+from exactpaths.tables import Table, to_json
+from exactpaths.weights.names import Names
+from exactpaths.weights.observations import Observations, named_columns, observations
+
+Positions = Sequence[Sequence[int]]
+
+
+def learn(
+    table: Any,
+    bootstrap: int = 0,
+    seed: int = 0,
+    *,
+    search: str = "hc",
+    score: str = "bic-g",
+    whitelist: Any = (),
+    blacklist: Any = (),
+    max_parents: int | None = None,
+    start: Any = None,
+    tabu_length: int = 10,
+    group: Name = None,
+    threshold: object = None,
+    shuffle: bool = True,
+    cpdag: bool = True,
+    resamples: Positions | None = None,
+    column_orders: Positions | None = None,
+    names: Names = None,
+    drop_incomplete: bool = False,
+) -> "LearnedNetwork":
+    """Learn a network from an array with observations in rows, a DataFrame or a mapping of columns.
+
+    `search` is "hc", "tabu" or "optimal". Arcs in `whitelist` must be there and those in
+    `blacklist` must not; the climbing searches begin at the DAG `start`.
+
+    `bootstrap` repeats the search on so many resamples of the rows, or of the groups that the
+    column `group` labels. Each has its columns shuffled and counts by its CPDAG, unless `shuffle`
+    or `cpdag` is false. `resamples` and `column_orders` give the positions in place of chance.
+    """
+    data = observations(table, names, drop_incomplete, group)
+    columns = Graph(vertices=data.names)
+    if max_parents is not None:
+        max_parents = whole_number("parent limit", max_parents)
+    elif len(data.names) >= data.rows:
+        raise Error(
+            f"There are {len(data.names)} variables and only {data.rows} rows; set a parent limit "
+            "with max_parents (--max-parents), or check that observations are in rows."
+        )
+    rules = Rules.of(columns, whitelist, blacklist, start, max_parents)
+    method = Search(search, rules, Score(score), whole_number("tabu length", tabu_length, 1))
+    count, samples = _samples(data, bootstrap, seed, shuffle, resamples, column_orders)
+    method.check_cost(max(count, 1))
+    level = None if threshold is None else checked_threshold(threshold)
+    if level is not None and not count:
+        raise Error("A threshold needs a bootstrap; add bootstrap=200 (--bootstrap 200).")
+    if rules.start.any():
+        fitted(data, parent_masks(rules.start), method.score)
+    report_collinearity(data)
+    found = next(method.run(data, [Sample(data)]))
+    if found.certified is False:
+        notice("Too many DAGs score the same up to rounding, so the optimum is not certified.")
+    strengths = resampling.arc_strengths(data, method, samples, count, cpdag)
+    return LearnedNetwork(data, method, found, strengths, level)
+
+
+def _samples(
+    data: Observations, count: object, seed: object, shuffle: bool, resamples: Any, orders: Any
+) -> tuple[int, Iterator[Sample]]:
+    count, size = whole_number("number of resamples", count), len(data.names)
+    # Two streams, so that the rows drawn do not depend on whether columns are shuffled.
+    for_rows, for_columns = generator(seed).spawn(2)
+    picks: Iterable[Any] = resampling.random_picks(data, count, for_rows)
+    if resamples is not None:
+        picks = resampling.given_positions("resamples", resamples, data.rows)
+        if count not in (0, len(picks)):
+            raise Error(f"There are {len(picks)} resamples and bootstrap is {count}; leave it out.")
+        count = len(picks)
+    resampling.RESAMPLES.check(count)
+    if orders is None:
+        orders = (for_columns.permutation(size) if shuffle else None for _ in range(count))
+    else:
+        orders = resampling.given_positions("column orders", orders, size)
+        if len(orders) != count or any(sorted(order) != list(range(size)) for order in orders):
+            raise Error("Give one column order for each resample, with every column once.")
+    return count, (Sample(data, *pair) for pair in zip(picks, orders, strict=True))
+
+
+class LearnedNetwork(FittedNetwork):
+    """The network found on the whole table, with `strengths` and `consensus` after a bootstrap."""
+
+    def __init__(
+        self,
+        table: Observations,
+        search: Search,
+        found: Found,
+        strengths: Strengths,
+        threshold: Exact | None,
+    ) -> None:
+        super().__init__(table, found.parents, search.score)
+        self._search, self._threshold, self.strengths = search, threshold, strengths
+        self.certified = found.certified
+        """Whether an optimal search is certain that no DAG scores higher; None for the others."""
+
+    @cached_property
+    def _ranked(self) -> list[Candidate]:
+        self.strengths.require_resamples()
+        return candidates(self.strengths)
+
+    @cached_property
+    def consensus(self) -> Consensus | None:
+        return self.consensus_at(self._threshold) if self.strengths.resamples else None
+
+    def consensus_at(self, threshold: object) -> Consensus:
+        """The edges of strength above `threshold`; with None, those above a half."""
+        level = None if threshold is None else checked_threshold(threshold)
+        return Consensus(self.strengths, self._ranked, level, self._table, self._score)
+
+    def thresholds(self) -> Rows[Level]:
+        """The consensus at every distinct threshold."""
+        return sensitivity.levels(self._ranked)
+
+    def leave_groups_out(self) -> Rows[Change]:
+        """The edges that change when the search runs without each group in turn."""
+        groups, every = resampling.rows_by_group(self._table), np.arange(self.rows)
+        samples = (Sample(self._table, np.delete(every, rows)) for rows in groups.values())
+        return self._changes(list(groups), samples, "Edges that change without each group")
+
+    def reorder_columns(self, times: int = 10, seed: int = 0) -> Rows[Change]:
+        """The edges that change when the search runs on the columns in random orders."""
+        resampling.RESAMPLES.check(whole_number("number of orders", times))
+        random, size = generator(seed), len(self.names)
+        samples = (Sample(self._table, None, random.permutation(size)) for _ in range(times))
+        return self._changes(range(1, times + 1), samples, "Edges that change with column order")
+
+    def _changes(
+        self, labels: Sequence[Name], samples: Iterable[Sample], title: str
+    ) -> Rows[Change]:
+        self._search.check_cost(len(labels))
+        results = track(self._search.run(self._table, samples), "Searching", len(labels))
+        variants = zip(labels, (found.parents for found in results), strict=True)
+        return sensitivity.changes(self._search, self.dag, self._parents, variants, title)
+
+    def renormalise(self, tables: Mapping[Name, Any] | None = None) -> Rows[Change]:
+        """The edges that change when the search runs on other versions of the table.
+
+        By default they are its ranks, its logarithms, and the table centred within its groups.
+        """
+        if not isinstance(tables, Mapping | None):
+            raise Error("Give the other versions of the table as a mapping from labels to tables.")
+        variants = []
+        for label, table in tables.items() if tables else sensitivity.normalisations(self._table):
+            columns = named_columns(table, self.names if isinstance(table, np.ndarray) else None)
+            for name in (name for name in self.names if name not in columns):
+                raise Error(f"The table {quoted(label)} has no column {quoted(name)}.")
+            data = observations({name: columns[name] for name in self.names})
+            variants.append((label, next(self._search.run(data, [Sample(data)])).parents))
+        title = "Edges that change with the normalisation"
+        return sensitivity.changes(self._search, self.dag, self._parents, variants, title)
+
+    def sensitivity(self, seed: int = 0) -> dict[str, Rows[Any]]:
+        """Each of the analyses above that applies, by name."""
+        reports: dict[str, Rows[Any]] = {"arcs": self.arc_effects()}
+        if self.consensus:
+            reports["thresholds"] = self.thresholds()
+        if self._table.groups is not None:
+            reports["groups"] = self.leave_groups_out()
+        reports["column_orders"] = self.reorder_columns(seed=seed)
+        return reports | {"normalisations": self.renormalise()}
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {
+            "search": self._search.method,
+            "certified": self.certified,
+            "resamples": self.strengths.resamples,
+            "constant": to_json(self.strengths.constant),
+            "strengths": self.strengths.to_json(),
+            "consensus": self.consensus and self.consensus.to_json(),
+        }
+
+    @property
+    def title(self) -> str:
+        return f"{super().title}, by {METHODS[self._search.method]}"
+
+    def table(self) -> Table:
+        table = super().table()
+        verdicts = {None: [], True: ["Optimality is certified."], False: ["It may not be optimal."]}
+        return replace(table, notes=[*table.notes, *verdicts[self.certified]])

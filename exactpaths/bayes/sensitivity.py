@@ -1,0 +1,94 @@
+"""What changes in a learned network when the data or their order change."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from exactpaths.bayes.bootstrap import rows_by_group
+from exactpaths.bayes.consensus import Candidate
+from exactpaths.bayes.results import Rows
+from exactpaths.bayes.sample import centred_doubles
+from exactpaths.bayes.search import Search
+from exactpaths.exact import Exact
+from exactpaths.graphs import Graph, Name
+from exactpaths.graphs.graph import Edge
+from exactpaths.graphs.paths import members
+from exactpaths.weights.observations import Array, Observations
+
+
+class Change(NamedTuple):
+    """The edges of a variant's CPDAG against the original's, each as a pair in column order."""
+
+    variant: Name
+    changes: int
+    added: list[Edge]
+    removed: list[Edge]
+    reoriented: list[Edge]
+
+
+class Level(NamedTuple):
+    threshold: Exact
+    edges: int
+    added: list[Edge]
+    """The edges that this consensus has, and the one at the next higher threshold has not."""
+
+
+def changes(
+    search: Search,
+    columns: Graph,
+    original: list[int],
+    variants: Iterable[tuple[Name, list[int]]],
+    title: str,
+) -> Rows[Change]:
+    def heads(parents: list[int]) -> dict[tuple[int, int], int | None]:
+        directed = search.directed(parents)
+        arcs = ((u, v) for v, mask in enumerate(parents) for u in members(mask))
+        return {(min(u, v), max(u, v)): v if directed[v] >> u & 1 else None for u, v in arcs}
+
+    def named(pairs: Iterable[tuple[int, int]]) -> list[Edge]:
+        return [(columns.vertices[u], columns.vertices[v]) for u, v in sorted(pairs)]
+
+    before, rows = heads(original), []
+    for label, parents in variants:
+        after = heads(parents)
+        turned = (pair for pair in before.keys() & after.keys() if before[pair] != after[pair])
+        added, removed = after.keys() - before.keys(), before.keys() - after.keys()
+        lists = named(added), named(removed), named(turned)
+        rows.append(Change(label, sum(map(len, lists)), *lists))
+    return Rows(Change._fields, rows, title)
+
+
+def levels(ranked: list[Candidate]) -> Rows[Level]:
+    """The consensus at each distinct threshold, from the highest down to 0."""
+    rows, edges, added = [], 0, []  # type: ignore[var-annotated]
+    for strength, group in groupby(ranked, key=lambda candidate: candidate.edge.strength):
+        if strength < 1:
+            rows.append(Level(strength, edges, added))
+        added = [(c.edge.tail, c.edge.head) for c in group if c.kind != "skipped"]
+        edges += len(added)
+    rows.append(Level(Exact(), edges, added))
+    return Rows(Level._fields, rows, "The consensus at each threshold")
+
+
+def normalisations(table: Observations) -> Iterator[tuple[str, Array]]:
+    """The table in ranks, in logarithms if it is positive, and centred within its groups."""
+    ranks = []
+    for column in table.whole.T:
+        _, places, ties = np.unique(column, return_inverse=True, return_counts=True)
+        ranks.append((2 * np.cumsum(ties) - ties)[places])
+    yield "ranks", np.array(ranks).T
+    if (table.whole > 0).all():
+        logarithms = np.frompyfunc(log, 1, 1)(table.whole).astype(float)
+        if np.ptp(logarithms, axis=0).all():
+            yield "logarithms", logarithms
+    if table.groups is not None:
+        centred = centred_doubles(table).T.copy()
+        for rows in rows_by_group(table).values():
+            # A column that is constant in a group must come out as exact zeros.
+            centred[rows] -= centred[rows[0]]
+            centred[rows] -= centred[rows].mean(axis=0)
+        if centred.any(axis=0).all():
+            yield "centred within groups", centred
