@@ -74,6 +74,10 @@ class RationalMatrix(Definite):
         """The determinant of `integers` without the vertices in a bit mask."""
         return self.integers.cofactor(removed)
 
+    def cofactor_cost(self, removed: int) -> float:
+        """Roughly the microseconds that a cofactor takes, for so many vertices removed."""
+        return self.integers.cofactor_cost(removed)
+
     def inverse_block(self, vertices: Sequence[int]) -> list[list[fmpq]]:
         A = self.integers
         BLOCK_DIGITS.check(len(vertices) ** 2 * A.bits * 3 // 10)
@@ -157,6 +161,9 @@ class _Inverse(RationalMatrix):
     def cofactor(self, removed: int) -> fmpz:
         kept = members(self.integers.every ^ removed)
         return (self.minor(kept) * self.integers.scale(kept)).p
+
+    def cofactor_cost(self, removed: int) -> float:
+        return self._source.cofactor_cost(self.size - removed) + self.integers.bits / 200
 
     def inverse_block(self, vertices: Sequence[int]) -> list[list[fmpq]]:
         return [[self._source.entry(u, v) for v in vertices] for u in vertices]

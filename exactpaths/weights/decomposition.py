@@ -3,101 +3,131 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from functools import cmp_to_key
+from itertools import combinations, islice, repeat
+from numbers import Integral
+from typing import TYPE_CHECKING
 
-from exactpaths.errors import Error
+from exactpaths.errors import Error, Limit, quoted
 from exactpaths.graphs import Name
 from exactpaths.graphs.paths import simple_paths
-from exactpaths.matrices.definite import Value
+from exactpaths.matrices.definite import Definite, Scalar
 from exactpaths.matrices.rational import RationalMatrix
-from exactpaths.tables import Table, Tabular, to_json
 from exactpaths.weights import measures
+from exactpaths.weights.listing import SYMBOLIC, Listing
+from exactpaths.weights.terms import Decomposition, Pair, StrongestPaths, Term, strength
 
 if TYPE_CHECKING:
     from exactpaths.weights.model import Model
 
-COLUMNS = ("path", "weight", "partial_weight", "inflation_factor", "endpoint_factor", "share")
+__all__ = ["Decomposition", "StrongestPaths", "Term", "decompose", "stream", "strongest_paths"]
 
-
-@dataclass
-class Term:
-    path: tuple[Name, ...]
-    weight: Value
-    partial_weight: Value
-    inflation_factor: Value
-    endpoint_factor: Value
-    share: Value = None
-    absolute_share: Value = None
-
-
-class StrongestPaths(Tabular, Sequence[Term]):
-    def __init__(self, model: Model, terms: list[Term]) -> None:
-        self.model, self._terms = model, terms
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._terms[index]
-
-    def __len__(self) -> int:
-        return len(self._terms)
-
-    def table(self) -> Table:
-        rows = [[getattr(term, key) for key in COLUMNS] for term in self]
-        return Table({key: key.replace("_", " ") for key in COLUMNS}, rows)
-
-
-class Decomposition(StrongestPaths):
-    x: Name
-    y: Name
-    measure: str
-    total: Value
-    remainder: Value
-    complete: bool
-
-    def to_json(self) -> Any:
-        sums = to_json({"total": self.total, "remainder": self.remainder})
-        return {**sums, "paths": super().to_json()}
-
-
-def stream(model: Model, x: Name, y: Name, measure: str, max_edges: int | None) -> Iterator[Term]:
-    K, u, v = model.K, model.graph.position(x), model.graph.position(y)
-    if u == v:
-        raise Error("A path joins two different variables.")
-    total, square = K.inverse_block([u, v])[0][1], measures.squared_scale(K, measure, u, v)
-    for path in simple_paths(model.graph.masks, u, v):
-        if max_edges is None or len(path) <= max_edges + 1:
-            weight = measures.weight(K, path)
-            yield Term(
-                tuple(model.names[w] for w in path),
-                K.value(weight, square),
-                *measures.factors(K, path, measure),
-                K.value(weight / total) if total else None,
-            )
+TOP = Limit("number of strongest paths asked for", 100_000, "lower top")
+_UNRANKED = "The strongest paths depend on the values of the symbols; give numbers for them"
 
 
 def decompose(
     model: Model, x: Name, y: Name, measure: str, top: int | None, max_edges: int | None
 ) -> Decomposition:
-    terms = list(stream(model, x, y, measure, max_edges))
-    if isinstance(model.K, RationalMatrix):
-        terms.sort(key=lambda term: -abs(term.weight))
-    found = Decomposition(model, terms[:top])
-    found.x, found.y, found.measure = x, y, measure
-    found.total = model._association(x, y, measure)
-    found.remainder = found.total - sum(term.weight for term in found)
-    found.complete = len(found) == len(terms) and max_edges is None
-    if found.complete and isinstance(model.K, RationalMatrix):
-        size = sum(abs(term.weight) for term in found)
-        for term in found:
-            term.absolute_share = abs(term.weight) / size if size else None
-    return found
+    K, masks, (u, v) = model.K, model.graph.masks, ends(model, x, y)
+    top, max_edges = counted("top", top, 0), counted("max_edges", max_edges)
+
+    def more_than(count: int, max_edges: int | None) -> bool:
+        return any(islice(simple_paths(masks, u, v, max_edges=max_edges), count, None))
+
+    numeric = isinstance(K, RationalMatrix)
+    if numeric and top is not None and top <= TOP.most and more_than(top, max_edges):
+        from exactpaths.weights.strongest import between
+
+        found = between(model, u, v, top, max_edges)
+        paths = [tuple(model.names[w] for w in path) for path in found]
+        sizes = [measures.weight(K, path) for path in found]
+        return Decomposition(Pair(model, u, v, measure), paths, sizes, False, True)
+
+    pair, paths, sizes = Listing(model, u, v, measure, max_edges).held()
+    order = _by_size(sizes) if numeric else _by_symbolic_size(K, sizes)
+    if order is None and top is not None and top < len(paths):
+        raise Error(f"{_UNRANKED}, or leave out top.")
+    complete = (top is None or top >= len(paths)) and (
+        max_edges is None or not more_than(len(paths), None)
+    )
+    if order is not None:
+        paths, sizes = [paths[i] for i in order[:top]], [sizes[i] for i in order[:top]]
+    return Decomposition(pair, paths, sizes, complete, order is not None)
+
+
+def stream(
+    model: Model, x: Name, y: Name, measure: str, max_edges: int | None = None
+) -> Iterator[Term]:
+    """Every term, unranked, in memory that does not grow with their number."""
+    listing = Listing(model, *ends(model, x, y), measure, counted("max_edges", max_edges))
+    pair, batches = listing.streamed()
+    return (term for paths, sizes in batches for term in map(Term, paths, sizes, repeat(pair)))
 
 
 def strongest_paths(
     model: Model, top: int, min_edges: int, max_edges: int | None
 ) -> StrongestPaths:
-    pairs = combinations(model.names, 2)
-    terms = [t for x, y in pairs for t in stream(model, x, y, "inflated", max_edges)]
-    terms = [term for term in terms if len(term.path) > min_edges]
-    return StrongestPaths(model, sorted(terms, key=lambda term: -(term.weight**2))[:top])
+    K = model.K
+    count, least = counted("top", top, 0), counted("min_edges", min_edges) or 1
+    most = counted("max_edges", max_edges)
+    if count is None:
+        raise Error("Give top: the number of paths to find.")
+    if most is not None and most < least:
+        raise Error(f"No path has at least {least} edges and at most {most}.")
+    TOP.check(count)
+    if isinstance(K, RationalMatrix):
+        from exactpaths.weights.strongest import anywhere
+
+        found = anywhere(model, count, least, most)
+    else:
+        pairs = combinations(range(K.size), 2)
+        every = (p for x, y in pairs for p in simple_paths(model.graph.masks, x, y, -1, most))
+        found = list(islice(every, SYMBOLIC.most + 1))
+        SYMBOLIC.check(len(found))
+        found = sorted((path for path in found if len(path) > least), key=len)
+        order = _by_symbolic_size(K, [strength(K, path) for path in found])
+        if order is None:
+            raise Error(f"{_UNRANKED}.")
+        found = [found[i] for i in order[:count]]
+    terms = [
+        Term(
+            tuple(model.names[v] for v in path),
+            measures.weight(K, path),
+            Pair(model, path[0], path[-1], "inflated"),
+        )
+        for path in found
+    ]
+    return StrongestPaths(model, terms)
+
+
+def ends(model: Model, x: Name, y: Name) -> tuple[int, int]:
+    u, v = model.graph.position(x), model.graph.position(y)
+    if u == v:
+        raise Error(f"A path joins two different variables, and both ends are {quoted(x)}.")
+    return u, v
+
+
+def counted(option: str, value: object, least: int = 1) -> int | None:
+    """An option that is a whole number or None."""
+    if value is None:
+        return None
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise Error(f"{option} must be a whole number of at least {least}, not {quoted(value)}.")
+    return int(value)
+
+
+def _by_size(sizes: list[int]) -> list[int]:
+    return sorted(range(len(sizes)), key=list(map(abs, sizes)).__getitem__, reverse=True)
+
+
+def _by_symbolic_size(K: Definite, sizes: Sequence[Scalar]) -> list[int] | None:
+    """The order of decreasing size, or None if it rests on a sign that is not known."""
+
+    def compare(i: int, j: int) -> int:
+        return K.sign(sizes[j] - sizes[i]) * K.sign(sizes[j] + sizes[i])
+
+    try:
+        return sorted(range(len(sizes)), key=cmp_to_key(compare))
+    except Error:
+        return None

@@ -1,0 +1,192 @@
+"""Best-first search for the paths of the largest inflated weight.
+
+Doubles only give upper bounds, as logarithms. Every path that is kept is ranked by its exact
+weight, and the search stops when no bound reaches the weakest of those. See docs/algorithms.md.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from heapq import heappop, heappush, heappushpop
+from math import inf, log, prod
+
+import numpy as np
+from flint import fmpq
+
+from exactpaths.errors import Limit
+from exactpaths.graphs.paths import Path, reachable
+from exactpaths.matrices.floating import Array, inverse, split
+from exactpaths.matrices.rational import RationalMatrix
+from exactpaths.weights.terms import strength
+
+# Paths with the squares of their inflated weights, strongest first.
+Ranked = list[tuple[fmpq, Path]]
+
+STEPS = Limit(
+    "number of search steps that fail to tell the strongest paths from the rest",
+    400_000,
+    "lower top (--top) or max_edges (--max-edges)",
+)
+_STEPS_A_PATH = 10
+_TRUSTED_ERROR = 1e-4
+
+
+@dataclass(frozen=True)
+class Request:
+    """`ends` of None means any two vertices."""
+
+    ends: tuple[int, int] | None
+    top: int
+    min_edges: int
+    max_edges: int
+
+
+def rank(found: tuple[fmpq, Path]) -> tuple[fmpq, int, int, int, Path]:
+    size, path = found
+    return -size, len(path), path[0], path[-1], path
+
+
+def best_first(K: RationalMatrix, request: Request) -> Ranked:
+    """The strongest paths of non-zero weight."""
+    bounds = min(_candidates(K, request), key=lambda each: each.overall)
+    target = request.ends[1] if request.ends else None
+    found: Ranked = []
+    floors: list[float] = []
+    # An entry is a bound, a path, the bounds on its edge product and its weight, the vertices open
+    # to it and the rank of the step that it takes next; a rank of -1 ends the path.
+    queue: list[tuple[float, Path, float, float, int, int]] = []
+
+    def offer(path: Path, edges: float, weight: float, free: int, first: int) -> None:
+        steps = bounds.steps(path[-1], len(path))
+        for i in range(first, len(steps)):
+            if free >> steps[i][1] & 1:
+                heappush(queue, (-weight - steps[i][0], path, edges, weight, free, i))
+                return
+
+    for v in bounds.sources:
+        offer((v,), 0.0, bounds.of_vertices((v,)), ~(1 << v), 0)
+    spent = -_STEPS_A_PATH * request.top * (1 + K.cofactor_cost(min(4, K.size)) / 50)
+    while queue and (len(floors) < request.top or -queue[0][0] >= floors[0]):
+        STEPS.check(spent)
+        _, path, edges, weight, free, i = heappop(queue)
+        if i < 0:
+            found.append((size := strength(K, path), path))
+            keep = heappush if len(floors) < request.top else heappushpop
+            keep(floors, _widened(_log(size) / 2, -1))
+            spent += 1 + K.cofactor_cost(len(path)) / 50
+            continue
+        offer(path, edges, weight, free, i + 1)
+        _, v, edge, factor = bounds.steps(path[-1], len(path))[i]
+        path, edges, weight, free = (*path, v), edges + edge, weight + factor, free & ~(1 << v)
+        if v == target:
+            heappush(queue, (-weight, path, 0, 0, 0, -1))
+            continue
+        if target is None or (K.support[v] & free).bit_count() > 1 or K.support[v] >> target & 1:
+            weight = edges + bounds.of_vertices(path)
+            free = free if target is None else reachable(K.support, 1 << target, free)
+            spent += len(path) ** 2 / 3000 + K.size / 200
+        if target is None and path[0] < v and len(path) > request.min_edges:
+            heappush(queue, (-weight, path, 0, 0, 0, -1))
+        if len(path) <= request.max_edges:
+            offer(path, edges, weight, free, 0)
+        spent += 1
+    return sorted(found, key=rank)[: request.top]
+
+
+class _Bounds:
+    """Bounds that count the inflation of the `paid` vertices whether or not a path visits them.
+
+    `X` is the inflated correlation matrix given those vertices, and the identity on them.
+    """
+
+    def __init__(
+        self, K: RationalMatrix, request: Request, paid: list[int], X: Array, error: float
+    ) -> None:
+        self._K, self._request, self._paid, self._X = K, request, paid, X
+        self._allowance, self._graph = 2 * error + 1e-9, K.doubles
+        tails, heads = self._graph.tails, self._graph.heads
+        logs = np.log(self._graph.mantissas) + self._graph.exponents * log(2)
+        self._edges = logs + 1e-11 * np.abs(logs) + self._allowance
+        variances = X[heads, heads] - X[tails, heads] ** 2 / X[tails, tails]
+        self._factors = self._edges + np.log(variances)
+        self.sources = request.ends[:1] if request.ends else range(K.size)
+        arrived = np.zeros(K.size)
+        if request.ends:
+            x, y = request.ends
+            self._factors[(heads == x) | (tails == y)] = -inf
+            arrived[np.arange(K.size) != y] = -inf
+        # For each vertex, the best walk from it to an end in at most 0, 1, 2, ... edges.
+        self._walks, self.gains = [arrived], True
+        while self.gains and len(self._walks) <= K.size:
+            longer = np.maximum(self._walks[-1], self._one_more(self._walks[-1]))
+            self.gains = bool((longer > self._walks[-1]).any())
+            self._walks.append(longer)
+        self.steps, self._ahead = cache(self._steps), cache(self._walks_after)
+
+    @property
+    def overall(self) -> float:
+        """Roughly the bound on all paths, up to a constant."""
+        starts = self._ahead(0) + np.log(self._X.diagonal())
+        return float(starts[list(self.sources)].max() - np.linalg.slogdet(self._X).logabsdet)
+
+    def of_vertices(self, path: Path) -> float:
+        """A bound on the determinant of the inflated correlations of the path's vertices."""
+        roots = np.linalg.cholesky(self._X.take(path, 0).take(path, 1)).diagonal()
+        return self._prepaid + 2 * sum(map(log, roots.tolist()))
+
+    @cached_property
+    def _prepaid(self) -> float:
+        K, paid = self._K, self._paid
+        inflation = prod((K.entry(v, v) for v in paid), start=K.inverse_minor(paid))
+        return _widened(_log(inflation), 1) + self._allowance
+
+    def _one_more(self, walks: Array) -> Array:
+        graph, best = self._graph, np.full(len(walks), -inf)
+        busy = graph.starts[:-1] < graph.starts[1:]
+        best[busy] = np.maximum.reduceat(
+            self._factors + walks[graph.heads], graph.starts[:-1][busy]
+        )
+        return best
+
+    def _walks_after(self, edges: int) -> Array:
+        """The best walks that may follow so many edges."""
+        if edges < self._request.min_edges:
+            walks = self._ahead(self._request.min_edges)
+            for _ in range(self._request.min_edges - edges):
+                walks = self._one_more(walks)
+            return walks
+        return self._walks[min(self._request.max_edges - edges, len(self._walks) - 1)]
+
+    def _steps(self, v: int, edges: int) -> list[tuple[float, int, float, float]]:
+        """Each way to leave v as edge number `edges`: its bound, head, edge and whole factor."""
+        out = slice(*self._graph.starts[v : v + 2])
+        heads, factors = self._graph.heads[out], self._factors[out]
+        columns = factors + self._ahead(edges)[heads], heads, self._edges[out], factors
+        steps = zip(*(column.tolist() for column in columns), strict=True)
+        return sorted((step for step in steps if step[0] > -inf), reverse=True)
+
+
+def _candidates(K: RationalMatrix, request: Request) -> Iterator[_Bounds]:
+    """Pays for the most inflated vertices until doubles can be trusted and no cycle gains."""
+    paid = list(request.ends or ())
+    for turn in range(K.size + 1):
+        free = np.setdiff1d(range(K.size), paid)
+        X, block = np.eye(K.size), np.ix_(free, free)
+        X[block], error = inverse(K.doubles.matrix[block], request.max_edges + 1)
+        if error < _TRUSTED_ERROR:
+            yield (bounds := _Bounds(K, request, paid, X, error))
+            if not bounds.gains or not len(free):
+                return
+        inflated = free[np.argsort(-np.abs(X.diagonal()[free]))]
+        paid = paid + inflated[: 1 + turn**2 * K.size // 100].tolist()
+
+
+def _log(value: fmpq) -> float:
+    mantissa, exponent = split(value)
+    return log(mantissa) + exponent * log(2)
+
+
+def _widened(logarithm: float, direction: int) -> float:
+    return logarithm + direction * (1e-9 + 1e-11 * abs(logarithm))
