@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from exactpaths.cli.output import Csv, Json, Latex, show
-from exactpaths.errors import Error, notice, quoted
+from exactpaths.errors import Error, TooLarge, notice, quoted
 
 if TYPE_CHECKING:
     from exactpaths.graphs import Name
     from exactpaths.weights import Model
+    from exactpaths.weights.terms import Decomposition, Term
 
 commands = typer.Typer()
 
-# `--all` sorts up to this many paths, and streams more.
-MOST_SORTED = 20_000
-
+# A longer list of paths is written line by line.
+MOST_IN_TABLE = 10_000
 
 Source = Annotated[
     str, typer.Argument(metavar="MODEL", help="A file, or the example diet-women or diet-men.")
@@ -95,18 +94,19 @@ def paths(
         found = model.strongest_paths(top, 1 if min_edges is None else min_edges, max_edges)
     elif len(ends) == 1 or min_edges is not None:
         raise Error("Name two variables, or none for all pairs, where --min-edges applies.")
-    elif every and _too_many(model, ends, max_edges):
-        if plot or as_latex or (as_json and as_csv):
-            raise Error(
-                f"More than {MOST_SORTED:,} paths are streamed, as text, --json or --csv alone; "
-                "use --top for a picture or LaTeX."
-            )
-        _stream(model, ends, model.measure(measure), max_edges, as_json, as_csv)
-        return
     else:
-        found = model.decompose(ends[0], ends[1], measure, top, max_edges)
+        try:
+            found = model.decompose(ends[0], ends[1], measure, top, max_edges)
+        except TooLarge:
+            if not every or plot or as_latex:
+                raise
+            _stream(model.decompose(ends[0], ends[1], measure, 0), max_edges, as_json, as_csv)
+            return
     _draw(plot, lambda plots: plots.paths(found))
-    show(found, as_json, as_csv, as_latex)
+    if every and len(found) > MOST_IN_TABLE and not as_latex:
+        _write(found, found, found.complete, as_json, as_csv)
+    else:
+        show(found, as_json, as_csv, as_latex)
 
 
 @commands.command()
@@ -190,37 +190,35 @@ def _draw(file: Path | None, picture: Callable[[Any], Any]) -> None:
         plots.save(picture(plots), file)
 
 
-def _too_many(model: Model, ends: list[Name], max_edges: int | None) -> bool:
-    from exactpaths.graphs.paths import simple_paths
+def _stream(pair: Decomposition, max_edges: int | None, as_json: bool, as_csv: bool) -> None:
+    from exactpaths.weights.decomposition import stream
 
-    u, v = map(model.graph.position, ends)
-    found = simple_paths(model.graph.masks, u, v, max_edges=max_edges)
-    return any(islice(found, MOST_SORTED, None))
+    terms = stream(pair.model, pair.x, pair.y, pair.measure, max_edges)
+    notice("There are too many paths to hold, so they come unranked; --top gives the strongest.")
+    _write(pair, terms, False, as_json, as_csv)
 
 
-def _stream(
-    model: Model, ends: list[Name], measure: str, max_edges: int | None, as_json: bool, as_csv: bool
+def _write(
+    pair: Decomposition, terms: Iterable[Term], absolute: bool, as_json: bool, as_csv: bool
 ) -> None:
     from exactpaths.tables import cell_text, streams
-    from exactpaths.weights.decomposition import COLUMNS, stream
+    from exactpaths.weights.terms import COLUMNS
 
-    total = model.decompose(ends[0], ends[1], measure, top=1).total
-    sums = {"total": total, "remainder": total}
-    notice(
-        f"There are more than {MOST_SORTED:,} paths, perhaps vastly more, so they come unsorted "
-        "as they are found; --top gives the strongest."
-    )
+    if as_json and as_csv:
+        raise Error("Choose one of --json and --csv.")
+    keys = [*COLUMNS, *["absolute_share"] * absolute]
+    sums = {"total": pair.total, "remainder": pair.total}
 
     def rows() -> Iterator[list[object]]:
-        for term in stream(model, ends[0], ends[1], measure, max_edges):
+        for term in terms:
             sums["remainder"] -= term.weight
-            yield [getattr(term, key) for key in COLUMNS]
+            yield [getattr(term, key) for key in keys]
 
     if as_json:
-        lines = streams.json_lines("paths", COLUMNS, rows(), sums)
+        lines = streams.json_lines("paths", keys, rows(), sums)
     else:
-        lines = (streams.csv_lines if as_csv else streams.text_lines)(COLUMNS, rows())
+        lines = (streams.csv_lines if as_csv else streams.text_lines)(keys, rows())
     for line in lines:
         print(line)
     if not as_json and not as_csv:
-        print(f"Total {cell_text(total)}; remainder {cell_text(sums['remainder'])}.")
+        print(f"The total is {cell_text(pair.total)}, and {cell_text(sums['remainder'])} remains.")

@@ -36,7 +36,8 @@ def data_in(sheet: Sheet) -> dict[Name, list[Any]]:
     if header is not None:
         if len(header) == len(columns) - 1 and all(len(row) > len(header) for row in body[:3]):
             # R writes no heading above row names, and any other first column needs one.
-            header = ["", *header] if _are_row_names("", columns[0], strictly=True) else header
+            has_row_names = _are_labels(columns[0]) or _are_row_numbers(columns[0])
+            header = [""] * has_row_names + header
         if len(header) < len(columns):
             number = next(i for i, row in enumerate(body, 1) if len(row) > len(header))
             raise Error(
@@ -44,17 +45,30 @@ def data_in(sheet: Sheet) -> dict[Name, list[Any]]:
                 f"{len(header)}; every column needs a name."
             )
         columns += [[""] * len(body)] * (len(header) - len(columns))
-    names: list[Name] = list(header or [])
-    while len(columns) > 1 and _are_row_names(str(names[0]) if names else None, columns[0]):
-        if names and names[0]:
-            notice(f"Column {quoted(names[0])} was taken for the names of the rows.")
-        names, columns = names[1:], columns[1:]
-    if "" in names:
-        raise Error(f"Column {names.index('') + 1} of the data has no name; give it one.")
-    if not names or names == [str(j) for j in range(len(names))]:
-        names = list(range(len(columns)))
-    values: dict[str, Any] = numbers(chain(*columns), sheet.separator)
-    return dict(zip(distinct(names), (_read(column, values) for column in columns), strict=True))
+    named = _variables(header, columns)
+    values: dict[str, Any] = numbers(chain(*named.values()), sheet.separator)
+    return {name: _read(column, values) for name, column in named.items()}
+
+
+def _variables(header: Row | None, columns: list[Row]) -> dict[Name, Row]:
+    """The columns by name, without those that name the rows."""
+    if header is None:
+        return dict(enumerate(columns[len(columns) > 1 and _are_labels(columns[0]) :]))
+    kept: list[tuple[str, Row]] = []
+    for j, (name, column) in enumerate(zip(header, columns, strict=True)):
+        numbers_rows = _ROW_NAMES.fullmatch(name) and _are_row_numbers(column)
+        is_first = not kept and len(columns) > j + 1
+        if numbers_rows or (is_first and (_are_labels(column) or _is_r_index(name, column))):
+            if name:
+                notice(f"Column {quoted(name)} was taken for the names of the rows.")
+        elif name:
+            kept.append((name, column))
+        elif not is_first:
+            raise Error(f"Column {j + 1} of the data has no name; give it one.")
+    names = distinct(name for name, _ in kept)
+    # pandas writes these when variables have no names.
+    unnamed = names == tuple(map(str, range(len(names))))
+    return {j if unnamed else name: column for j, (name, column) in enumerate(kept)}
 
 
 def _read(column: Row, values: dict[str, Any]) -> list[Any]:
@@ -64,16 +78,18 @@ def _read(column: Row, values: dict[str, Any]) -> list[Any]:
     return [values[c] if c in values else None if is_blank(c) else c for c in column]
 
 
-def _are_row_names(heading: str | None, column: Row, strictly: bool = False) -> bool:
-    if heading == "" and not strictly:
-        return True
-    if len(set(column)) < len(column):
-        return False
-    if all(map(is_text, column)):
-        return True
-    if heading == "X":
-        return is_counting(column)
-    return (strictly or bool(_ROW_NAMES.fullmatch(heading or ""))) and all(map(str.isdigit, column))
+def _are_labels(column: Row) -> bool:
+    return len(set(column)) == len(column) and 2 * sum(map(is_text, column)) > len(column)
+
+
+def _are_row_numbers(column: Row) -> bool:
+    whole = (re.fullmatch(r"[0-9]+([.,]0+)?", cell) for cell in column)
+    return all(whole) and len(set(column)) == len(column)
+
+
+def _is_r_index(name: str, column: Row) -> bool:
+    """R calls a column of row numbers X when it has read and written a file."""
+    return name == "X" and is_counting(column)
 
 
 def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
@@ -101,7 +117,7 @@ def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
     worded = [i for i in wide if not any(map(is_number, cells(rows[i])))]
     header = None
     if wide:
-        start = max(worded or wide[:1], key=lambda i: (len(rows[i]) >= width, i))
+        start = max(worded or wide[:1], key=lambda i: (_fitness(rows[i], width), i))
         header, start = rows[start], start + 1
     elif sheet.comment and len(sheet.comment) == width:
         header, start = sheet.comment, 0
@@ -119,13 +135,14 @@ def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
     return header, body
 
 
+def _fitness(row: Row, width: int) -> tuple[bool, bool]:
+    """As a header. A row of units or of groups repeats itself, and a title is shorter."""
+    return len(set(row)) == len(row), len(row) == width
+
+
 def _are_numbered_names(row: Row, below: list[Row]) -> bool:
     """Whether a first row of numbers names the columns, as pandas does by default."""
-    if (
-        not row[0]
-        and all(each[0] for each in below)
-        and _are_row_names("", [r[0] for r in below], True)
-    ):
+    if not row[0] and _are_row_numbers([each[0] for each in below]):
         return True
     if len(row) > 1 and is_counting(row):
         notice(f"The first row counts from {row[0]}, and was taken for the names of the columns.")

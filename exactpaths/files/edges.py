@@ -14,7 +14,7 @@ _ENDS = re.compile(
     r"(?P<end>node|vertex|var|variable|item|v|name)(1 (?P=end)2|a (?P=end)b)"
 )
 _WEIGHTS = ("partialcorrelation", "pcor", "weight", "weights", "value", "r")
-_KINDS = ("type", "kind", "edge", "edgetype", "directed", "direction", "interaction")
+_KINDS = ("type", "kind", "edge", "edgetype", "directed")
 _SIGNS = {
     **dict.fromkeys(("--", "---", "-", "line", "undirected", "false", "no", "0"), "--"),
     **dict.fromkeys(("->", "-->", "→", "arrow", "arc", "directed", "true", "yes", "1"), "->"),
@@ -66,19 +66,20 @@ def _key(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.casefold())
 
 
-def edges_in(sheet: Sheet) -> EdgeList | None:
+def edges_in(sheet: Sheet, weighted: bool) -> EdgeList | None:
     """The edges, or None if the sheet is set out in another way."""
     rows = [sheet.comment, *sheet.rows] if sheet.comment else sheet.rows
     for start, row in enumerate(rows[:10]):
         keys, body = list(map(_key, row)), rows[start + 1 :]
         ends = _ends(keys)
         # Variables may be called x and y too, and then they label rows or stand above numbers.
-        if ends and body and not _is_matrix(row, body, keys[ends[0]]):
+        if ends and body and not _is_matrix(keys, body, keys[ends[0]]):
             # R leaves the column of row numbers without a heading.
             shift = all(len(each) == len(row) + 1 for each in body[:5])
             body = [each[shift:] for each in body if each != row]
-            return EdgeList(_under_header(keys, ends, body), sheet.separator, True)
-    return _without_header(sheet)
+            return EdgeList(_checked(_under_header(keys, ends, body)), sheet.separator, True)
+    edges = _without_header(sheet.rows, weighted)
+    return EdgeList(_checked(edges), sheet.separator, False) if edges else None
 
 
 def _ends(keys: Row) -> tuple[int, int] | None:
@@ -87,16 +88,18 @@ def _ends(keys: Row) -> tuple[int, int] | None:
     return next(pairs, None)
 
 
-def _is_matrix(header: Row, body: list[Row], tail: str) -> bool:
-    if tail in ("from", "source", "tail", "parent"):
+def _is_matrix(keys: Row, body: list[Row], tail: str) -> bool:
+    if tail in ("from", "source") or any(is_text(cell) for row in body[:2] for cell in row[1:]):
         return False
-    if any(is_text(cell) for row in body[:2] for cell in row[1:]):
-        return False
-    return len(tail) == 1 or tail == "v1" or len(body) in (len(header), len(header) - 1)
+    if [row[0].casefold() for row in body] == keys[-len(body) :]:
+        return True
+    is_square = len(body) in (len(keys), len(keys) - 1)
+    return is_square or (tail in ("x", "u", "i", "v1") and not set(keys) & set(_WEIGHTS))
 
 
 def _under_header(keys: Row, ends: tuple[int, int], body: list[Row]) -> list[Listed]:
-    kind = next((keys.index(key) for key in _KINDS if key in keys), None)
+    kinds = (j for j, key in enumerate(keys) if key in _KINDS)
+    kind = next((j for j in kinds if any(_is_sign(_cell(row, j), keys[j]) for row in body)), None)
     others = [j for j, key in enumerate(keys) if key and j not in (*ends, kind)]
     weight = next((keys.index(key) for key in _WEIGHTS if key in keys), None)
     weight = others[0] if weight is None and len(others) == 1 else weight
@@ -109,48 +112,71 @@ def _under_header(keys: Row, ends: tuple[int, int], body: list[Row]) -> list[Lis
             raise Error(f"The edge in the row {quoted(row)} lacks an end.")
         default = "->" if keys[ends[0]] in ("tail", "parent") else ""
         edges.append(Listed(tail, head, value, _SIGNS.get(sign.casefold(), default)))
-    return _without_notes(edges)
+    return edges
+
+
+def _is_sign(cell: str, key: str) -> bool:
+    return cell.casefold() in _SIGNS and (key == "directed" or not cell.isdigit())
 
 
 def _cell(row: Row, j: int | None) -> str:
     return row[j] if j is not None and j < len(row) else ""
 
 
-def _without_notes(edges: list[Listed]) -> list[Listed]:
+def _checked(edges: list[Listed]) -> list[Listed]:
     for edge in edges:
         if edge.weight and not edge.head:
             raise Error(f"The edge from {quoted(edge.tail)} has a weight and no other end.")
-    # One word on a line is a vertex without edges; a sentence is a note.
-    return [e for e in edges if e.head or (e.tail and not re.search(r"[.:] |( .*){3}", e.tail))]
+    # A few words on a line are a vertex without edges; a sentence is a note.
+    note = re.compile(r"[.:] |^\W*$|^(\S+ ){3}")
+    edges = [edge for edge in edges if edge.head or not note.search(edge.tail)]
+    spelled: dict[str, str] = {}
+    for name in (name for edge in edges for name in edge[:2] if len(name) > 2):
+        other = spelled.setdefault(" ".join(name.casefold().rstrip(".").split()), name)
+        if other != name:
+            raise Error(
+                f"The edges name both {quoted(other)} and {quoted(name)}; spell them alike if "
+                "they are one variable, or less alike if they are two."
+            )
+    return edges
 
 
-def _without_header(sheet: Sheet) -> EdgeList | None:
-    width = len(max(sheet.rows[len(sheet.rows) // 2 :][:3], key=len))
-    fits = [len(row) == width and (width == 2 or _is_edge(row)) for row in sheet.rows]
-    if width not in (2, 3) or True not in fits:
-        return None
+def _without_header(rows: list[Row], weighted: bool) -> list[Listed]:
+    width = max(map(len, rows[len(rows) // 2 :][:3]))
+    fits = [len(row) == width and (width == 2 or _is_edge(row)) for row in rows]
+    if not 2 + weighted <= width <= 3 or True not in fits:
+        return []
     start = fits.index(True)
-    above, rows = sheet.rows[:start], sheet.rows[start:]
-    pairs = [row for row in rows if len(row) > 1]
+    pairs = [row for row in rows[start:] if len(row) > 1]
     if any(len(row) > 3 or not row[0] or not row[1] for row in pairs):
-        return None
-    if not any(is_text(row[1]) for row in pairs[1:] or pairs):
-        # Whole numbers name vertices, unless they fill a symmetric matrix.
-        square = len(pairs) == width and pairs == [list(c) for c in zip(*pairs, strict=False)]
-        whole = all(row[0].isdigit() and row[1].isdigit() and row[0] != row[1] for row in pairs)
-        if square or not whole or (above and len(above[-1]) == len(pairs) == width):
-            return None
-    edges = [
+        return []
+    if not any(is_text(row[1]) or _is_signed(row) for row in pairs[1:] or pairs):
+        has_header = start > 0 and len(rows[start - 1]) >= width
+        if has_header or not _are_numbered_edges(pairs, weighted):
+            return []
+    return [
         Listed(row[0], row[2], "", _SIGNS[row[1]])
         if _is_signed(row)
         else Listed(row[0], _cell(row, 1), _cell(row, 2))
-        for row in rows
+        for row in rows[start:]
     ]
-    return EdgeList(_without_notes(edges), sheet.separator, False)
+
+
+def _are_numbered_edges(rows: list[Row], weighted: bool) -> bool:
+    """Whether rows of numbers are edges between numbered vertices, and no small matrix."""
+    if not all(row[0].isdigit() and row[1].isdigit() and row[0] != row[1] for row in rows):
+        return False
+    if weighted:
+        return not all(_cell(row, 2).lstrip("-").isdigit() for row in rows)
+    is_square = all(len(row) == len(rows) for row in rows)
+    return not is_square or any(cell not in ("0", "1") for row in rows for cell in row[:2])
 
 
 def _is_signed(row: Row) -> bool:
-    return len(row) == 3 and row[1] in _SIGNS and not row[1].isalnum() and not is_blank(row[2])
+    if len(row) != 3 or row[1] not in _SIGNS or row[1].isalnum():
+        return False
+    # A dash before a number is the diagonal of a matrix.
+    return is_text(row[2]) or (row[2].isdigit() and not is_blank(row[1]))
 
 
 def _is_edge(row: Row) -> bool:

@@ -14,6 +14,7 @@ from exactpaths.files.matrix import matrix_in
 from exactpaths.files.numerals import numbers
 from exactpaths.files.sheet import (
     File,
+    Sheet,
     as_path,
     parsing,
     read_array,
@@ -23,7 +24,7 @@ from exactpaths.files.sheet import (
 )
 from exactpaths.graphs import Graph
 from exactpaths.instances.families import as_graph
-from exactpaths.weights.entries import square
+from exactpaths.weights.entries import Square, square
 
 GRAPH6_LINE = Limit("length of a line of graph6", 100_000, "write the graph as an edge list")
 GRAPHML = (".graphml", ".xml")
@@ -52,15 +53,34 @@ def read_graph(graph: Any, directed: bool | None = None) -> Graph:
     if suffix == ".json":
         return as_graph(read_network(path).dag)
     if suffix == ".npy":
-        return square(read_array(path)).graph()
+        return _adjacent(square(read_array(path)), directed)
     sheet = read_sheet(path)
-    if any(
-        re.search(r"[^-\s<](--|->|<-)|(--|->|<-)[^-\s>]", c) for r in sheet.rows[:50] for c in r
-    ):
+    if _is_list(sheet):
         return as_graph(re.sub(r"(?m)^#.*", "", read_text(path)))
-    if listed := edges_in(sheet):
+    if listed := edges_in(sheet, weighted=False):
         return _listed(listed, directed)
-    return matrix_in(sheet).matrix.graph()
+    return _adjacent(matrix_in(sheet).matrix, directed)
+
+
+def _adjacent(matrix: Square, directed: bool | None) -> Graph:
+    loops = [name for v, name in enumerate(matrix.names) if matrix.entry(v, v)]
+    if loops and directed is not False and any(x != 1 for row in matrix.rows for x in row.values()):
+        raise Error(
+            f"This is no adjacency matrix, for its diagonal is not zero at {quoted(loops[0])}; "
+            "a covariance matrix or the like is read as a model, with --kind."
+        )
+    return matrix.graph()
+
+
+def _is_list(sheet: Sheet) -> bool:
+    """Whether a file holds text such as `a--b, b->c`, as its first line of several names shows."""
+    for row in sheet.rows[:1000]:
+        if row[-1].endswith(("{", "[")):
+            raise Error("DOT and GML files are not read; save the graph as GraphML or edges.")
+        is_edge = re.search(r"[^-\s,;|]\s*(--|->|<-)\s*[^-\s,;|>]", sheet.separator.join(row))
+        if is_edge or len(row) > 1:
+            return bool(is_edge)
+    return False
 
 
 def _listed(listed: EdgeList, directed: bool | None) -> Graph:

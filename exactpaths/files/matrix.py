@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import chain, groupby, takewhile
 
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.files.numerals import is_blank, is_number, is_text, numbers
@@ -48,8 +48,8 @@ def matrix_in(sheet: Sheet) -> Written:
     if width > size or (width if header is None else len(header)) != size:
         columns = width if header is None or width > size else len(header)
         raise Error(
-            f"The matrix is not square: it has {size} rows and {columns} columns of values; "
-            "if the rows are observations, say so with --kind data."
+            f"The matrix is not square: its values fill {size} rows and {columns} columns; "
+            f"{_cure(header, labels)}."
         )
     names, order = matched(labels or header or range(size), header or labels or range(size))
     # pandas writes these when variables have no names.
@@ -58,16 +58,36 @@ def matrix_in(sheet: Sheet) -> Written:
     return _written(names, [[row[j] for j in order] for row in padded], sheet.separator)
 
 
+def _cure(header: Row | None, labels: Row | None) -> str:
+    if header and labels and any(map(is_text, labels)):
+        keys = [{number_of(label) or label for label in side} for side in (header, labels)]
+        if keys[0] & keys[1]:
+            extra = [x for x in header + labels if (number_of(x) or x) not in keys[0] & keys[1]]
+            if extra:
+                return f"remove or complete {listing(extra)}"
+    return "if the rows are observations, say so with --kind data"
+
+
 def _holds_values(row: Row) -> bool:
     """Whether a row is mostly numbers after its first cell; a typing slip must not hide it."""
     cells = row[1:12]
     texts = sum(map(is_text, cells))
+    counted = [cell for cell in cells if is_number(cell)]
+    if texts and len(counted) > 1 and counted[0] == "1" and is_counting(counted):
+        return False
     return not texts or (2 * texts <= len(cells) - sum(map(is_blank, cells)) and bool(row[0]))
+
+
+def _with_whole_label(row: Row) -> Row:
+    """Blanks cut a label such as `2. Low mood` into words."""
+    words = len(list(takewhile(is_text, row[1:]))) if re.fullmatch(r"\d+\.", row[0]) else 0
+    return [" ".join(row[: words + 1]), *row[words + 1 :]]
 
 
 def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
     runs, start = [], 0
-    for holds, group in groupby(sheet.rows, _holds_values):
+    lines = list(map(_with_whole_label, sheet.rows)) if sheet.separator == " " else sheet.rows
+    for holds, group in groupby(lines, _holds_values):
         rows = list(group)
         if holds:
             runs.append((sheet.rows[start - 1] if start else None, rows))

@@ -64,7 +64,7 @@ def _written(path: File, file: Path) -> tuple[Written, bool]:
             )
         return Written(square(network)), True
     sheet = read_sheet(file)
-    listed = edges_in(sheet)
+    listed = edges_in(sheet, weighted=True)
     return (listed.matrix(), True) if listed else (matrix_in(sheet), False)
 
 

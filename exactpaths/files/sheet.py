@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -85,6 +86,8 @@ def read_sheet(path: Path) -> Sheet:
 def split(text: str) -> Sheet:
     if "\0" in text:
         raise Error("The file is not UTF-8 text; save it as CSV UTF-8 or as .xlsx.")
+    # Names that look the same must be the same.
+    text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
     if "{" in text:
         # NetworkX ends each line of an edge list with a dictionary.
         text = re.sub(r" \{(?:'weight': (?:np\.float\d+\()?([^ (){}]+)\)?)?\}", r" \1", text)

@@ -35,8 +35,8 @@ _FORMATS: dict[str, dict[str, None]] = {
     "pdf": {"CreationDate": None},
 }
 _MOST_LABELS, _MOST_BENT = 150, 60
-_STEPS = np.linspace(0, 1, 101)[:, None]
-_BENDS = (0, 0.06, -0.06, 0.12, -0.12, 0.2, -0.2, 0.3, -0.3)
+_STEPS = np.linspace(0, 1, 201)[:, None]
+_BENDS = np.array([0, 0.04, -0.04, 0.08, -0.08, 0.13, -0.13, 0.2, -0.2, 0.3, -0.3])
 
 
 class Picture(Figure):
@@ -154,7 +154,7 @@ def _boxes(points: Array, texts: list[str], room: Array) -> tuple[Array, Array, 
         centres = margin + unit * (room - 2 * margin)
         if len(texts) > _MOST_LABELS:
             break
-        centres, clear = separated(centres, halves + size / 150, room)
+        centres, clear = separated(centres, halves + size / 110, room)
         if clear:
             break
     return centres, halves, size
@@ -164,8 +164,15 @@ def _draw_strokes(
     axes: Axes, strokes: list[Stroke], index: dict[Name, int], centres: Array, halves: Array
 ) -> None:
     curves, tips, tip_colours = [], [], []
-    for stroke in strokes:
-        curve = _route(index[stroke.tail], index[stroke.head], centres, halves)
+    ends = [(index[stroke.tail], index[stroke.head]) for stroke in strokes]
+    routes = {pair: _route(*pair, centres, halves) for pair in set(ends)}
+    for stroke, pair in zip(strokes, ends, strict=True):
+        # A line runs on under its labels; an arrow must stop at them.
+        curve = (
+            _trimmed(routes[pair], centres[[*pair]], halves[[*pair]])
+            if stroke.arrowheads
+            else routes[pair][::10]
+        )
         if stroke.label:
             frame = {"fc": "white", "ec": "none", "pad": 1}
             style = {"ha": "center", "va": "center", "size": 7, "bbox": frame, **PLAIN}
@@ -180,7 +187,8 @@ def _draw_strokes(
         curves,
         colors=[(stroke.colour, stroke.opacity) for stroke in strokes],
         linewidths=[stroke.width for stroke in strokes],
-        linestyles=[(0, (3, 1.5)) if stroke.dashed else "solid" for stroke in strokes] or "solid",
+        linestyles=[(0, (5 / s.width, 2 / s.width)) if s.dashed else "solid" for s in strokes]
+        or "solid",
         clip_on=False,
     )
     axes.add_collection(lines, autolim=False)
@@ -195,21 +203,20 @@ def _route(u: int, v: int, centres: Array, halves: Array) -> Array:
     straight = centres[u] + _STEPS * along
     bow = 4 * _STEPS * (1 - _STEPS) * along[::-1] * (-1, 1)
     others = np.delete(np.arange(len(centres)), [u, v])
-    best, fewest = straight, np.inf
-    for bend in _BENDS if len(centres) <= _MOST_BENT else ():
-        curve = straight + bend * bow
-        near = np.abs(curve[::3, None] - centres[others]) < halves[others] + 0.03
-        outside = (curve < centres.min(0) - 0.4) | (curve > centres.max(0) + 0.4)
-        hits = near.all(2).any(0).sum() + outside.any()
-        if hits < fewest:
-            best, fewest = curve, hits
-        if not hits:
-            break
-    # How far each point lies outside the rounded corners of the two labels.
-    radii = _radius(halves[[u, v]])
-    beyond = np.abs(best[:, None] - centres[[u, v]]) - halves[[u, v]] + radii[:, None]
+    curves = straight + _BENDS[: None if len(centres) <= _MOST_BENT else 1, None, None] * bow
+    samples = curves[:, ::8] if len(curves) > 1 else curves[:, :1]
+    near = np.abs(samples[:, :, None] - centres[others]) < halves[others] + 0.03
+    outside = (samples < centres.min(0) - 0.3) | (samples > centres.max(0) + 0.3)
+    hits = (near[..., 0] & near[..., 1]).any(1).sum(1) + 9 * outside.any((1, 2))
+    return np.asarray(curves[hits.argmin()])
+
+
+def _trimmed(curve: Array, centres: Array, halves: Array) -> Array:
+    """Without the points inside some labels, whose corners are rounded."""
+    radii = _radius(halves)
+    beyond = np.abs(curve[:, None] - centres) - halves + radii[:, None]
     clear = np.flatnonzero((np.linalg.norm(np.maximum(beyond, 0), axis=2) > radii).all(1))
-    return best[max(0, clear[0] - 1) : clear[-1] + 2] if len(clear) else best
+    return curve[clear[0] : clear[-1] + 1] if len(clear) > 1 else curve
 
 
 def _radius(halves: Array) -> Array:

@@ -33,6 +33,8 @@ def spread(vertices: Sequence[Name], lengths: Mapping[Edge, float]) -> Positions
         np.minimum(distance, distance[:, v, None] + distance[v], out=distance)
     apart = np.isinf(distance)
     distance[apart] = max(1.0, 0.8 * distance[~apart].max())
+    # Shortening the long distances folds in tails, which leaves more room for the middle.
+    distance **= 0.7
     weights = 1 / (distance + np.eye(size)) ** 2 - np.eye(size)
     solver = np.linalg.inv(np.diag(weights.sum(1)) - weights + 1)
     random = np.random.default_rng(0)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -30,7 +31,7 @@ from exactpaths.plots.drawing import (
 from exactpaths.plots.layout import Edge, Positions, spread
 from exactpaths.tables import cell_text
 from exactpaths.weights import Model
-from exactpaths.weights.decomposition import Decomposition, StrongestPaths
+from exactpaths.weights.terms import Decomposition, StrongestPaths
 
 Weights = dict[Edge, float]
 
@@ -57,12 +58,12 @@ def network(*models: Model, titles: Sequence[str] = ()) -> Figure:
     return picture
 
 
-def paths(found: StrongestPaths) -> Figure:
+def paths(found: Decomposition | StrongestPaths) -> Figure:
     """The network with the paths highlighted, beside a waterfall of their weights.
 
     The paths of `Model.strongest_paths` add up to nothing, so they get plain bars.
     """
-    if not isinstance(found, StrongestPaths):
+    if not isinstance(found, Decomposition | StrongestPaths):
         raise Error(f"{quoted(found)} holds no paths; draw the result of Model.decompose.")
     model, terms = found.model, list(found[:_MOST_PATHS])
     ends = [found.x, found.y] if isinstance(found, Decomposition) else []
@@ -84,6 +85,8 @@ def paths(found: StrongestPaths) -> Figure:
     draw_graph(left, vertices, strokes, positions, fills, set(vertices).difference(on_paths))
     part = "" if whole else f" ({len(vertices)} of {len(model.names)} variables)"
     shown = f"The {len(terms)} strongest paths" if len(terms) > 1 else "The strongest path"
+    if isinstance(found, Decomposition) and found.complete and len(terms) == len(found):
+        shown = f"All {len(terms)} paths" if len(terms) > 1 else "The only path"
     _title(left, (shown if terms else "No path") + part)
     _legend(picture, side / 2, highlighted=True)
     height = min(side - 0.9, 0.45 * max(len(bars), 1))
@@ -150,14 +153,14 @@ def _layout(vertices: Sequence[Name], weights: Sequence[Weights]) -> Positions:
     sizes = sorted(
         ((abs(r), edge) for each in weights for edge, r in each.items()), key=lambda item: item[0]
     )
-    power = 0.6 if len(sizes) > 2 * len(vertices) * len(weights) else 0.2
+    power = 0.8 if len(sizes) > 2 * len(vertices) * len(weights) else 0
     strongest = sizes[-1][0] if sizes else 0
     return spread(
         vertices, {edge: (size / (strongest or 1) + 0.02) ** -power for size, edge in sizes}
     )
 
 
-def _signed(weights: Weights, strongest: float, opacity: float | None = None) -> list[Stroke]:
+def _signed(weights: Weights, strongest: float) -> list[Stroke]:
     strokes = []
     for edge, r in sorted(weights.items(), key=lambda item: abs(item[1])):
         size = abs(r) / (strongest or 1)
@@ -167,7 +170,7 @@ def _signed(weights: Weights, strongest: float, opacity: float | None = None) ->
                 width=0.6 + 3.4 * size,
                 colour=VERMILION if r < 0 else BLUE,
                 dashed=r < 0,
-                opacity=opacity or min(1, 0.3 + 1.5 * size),
+                opacity=min(1, 0.3 + 1.5 * size),
             )
         )
     return strokes
@@ -183,20 +186,14 @@ def _highlighted(weights: Weights, terms: Sequence[Any]) -> list[Stroke]:
         )
     used = {edge: r for edge, r in weights.items() if frozenset(edge) in flow}
     others = {edge: r for edge, r in weights.items() if edge not in used}
-    strongest, widest = (
-        max(map(abs, weights.values()), default=1),
-        max(flow.values(), default=0) or 1,
-    )
-    bands = [
-        Stroke(
-            *edge,
-            width=3 + 13 * (flow[frozenset(edge)] / widest) ** 0.7,
-            colour=YELLOW,
-            opacity=0.75,
-        )
-        for edge in used
+    strongest, widest = max(map(abs, weights.values()), default=1), max(flow.values(), default=0)
+    share = {edge: flow[frozenset(edge)] / (widest or 1) for edge in used}
+    bands = [Stroke(*e, width=2 + 15 * share[e] ** 0.7, colour=YELLOW, opacity=0.8) for e in used]
+    chosen = [
+        replace(stroke, opacity=0.5 + 0.5 * share[stroke.tail, stroke.head] ** 0.4)
+        for stroke in _signed(used, strongest)
     ]
-    return _signed(others, strongest, 0.17) + bands + _signed(used, strongest, 1)
+    return [replace(s, opacity=0.15) for s in _signed(others, strongest)] + bands + chosen
 
 
 def _path_label(path: Sequence[Name]) -> str:
@@ -253,7 +250,7 @@ def _rows(axes: Axes, texts: list[str], quantity: str) -> None:
 
 
 def _side(vertices: int) -> float:
-    return min(14, max(5, 2.6 + 0.9 * float(vertices**0.5)))
+    return min(14, max(5, 3 + 0.85 * float(vertices**0.5)))
 
 
 def _axes(picture: Figure, left: float, bottom: float, width: float, height: float) -> Axes:

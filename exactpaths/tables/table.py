@@ -43,12 +43,12 @@ class Table:
         return "".join(f"{csv_line(row)}\n" for row in [self.columns, *self.rows])
 
     def to_latex(self) -> str:
-        def line(cells: Sequence[str]) -> str:
-            return " & ".join(latex_text(cell).replace("–", "--") for cell in cells) + r" \\"
+        def line(cells: Sequence[object]) -> str:
+            return " & ".join(map(_latex, cells)) + r" \\"
 
         alignment = "".join("r" if numeric else "l" for numeric in self._numeric())
         head = [rf"\begin{{tabular}}{{{alignment}}}", line(self._headings()), r"\hline"]
-        return "\n".join([*head, *map(line, self._texts()), r"\end{tabular}", ""])
+        return "\n".join([*head, *map(line, self.rows), r"\end{tabular}", ""])
 
     def to_pandas(self, exact: bool = False) -> Any:
         """A DataFrame of doubles, or of `Exact` numbers on request."""
@@ -108,6 +108,18 @@ class Table:
         head = [*[visible(self.title)] * bool(self.title), line(rows[0])]
         rule = "─" * (sum(widths) + 3 * len(widths) - 3)
         return "\n".join([*head, rule, *map(line, rows[1:]), *self._note_lines()])
+
+
+def _latex(cell: object) -> str:
+    if hasattr(cell, "free_symbols"):
+        from exactpaths.matrices.symbols import latex
+
+        return f"${latex(cell)}$"
+    if is_number(cell):
+        digits, _, exponent = shown(cell).partition("e")
+        number = digits + (rf" \times 10^{{{int(exponent)}}}" if exponent else "")
+        return f"${number}$" if exponent or digits.startswith("-") else number
+    return latex_text(shown(cell)).replace("–", "--")
 
 
 def csv_line(cells: Iterable[object]) -> str:

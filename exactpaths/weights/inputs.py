@@ -97,12 +97,12 @@ def data(table: Any, names: Names, graph: Any, zero_below: object) -> Parts:
 
 
 def _fitted(S: Square, graph: Any, zero_below: object) -> Parts:
-    threshold, graph = _threshold(zero_below), _over(graph, S.names)
+    threshold, graph = checked_threshold(zero_below), _over(graph, S.names)
     return _parts(fitting.fit(S, graph), graph, threshold, "The fitted matrix")
 
 
 def _inverted(S: RationalMatrix, names: tuple[Name, ...], zero_below: object) -> Parts:
-    threshold, inverse = _threshold(zero_below), S.inverse()
+    threshold, inverse = checked_threshold(zero_below), S.inverse()
     K = Square(names, [dict(row) for row in inverse.rows])
     if not (tiny := checks.below(K, ROUNDING if threshold is None else threshold)):
         return inverse, support_graph(inverse, names)
@@ -116,7 +116,7 @@ def _inverted(S: RationalMatrix, names: tuple[Name, ...], zero_below: object) ->
 
 
 def _concentration(K: Square, graph: Any, zero_below: object, subject: str) -> Parts:
-    threshold = _threshold(zero_below)
+    threshold = checked_threshold(zero_below)
     if graph is not None:
         graph = _over(graph, K.names)
         _confine(K, graph, threshold or fmpq())
@@ -148,7 +148,7 @@ def _tiny(K: Square, pairs: list[checks.Pair]) -> str:
     )
 
 
-def _threshold(zero_below: object) -> fmpq | None:
+def checked_threshold(zero_below: object) -> fmpq | None:
     if zero_below is None:
         return None
     # A threshold of 0.1 must keep an entry that is written 0.1, which lies below that double.
