@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -26,6 +26,7 @@ from exactpaths.instances.matrices import (
 )
 from exactpaths.instances.shrinking import complexity, roundings, shrink
 from exactpaths.language import Instance, Statement
+from exactpaths.language.instance import Value
 from exactpaths.language.syntax import VERTEX
 
 # Hypotheses such as size(V) >= 30 can make a graph grow to this many vertices.
@@ -69,6 +70,16 @@ def on_graph(statement: Statement, graph: Graph, rng: Random, instances: int) ->
     plain = numbered(len(graph.vertices), edges_of(graph.masks))
     run.sample(repeat(plain, 8 * instances + 8), instances, 1e6 + 1e5 * instances, each=2e6)
     return run.result
+
+
+def in_case(
+    statement: Statement, graph: Graph, assignment: Mapping[str, Value], deadline: float | None
+) -> Instance | None:
+    """A counterexample from a few matrices on one graph, under one assignment."""
+    run = _Run(statement, Random(0), Meter(deadline=deadline))
+    with run.meter.at_most(200_000):
+        any(run.refutes(run.filled(graph, assignment)) for _ in range(12))
+    return run.found
 
 
 class _Run:
@@ -164,19 +175,19 @@ class _Run:
         if layout is None:
             self.tried += 1
             return False
-        return self._refutes(tuner.tuned(self._filled(layout), wanted))
+        return self.refutes(tuner.tuned(self.filled(layout.graph, layout.assignment), wanted))
 
-    def _filled(self, layout: Layout) -> Instance:
-        rng, size = self.rng, layout.size
+    def filled(self, graph: Graph, assignment: Mapping[str, Value]) -> Instance:
+        rng, size = self.rng, len(graph.vertices)
         self.meter.charge(30 + 2 * size**2 + size**4 / 200)
-        precision = random_precision(layout.graph, rng)
+        precision = random_precision(graph, rng)
         if self.hard and rng.random() < 0.15:
             precision = extreme(precision, rng)
         delta = random_delta(size, rng) if self.statement.uses_delta else (Fraction(1),) * size
-        return Instance(edges_of(layout.graph.masks), precision, delta, layout.assignment)
+        return Instance(edges_of(graph.masks), precision, delta, assignment)
 
     def _minimise(self, work: float) -> bool:
-        """Whether descents in floating point, each on a layout of its own, find a counterexample."""
+        """Whether descents in floating point, each on its own layout, find a counterexample."""
         from exactpaths.engines.search_slack import propose
 
         rng, end = self.rng, self.meter.spent + work
@@ -196,7 +207,11 @@ class _Run:
     def _confirmed(self, layout: Layout, wanted: list[Goal], tuner: Tuner, propose: Any) -> bool:
         """Descend on the zeros of a matrix that meets the equations; then round, and check."""
         equations = [goal for goal in wanted if goal.is_equation]
-        start = tuner.tuned(self._filled(layout), equations) if equations else None
+        start = (
+            tuner.tuned(self.filled(layout.graph, layout.assignment), equations)
+            if equations
+            else None
+        )
         sparse = (
             layout
             if start is None
@@ -207,11 +222,11 @@ class _Run:
             if is_definite(rows):
                 edges = tuple(sorted({*edges_of(layout.graph.masks), *proposal.edges}))
                 instance = replace(proposal, edges=edges, precision=rows)
-                if self._refutes(tuner.tuned(instance, equations)):
+                if self.refutes(tuner.tuned(instance, equations)):
                     return True
         return False
 
-    def _refutes(self, instance: Instance) -> bool:
+    def refutes(self, instance: Instance) -> bool:
         """Evaluate an instance exactly and count it. A counterexample is shrunk and kept."""
         self.tried += 1
         holds = ExactEvaluator(instance, self.meter).holds(self.statement, instance.assignment)

@@ -8,7 +8,8 @@ from functools import cached_property
 from itertools import combinations, pairwise
 from random import Random
 
-from exactpaths.engines.search_goals import Goal, contains, empty_if_defined, empty_if_met
+from exactpaths.engines.search_goals import GRAPH_PREDICATES, Goal
+from exactpaths.engines.venn import Venn, Words, pointwise
 from exactpaths.engines.work import Meter, Metered
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import Path, mask_of, members, reachable
@@ -17,7 +18,6 @@ from exactpaths.language import Arithmetic, Statement, Undefined
 from exactpaths.language.instance import Value
 from exactpaths.language.syntax import NUMBER, SET, VERTEX
 
-Words = frozenset[str]
 _PATIENCE = 30
 
 
@@ -81,16 +81,8 @@ class Layouts:
         self.rng, self.meter, self.fixed = rng, meter, fixed
         self.sets, self.names = statement.names(SET), statement.names(VERTEX)
         self.has_path = "pi" in statement.variables
-        conditions = (statement.conclusion, *statement.hypotheses)
-        self.empty = [A for condition in conditions for A in empty_if_defined(condition)]
-        self.empty += filter(None, map(empty_if_met, goals))
-        self.goals = [goal for goal in goals if empty_if_met(goal) is None]
-        self.every_region = [
-            frozenset(words)
-            for count in range(len(self.sets) + 1)
-            for words in combinations(self.sets, count)
-        ]
-        self._allowed: dict[Words, list[Words]] = {}
+        self.venn = Venn(statement, [goal.condition for goal in goals])
+        self.goals = [goal for goal in goals if pointwise(goal.condition) is None]
         self.hard_won: list[Layout] = []
         self.failures = 0
 
@@ -122,19 +114,9 @@ class Layouts:
         self.hard_won += [] if distance else [layout]
         return layout
 
-    def allowed(self, role: Words) -> list[Words]:
-        """The regions in which a vertex may lie."""
-        if role not in self._allowed:
-            self.meter.charge(len(self.every_region) * len(self.empty))
-            self._allowed[role] = [
-                region
-                for region in self.every_region
-                if not any(contains(A, role | region) for A in self.empty)
-            ]
-        return self._allowed[role]
-
     def _region(self, role: Words, liked: Sequence[Words] = ()) -> Words:
-        allowed = self.allowed(role) or self.every_region
+        likely = self.venn.likely(role) if self.rng.random() < 0.95 else []
+        allowed = likely or self.venn.allowed(role) or self.venn.regions
         return self.rng.choice([region for region in liked if region in allowed] or allowed)
 
     def _assigned(self, graph: Graph) -> Layout | None:
@@ -152,8 +134,8 @@ class Layouts:
         if not self.sets:
             return layout
         # Often each set gets a vertex of its own first, as most failures need them all apart.
-        singles = self.every_region[1 : 1 + len(self.sets)] if rng.random() < 0.6 else []
-        liked = self.every_region[: 1 + len(self.sets)] if rng.random() < 0.5 else []
+        singles = self.venn.regions[1 : 1 + len(self.sets)] if rng.random() < 0.6 else []
+        liked = self.venn.regions[: 1 + len(self.sets)] if rng.random() < 0.5 else []
         regions = list(layout.regions)
         for v in rng.sample(range(size), size):
             regions[v] = self._region(layout.role(v), singles or liked)
@@ -178,7 +160,8 @@ class Layouts:
         """The layout with its edges fitted to the goals, and how far it still is from them."""
         self.meter.charge(30 + 6 * layout.size)
         distance: float = sum(
-            region not in self.allowed(layout.role(v)) for v, region in enumerate(layout.regions)
+            region not in self.venn.allowed(layout.role(v))
+            for v, region in enumerate(layout.regions)
         )
         try:
             for goal in () if self.fixed else self.goals:
@@ -205,7 +188,7 @@ class Layouts:
     def _fitted(self, layout: Layout, goal: Goal) -> Layout:
         """Add or remove edges so that a predicate of the graph holds."""
         term, graph, path = goal.term, layout.graph, layout.path
-        if term.op not in ("adjacent", "chordless", "unique", "tree", "separated"):
+        if term.op not in GRAPH_PREDICATES:
             return layout
         evaluator, edges = self._evaluator(layout), edges_of(graph.masks)
         if evaluator.value(term, layout.assignment) == goal.truth:

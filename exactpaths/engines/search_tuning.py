@@ -11,7 +11,7 @@ from typing import Any
 
 from flint import fmpq_mat, fmpq_poly
 
-from exactpaths.engines.search_goals import Goal, goals
+from exactpaths.engines.search_goals import Goal, from_covariance, goals
 from exactpaths.engines.search_layouts import cut
 from exactpaths.engines.work import Meter, Metered
 from exactpaths.exact import Exact
@@ -19,12 +19,12 @@ from exactpaths.instances.graphs import numbered
 from exactpaths.instances.matrices import Precision, Rows, frozen, inverse, is_definite, support
 from exactpaths.instances.shrinking import with_entry
 from exactpaths.language import Instance, Term, Undefined
+from exactpaths.language.conditions import ZERO
 from exactpaths.language.meaning import Assignment
 from exactpaths.language.syntax import CONDITION, NUMBER, SET, VERTEX, name
 from exactpaths.matrices.arithmetic import FlintArithmetic, to_fmpq, to_fraction
 
 Line = Callable[[Fraction], Instance | None]
-_ZERO = Term("number", NUMBER, value=Fraction(0))
 
 
 class _PaidArithmetic(FlintArithmetic):
@@ -96,11 +96,6 @@ def _definite(rows: Rows) -> Precision:
         rows = [[x * factor if u == v else x for v, x in enumerate(r)] for u, r in enumerate(rows)]
         factor = max(2, factor * factor)  # type: ignore[assignment]
     return frozen(rows)
-
-
-def _from_covariance(M: Term) -> bool:
-    """Whether a matrix is built from entries of Sigma rather than of K."""
-    return M.value == "Sigma" if M.op == "name" else _from_covariance(M.args[0]) != (M.op == "inv")
 
 
 def rational_roots(f: Callable[[Fraction], Fraction | None], step: Fraction) -> list[Fraction]:
@@ -179,7 +174,7 @@ class Tuner:
         return replace(instance, edges=edges, precision=rows)
 
     def _signed(self, instance: Instance, goal: Goal) -> Instance:
-        covariance = self.may_fill and _from_covariance(goal.term.args[0])
+        covariance = self.may_fill and from_covariance(goal.term.args[0])
         rows = [list(row) for row in self._side(instance, covariance)]
         signs = [1 if goal.term.op == "mtp2" else self.rng.choice((1, -1)) for _ in rows]
         for u, v in combinations(range(instance.size), 2):
@@ -218,7 +213,7 @@ class Tuner:
             return
         *sets, matrix = (ExactEvaluator(instance, self.meter).value(t, scope) for t in term.args)
         entry = Term("entry", NUMBER, (term.args[-1], name("row"), name("column")))
-        zero = Goal(Term("==", CONDITION, (entry, _ZERO)), True)
+        zero = Goal(Term("==", CONDITION, (entry, ZERO)), True)
         for u, v in product(*map(sorted, sets)) if sets else combinations(matrix.index, 2):
             inner = {**scope, "row": u, "column": v}
             instance = next(self._solved(instance, zero, inner), instance)
@@ -228,7 +223,7 @@ class Tuner:
         """Ways to shift one number of the instance; first, entries that the condition names."""
         rng, size = self.rng, instance.size
         named = [
-            (_from_covariance(M) != (t.op == "partial"), scope[u.value], scope[v.value])
+            (from_covariance(M) != (t.op == "partial"), scope[u.value], scope[v.value])
             for t in term.walk()
             if t.op in ("entry", "partial") and t.free <= scope.keys()
             for M, u, v in [t.args]

@@ -111,12 +111,20 @@ def every_graph(size: int) -> tuple[Graph, ...]:
             masks = [m | (joined >> v & 1) << size - 1 for v, m in enumerate(smaller.masks)]
             # Every graph arises by adding a vertex of least degree to a smaller one.
             if joined.bit_count() <= min(map(int.bit_count, masks)):
-                forms.add(min(_relabellings([*masks, joined])))
+                forms.add(min(edges for _, edges in _numberings([*masks, joined])))
     return tuple(numbered(size, edges) for edges in sorted(forms, key=lambda e: (len(e), e)))
 
 
-def _relabellings(neighbours: Masks) -> Iterator[tuple[Pair, ...]]:
-    """The edges under each numbering that sorts the vertices by the degrees around them."""
+def automorphisms(graph: Graph) -> list[list[int]]:
+    """The permutations of the positions that keep every edge, the identity first."""
+    (first, form), *others = _numberings(graph.masks)
+    old = list(first)
+    alike = [first, *(new for new, edges in others if edges == form)]
+    return [[old[new[v]] for v in range(len(old))] for new in alike]
+
+
+def _numberings(neighbours: Masks) -> Iterator[tuple[dict[int, int], tuple[Pair, ...]]]:
+    """Each numbering that sorts the vertices by the degrees around them, with its edges."""
 
     def degrees(v: int) -> list[int]:
         return sorted(neighbours[u].bit_count() for u in members(neighbours[v]))
@@ -126,4 +134,4 @@ def _relabellings(neighbours: Masks) -> Iterator[tuple[Pair, ...]]:
     for order in product(*(permutations(cell) for _, cell in cells)):
         new = {v: i for i, v in enumerate(chain(*order))}
         pairs = ((new[u], new[v]) for u, v in edges)
-        yield tuple(sorted((u, v) if u < v else (v, u) for u, v in pairs))
+        yield new, tuple(sorted((u, v) if u < v else (v, u) for u, v in pairs))

@@ -1,0 +1,173 @@
+"""Identities on every graph up to a size, by polynomials, and graph statements by exhaustion."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+from exactpaths.engines import polynomial_cases as cases
+from exactpaths.engines.polynomial_cases import Assignment
+from exactpaths.engines.polynomial_models import GenericModel
+from exactpaths.engines.search import in_case
+from exactpaths.engines.search_goals import from_covariance, reads_graph, reads_matrix
+from exactpaths.engines.venn import Venn, pointwise
+from exactpaths.engines.work import Meter, Metered, Spent
+from exactpaths.errors import TooLarge
+from exactpaths.graphs import Graph
+from exactpaths.instances.graphs import Pair, every_graph, numbered
+from exactpaths.language import Arithmetic, Instance, Statement, Term, Undefined
+from exactpaths.language.conditions import V
+
+_DEFAULT_SIZE, _DEFAULT_SIZE_WITH_GRAPHS = 8, 6
+_DEFAULT_WORK, _REQUESTED_WORK = 1.8e6, 1e8
+
+
+@dataclass(frozen=True)
+class Exhaustion:
+    max_vertices: int | None
+    """Up to this size every graph, matrix and assignment is covered. None if nothing was shown."""
+    instances: int
+    """How many cases, of a graph and an assignment, were not seen to be vacuous."""
+    counterexample: Instance | None = None
+
+
+class _Unsettled(Exception):
+    """The conclusion is not seen to hold at every matrix, on this graph and assignment."""
+
+
+def exhaust(
+    statement: Statement, max_vertices: int | None = None, deadline: float | None = None
+) -> Exhaustion:
+    """Cover one size after another, up to `max_vertices` or for as long as the work allows.
+
+    About a second of work is allowed by default, and a minute or two when a size is asked for.
+    """
+    meter = Meter(_DEFAULT_WORK if max_vertices is None else _REQUESTED_WORK, deadline)
+    run = _Run(statement, meter)
+    default = _DEFAULT_SIZE_WITH_GRAPHS if run.on_graph or not run.by_largest else _DEFAULT_SIZE
+    covered = instances = 0
+    try:
+        for size in range(1, (default if max_vertices is None else max_vertices) + 1):
+            before = meter.spent
+            instances, covered = instances + run.cover(size), size
+            if 2 * (meter.spent - before) > meter.left:
+                break
+    except (Spent, TooLarge):
+        pass
+    except _Unsettled as unsettled:
+        graph, assignment = unsettled.args
+        return Exhaustion(None, instances, in_case(statement, graph, assignment, deadline))
+    return Exhaustion(covered if instances else None, instances)
+
+
+class _Run:
+    def __init__(self, statement: Statement, meter: Meter) -> None:
+        self.statement, self.meter = statement, meter
+        self.venn = Venn(statement, statement.hypotheses)
+        # Hypotheses on the matrix are dropped, which is sound: it leaves more to show.
+        kept = [each for each in statement.hypotheses if not reads_matrix(each)]
+        self.closed = [each for each in kept if not each.free]
+        self.open = [each for each in kept if each.free and not pointwise(each)]
+        self.on_graph = [each for each in kept if reads_graph(each)]
+        self.by_largest = cases.has_largest_graphs(statement)
+        self.parts = [(each, reads_matrix(each)) for each in statement.conclusion.conjuncts()]
+        self.models: dict[tuple[object, bool], GenericModel] = {}
+
+    def cover(self, size: int) -> int:
+        """Show the statement on every graph of this size, and count the cases that needed it."""
+        self.models.clear()
+        found = self._on_largest(size) if self.by_largest else self._on_every_graph(size)
+        return sum(self._shown(plain, assignment) for plain, assignment in found)
+
+    def _plain(self, graph: Graph) -> Metered:
+        """An evaluator of conditions in which no matrix occurs."""
+        self.meter.charge(30 + 3 * len(graph.lines))
+        return Metered(self.meter, Arithmetic(), graph, [()] * len(graph.vertices))
+
+    def _met(self, hypotheses: list[Term], plain: Metered, assignment: Assignment) -> bool:
+        self.meter.charge(20)
+        try:
+            return all(plain.value(each, assignment) for each in hypotheses)
+        except Undefined:
+            return False
+
+    def _on_every_graph(self, size: int) -> Iterator[tuple[Metered, Assignment]]:
+        self.meter.charge(10 ** (size - 1) / 2)
+        for graph in every_graph(size):
+            self.models.clear()
+            if self._met(self.closed, plain := self._plain(graph), {}):
+                for assignment in cases.on_graph(self.venn, graph):
+                    if self._met(self.open, plain, assignment):
+                        yield plain, assignment
+
+    def _on_largest(self, size: int) -> Iterator[tuple[Metered, Assignment]]:
+        complete = self._plain(numbered(size, combinations(range(size), 2)))
+        on_sets = [each for each in self.closed + self.open if each not in self.on_graph]
+        plains: dict[tuple[Pair, ...], Metered] = {}
+        for assignment in cases.on_complete_graph(self.venn, size):
+            if self._met(on_sets, complete, assignment):
+                for edges in cases.largest_graphs(self.on_graph, complete, assignment):
+                    self.meter.charge(30 + size**2)
+                    if edges is not None:
+                        if edges not in plains:
+                            plains[edges] = self._plain(numbered(size, edges))
+                        if self._met(self.on_graph, plains[edges], assignment):
+                            yield plains[edges], assignment
+
+    def _shown(self, plain: Metered, assignment: Assignment) -> bool:
+        """Whether the case needed showing; it does not if a term is undefined at every matrix."""
+        try:
+            truths = [
+                self._truth(part, plain, assignment) if numeric else plain.value(part, assignment)
+                for part, numeric in self.parts
+            ]
+        except Undefined:
+            return False
+        if not all(truths):
+            raise _Unsettled(plain.graph, assignment)
+        return True
+
+    def _truth(self, part: Term, plain: Metered, assignment: Assignment) -> bool | None:
+        size, edges = len(plain.V), plain.graph.lines
+        order = (
+            _fitted_order(part, plain, assignment) if len(edges) == size * (size - 1) // 2 else None
+        )
+        factored = order is not None
+        if (edges, factored) not in self.models:
+            self.models[edges, factored] = GenericModel(
+                self.meter, plain.graph, self.statement.uses_delta, factored, self.by_largest
+            )
+        scope = assignment if order is None else _renamed(assignment, order)
+        return self.models[edges, factored].truth(part, scope)
+
+
+def _fitted_order(part: Term, plain: Metered, assignment: Assignment) -> list[int] | None:
+    """An order of the vertices in which K = L D Lᵀ makes every pivot a monomial, if one is seen.
+
+    K must be eliminated from the first vertex on, and Sigma from the last one back. The order
+    affects only the cost: every definite matrix has these coordinates in every order.
+    """
+    early = []
+    for term in part.walk():
+        if term.op in ("weight", "phi", "IF", "corr", "inflated", "partial"):
+            return None
+        if term.op in ("det", "inv", "given"):
+            M = term.args[0]
+            if not term.free <= assignment.keys():
+                return None
+            block = next((inner.args[1] for inner in M.walk() if inner.op == "submatrix"), V)
+            gone = plain.value(term.args[1] if term.op == "given" else block, assignment)
+            for inner in M.walk():
+                gone |= plain.value(inner.args[1], assignment) if inner.op == "given" else set()
+            early.append(plain.V - gone if from_covariance(M) else gone)
+    if not early or not all(A <= B or B <= A for A, B in combinations(early, 2)):
+        return None
+    return sorted(plain.V, key=lambda v: sum(v not in A for A in early))
+
+
+def _renamed(assignment: Assignment, order: list[int]) -> Assignment:
+    return {
+        word: order.index(value) if isinstance(value, int) else type(value)(map(order.index, value))
+        for word, value in assignment.items()
+    }

@@ -1,0 +1,252 @@
+"""Generic matrices, on which a condition is true everywhere, false everywhere, or undecided."""
+
+from __future__ import annotations
+
+from functools import reduce
+from itertools import combinations_with_replacement
+from math import prod
+from typing import Any
+
+from exactpaths.engines.work import Meter, Metered
+from exactpaths.graphs import Graph
+from exactpaths.instances.graphs import edges_of
+from exactpaths.language import Term, Undefined
+from exactpaths.language.matrix import Rows
+from exactpaths.language.meaning import Assignment
+from exactpaths.language.parser import EXPONENT
+from exactpaths.language.syntax import CONDITION, NUMBER
+from exactpaths.matrices.polynomials import (
+    PolynomialArithmetic,
+    Radical,
+    RationalFunction,
+    Region,
+    UnknownSign,
+    variables,
+)
+
+_ZERO, _ONE = RationalFunction.of(0), RationalFunction.of(1)
+_WORK_OF_A_TERM = 0.1
+# No one polynomial is computed from more pairs of terms, whatever work is left: memory is finite.
+_MOST_PAIRS = 20_000_000
+
+
+def _terms(function: RationalFunction) -> int:
+    """How many terms the numerator has at most."""
+    return prod(len(f.polynomial) ** min(e, 64) for f, e in function.powers.items() if e > 0)
+
+
+class _Generic(PolynomialArithmetic):
+    """Every answer holds at all matrices where the number is defined; else `UnknownSign`."""
+
+    def __init__(self, region: Region, meter: Meter) -> None:
+        super().__init__(region)
+        self.meter = meter
+
+    def is_zero(self, number: Radical) -> bool:
+        return not number or not self.sign(number)
+
+    def sign(self, number: Radical) -> int:
+        self.pay(20 * sum(function.terms for term in number.terms for function in term))
+        return super().sign(number)
+
+    def integer(self, number: Radical) -> int:
+        if (whole := super().integer(number)) is None:
+            raise UnknownSign()
+        return whole
+
+    def pay(self, pairs: float) -> None:
+        self.meter.charge(25 + pairs * _WORK_OF_A_TERM if pairs < _MOST_PAIRS else float("inf"))
+
+    def pay_for_sum(self, a: RationalFunction, b: RationalFunction) -> None:
+        """A sum multiplies out the factors that its terms do not share."""
+        left = right = 1
+        for f in {**a.powers, **b.powers}:
+            excess = max(-64, min(64, a.powers.get(f, 0) - b.powers.get(f, 0)))
+            left *= len(f.polynomial) ** max(excess, 0)
+            right *= len(f.polynomial) ** max(-excess, 0)
+        self.pay(40 * (len(a.powers) + len(b.powers)) + (left + right if a and b else 0))
+
+    def _by_cofactors(self, rows: Rows, minors: int) -> bool:
+        """Cofactors suit a matrix whose entries are single terms. If so, they are paid for."""
+        if any(_terms(x) > 1 or min(x.powers.values(), default=1) < 0 for row in rows for x in row):
+            return False
+        degrees = [sum(map(bool, row)) for row in rows]
+        terms = prod((degree + 1) / 2.6 for degree in degrees if degree > 1)
+        self.pay(minors * (400 * len(rows) + 40 * sum(degrees) + 25 * terms))
+        return True
+
+    def _eliminated(self, rows: Rows, count: int) -> tuple[list[RationalFunction], Rows]:
+        """Eliminate the first `count` variables, simplest first: the pivots, and what is left."""
+        M, left, pivots = [list(row) for row in rows], list(range(len(rows))), []
+        for _ in range(count):
+            k = min(
+                (k for k in left if k < count), key=lambda k: M[k][k].terms - len(M[k][k].powers)
+            )
+            left.remove(k)
+            self.pay(20 * M[k][k].terms)
+            pivots.append(self.region.add_positive(M[k][k]))
+            ratios = {u: M[u][k] / M[k][k] for u in left if M[u][k]}
+            for u, v in combinations_with_replacement(ratios, 2):
+                lost = ratios[u] * M[k][v]
+                self.pay_for_sum(M[u][v], lost)
+                M[u][v] = M[v][u] = M[u][v] - lost
+        return pivots, [[M[u][v] for v in left] for u in left]
+
+    def schur(self, rows: Rows, count: int) -> Rows:
+        return self._eliminated(rows, count)[1]
+
+    def det(self, rows: Rows) -> RationalFunction:
+        if self._by_cofactors(rows, 1):
+            return super().det(rows)
+        return prod(self._eliminated(rows, len(rows))[0], start=_ONE)
+
+    def inv(self, rows: Rows) -> Rows:
+        size = len(rows)
+        if self._by_cofactors(rows, 1 + size * size // 5):
+            return super().inv(rows)
+        # Eliminating M from [[M, I], [I, 0]] leaves minus the inverse of M.
+        unit = [[_ONE if u == v else _ZERO for v in range(size)] for u in range(size)]
+        top = [[*row, *ones] for row, ones in zip(rows, unit, strict=True)]
+        rest = self._eliminated(top + [ones + [_ZERO] * size for ones in unit], size)[1]
+        return self._definite([[-x for x in row] for row in rest])
+
+
+class GenericModel(Metered):
+    """All definite matrices on a graph at once.
+
+    The variables are the entries of K or, if `factored` and the graph is complete, those of L
+    and D in K = L D Lᵀ. If `stands_for_subgraphs`, so must whatever is found to be undefined.
+    """
+
+    arithmetic: _Generic
+
+    def __init__(
+        self, meter: Meter, graph: Graph, scaled: bool, factored: bool, stands_for_subgraphs: bool
+    ) -> None:
+        size, edges = len(graph.vertices), edges_of(graph.masks)
+        meter.charge(100 + 15 * (size + len(edges)) + factored * 15 * size**3)
+        symbols = variables(size + len(edges) + scaled * size)
+        K = [[symbols[u] if u == v else _ZERO for v in range(size)] for u in range(size)]
+        for (u, v), symbol in zip(edges, symbols[size:], strict=False):
+            K[u][v] = K[v][u] = symbol
+        if factored:
+            L = [[*K[u][:u], _ONE] for u in range(size)]
+            for u, v in combinations_with_replacement(range(size), 2):
+                K[u][v] = K[v][u] = sum(
+                    (L[u][k] * symbols[k] * L[v][k] for k in range(u + 1)), _ZERO
+                )
+        identity = {i: int(i < size) for i in range(size + len(edges))}
+        region = Region(dict.fromkeys(range(size), 1), identity)
+        delta = symbols[size + len(edges) :]
+        for d in delta:
+            region.add_positive(d * d)
+        super().__init__(meter, _Generic(region, meter), graph, K, delta)
+        self.stands_for_subgraphs, self.term_cost = stands_for_subgraphs, 15
+
+    def truth(self, condition: Term, scope: Assignment) -> bool | None:
+        """Kleene's logic of three values. None is for what may change with the matrix."""
+        op, args = condition.op, condition.args
+        try:
+            if op in ("all", "any"):
+                parts = [self.truth(args[1], each) for each in self.scopes(condition, scope)]
+            elif op in ("and", "or", "not", "implies", "iff"):
+                parts = [self.truth(arg, scope) for arg in args]
+            else:
+                return bool(self.value(condition, scope))
+        except UnknownSign:
+            return None
+        if op in ("not", "implies"):
+            parts[0] = None if parts[0] is None else not parts[0]
+        if op == "iff":
+            return None if None in parts else parts[0] == parts[1]
+        decisive = op not in ("and", "all")
+        return decisive if decisive in parts else None if None in parts else not decisive
+
+    def value(self, term: Term, assignment: Assignment) -> Any:
+        if term.sort is not NUMBER or term.op not in (
+            "+",
+            "-",
+            "*",
+            "/",
+            "abs",
+            "min",
+            "max",
+            "sqrt",
+        ):
+            if term.op in ("weight", "phi"):
+                self.meter.charge(25 * len(assignment["pi"]))
+            return super().value(term, assignment)
+        self.meter.charge(self.term_cost)
+        a, *rest = (self.value(arg, assignment) for arg in term.args)
+        match term.op, rest:
+            case "+" | "-", [b]:
+                return self._sum(a, b if term.op == "+" else -b)
+            case "*", [b]:
+                return self._product(a, b)
+            case "/", [b]:
+                return self._divide(a, b)
+            case "min" | "max", [b]:
+                return (
+                    a if (self.arithmetic.sign(self._sum(a, -b)) < 0) == (term.op == "min") else b
+                )
+            case "abs", [] if len(a.terms) > 1:
+                return a if self.arithmetic.sign(a) > 0 else -a
+        return self._sqrt(a * a if term.op == "abs" else a)
+
+    def _sum(self, a: Radical, b: Radical) -> Radical:
+        for p, root in a.terms:
+            for q, like in b.terms:
+                if root.powers == like.powers:
+                    self.arithmetic.pay_for_sum(p, q)
+        return a + b
+
+    def _product(self, a: Radical, b: Radical) -> Radical:
+        if len(a.terms) < 2 or len(b.terms) < 2:
+            self.meter.charge(40 * (len(a.terms) * len(b.terms)) ** 2)
+            return a * b
+        return reduce(self._sum, (self._product(Radical(a.region, [term]), b) for term in a.terms))
+
+    def _divide(self, above: Radical, below: Radical) -> Radical:
+        """Only zero is refused. A sum of roots is not cleared, as its conjugate may vanish."""
+        if not below:
+            raise Undefined("division by zero")
+        if len(below.terms) > 1:
+            raise UnknownSign()
+        self.arithmetic.pay(5 * below.terms[0][0].terms)
+        return above / below
+
+    def _power(self, base: Radical, exponent: Radical) -> Radical:
+        power = self.arithmetic.integer(exponent)
+        EXPONENT.check(abs(power))
+        one = self.constant(1)
+        result = reduce(self._product, [base] * abs(power), one)
+        return result if power >= 0 else self._divide(one, result)
+
+    def _sqrt(self, number: Radical) -> Radical:
+        if (function := number.rational) is None:
+            raise UnknownSign()
+        self.arithmetic.pay(20 * function.terms)
+        # What is negative wherever it is not zero still has a root on a thin set.
+        if number.sign() not in (0, 1):
+            raise UnknownSign()
+        return number.sqrt()
+
+    def _compare(self, term: Term, left: Any, right: Any) -> bool:
+        if term.args[0].sort is NUMBER:
+            left, right = self._sum(left, -right), self.constant(0)
+        return super()._compare(term, left, right)
+
+    def _loop(self, loop: Term, assignment: Assignment) -> Any:
+        if loop.sort is CONDITION:
+            return super()._loop(loop, assignment)
+        try:
+            terms = [self.value(loop.args[1], scope) for scope in self.scopes(loop, assignment)]
+        except Undefined:
+            if self.stands_for_subgraphs and loop.args[0].op == "paths":
+                raise UnknownSign() from None
+            raise
+        if loop.op == "prod":
+            return reduce(self._product, terms, self.constant(1))
+        while len(terms) > 1:
+            terms = [reduce(self._sum, terms[i : i + 2]) for i in range(0, len(terms), 2)]
+        return terms[0] if terms else self.constant(0)
