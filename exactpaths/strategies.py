@@ -6,13 +6,13 @@ with the edge, and an edge with its vertex, so that removing one leaves the othe
 
 from typing import Any
 
-from flint import fmpz_mat
 from hypothesis import strategies as st
 
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import components, members
 from exactpaths.instances.families import as_graph
+from exactpaths.instances.matrices import barely_definite
 from exactpaths.weights import Model
 
 __all__ = ["graphs", "models", "paths", "precision_matrices"]
@@ -136,22 +136,7 @@ def _graph(entries: Entries) -> Graph:
 
 
 def _definite(entries: Entries) -> Matrix:
-    """The matrix plus the least multiple of I that makes it positive definite."""
-    every = range(sum(u == v for u, v in entries))
-    rows = [[entries.get((min(u, v), max(u, v)), 0) for v in every] for u in every]
-
-    def shifted(shift: int) -> Matrix:
-        return [[x + shift * (u == v) for v, x in enumerate(row)] for u, row in enumerate(rows)]
-
-    def is_definite(shift: int) -> bool:
-        # The eigenvalues are real, so all are positive when det(tI + K) has positive coefficients.
-        return all(c > 0 for c in (-fmpz_mat(shifted(shift))).charpoly().coeffs())
-
-    low, high = 0, max(sum(map(abs, row)) for row in rows)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (low, middle) if is_definite(middle) else (middle + 1, high)
-    return shifted(low)
+    return barely_definite(_graph(entries), lambda u, v: entries[u, v])
 
 
 @st.composite

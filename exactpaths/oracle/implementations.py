@@ -1,0 +1,99 @@
+"""The code under test: a Python function, or the answers of a batch that was run elsewhere."""
+
+import copy
+import os
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from exactpaths.errors import Error, Limit, quoted
+from exactpaths.oracle import protocol
+from exactpaths.oracle.cases import Case
+from exactpaths.oracle.judging import Fault
+
+ANSWER_BYTES = Limit("number of bytes in a file of answers", 400_000_000)
+
+
+class Implementation(ABC):
+    source = "f"
+    """How a test refers to it."""
+    speaks_json = True
+    batch = 1
+    """How many new cases are best asked at once; 0 if it cannot answer new ones."""
+
+    @abstractmethod
+    def answers(self, cases: Sequence[Case]) -> Iterator[object]:
+        """An answer or a `Fault` for each case in turn. It may give up after a fault."""
+
+
+class Function(Implementation):
+    speaks_json = False
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._function = function
+        name = getattr(function, "__name__", "")
+        self.source = name if name.isidentifier() else "f"
+
+    def answers(self, cases: Sequence[Case]) -> Iterator[object]:
+        return map(self._answer, cases)
+
+    def _answer(self, case: Case) -> object:
+        try:
+            # The verdict must not depend on which warnings the caller has turned into errors.
+            with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+                return self._function(case.K.copy(), *map(copy.copy, case.arguments.values()))
+        except (Exception, SystemExit) as error:
+            if isinstance(error, Error) and case.crosses_zero:
+                # A `Model` takes its graph from K, and rightly says that this is no path of it.
+                return 0.0
+            text = " ".join(str(error).split())[:200]
+            return Fault("exception", f"raised {type(error).__name__}{': ' * bool(text)}{text}")
+
+
+class Answers(Implementation):
+    """A file with one JSON object for each case, on lines of their own or in one array."""
+
+    batch = 0
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = path
+        self._messages: dict[int, list[dict[str, Any]]] = {}
+        for place, message in self._read():
+            if (id := protocol.id_of(message)) is None:
+                raise Error(f'{place} of {path} is not a JSON object with an "id" and a "value".')
+            self._messages.setdefault(id, []).append(message)
+
+    def _read(self) -> Iterator[tuple[str, Any]]:
+        try:
+            with Path(self._path).open("rb") as file:
+                data = file.read(ANSWER_BYTES.most + 1)
+        except OSError as error:
+            raise Error(f"Cannot read {self._path}: {error.strerror}.") from None
+        except (TypeError, ValueError):
+            raise Error(f"{quoted(self._path)} is not the name of a file.") from None
+        ANSWER_BYTES.check(len(data))
+        whole = protocol.parsed(data)
+        if isinstance(whole, dict) and "format" in whole and "cases" in whole:
+            raise Error(f"{self._path} holds cases; give the file of your program's answers.")
+        if isinstance(whole, list):
+            return ((f"Item {i}", message) for i, message in enumerate(whole, 1))
+        lines = enumerate(data.splitlines(), 1)
+        return ((f"Line {i}", protocol.parsed(line)) for i, line in lines if line.strip())
+
+    def answers(self, cases: Sequence[Case]) -> Iterator[object]:
+        if strays := self._messages.keys() - {case.id for case in cases}:
+            raise Error(
+                f"{self._path} answers a case {min(strays)} that was not asked; copy each id, and "
+                "give the quantity, precision, seed, families and sizes that made the vectors."
+            )
+        return map(self._answer, cases)
+
+    def _answer(self, case: Case) -> object:
+        messages = self._messages.get(case.id, [])
+        if len(messages) == 1:
+            return protocol.answer_of(messages[0], case.quantity)
+        return Fault("no answer", f"gave {len(messages)} answers" if messages else "gave no answer")
