@@ -28,6 +28,9 @@ class Definite(ABC):
     def inverse_block(self, vertices: Sequence[int]) -> list[list[Scalar]]:
         """Σ on the vertices."""
 
+    def inverse_entry(self, u: int, v: int) -> Scalar:
+        return self.inverse_block(sorted({u, v}))[0][-1]
+
     @abstractmethod
     def inverse_minor(self, vertices: Sequence[int]) -> Scalar:
         """det Σ on the vertices; 1 on none."""
@@ -44,9 +47,13 @@ class Definite(ABC):
     def scalar(self, value: object) -> Scalar:
         """A user's number as a scalar."""
 
+    def multiplier(self, value: object) -> Value:
+        """A user's number in the form that multiplies a `value`."""
+        return self.value(self.scalar(value))
+
     @abstractmethod
     def sign(self, scalar: Scalar) -> int:
-        """-1, 0 or 1; a sign that is not known is refused."""
+        """-1, 0 or 1; of a formula, wherever it is not zero. An unknown sign is refused."""
 
     @abstractmethod
     def value(self, scalar: Scalar, under_root: Scalar = 1) -> Value:

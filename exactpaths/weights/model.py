@@ -20,6 +20,7 @@ from exactpaths.weights.results import Edges, Factors, NamedMatrix, Signs
 if TYPE_CHECKING:
     from exactpaths.weights.betweenness import Betweenness
     from exactpaths.weights.decomposition import Decomposition, StrongestPaths
+    from exactpaths.weights.region import DefiniteRegion
 
 Vertices = Iterable[Name]
 Measure = str | None
@@ -66,7 +67,11 @@ class Model:
 
     @staticmethod
     def symbolic(graph: Any, entries: Any = "generic") -> Model:
-        """A model whose methods return SymPy expressions."""
+        """A model whose methods return SymPy expressions.
+
+        `entries` is "generic" (k_0_1, ...), "partial" (K = I − R, with r_0_1, ...), "equal" (one
+        r on every edge), the matrix K, or a mapping from pairs of names to the entries of K.
+        """
         from exactpaths.weights.symbolic import symbolic_model
 
         return symbolic_model(graph, entries)
@@ -126,7 +131,7 @@ class Model:
         whole = K.inverse_block(range(K.size)) if x is None and y is None else None
 
         def entry(u: int, v: int) -> Value:
-            covariance = whole[u][v] if whole else K.inverse_block(sorted({u, v}))[0][-1]
+            covariance = whole[u][v] if whole else K.inverse_entry(u, v)
             return K.value(covariance, measures.squared_scale(K, measure, u, v))
 
         return self._entries(x, y, entry)
@@ -158,6 +163,28 @@ class Model:
 
     def _rest(self, vertices: Iterable[int]) -> list[int]:
         return sorted(set(range(self.K.size)).difference(vertices))
+
+    # Symbols
+
+    @property
+    def symbols(self) -> tuple[Any, ...]:
+        """The SymPy symbols that the entries depend on."""
+        from exactpaths.weights.symbolic import free_symbols
+
+        return free_symbols(self)
+
+    def subs(self, values: Mapping[Any, object]) -> Model:
+        """The model with values for symbols, or for their names; rational if no symbol is left."""
+        from exactpaths.weights.symbolic import substitute
+
+        return substitute(self, values)
+
+    def definite_region(self) -> DefiniteRegion:
+        """The values of the symbols at which K is positive definite."""
+        from exactpaths.weights.region import DefiniteRegion
+        from exactpaths.weights.symbolic import symbolic_matrix
+
+        return DefiniteRegion(symbolic_matrix(self))
 
     # Inflation factors
 
@@ -198,7 +225,7 @@ class Model:
         """Equation (2). With `delta`, the weight in ΔMΔ, where M is the measure's matrix."""
         K, steps = self.K, self.graph.path(path)
         factor, square = self._scale(steps[0], steps[-1], measure, delta)
-        return K.value(factor * measures.weight(K, steps), square)
+        return factor * K.value(measures.weight(K, steps), square)
 
     def factors(self, path: Vertices, measure: Measure = None) -> Factors:
         """The weight as partial weight × inflation factor × endpoint factor, equation (13)."""
@@ -226,7 +253,7 @@ class Model:
         K, u, v = self.K, self.graph.position(x), self.graph.position(y)
         factor, square = self._scale(u, v, measure, delta)
         square = square / measures.squared_scale(K, "inflated", u, v)
-        return K.value(K.sign(factor) * factor * self._collinearity(), square)
+        return abs(factor) * K.value(self._collinearity(), square)
 
     def _collinearity(self) -> Scalar:
         every = range(self.K.size)
@@ -234,15 +261,15 @@ class Model:
 
     def _scale(
         self, x: int, y: int, measure: Measure, delta: Mapping[Name, object] | None
-    ) -> tuple[Scalar, Scalar]:
+    ) -> tuple[Value, Scalar]:
         """(a, b) such that a·√b turns a covariance of x and y into what was asked for."""
         K = self.K
         if not isinstance(delta, Mapping | None):
             raise Error("Give delta as a mapping from names to numbers.")
-        scales = {self.graph.position(name): K.scalar(d) for name, d in (delta or {}).items()}
-        if not all(scales.values()):
+        scales = {self.graph.position(name): K.multiplier(d) for name, d in (delta or {}).items()}
+        if 0 in scales.values():
             raise Error("Every delta must be different from zero.")
-        factor = K.scalar(1) * scales.get(x, 1) * scales.get(y, 1)
+        factor = scales.get(x, 1) * scales.get(y, 1)
         return factor, measures.squared_scale(K, self.measure(measure), x, y)
 
     def is_chordless(self, path: Vertices) -> bool:

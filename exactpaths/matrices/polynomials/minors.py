@@ -39,7 +39,7 @@ class Minors:
             its_columns = [own[row] for row in members(block)]
             key = block, mask_of(its_columns)
             if key not in self._blocks:
-                self._blocks[key] = self._determinant(members(block), sorted(its_columns))
+                self._blocks[key] = self.block(members(block), sorted(its_columns))
             sign *= parity(its_columns)
             blocks.append(self._blocks[key])
         powers = (power for block in blocks for power in block.powers.items())
@@ -76,7 +76,8 @@ class Minors:
             yield component
             left ^= component
 
-    def _determinant(self, rows: list[int], columns: list[int]) -> RationalFunction:
+    def block(self, rows: list[int], columns: list[int]) -> RationalFunction:
+        """The determinant of a block that the zeros do not split."""
         if len(rows) == 1:
             return self.rows[rows[0]][columns[0]]
         place = {column: j for j, column in enumerate(columns)}

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
+from itertools import combinations
 from operator import mul
 
 from flint import fmpq
 
 from exactpaths.errors import DivisionByZero, Error, Limit
+from exactpaths.matrices.polynomials.factors import Factor
 from exactpaths.matrices.polynomials.functions import RationalFunction
 from exactpaths.matrices.polynomials.minors import ONE, ZERO
-from exactpaths.matrices.polynomials.signs import Region
+from exactpaths.matrices.polynomials.signs import Region, UnknownSign
 
 ROOTS = Limit("number of unlike square roots in a formula", 200)
 
@@ -57,6 +59,12 @@ class Radical:
         plain = len(self.terms) < 2 and not radicand.powers and radicand.coefficient == 1
         return coefficient if plain else None
 
+    @property
+    def variables(self) -> frozenset[int]:
+        return frozenset().union(
+            *(f.variables for term in self.terms for x in term for f in x.factored().powers)
+        )
+
     def sign(self, strict: bool = False) -> int | None:
         """As `Region.sign`."""
         signs = {self.region.sign(coefficient, strict) for coefficient, _ in self.terms}
@@ -78,6 +86,14 @@ class Radical:
     def __bool__(self) -> bool:
         """False only if it is zero on the whole region."""
         return bool(self.terms)
+
+    def __abs__(self) -> Radical:
+        if (sign := self.sign()) is not None:
+            return -self if sign < 0 else self
+        if len(self.terms) > 1:
+            raise UnknownSign("a sum of roots")
+        [(a, p)] = self.terms
+        return self.of(self.region, ONE, a**2 * p)
 
     def __neg__(self) -> Radical:
         return Radical(self.region, [(-a, p) for a, p in self.terms])
@@ -131,11 +147,26 @@ def _term(region: Region, coefficient: RationalFunction, radicand: RationalFunct
         return coefficient, ONE
     radicand = radicand.factored()
     outside = ONE.product((f, e // 2) for f, e in radicand.powers.items())
-    if region.sign(outside) is None:
-        unknown = [f for f in outside.powers if outside.powers[f] % 2]
-        outside /= ONE.product((f, 1) for f in unknown if not region.sign(ONE.product([(f, 1)])))
+    odd = [f for f, e in outside.powers.items() if e % 2]
+    signed, sign = _signed_part(region, odd)
+    outside /= ONE.product((f, 1) for f in odd if f not in signed)
     number = radicand.coefficient
     whole = abs(number.p * number.q)
-    root = whole.isqrt() if whole.is_square() else 1
-    outside *= fmpq(root, number.q) * (region.sign(outside) or 0)
+    outside *= fmpq(whole.isqrt() if whole.is_square() else 1, number.q) * sign
     return coefficient * outside, radicand / outside**2
+
+
+def _signed_part(region: Region, factors: Sequence[Factor]) -> tuple[Sequence[Factor], int]:
+    """Many of the factors whose product has a known sign, and that sign."""
+
+    def sign(some: Sequence[Factor]) -> int | None:
+        return region.sign(ONE.product((f, 1) for f in some))
+
+    if whole := sign(factors):
+        return factors, whole
+    known = [f for f in factors if sign([f])]
+    rest = [f for f in factors if f not in known][:8]
+    groups = (
+        known + list(more) for k in range(len(rest), -1, -1) for more in combinations(rest, k)
+    )
+    return next(((group, s) for group in groups if (s := sign(group))), ([], 1))

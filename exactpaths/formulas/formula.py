@@ -1,0 +1,189 @@
+"""A term's formula on one graph, in the forms that people use."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from textwrap import indent
+from typing import TYPE_CHECKING, Any
+
+from exactpaths.errors import Error
+from exactpaths.formulas.code import code
+from exactpaths.formulas.evaluation import FormulaEvaluator, MinorMatrix
+from exactpaths.formulas.named import NamedMinor, in_minors
+from exactpaths.formulas.series import series
+from exactpaths.language import Term
+from exactpaths.language.printer import latex_text
+from exactpaths.language.syntax import name
+from exactpaths.matrices.polynomials import Radical
+from exactpaths.matrices.symbolic_printing import latex, readable
+from exactpaths.matrices.symbols import Expression, Symbols
+from exactpaths.weights import Model
+from exactpaths.weights.region import DefiniteRegion
+from exactpaths.weights.symbolic import replacements, symbolic_matrix
+
+if TYPE_CHECKING:
+    from exactpaths.weights.decomposition import Decomposition
+
+
+class Shown(ABC):
+    """A formula for SymPy, a paper, a program or a notebook."""
+
+    @property
+    @abstractmethod
+    def expression(self) -> Expression: ...
+
+    @property
+    def text(self) -> str:
+        """The expression as SymPy prints it."""
+        return str(self.expression)
+
+    @property
+    def latex(self) -> str:
+        return latex(self.expression)
+
+    def code(self, language: str = "numpy") -> str:
+        """An expression for "numpy" or "r"."""
+        return code(self.expression.removeO(), language)
+
+    def subs(self, values: Mapping[Any, object]) -> Expression:
+        """The expression with values for symbols, or for their names."""
+        return self.expression.xreplace(replacements(self._known_symbols(), values))
+
+    def _known_symbols(self) -> list[Expression]:
+        return list(self.expression.free_symbols)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"expression": self.text, "latex": self.latex}
+
+    def to_latex(self) -> str:
+        return self.latex
+
+    def _sympy_(self) -> Expression:
+        return self.expression
+
+    def _repr_latex_(self) -> str:
+        return f"$\\displaystyle {self.to_latex()}$"
+
+    def __repr__(self) -> str:
+        return readable(self.expression)
+
+
+class Plain(Shown):
+    """Any SymPy expression."""
+
+    def __init__(self, expression: Expression) -> None:
+        self._expression = expression
+
+    @property
+    def expression(self) -> Expression:
+        return self._expression
+
+
+class _OfRadical(Shown):
+    """Its text and LaTeX do not go through SymPy when it is large."""
+
+    def __init__(self, symbols: Symbols, number: Radical) -> None:
+        self._symbols, self._number = symbols, number
+
+    @cached_property
+    def expression(self) -> Expression:
+        return self._symbols.expression(self._number)
+
+    @property
+    def text(self) -> str:
+        return self._symbols.text(self._number)
+
+    @property
+    def latex(self) -> str:
+        return self._symbols.latex(self._number)
+
+    def _known_symbols(self) -> list[Expression]:
+        return list(self._symbols.atoms)
+
+    def __repr__(self) -> str:
+        return self._symbols.text(self._number, readable)
+
+
+class Formula(_OfRadical):
+    """It holds wherever K is positive definite and the term is defined."""
+
+    def __init__(self, model: Model, term: Term) -> None:
+        self.model, self.term, K = model, term, symbolic_matrix(model)
+        number = FormulaEvaluator(model.graph, MinorMatrix.of(K)).number(term)
+        super().__init__(K.source.symbols, number)
+
+    @cached_property
+    def region(self) -> DefiniteRegion:
+        return self.model.definite_region()
+
+    def series(self, order: int = 6) -> Expression:
+        """The terms of total degree below `order`, about the point where every symbol is zero."""
+        return series(self._symbols, self._number, order)
+
+    def in_minors(self) -> NamedFormula:
+        return NamedFormula(self.model, self.term)
+
+    def by_paths(self) -> Decomposition:
+        """An association as a table with a row for each path."""
+        Sigma, (matrix, *ends) = name("Sigma"), self.term.args or [None]
+        measures: dict[Term | None, str] = {
+            Sigma: "covariance",
+            Term("corr", Sigma.sort, (Sigma,)): "correlation",
+            Term("inflated", Sigma.sort, (Sigma,)): "inflated",
+        }
+        if self.term.op != "entry" or matrix not in measures:
+            raise Error("Only an entry of Sigma, corr(Sigma) or inflated(Sigma) splits by path.")
+        spelled = {str(vertex): vertex for vertex in self.model.names}
+        x, y = (spelled[str(end.value)] for end in ends)
+        return self.model.decompose(x, y, measures[matrix])
+
+
+class NamedFormula(_OfRadical):
+    """A formula in the entries of K and in `minors`, which are never multiplied out."""
+
+    def __init__(self, model: Model, term: Term) -> None:
+        self.model = model
+        symbols, number, self.minors = in_minors(model.graph, symbolic_matrix(model), term)
+        super().__init__(symbols, number)
+
+    def to_json(self) -> dict[str, Any]:
+        minors = {
+            str(symbol): {side: list(map(str, names)) for side, names in minor._asdict().items()}
+            for symbol, minor in self.minors.items()
+        }
+        return {**super().to_json(), "minors": minors}
+
+    def to_latex(self) -> str:
+        def listed(minor: NamedMinor) -> str:
+            sides = (", ".join(map(latex_text, side)) for side in dict.fromkeys(minor))
+            return ",".join(rf"\{{\text{{{side}}}\}}" for side in sides)
+
+        legend = (rf"{latex(D)} = \det K_{{{listed(minor)}}}" for D, minor in self.minors.items())
+        return ",\\quad\n".join([self.latex, *legend])
+
+    def __repr__(self) -> str:
+        def listed(minor: NamedMinor) -> str:
+            return ", ".join(f"{{{', '.join(map(str, side))}}}" for side in dict.fromkeys(minor))
+
+        legend = (f"  {D} = det K[{listed(minor)}]" for D, minor in self.minors.items())
+        return "\n".join([super().__repr__(), *legend])
+
+
+@dataclass(frozen=True)
+class WithRegion:
+    """A formula or a table, shown together with the region on which it holds."""
+
+    result: Any
+    region: DefiniteRegion
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self.result.to_json(), "region": self.region.to_json()}
+
+    def to_latex(self) -> str:
+        return f"{self.result.to_latex()}\n{self.region.to_latex()}"
+
+    def __repr__(self) -> str:
+        return f"{self.result}\nK is positive definite where\n{indent(str(self.region), '  ')}"

@@ -1,0 +1,65 @@
+"""Terms with a name in place of each minor, which keeps a formula short on any graph."""
+
+from typing import NamedTuple
+
+import sympy
+
+from exactpaths.errors import Limit
+from exactpaths.formulas.evaluation import FormulaEvaluator, MinorMatrix
+from exactpaths.graphs import Graph, Name
+from exactpaths.language import Term
+from exactpaths.matrices.polynomials import Minors, Radical, RationalFunction, Region
+from exactpaths.matrices.symbolic import Source, SymbolicMatrix
+from exactpaths.matrices.symbols import Expression, Symbols
+
+NAMES = Limit("number of named minors", 200)
+
+
+class NamedMinor(NamedTuple):
+    """The determinant of K on these rows and columns, in this order."""
+
+    rows: tuple[Name, ...]
+    columns: tuple[Name, ...]
+
+
+class _Naming(Minors):
+    def __init__(self, K: SymbolicMatrix) -> None:
+        own = K.source.symbols.atoms
+        letter = "D"
+        while any(str(atom).startswith(f"{letter}_") for atom in own):
+            letter += "D"
+        self.first = len(own)
+        self.symbols = Symbols([*own, *sympy.symbols(f"{letter}_1:{NAMES.most + 1}")])
+        self.region = Region(K.source.symbols.signs, K.source.region.interior)
+        self.named: dict[tuple[tuple[int, ...], ...], int] = {}
+        point = self.symbols.variables[: self.first]
+        super().__init__(
+            [{v: RationalFunction.of(x(point)) for v, x in row.items()} for row in K.rows]
+        )
+
+    def block(self, rows: list[int], columns: list[int]) -> RationalFunction:
+        if len(rows) == 1:
+            return super().block(rows, columns)
+        key = tuple(sorted([tuple(rows), tuple(columns)]))
+        self.named.setdefault(key, self.first + len(self.named))
+        NAMES.check(len(self.named))
+        name = self.symbols.variables[self.named[key]]
+        return self.region.add_positive(name) if rows == columns else name
+
+
+def in_minors(
+    graph: Graph, K: SymbolicMatrix, term: Term
+) -> tuple[Symbols, Radical, dict[Expression, NamedMinor]]:
+    naming = _Naming(K)
+    source = Source(naming, naming.symbols, naming.region, K.size)
+    evaluator = FormulaEvaluator(graph, MinorMatrix.of(source.matrix()))
+    evaluator.free_variables = naming.first
+    number = evaluator.number(term)
+    minors = {
+        naming.symbols.atoms[v]: NamedMinor(
+            *(tuple(graph.vertices[u] for u in side) for side in key)
+        )
+        for key, v in naming.named.items()
+        if v in number.variables
+    }
+    return naming.symbols, number, minors

@@ -1,0 +1,89 @@
+"""Power series of a formula about the point where every symbol is zero."""
+
+from collections.abc import Sequence
+
+import sympy
+from flint import fmpq, fmpz_mpoly
+
+from exactpaths.errors import Error, Limit, quoted
+from exactpaths.matrices.polynomials import Radical, RationalFunction
+from exactpaths.matrices.polynomials.layout import Summand, layout
+from exactpaths.matrices.polynomials.minors import ONE, ZERO
+from exactpaths.matrices.symbols import SYMPY_TERMS, Expression, Symbols, to_rational
+
+ORDER = Limit("order of a series", 200)
+
+# The parts of degree 0, 1, ...
+Series = Sequence[RationalFunction]
+
+
+def series(symbols: Symbols, number: Radical, order: int) -> Expression:
+    """The terms of total degree below `order`, and O(r^order) if there is one symbol."""
+    if type(order) is not int or order < 1:
+        raise Error(f"The order of a series is a whole number from 1, and {quoted(order)} is not.")
+    ORDER.check(order)
+    if not all(atom.is_Symbol for atom in symbols.atoms):
+        raise Error("A series needs entries that are rational in their symbols; use SymPy's own.")
+    total = sympy.Add(*(_summand(symbols, summand, order) for summand in layout(number)))
+    return total + sympy.Order(symbols.atoms[0] ** order) if len(symbols.atoms) == 1 else total
+
+
+def _summand(symbols: Symbols, summand: Summand, order: int) -> Expression:
+    half = fmpq(-1 if summand.root_below else 1, 2)
+    fronts: list[Expression] = []
+    whole: list[Series] = []
+    powers: list[tuple[Series, fmpq]] = []
+    degree = fmpq()
+    for part, unit in zip(summand[:3], (fmpq(1), fmpq(1), half), strict=True):
+        fronts.append(to_rational(part.coefficient))
+        for polynomial, exponent in part.powers:
+            least, parts = _by_degree(polynomial)
+            degree += least * exponent * unit
+            if not least or len(polynomial) == 1:
+                # Its first term goes in front of a series that begins with 1.
+                fronts[-1] *= _expanded(symbols, parts[0]) ** exponent
+                powers.append(([each / parts[0] for each in parts], exponent * unit))
+            elif part is summand.plain and exponent > 0:
+                whole += [parts] * exponent
+            else:
+                raise Error(
+                    "The formula has no series about the point where all symbols are zero; "
+                    "use partial or equal entries."
+                )
+    length = max(0, int((order - degree).ceil()))
+    result: Series = [ONE, *[ZERO] * length][:length]
+    for factor in (*whole, *(_power(base, exponent, length) for base, exponent in powers)):
+        result = _times(result, factor)
+    front = fronts[0] * abs(fronts[1]) * fronts[2] ** to_rational(half)
+    terms = (sympy.Add.make_args(_expanded(symbols, part)) for part in result)
+    return sympy.Add(*(front * term for some in terms for term in some))
+
+
+def _by_degree(polynomial: fmpz_mpoly) -> tuple[int, list[RationalFunction]]:
+    """The least degree, and the homogeneous parts from that degree on."""
+    parts: dict[int, dict[tuple[int, ...], object]] = {}
+    for exponents, coefficient in polynomial.terms():
+        parts.setdefault(int(sum(exponents)), {})[exponents] = coefficient
+    ring, degrees = polynomial.context(), range(min(parts), max(parts) + 1)
+    return min(parts), [ONE.of(ring.from_dict(parts.get(k, {}))) for k in degrees]
+
+
+def _times(a: Series, b: Series) -> Series:
+    return [sum((a[k - j] * x for j, x in enumerate(b[: k + 1])), ZERO) for k in range(len(a))]
+
+
+def _power(f: Series, exponent: fmpq, length: int) -> Series:
+    """g = f^exponent for an f that begins with 1, from f·g′ = exponent·f′·g."""
+    g = [ONE]
+    for k in range(1, length):
+        terms = (f[j] * g[k - j] * (exponent * j - k + j) for j in range(1, min(k + 1, len(f))))
+        g.append(sum(terms, ZERO) / k)
+    return g
+
+
+def _expanded(symbols: Symbols, part: RationalFunction) -> Expression:
+    above = (part / part.coefficient).numerator() if part else 0
+    if not isinstance(above, fmpz_mpoly):
+        return to_rational(part.coefficient)
+    SYMPY_TERMS.check(len(above))
+    return to_rational(part.coefficient) * symbols.polynomial(above)

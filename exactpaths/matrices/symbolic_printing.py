@@ -1,0 +1,49 @@
+"""SymPy's printers, with powers that rise as in 1 − r − r², and odd names kept as text."""
+
+import re
+from typing import Any
+
+import sympy
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.printer import Printer
+from sympy.printing.str import StrPrinter
+
+from exactpaths.language.printer import latex_text
+
+Expression = Any
+
+
+def latex(formula: Expression) -> str:
+    return str(_Latex().doprint(formula))
+
+
+def readable(formula: Expression) -> str:
+    return str(_Text().doprint(formula))
+
+
+class _Rising(Printer):  # type: ignore[misc]
+    def _as_ordered_terms(self, total: Expression, order: object = None) -> list[Expression]:
+        terms: list[Expression] = total.as_ordered_terms()
+        return terms if total.free_symbols == {sympy.Symbol("n")} else sorted(terms, key=_degree)
+
+
+def _degree(term: Expression) -> tuple[int, int]:
+    """A power with n in its exponent counts as higher than any other."""
+    exponents = [e for base, e in term.as_powers_dict().items() if not base.is_number]
+    return sum(not e.is_number for e in exponents), sum(e for e in exponents if e.is_Rational)
+
+
+class _Text(_Rising, StrPrinter):  # type: ignore[misc]
+    pass
+
+
+class _Latex(_Rising, LatexPrinter):  # type: ignore[misc]
+    def _print_Symbol(self, symbol: Expression, style: str = "plain") -> str:
+        if not re.fullmatch(r"[^\W_]+(_[^\W_]+)*", symbol.name):
+            return rf"\text{{{latex_text(symbol.name)}}}"
+        letter, *subscripts = symbol.name.split("_")
+        if not subscripts:
+            return str(super()._print_Symbol(symbol, style))
+        words = [s if len(s) == 1 or s.isdigit() else rf"\mathrm{{{s}}}" for s in subscripts]
+        comma = "" if all(len(s) == 1 for s in subscripts) else ","
+        return f"{{{super()._print_Symbol(sympy.Symbol(letter))}}}_{{{comma.join(words)}}}"

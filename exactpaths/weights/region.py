@@ -1,0 +1,70 @@
+"""The values of a model's symbols at which K is positive definite."""
+
+from functools import cached_property
+from typing import Any
+
+import sympy
+
+from exactpaths.matrices.polynomials.line import Root
+from exactpaths.matrices.symbolic import SymbolicMatrix
+from exactpaths.matrices.symbolic_printing import latex, readable
+from exactpaths.matrices.symbols import Expression
+
+
+class DefiniteRegion:
+    """K is definite exactly where all `leading_minors` are positive."""
+
+    def __init__(self, K: SymbolicMatrix) -> None:
+        self._K, self._atoms = K, K.source.symbols.atoms
+
+    @cached_property
+    def leading_minors(self) -> list[Expression]:
+        # The largest comes first, so that a refusal for its size is quick.
+        minors = [self._K.minor(range(size)) for size in range(self._K.size, 0, -1)]
+        return [self._K.value(minor) for minor in minors][::-1]
+
+    @cached_property
+    def interval(self) -> Expression | None:
+        """The region of a single symbol; a union of intervals if the entries are not linear."""
+        if len(self._atoms) != 1 or not (x := self._atoms[0]).is_Symbol:
+            return None
+        oo, lines = sympy.oo, self._K.line().intervals
+        parts = [sympy.Interval.open(_number(a, -oo), _number(b, oo)) for a, b, _ in lines]
+        low, high = 0 if x.is_nonnegative else -oo, 0 if x.is_nonpositive else oo
+        assumed = sympy.Interval(low, high, bool(x.is_positive), bool(x.is_negative))
+        return sympy.Union(*(part & assumed for part in parts))
+
+    def _positive(self) -> list[Expression]:
+        return [minor for minor in self.leading_minors if minor.free_symbols]
+
+    def to_json(self) -> dict[str, Any]:
+        interval = None if self.interval is None else str(self.interval)
+        return {"leading_minors": list(map(str, self.leading_minors)), "interval": interval}
+
+    def to_latex(self) -> str:
+        if self.interval is not None:
+            return rf"{latex(self._atoms[0])} \in {latex(self.interval)}"
+        return ",\\quad ".join(f"{latex(minor)} > 0" for minor in self._positive())
+
+    def __repr__(self) -> str:
+        if self.interval is None:
+            return "\n".join(f"{readable(minor)} > 0" for minor in self._positive()) or "always"
+        parts = self.interval.args if self.interval.is_Union else [self.interval]
+        return " or ".join(_inequalities(self._atoms[0], part) for part in parts if part)
+
+
+def _number(root: Root | None, infinity: Expression) -> Expression:
+    if root is None:
+        return infinity
+    coefficients = [int(c) for c in reversed(root.polynomial.coeffs())]
+    return sympy.rootof(sympy.Poly(coefficients, sympy.Symbol("x")), root.rank)
+
+
+def _inequalities(x: Expression, interval: Expression) -> str:
+    def shown(end: Expression) -> str:
+        return str(end) if end.is_Rational else f"{end} (about {end.evalf(6)})"
+
+    start, end = interval.inf, interval.sup
+    low = f"{shown(start)} {'<=' if start in interval else '<'} " if start.is_finite else ""
+    high = f" {'<=' if end in interval else '<'} {shown(end)}" if end.is_finite else ""
+    return f"{low}{x}{high}" if low or high else f"{x} is any number"
