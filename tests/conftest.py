@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
-from exactpaths.cli import main
+from exactpaths import cli
 
 settings.register_profile(
     "quick",
@@ -34,7 +34,7 @@ def run(capsys):
 
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:
-            main([str(argument) for argument in arguments])
+            cli.run([str(argument) for argument in arguments])
         return Run(stop.value.code or 0, *capsys.readouterr())
 
     return run

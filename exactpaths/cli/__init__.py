@@ -1,5 +1,6 @@
 """The command line: thin calls into the Python API. Commands import what they need when run."""
 
+import signal
 import sys
 import warnings
 
@@ -19,7 +20,7 @@ for module in (proofs, networks, derive, oracle, separation, learn):
     app.add_typer(module.commands)
 
 
-def main(arguments: list[str] | None = None) -> None:
+def run(arguments: list[str] | None = None) -> None:
     with warnings.catch_warnings():
         warnings.simplefilter("default", Notice)
         warnings.showwarning = lambda message, *_, **__: print(f"Note: {message}", file=sys.stderr)
@@ -28,3 +29,9 @@ def main(arguments: list[str] | None = None) -> None:
         except Error as error:
             print(error, file=sys.stderr)
             sys.exit(2)
+
+
+def main() -> None:
+    # Python's own handler would wait for FLINT to return.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    run()

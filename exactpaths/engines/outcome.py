@@ -6,6 +6,8 @@ from typing import NoReturn
 
 from exactpaths.errors import Error
 
+_NO_TRUTH = 'A verdict is neither true nor false; compare it, as in verdict == "proved".'
+
 
 class Verdict(StrEnum):
     PROVED = "proved"
@@ -15,7 +17,10 @@ class Verdict(StrEnum):
     UNTESTED = "untested"
 
     def __bool__(self) -> NoReturn:
-        raise Error('A verdict is neither true nor false; compare it, as in verdict == "proved".')
+        raise Error(_NO_TRUTH)
+
+    def __repr__(self) -> str:
+        return repr(self.value)
 
 
 @dataclass(frozen=True)
@@ -28,3 +33,6 @@ class Finding:
     """How many exact instances met the hypotheses."""
     max_vertices: int | None = None
     """For `bounded`, the size up to which every graph is covered."""
+
+    def __bool__(self) -> NoReturn:
+        raise Error(_NO_TRUTH)

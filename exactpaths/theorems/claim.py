@@ -6,6 +6,8 @@ from random import Random
 
 from exactpaths.engines.outcome import Finding, Verdict
 from exactpaths.graphs import Graph
+from exactpaths.kernel.axioms import AXIOMS
+from exactpaths.language import Statement, parse
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,20 @@ class Claim:
     place: str
     statement: str
     where: str | None = None
-    expected: Verdict = Verdict.PROVED
+    expected: Verdict | None = Verdict.PROVED
+    """None accepts whatever is neither refuted nor untested."""
     exists: bool = False
     note: str = ""
+
+    @staticmethod
+    def axiom(id: str, place: str, expected: Verdict, note: str = "") -> "Claim":
+        """One of the kernel's axioms, which the other engines check."""
+        [(name, claim)] = [(name, a.claims[id]) for name, a in AXIOMS.items() if id in a.claims]
+        return Claim(id, place, *claim, expected, note=f"The axiom {name}. {note}".strip())
+
+    def parsed(self) -> Statement:
+        """What the engines are given: for a claim of existence, its denial."""
+        return parse(f"not ({self.statement})" if self.exists else self.statement, self.where)
 
 
 @dataclass(frozen=True)

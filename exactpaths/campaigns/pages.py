@@ -1,0 +1,159 @@
+"""Writes a directory of proofs: an index, a page for each source, the errata and certificates."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from textwrap import fill
+from urllib.parse import quote
+
+from exactpaths.campaigns.rechecking import read_certificate
+from exactpaths.campaigns.report import Entry, Report
+from exactpaths.campaigns.settling import entry as entry_of
+from exactpaths.engines import witness
+from exactpaths.engines.outcome import Verdict
+from exactpaths.errors import Error
+from exactpaths.kernel.axioms import AXIOMS
+from exactpaths.theorems import SOURCES, Claim, Computation, axioms
+from exactpaths.writing import write_file
+
+_MARK = "<!-- Written by `exactpaths verify --write`. Edits are overwritten. -->"
+_INDEX = """# Proofs
+
+Every claim with its verdict. `exactpaths recheck` on this directory replays the certificates.
+
+| Verdict | Says |
+|---|---|
+| proved | true for every graph of every size; for a claim of existence or a table, shown exactly |
+| bounded | true for every graph up to a stated size |
+| tested | no exception found, which is not a proof |
+| refuted | false; see the [errata](errata.md) |
+| untested | no instance met the hypotheses |"""
+_ERRATA = """# Errata
+
+The claims that are false as stated, each with what the engines found against it."""
+
+Row = tuple[Claim | Computation, Entry]
+
+
+def write_proofs(
+    directory: str | os.PathLike[str], claims: Sequence[Claim | Computation], report: Report
+) -> None:
+    top = Path(directory)
+    rows = [(claim, _kept(top, claim, report[claim.id])) for claim in claims]
+    sources = {name: [r for r in rows if r[0] in each.CLAIMS] for name, each in SOURCES.items()}
+    sources["claims"] = [row for row in rows if not any(row in each for each in sources.values())]
+    sources = {name: each for name, each in sources.items() if each}
+    pages = {name: _page(name, each) for name, each in sources.items()}
+    pages |= {"README": _index(sources), "errata": _errata(rows)}
+    for page in (top / f"{name}.md" for name in pages):
+        if page.is_file() and not page.read_bytes().startswith(_MARK.encode()):
+            raise Error(f"{page} was not written by exactpaths; name another directory.")
+    try:
+        (top / "certificates").mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Error(f"Cannot write to {top}: {error.strerror}.") from None
+    for claim, entry in rows:
+        if entry.settlement is not None and entry.settlement.certificate:
+            entry.settlement.save(top / _certificate(claim))
+    for name, paragraphs in pages.items():
+        write_file(top / f"{name}.md", "\n\n".join([_MARK, *paragraphs]) + "\n")
+
+
+def _certificate(claim: Claim | Computation) -> str:
+    return f"certificates/{quote(claim.id, safe='')}.json"
+
+
+def _kept(top: Path, claim: Claim | Computation, entry: Entry) -> Entry:
+    """A stored certificate that still holds stays, whichever one the solvers would find today."""
+    if (found := entry.settlement) is not None:
+        with suppress(Error):
+            stored = read_certificate(top / _certificate(claim))
+            if (stored.statement, stored.verdict) == (found.statement, found.verdict):
+                return entry_of(claim, stored)
+        if found.verdict == Verdict.TESTED:
+            return replace(entry, evidence="no exception among random exact instances")
+    return entry
+
+
+def _plain(words: str) -> str:
+    """Text that stays text in Markdown."""
+    return re.sub(r"([\\`*_\[\]<>|$&~])", r"\\\1", " ".join(words.split()))
+
+
+def _code(lines: str) -> str:
+    return "\n".join(f"    {line}".rstrip() for line in lines.splitlines())
+
+
+def _title(name: str) -> tuple[str, str]:
+    title, _, text = (SOURCES[name].__doc__ or "" if name in SOURCES else "Claims").partition(
+        "\n\n"
+    )
+    return title.rstrip("."), text.strip()
+
+
+def _index(sources: dict[str, list[Row]]) -> Iterator[str]:
+    yield _INDEX
+    for name, rows in sources.items():
+        yield f"## [{_title(name)[0]}]({name}.md)"
+        lines = [
+            f"| [{_plain(e.id)}]({name}.md#{quote(e.id.lower(), safe='')}) | {_plain(e.place)} "
+            f"| {e.verdict} | {_plain(e.evidence)} |"
+            for _, e in rows
+        ]
+        yield "\n".join(["| Claim | Place | Verdict | Evidence |", "|---|---|---|---|", *lines])
+
+
+def _page(name: str, rows: list[Row]) -> Iterator[str]:
+    title, introduction = _title(name)
+    yield from filter(None, [f"# {title}", introduction])
+    if SOURCES.get(name) is axioms:
+        for key, axiom in AXIOMS.items():
+            yield f"## {key}: {axiom.says}"
+            for statement, where in axiom.claims.values():
+                yield _code(statement + (f"\n  where {where}" if where else ""))
+            yield axioms.PROOFS[key].strip()
+        yield "# The axioms as claims\n\nThose that the paper states are on its page."
+    for row in rows:
+        yield from _section(*row)
+
+
+def _errata(rows: list[Row]) -> Iterator[str]:
+    yield _ERRATA
+    for claim, entry in rows:
+        if entry.verdict == Verdict.REFUTED:
+            yield from _section(claim, entry)
+            for other, mended in rows:
+                if other.id.startswith(f"{claim.id}-corrected"):
+                    yield f"Corrected as {_plain(other.id)}, which is **{mended.verdict}**:"
+                    yield _stated(other)
+
+
+def _stated(claim: Claim | Computation) -> str:
+    if isinstance(claim, Computation):
+        return fill(_plain(claim.says), 100)
+    where = f"\n  where {' '.join(claim.where.split())}" if claim.where else ""
+    return _code(
+        f"{'for some instance, ' * claim.exists}{' '.join(claim.statement.split())}{where}"
+    )
+
+
+def _section(claim: Claim | Computation, entry: Entry) -> Iterator[str]:
+    yield f"## {_plain(claim.id)}"
+    yield _stated(claim)
+    found = entry.settlement
+    link = ""
+    if found is not None and found.certificate:
+        link = f" [Certificate]({quote(_certificate(claim))})."
+    yield f"{_plain(claim.place)}. **{entry.verdict}**: {_plain(entry.evidence)}.{link}"
+    if claim.note:
+        yield fill(_plain(claim.note), 100)
+    if found is not None:
+        if found.conditions:
+            yield f"Defined where `{' and '.join(found.conditions)}`."
+        if found.counterexample:
+            yield _code("\n".join(witness.described(found.statement, found.counterexample)))
+        elif derivation := found.derivation:
+            yield _code(derivation)

@@ -1,0 +1,99 @@
+"""The graphs of a campaign, cut into batches."""
+
+import hashlib
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count, islice
+from random import Random
+from typing import Any
+
+from exactpaths.errors import Error, Limit, quoted
+from exactpaths.files import graph6_stream
+from exactpaths.graphs import Graph
+from exactpaths.instances import graphs
+from exactpaths.instances.families import as_graph
+
+VERTICES = Limit("number of vertices in a graph of a campaign", 40)
+BATCH = 25
+_RANDOM_GRAPHS = 200
+_FAMILIES: dict[str, tuple[str, Callable[..., Graph]]] = {
+    "random": ("random:12:0.3", graphs.gnp),
+    "tree": ("tree:12", graphs.tree),
+    "chordal": ("chordal:12", graphs.chordal),
+    "regular": ("regular:12:4", graphs.regular),
+}
+
+
+@dataclass(frozen=True)
+class Batch:
+    number: int
+    graphs: tuple[tuple[int, tuple[tuple[int, int], ...]], ...]
+    """The size and the edges of each."""
+
+    @property
+    def digest(self) -> int:
+        return int(hashlib.sha256(repr((self.number, self.graphs)).encode()).hexdigest()[:12], 16)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    """Files and streams share one name, since a journal knows them by their graphs."""
+    graphs: Iterable[Graph]
+    each: int
+    """How many instances a claim gets on one graph."""
+    count: int | None = None
+
+    def batches(self) -> Iterator[Batch]:
+        stream = map(_plain, self.graphs)
+        chunks = iter(lambda: tuple(islice(stream, BATCH)), ())
+        return (Batch(number, chunk) for number, chunk in enumerate(chunks))
+
+
+def source(given: Any, instances: int | None, seed: int) -> Source:
+    """A random family gives `instances` graphs; any other source, so many on each graph."""
+    if instances is not None and (not isinstance(instances, int) or instances < 1):
+        raise Error("The number of instances must be a whole number from 1.")
+    word = given.strip().lower() if isinstance(given, str) else ""
+    if word == "atlas":
+        import networkx
+
+        atlas = [Graph.from_networkx(graph) for graph in networkx.graph_atlas_g()[1:]]
+        return Source(word, atlas, instances or 1, len(atlas))
+    if word.partition(":")[0] in _FAMILIES and not os.path.exists(given):
+        total = instances or _RANDOM_GRAPHS
+        return Source(word, islice(_random(word, seed), total), 1, total)
+    if isinstance(given, str | os.PathLike):
+        if word != "-" and not os.path.exists(given):
+            families = ", ".join(example for example, _ in _FAMILIES.values())
+            raise Error(
+                f"There is no file {quoted(str(given))}; give atlas, {families}, a file or -."
+            )
+        return Source(
+            "stream", graph6_stream(sys.stdin.buffer if word == "-" else given), instances or 1
+        )
+    if not isinstance(given, Iterable):
+        raise Error(f"{quoted(given)} is not a source of graphs.")
+    return Source("stream", map(as_graph, given), instances or 1)
+
+
+def _random(word: str, seed: int) -> Iterator[Graph]:
+    name, *parts = word.split(":")
+    example, draw = _FAMILIES[name]
+    whole, share = r":[1-9][0-9]{0,8}", r":(0?\.[0-9]+|[01](\.0*)?)"
+    second = {"random": share, "regular": r":[0-9]{1,9}"}.get(name, "")
+    if not re.fullmatch(name + whole + second, word):
+        raise Error(f"Write this family as in {example}.")
+    size, rest = int(parts[0]), [(float if name == "random" else int)(p) for p in parts[1:]]
+    VERTICES.check(size)
+    return (draw(size, *rest, Random(f"{seed} graph {number}")) for number in count())
+
+
+def _plain(graph: Graph) -> tuple[int, tuple[tuple[int, int], ...]]:
+    VERTICES.check(len(graph.vertices))
+    if graph.arrows:
+        raise Error("A campaign runs over undirected graphs.")
+    return len(graph.vertices), graphs.edges_of(graph.masks)

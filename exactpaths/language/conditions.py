@@ -1,0 +1,81 @@
+"""The conditions that a term brings with it: those without which it has no value."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from exactpaths.language.syntax import CONDITION, LOOPS, NUMBER, SET, Statement, Term, name
+
+ZERO = Term("number", NUMBER, value=Fraction(0))
+EMPTY = Term("set", SET)
+V = name("V")
+
+
+def conditions(statement: Statement) -> list[Term]:
+    parts = (*statement.hypotheses, statement.conclusion)
+    return list(dict.fromkeys(each for part in parts for each in needs(part)))
+
+
+def needs(term: Term) -> Iterator[Term]:
+    """Conditions that hold wherever `term` is defined.
+
+    A loop's body gives none, because its range may be empty.
+    """
+    for arg in term.args[:1] if term.op in LOOPS else term.args:
+        yield from needs(arg)
+    match term.op, term.args:
+        case "submatrix" | "given", (M, A):
+            yield from _within(A, M)
+        case "entry" | "partial", (M, u, v):
+            yield from _within(Term("set", SET, (u,) if u == v else (u, v)), M)
+        case "weight", (_, M):
+            yield from _within(name("P"), M)
+        case "IF" | "uncorrelated", (A, B, M):
+            yield from _disjoint(A, B)
+            yield from _within(Term("|", SET, (A, B)), M)
+        case "separated", (A, B, C):
+            for pair in ((A, B), (A, C), (B, C)):
+                yield from _disjoint(*pair)
+        case "/", (_, below) if not _is_positive(below):
+            yield Term("!=", CONDITION, (below, ZERO))
+        case "**", (base, Term(op="neg", args=(Term(op="number", value=size),))) if size:
+            if not _is_positive(base):
+                yield Term("!=", CONDITION, (base, ZERO))
+        case "sqrt", (inside,) if not _is_positive(inside):
+            yield Term(">=", CONDITION, (inside, ZERO))
+
+
+def _complement(A: Term) -> Term:
+    return A.args[0] if A.op == "~" else Term("~", SET, (A,))
+
+
+def _index(M: Term) -> Term:
+    if M.op in ("name", "submatrix"):
+        return M.args[1] if M.args else V
+    inner = _index(M.args[0])
+    if M.op != "given":
+        return inner
+    return _complement(M.args[1]) if inner == V else Term("without", SET, (inner, M.args[1]))
+
+
+def _within(A: Term, M: Term) -> Iterator[Term]:
+    if _index(M) not in (V, A):
+        yield Term("<=", CONDITION, (A, _index(M)))
+
+
+def _disjoint(A: Term, B: Term) -> Iterator[Term]:
+    if B.op == "~":
+        if B.args[0] != A:
+            yield Term("<=", CONDITION, (A, B.args[0]))
+    else:
+        yield Term("==", CONDITION, (Term("&", SET, (A, B)), EMPTY))
+
+
+def _is_positive(term: Term) -> bool:
+    """True only of terms that plainly are; it spares the reader conditions that say nothing."""
+    if term.op in ("*", "/", "+", "sqrt"):
+        return all(map(_is_positive, term.args))
+    if term.op in ("**", "prod"):
+        return _is_positive(term.args[term.op == "prod"])
+    if term.op == "entry":
+        return term.args[1] == term.args[2]
+    return term.op in ("det", "IF") or (term.op == "number" and term.value > 0)

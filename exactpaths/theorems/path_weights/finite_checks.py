@@ -1,0 +1,132 @@
+"""Assertions that no statement can express. Each gets the exact finite check that can be made."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from random import Random
+
+from flint import fmpq_mat
+
+from exactpaths.engines.outcome import Finding, Verdict
+from exactpaths.exact import Exact
+from exactpaths.graphs import Graph
+from exactpaths.instances.graphs import random_graph
+from exactpaths.instances.matrices import random_precision
+from exactpaths.language import Matrix
+from exactpaths.matrices.arithmetic import FlintArithmetic, to_fmpq
+from exactpaths.theorems.claim import Computation, Effort
+from exactpaths.weights import Model
+
+Trial = Callable[[Graph, Random], bool | None]
+_TRIALS = 60
+
+
+def sampled(id: str, place: str, says: str, trial: Trial, checked: str, note: str) -> Computation:
+    """A claim that is tried on random graphs; `checked` says in a few words what a trial shows."""
+
+    def settle(effort: Effort) -> Finding:
+        rng = Random(effort.seed)
+        results = [trial(random_graph(rng.randint(2, 6), rng), rng) for _ in range(_TRIALS)]
+        met = _TRIALS - results.count(None)
+        if False in results:
+            return Finding(Verdict.REFUTED, f"fails in {results.count(False)} of {met} trials", met)
+        verdict = Verdict.TESTED if met else Verdict.UNTESTED
+        return Finding(verdict, f"{checked}, in {met} exact instances", met)
+
+    return Computation(id, place, says, settle, Verdict.TESTED, note, trial)
+
+
+def _matrix(rows: list[list[Fraction]] | fmpq_mat) -> Matrix:
+    entries = rows.tolist() if isinstance(rows, fmpq_mat) else [[*map(to_fmpq, r)] for r in rows]
+    return Matrix(FlintArithmetic(), range(len(entries)), entries)
+
+
+def _random(graph: Graph, rng: Random) -> fmpq_mat:
+    return fmpq_mat([[*map(to_fmpq, row)] for row in random_precision(graph, rng)])
+
+
+def _diagonal(M: fmpq_mat) -> fmpq_mat:
+    return fmpq_mat([[x * (i == j) for j, x in enumerate(r)] for i, r in enumerate(M.tolist())])
+
+
+def _determinant_extremes(graph: Graph, rng: Random) -> bool:
+    Sigma = _random(graph, rng)
+    size = Sigma.nrows()
+    # One more variable that is a combination of the others.
+    mix = [[int(i == j) for j in range(size)] for i in range(size)]
+    L = fmpq_mat([*mix, [rng.randint(1, 9) for _ in range(size)]])
+    collinear = _matrix(L * Sigma * L.transpose())
+    return bool(_matrix(_diagonal(Sigma)).corr.det == 1 and collinear.corr.det == 0)
+
+
+def _neumann_remainder(graph: Graph, rng: Random) -> bool:
+    K = _random(graph, rng)
+    # These are R and its inflated correlations up to one similarity, which clears the roots.
+    D = _diagonal(K)
+    R, W = D.inv() * (D - K), K.inv() * D
+    terms = rng.randint(1, 8)
+    return bool(W - sum((R**k for k in range(1, terms)), R**0) == R**terms * W)
+
+
+def _inflated_map(_: Graph, rng: Random) -> bool:
+    value = Exact(Fraction(rng.randint(-(10**6), 10**6), rng.randint(1, 10**4)) or 1)
+    # The two solutions of t / (1 − t²) = value.
+    roots = [(sign * (1 + 4 * value**2).sqrt() - 1) / (2 * value) for sign in (1, -1)]
+    return all(t / (1 - t**2) == value for t in roots) and sum(abs(t) < 1 for t in roots) == 1
+
+
+def _near_the_bound(graph: Graph, rng: Random) -> bool | None:
+    size, t = len(graph.vertices), 10 ** rng.randint(3, 30)
+    if size < 2:
+        return None
+    model = Model.from_precision([[t + (u == v) for v in range(size)] for u in range(size)])
+    ratio = abs(model.weight(range(size))) / model.weight_bound(0, size - 1)
+    return bool(1 - Fraction(size, t) < ratio < 1)
+
+
+def _completion(graph: Graph, rng: Random) -> bool:
+    one, other = (_random(each, rng).tolist() for each in (graph, random_graph(3, rng)))
+    whole = [[*row, *[0] * len(other)] for row in one] + [[*[0] * len(one), *row] for row in other]
+    M = _matrix(fmpq_mat(whole)).corr
+    return all(M.submatrix(frozenset(range(k + 1))).det > 0 for k in M.index)
+
+
+DETERMINANT_EXTREMES = sampled(
+    "correlation-determinant-extremes",
+    "after Lemma 3.1",
+    "det Ω is 1 without correlation, and 0 under exact collinearity.",
+    _determinant_extremes,
+    "needs analysis; both values found",
+    "Exact collinearity is a limit of definite matrices, and so lies outside the prover.",
+)
+NEUMANN_SERIES = sampled(
+    "neumann-series",
+    "after Lemma 4.1",
+    "If the spectral radius of R is below 1, the inflated correlations are I + R + R² + ...",
+    _neumann_remainder,
+    "needs analysis; the remainder after k terms is Rᵏ(I − R)⁻¹",
+    "Only the finite remainder is checked. That Rᵏ tends to 0 needs analysis.",
+)
+INFLATED_MAP = sampled(
+    "inflated-map-bijective",
+    "after (26)",
+    "t / (1 − t²) maps (−1, 1) one-to-one onto the reals.",
+    _inflated_map,
+    "needs analysis; a rational has one preimage",
+    "Only rational values are checked, by solving the quadratic. All reals need analysis.",
+)
+BOUND_SHARP = sampled(
+    "bound-sharp",
+    "after Proposition 6.4",
+    "The constant in (27) cannot be improved, if the graph is free.",
+    _near_the_bound,
+    "needs analysis; K = I + t·ones comes within n/t of it",
+    "Only members of the family are checked. The limit as t grows needs analysis.",
+)
+VARIATION_INDEPENDENCE = sampled(
+    "variation-independence",
+    "end of 6.3",
+    "Any two definite blocks with unit diagonals are the diagonal blocks of a definite I − R.",
+    _completion,
+    "zeros between the blocks leave it definite",
+    "Each leading minor of the completion is a product of leading minors of the blocks.",
+)
