@@ -1,6 +1,7 @@
 """`separated` and `recover`."""
 
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -30,7 +31,7 @@ class _WithLists(TyperCommand):
                 option: Any = options.get(name := word.partition("=")[0])
                 listing = name if option and option.multiple else ""
                 takes_next = option and not option.is_flag and word == name
-                spelled += [word, *([next(words, "")] if takes_next else [])]
+                spelled += [word, *islice(words, 1 if takes_next else 0)]
             else:
                 spelled += [listing, word] if listing and wanted <= 0 else [word]
                 wanted -= 1
@@ -145,7 +146,7 @@ def recover(
     B, A = (words and _names(source.variables, words) for words in (hidden, interest))
     found = recovery.recover(source, B, A)
     if plot:
-        from exactpaths.plots.recovery import plot_recovery
+        from exactpaths.plots import recovered, save
 
-        plot_recovery(found, plot)
+        save(recovered(found), plot)
     show(found, as_json, as_csv, as_latex)

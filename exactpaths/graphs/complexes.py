@@ -4,8 +4,10 @@ The edges need not form a chain graph, since local recovery looks for complexes 
 holds every edge, `lines` those without an arrowhead, and `tails[w]` those with one at w.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 from exactpaths.errors import Limit
 from exactpaths.graphs.paths import Path
@@ -13,57 +15,59 @@ from exactpaths.graphs.separation import Around, trace
 
 COMPLEX_STEPS = Limit(
     "number of steps in a search for complexes",
-    2_000_000,
+    10_000_000,
     "the pattern gives their arrows without listing them",
 )
 
 
+# The start of a complex, and the vertices that would give it a repeat or a chord if it went on.
+Start = tuple[Path, set[int]]
+
+
 @dataclass
 class ComplexSearch:
-    adjacent: Around
+    adjacent: Sequence[set[int]]
     lines: Around
     tails: Around
     steps: int = 0
 
     def arrows(self) -> list[tuple[int, int]]:
         """The arrows that end some complex."""
-        return [arrow for arrow in self._heads() if self._begins_complex(arrow)]
+        return [(path[0], path[1]) for path, near in self._starts() if self._goes_on(path, near)]
 
     def complexes(self) -> list[Path]:
         """Every complex, read from its lower parent."""
         found: list[Path] = []
-        stack: list[Path] = [*self._heads()]
+        stack = [*self._starts()]
         while stack:
-            path = stack.pop()
-            near = self._near(path)
+            path, near = stack.pop()
             if self._shortest(path, near):
                 found += [(*path, v) for v in self.tails[path[-1]] if v > path[0] and v not in near]
-                stack += [(*path, w) for w in self.lines[path[-1]] if w not in near]
-            self.steps += len(near) + len(self.tails[path[-1]])
-            COMPLEX_STEPS.check(self.steps)
+                stack += self._longer(path, near)
         return sorted(found)
 
-    def _heads(self) -> Iterator[tuple[int, int]]:
-        return ((u, w) for w, tails in enumerate(self.tails) for u in tails)
+    def _starts(self) -> Iterator[Start]:
+        arrows = sorted((u, w) for w, tails in enumerate(self.tails) for u in tails)
+        for u, from_u in groupby(arrows, itemgetter(0)):
+            near = {u, *self.adjacent[u]}
+            yield from ((arrow, near) for arrow in from_u)
 
-    def _begins_complex(self, arrow: Path) -> bool:
-        stack, self.steps = [arrow], 0
+    def _longer(self, path: Path, near: set[int]) -> list[Start]:
+        nearer = near | self.adjacent[path[-1]]
+        self.steps += len(nearer)
+        COMPLEX_STEPS.check(self.steps)
+        return [((*path, w), nearer) for w in self.lines[path[-1]] if w not in near]
+
+    def _goes_on(self, path: Path, near: set[int]) -> bool:
+        stack, self.steps = [(path, near)], 0
         while stack:
-            path = stack.pop()
-            near = self._near(path)
-            if whole := self._shortest(path, near):
+            if whole := self._shortest(*(start := stack.pop())):
                 # In a chain graph the shortest completion is chordless, and the search ends here.
                 on_path = set(whole)
-                ends = sum(len(on_path.intersection(self.adjacent[v])) for v in whole)
-                if ends == 2 * (len(whole) - 1):
+                if sum(len(on_path & self.adjacent[v]) for v in whole) == 2 * (len(whole) - 1):
                     return True
-                COMPLEX_STEPS.check(self.steps)
-                stack += [(*path, w) for w in self.lines[path[-1]] if w not in near]
+                stack += self._longer(*start)
         return False
-
-    def _near(self, path: Path) -> set[int]:
-        """The vertices that would give a longer path a repeat or a chord."""
-        return set(path).union(*(self.adjacent[v] for v in path[:-1]))
 
     def _shortest(self, path: Path, near: set[int]) -> Path | None:
         """A shortest way to go on by lines and then against an arrow, keeping out of `near`."""

@@ -182,9 +182,9 @@ class Graph:
         return tuple(self.vertices[v] for v in positions)
 
     @cached_property
-    def adjacent(self) -> Around:
+    def adjacent(self) -> list[set[int]]:
         """The positions adjacent to each position, whatever the kind of edge."""
-        return [[*one, *two, *three] for one, two, three in zip(*self.adjacency, strict=True)]
+        return [{*one, *two, *three} for one, two, three in zip(*self.adjacency, strict=True)]
 
     @cached_property
     def masks(self) -> tuple[int, ...]:

@@ -44,7 +44,7 @@ class ExactMinors(Source):
         model = _as_model(covariance, names)
         EXACT_VARIABLES.check(len(model.names))
         super().__init__(Graph(vertices=model.names))
-        self._K, self._threshold = model.K, inputs._threshold(zero_below)
+        self._K, self._threshold = model.K, inputs.checked_threshold(zero_below)
 
     @cached_property
     def _covariance(self) -> list[list[Any]]:

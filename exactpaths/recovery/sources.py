@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from math import comb
 
 from exactpaths.errors import Error, Limit, quoted
@@ -18,10 +18,10 @@ QUESTIONS = Limit(
     500_000,
     "they double with each variable in a Markov blanket, so use fewer variables",
 )
+_SMALLER = "recover a part of the graph, or hide fewer variables"
+LINKS = Limit("number of observed pairs that are dependent given the rest", 1_000_000, _SMALLER)
 SEARCHES = Limit(
-    "product of the graph's size and the number of pairs to examine",
-    200_000_000,
-    "recover a part of the graph, or hide fewer variables",
+    "product of the graph's size and the number of pairs to search", 200_000_000, _SMALLER
 )
 
 
@@ -135,12 +135,11 @@ class Separations(Source):
                 moral.append(list({p for w in component for p in parents[w]}))
                 for p in moral[hub]:
                     moral[p].append(hub)
-        size = len(graph.vertices) + len(graph.lines) + len(graph.arrows)
         blankets, links = {}, 0
         for v in among:
             blankets[v] = observed.intersection(spread([v], moral, stop=observed)) - {v}
             links += len(blankets[v])
-            SEARCHES.check(size * links // 2)
+            LINKS.check(links // 2)
         return blankets
 
     def blanket(self, part: Sequence[int]) -> Iterable[int]:
@@ -153,6 +152,17 @@ class Separations(Source):
         found: dict[Pair, Set[int]] = {}
         neighbours, parents, _ = graph.adjacency
         apart = [(u, v) for u, v in linked_pairs(blankets) if v not in graph.adjacent[u]]
+        # A route down from a common ancestor, or from one end, is always open if it is hidden.
+        above = {
+            v: spread([v], neighbours, parents, stop=blankets).keys() for v in {*chain(*apart)}
+        }
+        hidden = {v: {w for w in above[v] if w not in blankets} for v in above}
+        apart = [
+            (u, v)
+            for u, v in apart
+            if u not in above[v] and v not in above[u] and hidden[u].isdisjoint(hidden[v])
+        ]
+        SEARCHES.check(len(apart) * (len(graph.vertices) + len(graph.lines) + len(graph.arrows)))
         for u, v in track(apart, "Looking for separators"):
             ancestors = spread([u, v], neighbours, parents)
             if self.independent(u, v, S := {w for w in blankets[u] if w in ancestors} - {v}):

@@ -147,7 +147,7 @@ def settle(checks: tuple[Check, ...], effort: Effort) -> dict[Check, Finding]:
                 counts[check] += 1
                 if witness:
                     refuted[check] = Finding(
-                        Verdict.REFUTED, f"In {graph}: {witness}", counts[check]
+                        Verdict.REFUTED, f"reconstructed; in {graph}: {witness}", counts[check]
                     )
                     break
 
@@ -160,7 +160,7 @@ def settle(checks: tuple[Check, ...], effort: Effort) -> dict[Check, Finding]:
         )
         return Finding(Verdict.BOUNDED, evidence, count, most)
 
-    return {check: refuted.get(check) or finding(counts[check]) for check in checks}
+    return {check: finding(counts[check]) for check in checks} | refuted
 
 
 def try_once(check: Check, skeleton: Graph, random: Random) -> bool | None:
