@@ -46,12 +46,13 @@ def exhaust(
     meter = Meter(_DEFAULT_WORK if max_vertices is None else _REQUESTED_WORK, deadline)
     run = _Run(statement, meter)
     default = _DEFAULT_SIZE_WITH_GRAPHS if run.on_graph or not run.by_largest else _DEFAULT_SIZE
-    covered = instances = 0
+    covered, instances, totals = 0, 0, [1000.0]
     try:
         for size in range(1, (default if max_vertices is None else max_vertices) + 1):
-            before = meter.spent
             instances, covered = instances + run.cover(size), size
-            if 2 * (meter.spent - before) > meter.left:
+            totals.append(meter.spent + 1000)
+            # The next size will cost about as many times more again.
+            if totals[-1] ** 2 / totals[-2] > 1.5 * meter.limit:
                 break
     except (Spent, TooLarge):
         pass

@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from math import prod
 from typing import Any
 
-from exactpaths.engines.work import Meter, Metered
+from exactpaths.engines.work import Meter, Metered, Spent, in_pairs
 from exactpaths.graphs import Graph
 from exactpaths.instances.graphs import edges_of
 from exactpaths.language import Term, Undefined
@@ -26,8 +26,6 @@ from exactpaths.matrices.polynomials import (
 
 _ZERO, _ONE = RationalFunction.of(0), RationalFunction.of(1)
 _WORK_OF_A_TERM = 0.1
-# No one polynomial is computed from more pairs of terms, whatever work is left: memory is finite.
-_MOST_PAIRS = 20_000_000
 
 
 def _terms(function: RationalFunction) -> int:
@@ -55,7 +53,10 @@ class _Generic(PolynomialArithmetic):
         return whole
 
     def pay(self, pairs: float) -> None:
-        self.meter.charge(25 + pairs * _WORK_OF_A_TERM if pairs < _MOST_PAIRS else float("inf"))
+        """Pay for so many pairs of terms. One costly step shows that the rest is out of reach."""
+        if pairs > self.meter.limit / 6:
+            raise Spent
+        self.meter.charge(25 + pairs * _WORK_OF_A_TERM)
 
     def pay_for_sum(self, a: RationalFunction, b: RationalFunction) -> None:
         """A sum multiplies out the factors that its terms do not share."""
@@ -72,7 +73,7 @@ class _Generic(PolynomialArithmetic):
             return False
         degrees = [sum(map(bool, row)) for row in rows]
         terms = prod((degree + 1) / 2.6 for degree in degrees if degree > 1)
-        self.pay(minors * (400 * len(rows) + 40 * sum(degrees) + 25 * terms))
+        self.meter.charge(minors * (40 * len(rows) + 4 * sum(degrees) + terms))
         return True
 
     def _eliminated(self, rows: Rows, count: int) -> tuple[list[RationalFunction], Rows]:
@@ -93,7 +94,7 @@ class _Generic(PolynomialArithmetic):
         return pivots, [[M[u][v] for v in left] for u in left]
 
     def schur(self, rows: Rows, count: int) -> Rows:
-        return self._eliminated(rows, count)[1]
+        return self._definite(self._eliminated(rows, count)[1])
 
     def det(self, rows: Rows) -> RationalFunction:
         if self._by_cofactors(rows, 1):
@@ -247,6 +248,4 @@ class GenericModel(Metered):
             raise
         if loop.op == "prod":
             return reduce(self._product, terms, self.constant(1))
-        while len(terms) > 1:
-            terms = [reduce(self._sum, terms[i : i + 2]) for i in range(0, len(terms), 2)]
-        return terms[0] if terms else self.constant(0)
+        return in_pairs(self._sum, [self.constant(0), *terms])

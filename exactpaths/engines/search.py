@@ -10,9 +10,10 @@ from itertools import count, repeat
 from random import Random
 from typing import Any
 
+from exactpaths.engines.search_costs import ExactEvaluator
 from exactpaths.engines.search_goals import Goal, goals, reads_graph, reads_matrix
 from exactpaths.engines.search_layouts import Layout, Layouts
-from exactpaths.engines.search_tuning import ExactEvaluator, Tuner
+from exactpaths.engines.search_tuning import Tuner
 from exactpaths.engines.work import Meter
 from exactpaths.errors import Error
 from exactpaths.graphs import Graph
@@ -24,7 +25,7 @@ from exactpaths.instances.matrices import (
     random_precision,
     support,
 )
-from exactpaths.instances.shrinking import complexity, roundings, shrink
+from exactpaths.instances.shrinking import complexity, is_tiny, roundings, shrink, whole_multiple
 from exactpaths.language import Instance, Statement
 from exactpaths.language.instance import Value
 from exactpaths.language.syntax import VERTEX
@@ -157,10 +158,14 @@ class _Run:
             or self.sample(self.graphs(13), 10_000, share * 0.8e6)
         )
 
-    def _plan(self, graph: Graph, aimed: bool) -> tuple[Layout | None, list[Goal], Tuner]:
-        """A layout, and the goals that are left to the matrix. To aim is to deny the conclusion."""
+    def _goals(self, aimed: bool) -> list[Goal]:
+        """To aim is to deny the conclusion."""
         wanted = [g for each in self.statement.hypotheses for g in goals(each, True, self.rng)]
-        wanted += goals(self.statement.conclusion, False, self.rng) if aimed else []
+        return wanted + (goals(self.statement.conclusion, False, self.rng) if aimed else [])
+
+    def _plan(self, graph: Graph, aimed: bool) -> tuple[Layout | None, list[Goal], Tuner]:
+        """A layout, and the goals that are left to the matrix."""
+        wanted = self._goals(aimed)
         numeric = [goal for goal in wanted if id(goal.term) in self._numeric]
         others = [goal for goal in wanted if id(goal.term) not in self._numeric]
         key = tuple((id(term), truth) for term, truth in others)
@@ -240,7 +245,7 @@ class _Run:
 
     def _shrunk(self, instance: Instance) -> Instance:
         """Shrinking has work of its own, so that what was found late is shrunk as well."""
-        meter = Meter(1e6, self.meter.deadline)
+        meter = Meter(0.7e6, self.meter.deadline)
 
         def fails(candidate: Instance) -> bool:
             with suppress(Error), meter.at_most(meter.limit):
@@ -248,4 +253,14 @@ class _Run:
                 return evaluator.holds(self.statement, candidate.assignment) is False
             return False
 
-        return shrink(instance, fails)
+        instance = shrink(instance, fails)
+        # Rounding breaks equations, so they are solved anew from tiny integers.
+        tuner, best = Tuner(self.rng, meter, may_fill=True), instance
+        for _ in range(0 if is_tiny(instance) else 40):
+            equations = [g for g in self._goals(True) if g.is_equation and reads_matrix(g.term)]
+            with suppress(Error), meter.at_most(20_000 * bool(equations)):
+                tiny = random_precision(instance.graph, self.rng, "tiny integers")
+                tuned = tuner.tuned(replace(instance, precision=tiny), equations)
+                for each in (tuned, replace(tuned, precision=whole_multiple(tuned.precision))):
+                    best = each if complexity(each) < complexity(best) and fails(each) else best
+        return instance if best is instance else shrink(best, fails)

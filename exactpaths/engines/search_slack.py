@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import combinations, product
 from random import Random
 from typing import Any
 
@@ -21,6 +22,7 @@ from exactpaths.engines.work import Meter, Metered
 from exactpaths.instances.graphs import edges_of
 from exactpaths.instances.matrices import frozen
 from exactpaths.language import Arithmetic, Instance, Term, Undefined
+from exactpaths.language.conditions import ZERO
 from exactpaths.language.meaning import Assignment
 from exactpaths.language.syntax import NUMBER
 
@@ -51,6 +53,7 @@ class _Batches(Arithmetic):
         return entry
 
     def sqrt(self, number: Array) -> Array:
+        self.meter.charge(15)
         return np.sqrt(number)
 
     def sign(self, number: Array) -> int:
@@ -109,6 +112,11 @@ class _Margins(Metered):
 
     def _excess(self, left: Term, right: Term, scope: Assignment) -> Array:
         """Has the sign of left - right; as far as possible, no change of scale affects it."""
+        if left.op == "entry" and right == ZERO:
+            M, u, v = (self.value(arg, scope) for arg in left.args)
+            return np.asarray(M.corr.entry(u, v))
+        if left.op == "partial" and right == ZERO:
+            return np.asarray(self.value(left, scope))
         addends = [*self._addends(left, 1, scope), *self._addends(right, -1, scope)]
         above, below = (sum(np.maximum(s * a, 0) for a in addends) for s in (1, -1))
         one_sided = np.sign(above - below) * (1000 + np.log1p(above + below))
@@ -128,6 +136,11 @@ class _Margins(Metered):
             return (np.min if every else np.max)(
                 np.broadcast_arrays(*margins, 1e4 if every else -1e4), axis=0
             )
+        if term.op in ("uncorrelated", "diagonal"):
+            *sets, M = (self.value(arg, scope) for arg in term.args)
+            pairs = product(*sets) if sets else combinations(M.index, 2)
+            total = sum(abs(M.corr.entry(u, v)) for u, v in pairs)
+            return 2 * _MARGIN - total if truth else total
         if goal.relation and term.args[0].sort is NUMBER:
             excess = self._excess(term.args[0], term.args[1], scope)
             signed = {
@@ -179,16 +192,22 @@ class _Landscape:
         return K * scales * scales[:, None], delta * self.delta_signs
 
     def __call__(self, points: Array) -> tuple[Array, NDArray[np.bool_]]:
-        """The loss at each point, and whether it meets every goal but the equations."""
+        """The loss at each point, and whether it seems to meet the goals."""
         K, delta = self.model(points)
         evaluator = _Margins(self.meter, _Batches(self.meter), self.layout.graph, K, delta)
         evaluator.term_cost = 8
         self.meter.charge(100 + 60 * len(self.goals))
-        loss, met = np.zeros(len(points)), np.ones(len(points), dtype=bool)
+        loss, residual, room = np.zeros(len(points)), np.zeros(len(points)), np.inf
+        # Equations are solved exactly afterwards, for which the other goals must leave room.
+        wanted = 1e-3 if any(goal.is_equation for goal in self.goals) else 10 * _MARGIN
         for goal in self.goals:
             margin = evaluator.margin(goal, self.layout.assignment)
-            loss += np.maximum(10 * _MARGIN - margin, 0) * (1 if goal is self.goals[-1] else 3)
-            met &= margin > (-1e-3 if goal.relation == "==" else _MARGIN)
+            if goal.is_equation:
+                residual += np.maximum(-margin, 0)
+            else:
+                loss += np.maximum(wanted - margin, 0) * (1 if goal is self.goals[-1] else 3)
+                room = np.minimum(room, margin)
+        loss, met = loss + residual, (room > _MARGIN + 3 * residual) & (residual < 1e-3)
         inflation = K.diagonal() * np.array(evaluator.K.inv.rows).diagonal()
         reliable = (inflation.min(axis=1) > 0.5) & (inflation.max(axis=1) < _INFLATION)
         if self.discounted:

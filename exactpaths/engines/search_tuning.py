@@ -2,91 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, product
+from itertools import combinations, combinations_with_replacement, permutations, product
 from random import Random
 from typing import Any
 
 from flint import fmpq_mat, fmpq_poly
 
+from exactpaths.engines.search_costs import ExactEvaluator
 from exactpaths.engines.search_goals import Goal, from_covariance, goals
 from exactpaths.engines.search_layouts import cut
-from exactpaths.engines.work import Meter, Metered
-from exactpaths.exact import Exact
+from exactpaths.engines.work import Meter
 from exactpaths.instances.graphs import numbered
 from exactpaths.instances.matrices import Precision, Rows, frozen, inverse, is_definite, support
 from exactpaths.instances.shrinking import with_entry
 from exactpaths.language import Instance, Term, Undefined
-from exactpaths.language.conditions import ZERO
 from exactpaths.language.meaning import Assignment
-from exactpaths.language.syntax import CONDITION, NUMBER, SET, VERTEX, name
-from exactpaths.matrices.arithmetic import FlintArithmetic, to_fmpq, to_fraction
+from exactpaths.language.syntax import MATRIX, NUMBER, SET, VERTEX
+from exactpaths.matrices.arithmetic import to_fmpq, to_fraction
 
 Line = Callable[[Fraction], Instance | None]
-
-
-class _PaidArithmetic(FlintArithmetic):
-    def __init__(self, meter: Meter, entry_cost: float) -> None:
-        self.meter, self.entry_cost = meter, entry_cost
-
-    def det(self, rows: Any) -> Any:
-        self.meter.charge(15 + self.entry_cost * len(rows) ** 2)
-        return super().det(rows)
-
-    def inv(self, rows: Any) -> Any:
-        self.meter.charge(15 + 2 * self.entry_cost * len(rows) ** 2)
-        return super().inv(rows)
-
-    def schur(self, rows: Any, count: int) -> Any:
-        self.meter.charge(10 + self.entry_cost * count * len(rows) ** 2)
-        return super().schur(rows, count)
-
-
-class ExactEvaluator(Metered):
-    """Evaluates an instance, and pays beforehand for long numbers and for many unlike roots."""
-
-    def __init__(self, instance: Instance, meter: Meter) -> None:
-        size = instance.size
-        meter.charge(40 + 2 * size**2)
-        rows = [[to_fmpq(x) for x in row] for row in instance.precision]
-        length = size * max(x.height_bits() for row in rows for x in row) / 300
-        arithmetic = _PaidArithmetic(meter, 0.5 + size / 20 + length * (1 + length / 8))
-        super().__init__(meter, arithmetic, instance.graph, rows, [*map(to_fmpq, instance.delta)])
-        self.term_cost = 5 + 2 * length * (1 + length)
-
-    def value(self, term: Term, assignment: Assignment) -> Any:
-        if term.op not in ("*", "/", "**"):
-            return super().value(term, assignment)
-        left, right = (self.value(arg, assignment) for arg in term.args)
-        if term.op == "**":
-            power = min(abs(int(right)), 10**6)
-            bits = sum(
-                c.numerator.bit_length() + c.denominator.bit_length() for c, _ in left.terms()
-            )
-            roots = min(
-                2 ** _roots(left), (1 + _roots(left)) ** power * 2 ** (_roots(left) * (right < 0))
-            )
-            self.meter.charge(self.term_cost + roots**2 * (10 + (bits * power / 1000) ** 2))
-            return self._power(left, right)
-        a, b = _roots(left), _roots(right)
-        pairs = (1 + a) * (1 + b if term.op == "*" else 2**b)
-        self.meter.charge(self.term_cost * pairs * (1 + pairs // 16))
-        return left * right if term.op == "*" else self._divide(left, right)
-
-    def _loop(self, loop: Term, assignment: Assignment) -> Any:
-        if loop.op != "prod":
-            return super()._loop(loop, assignment)
-        result = Exact(1)
-        for scope in self.scopes(loop, assignment):
-            result *= self.value(loop.args[1], scope)
-            self.meter.charge(self.term_cost * (1 + _roots(result) ** 2))
-        return result
-
-
-def _roots(number: Exact) -> int:
-    return 0 if number.is_rational else min(len(number.terms()), 60)
 
 
 def _definite(rows: Rows) -> Precision:
@@ -96,6 +34,10 @@ def _definite(rows: Rows) -> Precision:
         rows = [[x * factor if u == v else x for v, x in enumerate(r)] for u, r in enumerate(rows)]
         factor = max(2, factor * factor)  # type: ignore[assignment]
     return frozen(rows)
+
+
+def _as_set(value: int | frozenset[int]) -> frozenset[int]:
+    return frozenset([value]) if isinstance(value, int) else value
 
 
 def rational_roots(f: Callable[[Fraction], Fraction | None], step: Fraction) -> list[Fraction]:
@@ -122,28 +64,24 @@ class Tuner:
         self.rng, self.meter, self.may_fill = rng, meter, may_fill
 
     def tuned(self, instance: Instance, wanted: list[Goal]) -> Instance:
-        """Meet the goals in turn, and once more those that later changes have undone."""
-        for _ in range(1 + (len(wanted) > 1)):
-            start = instance
-            for goal in wanted:
-                try:
-                    instance = self._meeting(instance, goal, instance.assignment)
-                except Undefined:
-                    return instance
-            if instance is start:
-                break
+        """Meet the goals in a random order, each by a change that keeps those before it."""
+        kept: list[Goal] = []
+        with suppress(Undefined):
+            for goal in self.rng.sample(wanted, len(wanted)):
+                if met := self._meeting(instance, goal, instance.assignment, kept):
+                    instance, kept = met, [*kept, goal]
         return instance
 
-    def _met(self, instance: Instance, goal: Goal, scope: Assignment) -> bool:
-        return bool(ExactEvaluator(instance, self.meter).value(goal.term, scope) == goal.truth)
-
-    def _meeting(self, instance: Instance, goal: Goal, scope: Assignment) -> Instance:
-        if self._met(instance, goal, scope):
+    def _meeting(
+        self, instance: Instance, goal: Goal, scope: Assignment, kept: Sequence[Goal] = ()
+    ) -> Instance | None:
+        if ExactEvaluator(instance, self.meter).value(goal.term, scope) == goal.truth:
             return instance
         for candidate in self._candidates(instance, goal, scope):
-            if self._met(candidate, goal, scope):
+            evaluator = ExactEvaluator(candidate, self.meter)
+            if all(evaluator.value(term, scope) == truth for term, truth in (goal, *kept)):
                 return candidate
-        return instance
+        return None
 
     def _candidates(self, instance: Instance, goal: Goal, scope: Assignment) -> Iterator[Instance]:
         term, rng = goal.term, self.rng
@@ -152,7 +90,7 @@ class Tuner:
             every = goal.truth == (term.op == "all")
             for inner in scopes if every else rng.sample(scopes, bool(scopes)):
                 for part in goals(term.args[1], goal.truth, rng):
-                    instance = self._meeting(instance, part, inner)
+                    instance = self._meeting(instance, part, inner) or instance
             yield instance
         elif term.op in ("mtp2", "signed_mtp2"):
             yield self._signed(instance, goal)
@@ -186,8 +124,7 @@ class Tuner:
         """Zeros in K that make some of the sets in a condition independent, given another."""
         rng, evaluator = self.rng, ExactEvaluator(instance, self.meter)
         parts = [t for t in term.walk() if t.sort in (SET, VERTEX) and t.free <= scope.keys()]
-        values = [evaluator.value(part, scope) for part in parts]
-        sets = [frozenset([A]) if isinstance(A, int) else A for A in values]
+        sets = [_as_set(evaluator.value(part, scope)) for part in parts]
         sets = [A for A in dict.fromkeys([*sets, *(evaluator.V - A for A in sets)]) if A]
         pairs = [(A, B) for A, B in combinations(sets, 2) if not A & B]
         graph = numbered(instance.size, support(instance.precision))
@@ -203,21 +140,28 @@ class Tuner:
             yield self._with(instance, _definite(rows))
 
     def _cancelled(self, instance: Instance, goal: Goal, scope: Assignment) -> Iterator[Instance]:
-        """Meet an equation by cancellation, entry by entry where it says that a block vanishes."""
+        """Meet an equation by cancellation, which leaves the graph connected."""
         term = goal.term
-        if term.op in ("==", "!=") and {"IF", 1} == {t.value or t.op for t in term.args}:
-            term = next(side for side in term.args if side.op == "IF")
-        if term.op not in ("IF", "uncorrelated", "diagonal"):
-            if term.args[0].sort is NUMBER:
-                yield from self._solved(instance, goal, scope)
-            return
-        *sets, matrix = (ExactEvaluator(instance, self.meter).value(t, scope) for t in term.args)
-        entry = Term("entry", NUMBER, (term.args[-1], name("row"), name("column")))
-        zero = Goal(Term("==", CONDITION, (entry, ZERO)), True)
-        for u, v in product(*map(sorted, sets)) if sets else combinations(matrix.index, 2):
-            inner = {**scope, "row": u, "column": v}
-            instance = next(self._solved(instance, zero, inner), instance)
-        yield instance
+        for side, other in permutations(term.args, 2) if goal.relation else ():
+            term = side if (side.op, other.value) in (("IF", 1), ("entry", 0)) else term
+        if term.op in ("IF", "entry", "uncorrelated", "diagonal") and self.may_fill:
+            yield from self._zeroed(instance, term, scope)
+        if goal.term.args[0].sort is NUMBER:
+            yield from self._solved(instance, goal, scope)
+
+    def _zeroed(self, instance: Instance, term: Term, scope: Assignment) -> Iterator[Instance]:
+        """Take a block of a Schur complement from the matrix behind it, so that it vanishes."""
+        [M] = [arg for arg in term.args if arg.sort is MATRIX]
+        covariance = from_covariance(M)
+        for _ in range(3):
+            evaluator = ExactEvaluator(instance, self.meter)
+            matrix = evaluator.value(M, scope)
+            sets = [_as_set(evaluator.value(arg, scope)) for arg in term.args if arg is not M]
+            rows = [list(row) for row in self._side(instance, covariance)]
+            for u, v in product(*sets) if sets else combinations(matrix.index, 2):
+                i, j = matrix.places((u, v))
+                rows[u][v] = rows[v][u] = rows[u][v] - (u != v) * to_fraction(matrix.rows[i][j])
+            yield (instance := self._with(instance, _definite(rows), covariance))
 
     def _lines(self, instance: Instance, term: Term, scope: Assignment) -> Iterator[Line]:
         """Ways to shift one number of the instance; first, entries that the condition names."""
@@ -230,10 +174,10 @@ class Tuner:
         ]
         vertices = sorted({v for _, *pair in named for v in pair}) or range(size)
         near = [(c, *e) for c in (False, True) for e in combinations_with_replacement(vertices, 2)]
-        anywhere = [(False, *e) for e in (*instance.edges, *enumerate(range(size)))]
-        entries = (
-            rng.sample(named, bool(named)) + rng.choices(near, k=2) + rng.choices(anywhere, k=2)
-        )
+        pairs = (*instance.edges, *enumerate(range(size)))
+        anywhere = [(covariance, *pair) for covariance in (False, True) for pair in pairs]
+        entries = rng.sample(named, bool(named)) + rng.choices(near, k=2)
+        entries += rng.choices(anywhere, k=3)
         for t in term.walk():
             if t.op in ("delta", "scaled") and rng.random() < 0.7:
                 yield self._along_delta(instance, scope.get(t.args[0].value, rng.choice(vertices)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, pairwise
+from itertools import chain, combinations, combinations_with_replacement, pairwise, takewhile
 from math import gcd, isqrt, lcm
 from random import Random
 
@@ -20,20 +20,28 @@ from exactpaths.instances.matrices import (
 from exactpaths.language import Arithmetic, Instance
 from exactpaths.language.instance import Value
 
+_BITS = 512
+_SCALES = [*range(1, 11), 12, 16, 20, 30, 50, *(10**k for k in [*range(2, 9), *range(12, 130, 4)])]
 _FRESH_MATRICES = ["tiny integers"] * 6 + ["both signs", "strong cliques"]
 
 
+def _weight(rows: Rows) -> int:
+    return sum((abs(x.numerator) + 3) * x.denominator for row in rows for x in row)
+
+
 def complexity(instance: Instance) -> tuple[int, ...]:
-    """The order in which instances count as simpler. Integers come before fractions."""
-    numbers = [x for row in (*instance.precision, instance.delta) for x in row]
+    """The order in which instances count as simpler. A fraction weighs more than an integer."""
     return (
         instance.size,
         len(instance.edges),
-        any(x.denominator > 1 for x in numbers),
-        sum(abs(x.numerator) + x.denominator for x in numbers),
+        _weight([*instance.precision, instance.delta]),
         sum(x < 0 for x in instance.delta),
         sum(len(value) for value in instance.assignment.values() if not isinstance(value, int)),
     )
+
+
+def is_tiny(instance: Instance) -> bool:
+    return all(x.denominator == 1 and abs(x) < 10 for row in instance.precision for x in row)
 
 
 def shrink(instance: Instance, fails: Callable[[Instance], bool], trials: int = 1500) -> Instance:
@@ -122,31 +130,57 @@ def _fewer_edges(instance: Instance, rng: Random) -> Iterator[Instance]:
     yield from _with_fresh_matrices([without(group) for group in groups], rng)
 
 
-def roundings(rows: Rows) -> Iterator[Precision]:
-    """The matrix ever more finely rounded: rescaled to whole numbers, and on its own scale."""
-    diagonal = [Fraction(row[v]) for v, row in enumerate(rows)]
+def _correlations(rows: Rows) -> list[list[int]]:
+    """The matrix scaled to a diagonal of 2**_BITS."""
     roots = [
-        Fraction(isqrt(d.denominator * d.numerator << 400), d.numerator << 200) for d in diagonal
+        isqrt((row[v].denominator << 8 * _BITS) // row[v].numerator) for v, row in enumerate(rows)
     ]
-    unit, largest = rescaled(rows, roots), max(diagonal)
-    for scale in [*range(1, 11), 12, 16, 20, 30, 50, *(10**k for k in (2, 3, 4, 5, 6, 8, 12, 16))]:
-        yield frozen([round(x * scale) for x in row] for row in unit)
-        yield frozen([round(x * scale / largest) for x in row] for row in rows)
+    return [
+        [x.numerator * s * t // x.denominator >> 7 * _BITS for x, t in zip(row, roots, strict=True)]
+        for row, s in zip(rows, roots, strict=True)
+    ]
+
+
+def _with_diagonal(unit: list[list[int]], diagonal: list[int], extra: int = 0) -> Precision:
+    """Scale `_correlations` to a whole diagonal and round; then add `extra` to the diagonal."""
+    return frozen(
+        [
+            (x * isqrt(d * e << 128) >> _BITS + 63) + 1 >> 1 if u != v else d + extra
+            for v, (x, e) in enumerate(zip(row, diagonal, strict=True))
+        ]
+        for u, (row, d) in enumerate(zip(unit, diagonal, strict=True))
+    )
+
+
+def roundings(rows: Rows, most: int = 10**16) -> Iterator[Precision]:
+    """The matrix ever more finely rounded: rescaled to whole numbers, and on its own scale."""
+    unit, largest = _correlations(rows), max(row[v] for v, row in enumerate(rows))
+    for scale in takewhile(most.__ge__, _SCALES):
+        yield from (_with_diagonal(unit, [scale] * len(rows), extra) for extra in (0, 1))
+        yield frozen([round(Fraction(x * scale, largest)) for x in row] for row in rows)
         yield frozen([Fraction(round(x * scale), scale) for x in row] for row in rows)
+
+
+def whole_multiple(rows: Rows) -> Precision:
+    """The least multiple of the matrix that has whole entries."""
+    numbers = [x for row in rows for x in row]
+    times = Fraction(lcm(*(x.denominator for x in numbers)), gcd(*(x.numerator for x in numbers)))
+    return frozen([x * times for x in row] for row in rows)
 
 
 def _rounded(instance: Instance, rng: Random) -> Iterator[Instance]:
     rows = instance.precision
     yield replace(instance, delta=tuple(Fraction(1 if d > 0 else -1) for d in instance.delta))
     yield from _with_fresh_matrices([instance], rng)
-    for rounded in roundings(rows):
-        if complexity(candidate := replace(instance, precision=rounded)) < complexity(instance):
-            yield candidate
-        elif max(abs(x.numerator) for row in rounded for x in row) > 100 * complexity(instance)[3]:
-            break
-    numbers = [x for row in rows for x in row]
-    whole = Fraction(lcm(*(x.denominator for x in numbers)), gcd(*(x.numerator for x in numbers)))
-    yield replace(instance, precision=frozen([x * whole for x in row] for row in rows))
+    most = max(abs(x.numerator) * x.denominator for row in rows for x in row)
+    for rounded in chain(roundings(rows, most - 1), [whole_multiple(rows)]):
+        yield replace(instance, precision=rounded)
+    # Which diagonals round well is a matter of luck.
+    unit = _correlations(rows)
+    for _ in range(min(4 * most, 160) // instance.size if most > 3 else 0):
+        top = rng.randint(1, most)
+        diagonal = [rng.randint(1, top) for _ in rows]
+        yield replace(instance, precision=_with_diagonal(unit, diagonal))
 
 
 def _simpler(number: Fraction) -> list[Fraction]:
