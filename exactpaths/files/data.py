@@ -9,7 +9,7 @@ from exactpaths.errors import Error, notice, quoted
 from exactpaths.files.numerals import is_blank, is_number, is_text, numbers
 from exactpaths.files.sheet import File, Row, Sheet, as_path, read_array, read_sheet
 from exactpaths.graphs import Name
-from exactpaths.weights.names import distinct, is_counting
+from exactpaths.weights.names import distinct, from_text, is_counting
 from exactpaths.weights.observations import named_columns
 
 _ROW_NAMES = re.compile(
@@ -65,10 +65,8 @@ def _variables(header: Row | None, columns: list[Row]) -> dict[Name, Row]:
             kept.append((name, column))
         elif not is_first:
             raise Error(f"Column {j + 1} of the data has no name; give it one.")
-    names = distinct(name for name, _ in kept)
-    # pandas writes these when variables have no names.
-    unnamed = names == tuple(map(str, range(len(names))))
-    return {j if unnamed else name: column for j, (name, column) in enumerate(kept)}
+    names = from_text(distinct(name for name, _ in kept))
+    return {name: column for name, (_, column) in zip(names, kept, strict=True)}
 
 
 def _read(column: Row, values: dict[str, Any]) -> list[Any]:
@@ -142,7 +140,8 @@ def _fitness(row: Row, width: int) -> tuple[bool, bool]:
 
 def _are_numbered_names(row: Row, below: list[Row]) -> bool:
     """Whether a first row of numbers names the columns, as pandas does by default."""
-    if not row[0] and _are_row_numbers([each[0] for each in below]):
+    first = [each[0] for each in below]
+    if not row[0] and (_are_labels(first) or _are_row_numbers(first)):
         return True
     if len(row) > 1 and is_counting(row):
         notice(f"The first row counts from {row[0]}, and was taken for the names of the columns.")

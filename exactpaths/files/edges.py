@@ -8,6 +8,7 @@ from exactpaths.files.matrix import Written
 from exactpaths.files.numerals import is_blank, is_number, is_text, numbers
 from exactpaths.files.sheet import Row, Sheet
 from exactpaths.weights.entries import Square
+from exactpaths.weights.names import from_text
 
 _ENDS = re.compile(
     r"from to|source target|tail head|parent child|row col(umn)?|x y|u v|i j|"
@@ -59,7 +60,9 @@ class EdgeList(NamedTuple):
                 raise Error(f"{edge} is listed twice with different weights; keep one.")
         entries = {(v, u): value for (u, v), value in entries.items()} | entries
         cells = [(u, v, value) for (u, v), value in entries.items()]
-        return Written(Square.of_cells(self.vertices, cells), any(u == v for u, v in entries))
+        return Written(
+            Square.of_cells(from_text(self.vertices), cells), any(u == v for u, v in entries)
+        )
 
 
 def _key(heading: str) -> str:
@@ -143,15 +146,19 @@ def _checked(edges: list[Listed]) -> list[Listed]:
 
 def _without_header(rows: list[Row], weighted: bool) -> list[Listed]:
     width = max(map(len, rows[len(rows) // 2 :][:3]))
-    fits = [len(row) == width and (width == 2 or _is_edge(row)) for row in rows]
+    fits = [len(row) == width and (width != 3 or _is_edge(row)) for row in rows]
     if not 2 + weighted <= width <= 3 or True not in fits:
         return []
-    start = fits.index(True)
+    # Above the edges stand titles and a header, but an edge with a bad weight must not pass as one.
+    names = {name for row, fit in zip(rows, fits, strict=True) if fit for name in row[:2]}
+    start = next(i for i, row in enumerate(rows) if fits[i] or (len(row) < 4 and row[0] in names))
+    if not all(is_text(row[0]) for row in rows[:start] if row[0]):
+        return []
     pairs = [row for row in rows[start:] if len(row) > 1]
     if any(len(row) > 3 or not row[0] or not row[1] for row in pairs):
         return []
     if not any(is_text(row[1]) or _is_signed(row) for row in pairs[1:] or pairs):
-        has_header = start > 0 and len(rows[start - 1]) >= width
+        has_header = any(len(row) >= width for row in rows[:start])
         if has_header or not _are_numbered_edges(pairs, weighted):
             return []
     return [

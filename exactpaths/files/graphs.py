@@ -25,6 +25,7 @@ from exactpaths.files.sheet import (
 from exactpaths.graphs import Graph
 from exactpaths.instances.families import as_graph
 from exactpaths.weights.entries import Square, square
+from exactpaths.weights.names import from_text
 
 GRAPH6_LINE = Limit("length of a line of graph6", 100_000, "write the graph as an edge list")
 GRAPHML = (".graphml", ".xml")
@@ -88,13 +89,14 @@ def _listed(listed: EdgeList, directed: bool | None) -> Graph:
     edges = [edge for edge in listed.edges if edge.head and weights.get(edge.weight, 1)]
     if directed is None and listed.has_header and not all(edge.sign for edge in edges):
         notice("The edges were read as lines; for arrows, add a column 'type' that holds ->.")
+    name = dict(zip(listed.vertices, from_text(listed.vertices), strict=True))
     lines, arrows = [], []
-    for tail, head, _, sign in edges:
+    for tail, head, sign in ((name[e.tail], name[e.head], e.sign) for e in edges):
         if sign == "--" or not (sign or directed):
             lines.append((tail, head))
         else:
             arrows.append((head, tail) if sign == "<-" else (tail, head))
-    return Graph(lines, arrows, listed.vertices)
+    return Graph(lines, arrows, name.values())
 
 
 def read_graphml(path: Path) -> Any:
@@ -107,7 +109,7 @@ def read_graphml(path: Path) -> Any:
         names = networkx.get_node_attributes(graph, key)
         if len(set(names.values())) == len(graph):
             return networkx.relabel_nodes(graph, names)
-    return graph
+    return networkx.relabel_nodes(graph, dict(zip(graph, from_text(list(graph)), strict=True)))
 
 
 def read_network(path: Path) -> Any:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby, takewhile
+from itertools import chain, dropwhile, groupby, takewhile
 
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.files.numerals import is_blank, is_number, is_text, numbers
@@ -11,7 +11,7 @@ from exactpaths.files.sheet import Row, Sheet
 from exactpaths.graphs import Name
 from exactpaths.weights.checks import listing
 from exactpaths.weights.entries import Square
-from exactpaths.weights.names import is_counting, matched, number_of
+from exactpaths.weights.names import from_text, is_counting, matched, number_of
 
 # What papers print beside or below a matrix of correlations.
 SUMMARY = re.compile(
@@ -52,10 +52,8 @@ def matrix_in(sheet: Sheet) -> Written:
             f"{_cure(header, labels)}."
         )
     names, order = matched(labels or header or range(size), header or labels or range(size))
-    # pandas writes these when variables have no names.
-    names = tuple(range(size)) if names == tuple(map(str, range(size))) else names
     padded = [row + [""] * (size - len(row)) for row in body]
-    return _written(names, [[row[j] for j in order] for row in padded], sheet.separator)
+    return _written(from_text(names), [[row[j] for j in order] for row in padded], sheet.separator)
 
 
 def _cure(header: Row | None, labels: Row | None) -> str:
@@ -85,74 +83,100 @@ def _with_whole_label(row: Row) -> Row:
 
 
 def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
-    runs, start = [], 0
-    lines = list(map(_with_whole_label, sheet.rows)) if sheet.separator == " " else sheet.rows
-    for holds, group in groupby(lines, _holds_values):
-        rows = list(group)
-        if holds:
-            runs.append((sheet.rows[start - 1] if start else None, rows))
-        start += len(rows)
-    counts = [sum(is_number(cell) for row in rows for cell in row[:12]) for _, rows in runs]
-    if not any(counts):
-        raise Error("The file holds no matrix of numbers.")
-    header, body = _unwrapped(runs) or runs[counts.index(max(counts))]
+    rows = list(dropwhile(_is_caption, sheet.rows))
+    if sheet.separator == " ":
+        rows = _unwrapped(list(map(_with_whole_label, rows)))
+    header, body = _longest_run(rows)
     while _is_words(body[-1]) and body[-1][0] not in (header or ()):
         body = body[:-1]
     for start, row in enumerate(body[:6]):
         if _numbers_columns(row, body[start + 1 :]):
             return row, body[start + 1 :]
-    if header is None or not _heads(header, body):
-        # What precedes a matrix without a header is its title.
-        header = sheet.comment if sheet.comment and _heads(sheet.comment, body) else None
-        while len(body) > 1 and is_text(body[0][0]):
-            if len(body[0]) > 1 and is_text(body[-1][0]):
-                break
-            body = body[1:]
-    return header, body
+    if header is not None and _heads(header, body):
+        return header, body
+    # What stands above a matrix without a header is its title.
+    labelled = _are_labelled(body)
+    while len(body) > 1 and is_text(body[0][0]) and (len(body[0]) == 1 or not labelled):
+        body = body[1:]
+    return sheet.comment if sheet.comment and _heads(sheet.comment, body) else None, body
+
+
+def _longest_run(rows: list[Row]) -> tuple[Row | None, list[Row]]:
+    """The consecutive rows of values that hold the most numbers, and the row above them."""
+    most, start, best = 0, 0, None
+    for holds, group in groupby(rows, _holds_values):
+        run = list(group)
+        count = holds * sum(is_number(cell) for row in run for cell in row[:12])
+        if count >= max(most, 1):
+            most, best = count, (rows[start - 1] if start else None, run)
+        start += len(run)
+    if best is None:
+        raise Error("The file holds no matrix of numbers.")
+    return best
+
+
+def _is_caption(row: Row) -> bool:
+    return len(row) == 2 and row[0] == "Table" and row[1].strip(".:").isdigit()
 
 
 def _is_words(row: Row) -> bool:
     return len(row) == 1 and is_text(row[0])
 
 
+def _are_labelled(rows: list[Row]) -> bool:
+    return 2 * sum(is_text(row[0]) for row in rows if len(row) > 1) > sum(
+        len(row) > 1 for row in rows
+    )
+
+
 def _heads(row: Row, body: list[Row]) -> bool:
-    """Whether a row of text is long enough to be a header, and so is no title."""
+    """Whether a row of text is about as long as a header must be, and so is no title."""
     width = max(map(len, body))
-    return len(row) >= width - is_text(body[-1][0]) - 1 and (len(row) <= max(width, len(body)) + 1)
+    return width - _are_labelled(body) - 1 <= len(row) <= max(width, len(body)) + 1
 
 
 def _numbers_columns(row: Row, body: list[Row]) -> bool:
     """Whether a row of numbers is the header of the rows below."""
     heads = row if is_number(row[0]) else row[1:]
-    if len(heads) < 2 or not body:
+    if len(heads) < 2 or not body or (row[0] and is_blank(row[0])):
         return False
-    labels = [each[0] for each in body]
-    if sorted(heads) == sorted(labels) and len(set(heads)) == len(heads):
-        return all(len(each) > u + 1 and each[u + 1] for u, each in enumerate(body))
-    # A paper numbers its rows too, and may leave out the last column or add rows of summaries.
-    numbered = all(map(is_text, labels)) and number_of(labels[0]) == 1
-    return is_counting(heads) and (len(heads) == len(body) or numbered)
+    labels, counts = [each[0] for each in body], is_counting(heads)
+    if counts and _are_labelled(body) and number_of(labels[0]) == 1:
+        # A paper may leave out the last column, or add rows of summaries.
+        return True
+    if len(heads) != len(body) or max(map(len, body)) > len(heads) + 1:
+        return False
+    # Without labels and a diagonal, the first row of a symmetric matrix repeats its first column.
+    has_diagonal = all(len(each) > u + 1 and each[u + 1] for u, each in enumerate(body))
+    repeats = sorted(heads) == sorted(labels) and len(set(heads)) == len(heads)
+    return counts or (repeats and (has_diagonal or bool(row[0])))
 
 
-def _unwrapped(runs: list[tuple[Row | None, list[Row]]]) -> tuple[Row, list[Row]] | None:
-    """A console prints a wide matrix in blocks, each with all the rows and some columns."""
-    blocks = [(header, rows) for header, rows in runs if header and len(rows) > 1]
-    if len(blocks) < 2 or len({tuple(row[0] for row in rows) for _, rows in blocks}) > 1:
-        return None
-    headers = [[cell for cell in header if cell not in ("", "\\")] for header, _ in blocks]
-    for header, (_, rows) in zip(headers, blocks, strict=True):
-        if any(len(row) != len(header) + 1 for row in rows):
-            raise Error("The matrix is wrapped in blocks of unequal rows; save it as CSV.")
-    pieces = zip(*(rows for _, rows in blocks), strict=True)
-    return [*chain(*headers)], [[row[0][0], *chain(*(p[1:] for p in row))] for row in pieces]
+def _unwrapped(rows: list[Row]) -> list[Row]:
+    """A console prints a wide matrix in blocks, each with a header, all rows and some columns."""
+    labels = [row[0] for row in rows[1:]]
+    periods = (p for p in range(3, len(rows) // 2 + 1) if len(rows) % p == 0)
+    period = next((p for p in periods if labels[: p - 1] == labels[p : 2 * p - 1]), None)
+    if period is None or len(set(labels[: period - 1])) < period - 1:
+        return rows
+    joined = [[""], *([label] for label in labels[: period - 1])]
+    for start in range(0, len(rows), period):
+        header, *body = rows[start : start + period]
+        header = [cell for cell in header if cell != "\\"]
+        joined[0] += header
+        for whole, row in zip(joined[1:], body, strict=True):
+            if row[0] != whole[0] or len(row) != len(header) + 1:
+                raise Error("The matrix is wrapped in blocks that do not match; save it as CSV.")
+            whole += row[1:]
+    return joined
 
 
 def _has_labels(header: Row | None, body: list[Row]) -> bool:
     first = [row[0] for row in body]
-    if 2 * sum(map(is_text, first)) > len(first) or (header is not None and not header[0]):
+    if _are_labelled(body) or (header is not None and not header[0]):
         return True
     if header is not None and set(first) <= set(header) and len(set(first)) == len(first):
-        return max(map(len, body)) > len(body) or not is_counting(header)
+        return max(len(header), *map(len, body)) > len(body) or header == first
     return max(map(len, body)) == len(body) + 1 and is_counting(first)
 
 
@@ -170,7 +194,7 @@ def _without_summaries(header: Row, labels: Row, body: list[Row]) -> tuple[Row, 
 
     columns = [j for j, label in enumerate(header) if extra(label, labels)]
     rows = [i for i, label in enumerate(labels) if extra(label, header)]
-    if len(header) == len(labels) or not (columns or rows):
+    if len(header) == len(labels) or not (columns or rows) or len(rows) == len(labels):
         return header, labels, body
     left_out = [header[j] for j in columns] + [labels[i] for i in rows]
     notice(f"Left out {listing(left_out)}, which only describe the variables.")

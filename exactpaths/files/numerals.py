@@ -23,6 +23,7 @@ _DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
+_TRUTHS = {"TRUE": "1", "True": "1", "FALSE": "0", "False": "0"}
 _BLANKS = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", ".", "?", "-", "--", "---", "—"}
 
 
@@ -34,6 +35,8 @@ def is_blank(cell: str) -> bool:
 @lru_cache(maxsize=4096)
 def _parts(cell: str) -> tuple[str, str, str] | None:
     """The sign, the digits with their marks, and the exponent or denominator."""
+    if cell in _TRUTHS:
+        return "", _TRUTHS[cell], ""
     found = _NUMBER.fullmatch(cell if cell.isascii() else cell.translate(_SIGNS))
     if found and (_DIGITS["."].fullmatch(found[2]) or _DIGITS[","].fullmatch(found[2])):
         return found[1], found[2], found[3] or ""

@@ -8,12 +8,13 @@ from exactpaths.plots.networks import betweenness, network, paths
 
 if TYPE_CHECKING:
     from exactpaths.plots.bayes import dag
+    from exactpaths.plots.errors import oracle_errors
     from exactpaths.plots.recovery import recovered
 
-__all__ = ["betweenness", "dag", "network", "paths", "recovered", "save"]
+__all__ = ["betweenness", "dag", "network", "oracle_errors", "paths", "recovered", "save"]
 
 # These load the parts whose results they draw, so they wait until they are used.
-_LATER = {"dag": "bayes", "recovered": "recovery"}
+_LATER = {"dag": "bayes", "oracle_errors": "errors", "recovered": "recovery"}
 
 if not TYPE_CHECKING:
 

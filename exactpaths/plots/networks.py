@@ -37,6 +37,7 @@ Weights = dict[Edge, float]
 
 # More than these crowd a picture, so the rest are summed or left out, and the picture says so.
 _MOST_PATHS, _MOST_AROUND_PATHS, _MOST_BARS = 20, 60, 60
+_BAND = "#F8EE94"
 _MEASURES = {"inflated": "inflated correlation"}
 
 
@@ -187,13 +188,10 @@ def _highlighted(weights: Weights, terms: Sequence[Any]) -> list[Stroke]:
     used = {edge: r for edge, r in weights.items() if frozenset(edge) in flow}
     others = {edge: r for edge, r in weights.items() if edge not in used}
     strongest, widest = max(map(abs, weights.values()), default=1), max(flow.values(), default=0)
-    share = {edge: flow[frozenset(edge)] / (widest or 1) for edge in used}
-    bands = [Stroke(*e, width=2 + 15 * share[e] ** 0.7, colour=YELLOW, opacity=0.8) for e in used]
-    chosen = [
-        replace(stroke, opacity=0.5 + 0.5 * share[stroke.tail, stroke.head] ** 0.4)
-        for stroke in _signed(used, strongest)
-    ]
-    return [replace(s, opacity=0.15) for s in _signed(others, strongest)] + bands + chosen
+    widths = {edge: 1 + 17 * (flow[frozenset(edge)] / (widest or 1)) ** 0.6 for edge in used}
+    bands = [Stroke(*edge, width=width, colour=_BAND) for edge, width in widths.items()]
+    faded = [replace(stroke, opacity=0.16) for stroke in _signed(others, strongest)]
+    return bands + faded + [replace(stroke, opacity=1) for stroke in _signed(used, strongest)]
 
 
 def _path_label(path: Sequence[Name]) -> str:
@@ -266,7 +264,7 @@ def _legend(picture: Figure, middle: float, highlighted: bool = False) -> None:
     keys = [
         Line2D([], [], color=BLUE, lw=2, label="positive edge"),
         Line2D([], [], color=VERMILION, lw=2, dashes=(3, 1.5), label="negative edge"),
-        Line2D([], [], color=YELLOW, lw=8, solid_capstyle="butt", label="path weight"),
+        Line2D([], [], color=_BAND, lw=8, solid_capstyle="butt", label="path weight"),
     ]
     anchor = (middle / picture.get_figwidth(), 0.005)
     style = {"loc": "lower center", "ncols": 3, "frameon": False, "fontsize": 9}

@@ -19,7 +19,7 @@ from exactpaths.weights.names import Labels, Names, checked_names, matched
 from exactpaths.weights.results import NamedMatrix
 
 Rows = list[dict[int, fmpq]]
-Cells = Iterable[tuple[int, int, object]]
+Cells = Iterable[tuple[int, int, Any]]
 
 ENTRIES = Limit("number of entries that are not zero", 4_000_000)
 
@@ -98,23 +98,19 @@ def is_sequence(value: object) -> bool:
     return isinstance(value, Sequence) and not isinstance(value, str | bytes)
 
 
-def has_symbols(matrix: Any) -> bool:
-    """Whether SymPy symbols stand in a matrix."""
-    if isinstance(matrix, list | tuple | NamedMatrix) or getattr(matrix, "dtype", None) == "O":
-        rows = [row for row in matrix if is_sequence(row)] if np.iterable(matrix) else []
-        kinds = {kind for row in rows for kind in set(map(type, row))}
-        return any(hasattr(kind, "free_symbols") for kind in kinds) and any(
-            getattr(entry, "free_symbols", None) for row in rows for entry in row
-        )
-    return bool(hasattr(type(matrix), "free_symbols") and matrix.free_symbols)
-
-
 def square(matrix: Any, names: Names = None) -> Square:
-    """From lists, NumPy, pandas, scipy.sparse, SymPy, a model's own matrix or NetworkX."""
+    return Square.of_cells(*named_cells(matrix, names))
+
+
+def named_cells(matrix: Any, names: Names) -> tuple[tuple[Name, ...], Cells]:
+    """From lists, NumPy, pandas, scipy.sparse, SymPy, a model's own matrix or NetworkX.
+
+    Entries are left as they are, and zeros may be left out.
+    """
     labels, size, cells = _cells(matrix)
     final, order = checked_names(names, labels, size)
     new = {old: new for new, old in enumerate(order)}
-    return Square.of_cells(final, ((new[u], new[v], value) for u, v, value in cells))
+    return final, [(new[u], new[v], value) for u, v, value in cells]
 
 
 def _cells(matrix: Any) -> tuple[Labels | None, int, Cells]:

@@ -15,12 +15,17 @@ from exactpaths.matrices.definite import Definite
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.weights import checks, fitting
 from exactpaths.weights.checks import ROUNDING, SOLVER_NOISE
-from exactpaths.weights.entries import Square, has_symbols, square
-from exactpaths.weights.names import Labels, checked_names
+from exactpaths.weights.entries import Cells, Square, named_cells, square
+from exactpaths.weights.names import Labels
 from exactpaths.weights.names import Names as Names
 from exactpaths.weights.observations import observations
 
 Parts = tuple[Definite, Graph]
+
+_DIAGONAL = (
+    "The diagonal of a matrix of partial correlations is all 0, all 1 or all −1, "
+    "and this one is not; is it a precision or a covariance matrix?"
+)
 
 
 def support_graph(K: Definite, names: Iterable[Name]) -> Graph:
@@ -30,25 +35,25 @@ def support_graph(K: Definite, names: Iterable[Name]) -> Graph:
 
 
 def precision(matrix: Any, names: Names, graph: Any, zero_below: object) -> Parts:
-    if has_symbols(matrix):
-        return _symbolic(matrix, names, graph, zero_below)
-    K = square(matrix, names)
+    names, cells = named_cells(matrix, names)
+    if _has_symbols(cells):
+        return _symbolic(names, cells, graph, zero_below)
+    K = Square.of_cells(names, cells)
     checks.check_diagonal(K)
     checks.symmetrise(K)
     return _concentration(K, graph, zero_below, "The matrix")
 
 
 def partial_correlations(matrix: Any, names: Names, graph: Any, zero_below: object) -> Parts:
-    if has_symbols(matrix):
-        rows = matrix.tolist() if hasattr(matrix, "tolist") else matrix
-        rows = [[1 if u == v else -r for v, r in enumerate(row)] for u, row in enumerate(rows)]
-        return _symbolic(rows, names or getattr(matrix, "names", None), graph, zero_below)
-    R = square(matrix, names)
+    names, cells = named_cells(matrix, names)
+    if _has_symbols(cells):
+        if any(r not in (0, 1, -1) for u, v, r in cells if u == v):
+            raise Error(_DIAGONAL)
+        cells = [(u, v, -(rational(r) if isinstance(r, str) else r)) for u, v, r in cells if u != v]
+        return _symbolic(names, cells + [(v, v, 1) for v in range(len(names))], graph, zero_below)
+    R = Square.of_cells(names, cells)
     if checks.partial_diagonal(R) is None:
-        raise Error(
-            "The diagonal of a matrix of partial correlations is all 0, all 1 or all −1, "
-            "and this one is not; is it a precision or a covariance matrix?"
-        )
+        raise Error(_DIAGONAL)
     rows = [{**{v: -r for v, r in row.items()}, u: fmpq(1)} for u, row in enumerate(R.rows)]
     K = Square(R.names, rows)
     checks.symmetrise(K, sign=-1)
@@ -62,18 +67,20 @@ def partial_correlations(matrix: Any, names: Names, graph: Any, zero_below: obje
 
 
 def covariance(matrix: Any, names: Names, graph: Any, zero_below: object) -> Parts:
-    if has_symbols(matrix):
-        S, whole = _symbolic(matrix, names, graph, zero_below)
-        inverse = S.inverse_block(range(S.size))
-        return _symbolic([list(map(S.value, row)) for row in inverse], whole.vertices, None, None)
-    given = square(matrix, names)
+    names, cells = named_cells(matrix, names)
+    if _has_symbols(cells):
+        S, _ = _symbolic(names, cells, graph, zero_below)
+        rows = enumerate(S.inverse_block(range(S.size)))
+        cells = [(u, v, S.value(entry)) for u, row in rows for v, entry in enumerate(row)]
+        return _symbolic(names, cells, None, None)
+    given = Square.of_cells(names, cells)
     checks.check_diagonal(given)
     checks.symmetrise(given)
     if graph is None:
         return _inverted(checks.definite(given), given.names, zero_below)
     # A graph can be fitted to a singular matrix, which rounding may leave just indefinite.
-    rows = [{**row, v: row[v] * (1 + ROUNDING)} for v, row in enumerate(given.rows)]
-    checks.definite(Square(given.names, rows))
+    raised = [{**row, v: row[v] * (1 + ROUNDING)} for v, row in enumerate(given.rows)]
+    checks.definite(Square(given.names, raised))
     return _fitted(given, graph, zero_below)
 
 
@@ -202,12 +209,17 @@ def _over(given: Any, names: Labels) -> Graph:
     return Graph([(names[u], names[v]) for u, v in pairs if u != v], vertices=names)
 
 
-def _symbolic(matrix: Any, names: Names, graph: Any, zero_below: object) -> Parts:
+def _has_symbols(cells: Cells) -> bool:
+    return any(getattr(entry, "free_symbols", None) for _, _, entry in cells)
+
+
+def _symbolic(names: Labels, cells: Cells, graph: Any, zero_below: object) -> Parts:
     from exactpaths.weights.symbolic import symbolic_model
 
     if graph is not None or zero_below is not None:
         raise Error("A matrix with symbols takes its graph from its zeros; leave out the options.")
-    K = symbolic_model(None, matrix).K
-    final, order = checked_names(names, getattr(matrix, "names", None), K.size)
-    K = K if order == sorted(order) else K.submatrix(order)
-    return K, support_graph(K, final)
+    rows = [[0] * len(names) for _ in names]
+    for u, v, entry in cells:
+        rows[u][v] = entry
+    K = symbolic_model(None, rows).K
+    return K, support_graph(K, names)

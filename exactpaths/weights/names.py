@@ -47,6 +47,12 @@ def checked_names(
     return final, list(range(size))
 
 
+def from_text(labels: Labels) -> tuple[Name, ...]:
+    """Names in a file are text, except 0 to n − 1, which stand for no names at all."""
+    unnamed = set(labels) == set(map(str, range(len(labels))))
+    return tuple(int(str(label)) if unnamed else label for label in labels)
+
+
 def number_of(label: Name) -> int | None:
     """The number in a label such as `V3` or `3. Anxiety`."""
     found = _NUMBER.fullmatch(str(label)) or _NUMBERED.fullmatch(str(label))
@@ -95,7 +101,9 @@ def _same(position: Mapping[object, int], keys: Set[object], size: int) -> bool:
 
 
 def _plain(labels: Labels) -> tuple[Name, ...]:
-    """Without the numbers that a paper puts before its rows."""
+    """Without R's brackets, or the numbers that a paper puts before its rows."""
+    if all(re.fullmatch(r"\[,?\d+,?\]", str(label)) for label in labels):
+        return tuple(str(label).strip("[,]") for label in labels)
     bare = tuple(map(_unnumbered, labels))
     numbered = list(map(number_of, labels)) == list(range(1, len(labels) + 1))
     dotted = all(re.match(r"\(?\d+([.):]\s|\s)", str(label)) for label in labels)

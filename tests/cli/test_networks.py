@@ -1,0 +1,112 @@
+import csv
+import io
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from exactpaths.cli import networks
+from exactpaths.errors import Limit
+from exactpaths.weights import listing
+
+K = np.array([[5, -1, 1, -1], [-1, 5, -2, 1], [1, -2, 6, -1], [-1, 1, -1, 4]])
+
+
+@pytest.fixture
+def precision(tmp_path):
+    np.savetxt(tmp_path / "k.txt", K)
+    return tmp_path / "k.txt", "--kind", "precision"
+
+
+def exact(number):
+    return Fraction(number["exact"])
+
+
+def test_paths_add_up_and_take_numbers_for_names(run, precision):
+    found = run("paths", *precision, 0, 3, "--top", 2, "--json").json
+    weights = [exact(path["weight"]) for path in found["paths"]]
+    assert exact(found["total"]) == pytest.approx(np.linalg.inv(K)[0, 3])
+    assert len(weights) == 2 and sum(weights) + exact(found["remainder"]) == exact(found["total"])
+    for path in found["paths"]:
+        factors = [
+            exact(path[k]) for k in ("partial_weight", "inflation_factor", "endpoint_factor")
+        ]
+        assert (
+            np.prod(factors)
+            == exact(path["weight"])
+            == exact(path["share"]) * exact(found["total"])
+        )
+
+
+def test_paths_given_a_variable(run, precision):
+    found = run("paths", *precision, 0, 3, "--given", 1, "--json").json
+    assert [path["path"] for path in found["paths"]] == [[0, 3], [0, 2, 3]]
+    assert exact(found["total"]) == pytest.approx(np.linalg.inv(K[[0, 2, 3]][:, [0, 2, 3]])[0, 2])
+
+
+def test_the_papers_findings(run):
+    soup = run("paths", "diet-women", "soup", "cooked vegetables", "--all", "--json").json["paths"]
+    assert (len(soup), round(float(soup[0]["share"]["decimal"]), 3)) == (9, 0.814)
+    triple = run("paths", "diet-men", "--min-edges", 2, "--max-edges", 2, "--json").json["paths"][0]
+    assert set(triple["path"]) == {"processed meat", "red meat", "poultry"}
+    edges = run("edges", "diet-women", "--json").json["edges"]
+    assert max(round(float(edge["nipc"]["decimal"]), 2) for edge in edges) == 0.46
+    vertices = run("betweenness", "diet-women", "--json").json["vertices"]
+    assert [v["vertex"] for v in vertices if v["normalised"].get("exact") == "1"] == ["red meat"]
+
+
+@pytest.mark.parametrize("streamed", [False, True])
+def test_a_long_list_is_written_line_by_line(streamed, run, precision, monkeypatch):
+    command = ("paths", *precision, 0, 3, "--all", "--max-edges", 2)
+    whole = run(*command, "--json").json
+    monkeypatch.setattr(networks, "MOST_IN_TABLE", 1)
+    if streamed:
+        monkeypatch.setattr(listing, "LISTED", Limit("size", 1))
+    found = run(*command, "--json")
+    assert ("unranked" in found.err) == streamed
+    assert sorted(found.json["paths"], key=str) == sorted(whole["paths"], key=str)
+    assert (found.json["total"], found.json["remainder"]) == (whole["total"], whole["remainder"])
+    assert len(list(csv.DictReader(io.StringIO(run(*command, "--csv").out)))) == 3
+    assert "0 – 2 – 3" in run(*command).out
+
+
+def test_two_networks_are_joined_by_name(run):
+    command = ("betweenness", "diet-women", "--compare", "diet-men")
+    rows = {row["vertex"]: row for row in csv.DictReader(io.StringIO(run(*command, "--csv").out))}
+    assert rows["fried potatoes"]["betweenness (diet-men)"] == ""
+    assert rows["legumes"]["betweenness (diet-men)"] == "10"
+    assert [n["network"] for n in run(*command, "--json").json["networks"]] == [*command[1::2]]
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "start"),
+    [
+        (("paths", "diet-men", "soup", "poultry"), "a.PNG", b"\x89PNG"),
+        (("edges", "diet-men", "--compare", "diet-women"), "a.svg", b"<?xml"),
+        (("betweenness", "diet-men"), "a.pdf", b"%PDF"),
+    ],
+)
+def test_pictures(command, name, start, run, tmp_path):
+    assert run(*command, "--plot", tmp_path / name).out == run(*command).out
+    assert (tmp_path / name).read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("sop", "sauce"), "did you mean 'soup'"),
+        (("soup",), "Name two variables"),
+        (("soup", "soup"), "two different"),
+        (("soup", "sauce", "--given", "soup"), "cannot also be given"),
+        (("soup", "sauce", "--top", 3, "--all"), "one of --top and --all"),
+        (("soup", "sauce", "--measure", "corelation"), "'correlation'"),
+        (("soup", "sauce", "--plot", "out.jpg"), ".png"),
+        (("soup", "sauce", "--plot", "absent/out.png"), "Cannot write"),
+        (("soup", "sauce", "--zero-below", "tiny"), "not a number"),
+        (("--measure", "correlation"), "inflated"),
+    ],
+)
+def test_refusals(arguments, cause, run):
+    done = run("paths", "diet-men", *arguments)
+    assert (done.status, done.out, done.err.count("\n")) == (2, "", 1)
+    assert cause in done.err
