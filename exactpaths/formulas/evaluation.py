@@ -136,11 +136,7 @@ class FormulaEvaluator(Evaluator):
                 self.sign(left - right, strict=True)
         return super()._compare(term, left, right)
 
-    def power(self, base: Radical, exponent: Radical) -> Radical:
-        result: Radical = self._power(base, exponent)
-        return result
-
-    def _root(self, number: Radical) -> Radical:
+    def _sqrt(self, number: Radical) -> Radical:
         """Of a number whose sign is not known, the root wherever there is one."""
         if number.sign() == -1:
             raise Undefined("the root of a negative number")
@@ -156,9 +152,10 @@ _OWN: dict[str, Callable[..., Any]] = {
     "entry": lambda m, M, u, v: M.entry(u, v),
     "partial": lambda m, M, u, v: M.partial(u, v),
     "IF": lambda m, A, B, M: M.inflation_factor(A, B),
-    "**": lambda m, a, b: m.power(a, b),
+    "**": lambda m, a, b: m._power(a, b),
+    "/": lambda m, a, b: m._divide(a, b),
     "scaled": FormulaEvaluator._scaled,
-    "sqrt": FormulaEvaluator._root,
+    "sqrt": FormulaEvaluator._sqrt,
     "abs": lambda m, a: abs(a),
     "sign": lambda m, a: m.constant(m.sign(a, strict=True)),
     "min": lambda m, a, b: a if m.sign(a - b) < 0 else b,

@@ -1,8 +1,8 @@
-"""The graphs of a family all at once: the fixed vertices, and one that stands for all the rest."""
+"""Families of graphs with equal entries, and the recurrences that their minors obey."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
@@ -17,12 +17,10 @@ from exactpaths.formulas.evaluation import FormulaEvaluator, MinorMatrix
 from exactpaths.formulas.recurrences import Recurrence, shortest
 from exactpaths.graphs.paths import members
 from exactpaths.instances.families import family
-from exactpaths.language import Sort, Term, Undefined, text
+from exactpaths.language import Term, Undefined, text
 from exactpaths.language.meaning import Assignment
-from exactpaths.matrices.polynomials import Radical, RationalFunction, Region, UnknownSign
+from exactpaths.matrices.polynomials import Radical, RationalFunction
 from exactpaths.matrices.polynomials.minors import ONE
-from exactpaths.matrices.symbolic import Source
-from exactpaths.matrices.symbols import Symbols
 from exactpaths.weights.symbolic import symbolic_matrix, symbolic_model
 
 LARGEST_VERTEX = Limit("largest vertex in a formula in n", 50)
@@ -34,24 +32,23 @@ class Family(NamedTuple):
     """`order` bounds the recurrence of every minor that keeps or drops all further vertices.
 
     It comes from eliminating those vertices, as docs/formulas.md shows. K is definite for every n
-    on the open interval `always`, which the family's extreme eigenvalues give.
+    on the open interval `always`, which the family's extreme eigenvalues give. A symmetry takes any
+    vertex to any other if it is `transitive`, and swaps any two but 0 if it is `exchangeable`.
     """
 
     smallest: int
     order: int
     always: tuple[Fraction, Fraction] | None
+    transitive: bool = False
+    exchangeable: bool = False
 
 
 FAMILIES = {
     "path": Family(1, 2, (Fraction(-1, 2), Fraction(1, 2))),
-    "cycle": Family(3, 3, (Fraction(-1, 2), Fraction(1, 2))),
-    "star": Family(1, 2, None),
-    "complete": Family(1, 2, (Fraction(-1), Fraction(0))),
+    "cycle": Family(3, 3, (Fraction(-1, 2), Fraction(1, 2)), transitive=True),
+    "star": Family(1, 2, None, exchangeable=True),
+    "complete": Family(1, 2, (Fraction(-1), Fraction(0)), transitive=True, exchangeable=True),
 }
-
-
-class NeedsEveryVertex(Exception):
-    """A term tells the further vertices apart, so that one cannot stand for them all."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +70,7 @@ class Members:
                 raise Error(f"The vertices of {name}:n are 0, 1, ..., and {quoted(word)} is none.")
         self.fixed = sorted(map(int, words))
         LARGEST_VERTEX.check(max(self.fixed, default=0))
-        self.rest = max([1, *self.fixed]) + 1
+        self.rest = max([1, *self.fixed]) + 1 + self.family.exchangeable * _spare_vertices(term)
         self.every = (2 << self.rest) - 1
         self.guesses: dict[object, tuple[Sequence, tuple[int, ...], int]] = {}
         self.member, self.minor = cache(self._member), cache(self._minor)
@@ -133,81 +130,11 @@ class Members:
         yield from combinations_with_replacement([self.every ^ 1 << v for v in self.fixed[:4]], 2)
 
 
+def _spare_vertices(term: Term) -> int:
+    """One for each level of loops over vertices, and of determinants, which multiply scales."""
+    own = term.op == "det" or any(arg.op == "vertices" for arg in term.args)
+    return own + max(map(_spare_vertices, term.args), default=0)
+
+
 def _settled(values: list[Any]) -> bool:
     return len(values) > SPARE_VALUES and 2 * len(shortest(values)) + SPARE_VALUES <= len(values)
-
-
-class _Matrix(MinorMatrix):
-    def unscaled(self, u: int, v: int) -> RationalFunction:
-        rest = self.K.source.size - 1
-        if rest not in (u, v):
-            return super().unscaled(u, v)
-        if u != v or self.inverted or self.K.eliminated:
-            raise NeedsEveryVertex
-        return ONE
-
-
-class Growing(FormulaEvaluator):
-    """Evaluates a term for every n above `members.rest` at once.
-
-    `lift` turns a function of r, and `express` a sequence, into the variables of `symbols`,
-    of which the second is the number of further vertices.
-    """
-
-    free_variables = 1
-
-    def __init__(
-        self,
-        members: Members,
-        symbols: Symbols,
-        region: Region,
-        lift: Callable[[RationalFunction], RationalFunction],
-        express: Callable[[Sequence], RationalFunction],
-    ) -> None:
-        self.members, self.rest, self._lift, self._express = members, members.rest, lift, express
-        self.used: list[Sequence] = []
-        K = Source(self._minor, symbols, region, self.rest + 1).matrix()
-        super().__init__(family(members.name, self.rest + 1), _Matrix.of(K))
-
-    def _minor(self, rows: int, columns: int) -> RationalFunction:
-        if rows >> self.rest:
-            return self._sequence(self.members.minor(rows, columns))
-        return self._lift(self.members.minor_at(self.rest + 1, rows, columns))
-
-    def _sequence(self, sequence: Sequence) -> RationalFunction:
-        if sequence not in self.used:
-            self.used.append(sequence)
-        return self._express(sequence)
-
-    def value(self, term: Term, assignment: Assignment) -> Any:
-        if term.sort is Sort.CONDITION and any(arg.sort is Sort.MATRIX for arg in term.args):
-            raise NeedsEveryVertex
-        try:
-            if term.op != "size":
-                return super().value(term, assignment)
-            A = self.value(term.args[0], assignment)
-            further = self.source.symbols.variables[1] - 1 if self.rest in A else 0
-            return self.arithmetic.number(ONE * len(A) + further)
-        except NeedsEveryVertex:
-            if term.sort is not Sort.NUMBER:
-                raise
-        sequence, masks, _ = self.members.guess(term, assignment)
-        square = prod((self.source.minor(mask, mask) for mask in masks), start=ONE)
-        return Radical.of(self.source.region, self._sequence(sequence), 1 / square)
-
-    def scopes(self, loop: Term, assignment: Assignment) -> Iterator[Assignment]:
-        over = loop.args[0]
-        args = [self.value(arg, assignment) for arg in over.args]
-        if any(self.rest in each for each in (self.paths(*args) if over.op == "paths" else args)):
-            raise NeedsEveryVertex
-        return super().scopes(loop, assignment)
-
-    def sign(self, number: Radical, strict: bool = False) -> int:
-        if (sign := number.sign(strict)) is None:
-            raise UnknownSign("a formula in r and n")
-        return sign
-
-    def power(self, base: Radical, exponent: Radical) -> Radical:
-        if max(exponent.variables, default=0):
-            raise NeedsEveryVertex
-        return super().power(base, exponent)

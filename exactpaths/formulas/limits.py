@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from exactpaths.formulas.recurrences import ClosedForms
+from exactpaths.formulas.closed_forms import ClosedForms
 from exactpaths.matrices.polynomials import Radical, RationalFunction, Region
 from exactpaths.matrices.polynomials.line import Line
 from exactpaths.matrices.polynomials.minors import ONE
@@ -17,10 +17,10 @@ def limit(number: Radical, forms: ClosedForms, r: tuple[Fraction, Fraction]) -> 
     """For r in an open interval; None unless the dominant terms show a finite limit."""
     low, high = (-1, 1) if forms.in_t else r
     inside = (forms.parameter - low) * (high - forms.parameter)
-    line = Line(inside.factored().powers, lambda x: inside([x] * (2 + forms.MOST_BASES)) > 0)
+    line = Line(inside.factored().powers, lambda x: inside([x] * len(forms.symbols.atoms)) > 0)
     region = Region(decide=line.sign)
     # 1 for a base whose powers grow, −1 if they vanish, and 0 if they do neither throughout.
-    rates = [region.sign(base**2 - 1) or 0 for base in forms.bases]
+    rates = [(base.variables <= {0} and region.sign(base**2 - 1)) or 0 for base in forms.bases]
     total = Radical(region, [])
     for coefficient, radicand in number.terms:
         a, p = _dominant(coefficient, rates), _dominant(radicand, rates)

@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy
 
+from exactpaths.formulas.closed_forms import n, r, t
 from exactpaths.formulas.families import FAMILIES, Sequence
 from exactpaths.formulas.formula import Shown
 from exactpaths.language import Term, text
@@ -14,7 +15,6 @@ from exactpaths.matrices.polynomials import Radical, RationalFunction, Region
 from exactpaths.matrices.symbolic_printing import latex, readable
 from exactpaths.matrices.symbols import Expression, Symbols
 
-n, r, t = sympy.symbols("n r t")
 # The root of r = t/(1 + t²) between −1 and 1.
 T = 2 * r / (1 + sympy.sqrt(1 - 4 * r**2))
 
@@ -124,8 +124,9 @@ class FormulaInN(Shown):
             where = "and -1/2 < r < 1/2" + f", where t = {readable(T)}" * self.closed_form.has(t)
         lines = [f"{text(self.term)} = {readable(self.closed_form)}"]
         lines += [f"  for n >= {self.least_n} {where}.", self._limit(), self._evidence()]
-        if self.recurrences and self.in_sequences is not None:
-            lines.append(f"By recurrences it is {self.in_sequences}:")
+        if self.recurrences:
+            named = self.in_sequences is not None
+            lines.append(f"By recurrences it is {self.in_sequences}:" if named else "It rests on:")
         return "\n".join([*lines, *map(str, self.recurrences)])
 
     def _limit(self) -> str:

@@ -23,6 +23,7 @@ from exactpaths.weights.model import Model
 
 ENTRIES = ("generic", "partial", "equal")
 VERTICES = Limit("number of vertices of a symbolic model", 1_000, "try a family such as path:n")
+EDGES = Limit("number of edges of a symbolic model", 10_000, "try a family such as complete:n")
 
 Entries = Mapping[tuple[int, int], object]
 
@@ -41,6 +42,7 @@ def symbolic_model(graph: Any, entries: Any) -> Model:
     if not graph.vertices:
         raise Error("The graph has no vertices.")
     VERTICES.check(len(graph.vertices))
+    EDGES.check(len(graph.lines))
     if isinstance(entries, str):
         return Model(_of_kind(graph, entries), graph)
     given = _from_pairs(graph, entries) if isinstance(entries, Mapping) else _from_rows(entries)

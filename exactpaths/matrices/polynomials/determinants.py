@@ -13,6 +13,7 @@ from exactpaths.graphs.paths import mask_of
 from exactpaths.matrices.polynomials import guards
 
 TERMS = Limit("estimated number of terms in a minor", 4_000_000, guards.CURE)
+SYMBOLS = Limit("estimated number of symbols in the terms of a minor", 40_000_000, guards.CURE)
 # Expansion by cofactors is given up for elimination when a row meets more sets of columns.
 MOST_SETS = 5_000
 
@@ -25,7 +26,7 @@ def determinant(rows: Rows) -> fmpz_mpoly:
         [max(d) for d in zip(*(x.degrees() for x in row.values()), strict=True)] for row in rows
     ]
     by_variable = [int(sum(column)) for column in zip(*degrees, strict=True)]
-    total = sum(max(x.total_degree() for x in row.values()) for row in rows)
+    total = sum(max(int(x.total_degree()) for x in row.values()) for row in rows)
     bits = sum(
         int(sum(abs(c) for x in row.values() for c in x.coeffs())).bit_length() for row in rows
     )
@@ -39,6 +40,7 @@ def determinant(rows: Rows) -> fmpz_mpoly:
         expanded = _by_cofactors([counts[i] for i in order], signed=False)
     terms = min(terms, expanded or _permanent_bound(counts))
     TERMS.check(terms)
+    SYMBOLS.check(terms * min(total, len(by_variable)))
     guards.check_size(terms, len(by_variable), bits)
     if expanded is None:
         return _by_elimination(rows, terms, bits)

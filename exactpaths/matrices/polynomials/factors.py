@@ -45,7 +45,7 @@ class Factor:
         monomial = self.polynomial.term_content()
         rest = self.polynomial / monomial
         parts = {Factor(ring.gen(v), True): int(e) for v, e in enumerate(monomial.degrees()) if e}
-        if len(rest) > 30 and len(self.variables) > 1 and _irreducible_on_a_line(rest):
+        if len(rest) > 30 and len(self.variables) > 1 and _proved_irreducible(rest):
             return parts | {Factor(rest, True): 1}
         REDUCIBLE_TERMS.check(len(rest))
         # Factoring over the integers fails on coefficients of more than 31 bits.
@@ -55,13 +55,21 @@ class Factor:
         return parts
 
 
-def _irreducible_on_a_line(polynomial: fmpz_mpoly) -> bool:
-    """A proof of irreducibility, far cheaper than factoring: factors would restrict to factors."""
-    random, degree = Random(0), int(polynomial.total_degree())
-    line = [(random.randint(-999, 999), random.randint(1, 999)) for _ in polynomial.degrees()]
-    restriction, newton = fmpq_poly(), fmpq_poly([1])
-    for t in range(degree + 1):
-        value = polynomial(*(start + t * step for start, step in line))
-        restriction += newton * ((value - restriction(t)) / newton(t))
-        newton *= fmpq_poly([-t, 1])
-    return [part.degree() for part, _ in restriction.factor()[1]] == [degree]
+def _proved_irreducible(polynomial: fmpz_mpoly) -> bool:
+    """Far cheaper than factoring, and nearly always true of an irreducible polynomial.
+
+    A factor without the variable x would divide the derivative in x as well. Two factors with x
+    would remain two when the other variables get values that keep the degree in x.
+    """
+    degree, x = min((int(d), v) for v, d in enumerate(polynomial.degrees()) if d)
+    if degree > 1:
+        random = Random(0)
+        point = [random.randint(2, 999) for _ in polynomial.degrees()]
+        restriction, newton = fmpq_poly(), fmpq_poly([1])
+        for t in range(degree + 1):
+            value = polynomial(*point[:x], t, *point[x + 1 :])
+            restriction += newton * ((value - restriction(t)) / newton(t))
+            newton *= fmpq_poly([-t, 1])
+        if [part.degree() for part, _ in restriction.factor()[1]] != [degree]:
+            return False
+    return polynomial.gcd(polynomial.derivative(x)).is_one()

@@ -72,6 +72,11 @@ class RationalFunction:
         return None if self.factored().powers else self.coefficient
 
     @property
+    def variables(self) -> frozenset[int]:
+        """The positions of the variables that it depends on."""
+        return frozenset().union(*(factor.variables for factor in self.factored().powers))
+
+    @property
     def terms(self) -> int:
         """The number of terms in all factors together."""
         return sum(len(factor.polynomial) for factor in self.powers)

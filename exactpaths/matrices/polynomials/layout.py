@@ -47,11 +47,11 @@ def _summand(region: Region, coefficient: RationalFunction, radicand: RationalFu
         root = 1 / root
     elif flipped := flipped and all(e > 0 for e in root.powers.values()):
         plain *= root
-    bars = _oriented(absolute, signs)._replace(coefficient=fmpq(1))
-    return Summand(_oriented(plain, signs), bars, _oriented(root, signs), flipped)
+    bars = oriented(absolute, signs)._replace(coefficient=fmpq(1))
+    return Summand(oriented(plain, signs), bars, oriented(root, signs), flipped)
 
 
-def _oriented(function: RationalFunction, signs: dict[Factor, int | None]) -> Product:
+def oriented(function: RationalFunction, signs: dict[Factor, int | None]) -> Product:
     """With each factor positive if its sign is given, or else with a positive constant term."""
     coefficient, powers = function.coefficient, []
     for factor, exponent in function.powers.items():

@@ -61,9 +61,7 @@ class Radical:
 
     @property
     def variables(self) -> frozenset[int]:
-        return frozenset().union(
-            *(f.variables for term in self.terms for x in term for f in x.factored().powers)
-        )
+        return frozenset().union(*(a.variables | p.variables for a, p in self.terms))
 
     def sign(self, strict: bool = False) -> int | None:
         """As `Region.sign`."""
