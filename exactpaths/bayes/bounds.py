@@ -59,37 +59,37 @@ def log_ratios(
     Row r is for `nodes[r]` with `parents[r]` in `matrices[which[r]]`. A bound that the doubles
     cannot give is not finite.
     """
+    # With the most parents first, each step of the elimination works on the leading rows only.
+    order = np.argsort(-parents.sum(axis=1))
+    which, nodes, parents = which[order], nodes[order], parents[order]
     count, size = parents.shape
-    each, degrees = np.arange(count), parents.sum(axis=1)
-    most = int(degrees.max())
-    listed = np.argsort(~parents, axis=1, kind="stable")[:, :most]
-    present = np.arange(most) < degrees[:, None]
-    pivots = np.column_stack([listed, nodes])
-    shifts = shift(most + 2, error) * np.array([-1.0, 1.0])
+    rows, listed = np.nonzero(parents)
+    places = np.arange(len(rows)) - np.searchsorted(rows, rows)
+    most = int(parents[0].sum())
+    shifts = shift(most + 2, error) * np.array([[-1.0], [1.0]])
 
-    # The Cholesky factor's rows for the parents, then the node's residual covariances. The
-    # identity on the right turns into the factor's inverse.
-    factor = np.zeros((2, count, most + 1, size + most))
-    factor[..., :size] = matrices[which[:, None], pivots]
-    factor[:, each[:, None], np.arange(most + 1), pivots] += shifts[:, None, None]
-    factor[:, :, np.arange(most), size + np.arange(most)] = 1
+    # Past the matrix stands the identity, which elimination turns into the factor's inverse.
+    factor = np.empty((most, 2, count, size + most))
+    covariances, left = np.zeros((2, 2, count, size + most))
+    covariances[..., :size] = matrices[which, nodes]
+    left[..., :size] = matrices.diagonal(axis1=1, axis2=2)[which] + shifts[..., None]
     with np.errstate(all="ignore"):
-        for step in range(most + 1):
-            row, pivot = factor[:, :, step], pivots[:, step]
-            if step:
-                above = factor[:, each, :step, pivot].transpose(1, 0, 2)
-                row -= np.einsum("srk,srkv->srv", above, factor[:, :, :step])
-            if step < most:
-                row *= np.where(present[:, step], 1 / np.sqrt(row[:, each, pivot]), 0)[..., None]
-        explained = np.einsum("srkv,srkv->srv", factor[:, :, :most], factor[:, :, :most])
-        before, squares = row[:, each, nodes, None], row * row
-        left = matrices.diagonal(axis1=1, axis2=2)[which] + shifts[:, None, None]
-        left -= explained[..., :size]
-        after = np.where(left > 0, before - squares[..., :size] / left, np.nan)
-        without = before + squares[..., size:] / explained[..., size:]
-        rows, places = np.nonzero(present)
-        after[:, rows, listed[rows, places]] = without[:, rows, places]
-        before, after = np.log(before), np.log(after)
+        for step in range(most):
+            pivots = listed[places == step]
+            each, reach = np.arange(len(pivots)), slice(len(pivots))
+            row, above = factor[step, :, reach], factor[:step, :, reach]
+            row[..., :size] = matrices[which[reach], pivots]
+            row[..., size:] = np.arange(most) == step
+            row -= np.einsum("ksr,ksrv->srv", above[:, :, each, pivots], above)
+            row /= np.sqrt(left[:, each, pivots, None])
+            left[:, reach] -= row * row
+            covariances[:, reach] -= row[:, each, nodes[reach], None] * row
+        before = left[:, np.arange(count), nodes, None]
+        after = before - covariances * covariances / left
+        after[..., :size][left[..., :size] <= 0] = np.nan
+        after[:, rows, listed] = after[:, rows, size + places]
+        back = np.argsort(order)
+        before, after = np.log(before[:, back]), np.log(after[:, back, :size])
         return before[0] - after[1], before[1] - after[0]
 
 

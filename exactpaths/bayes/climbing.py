@@ -124,42 +124,50 @@ class _Climb:
 
         Without `forbidden`, a best move that does not gain is not identified.
         """
-        arcs, each = self.arcs[active], np.arange(len(active))
-        low, high = self._legal_gains(active, arcs, forbidden)
-        flat_low, flat_high = low.reshape(len(active), -1), high.reshape(len(active), -1)
-        cells = flat_high.argmax(axis=1)
-        v, u = np.divmod(cells, self.size)
-        least, most = low[each, v, u], high[each, v, u]
-        # Between nodes with the same parents, an arc gains the same in either direction.
-        twins = (arcs[each, v] == arcs[each, u]).all(axis=1) & (high[each, u, v] > -np.inf)
-        cells = np.where(twins & (v < u), u * self.size + v, cells)
-        high[each, v, u] = high[each[twins], u[twins], v[twins]] = -np.inf
-        rivals = flat_high.max(axis=1) > least
-        gains = least > 0
-        undecided = rivals | (least <= 0) & (most > 0)
-        for r in np.flatnonzero(undecided & (most > (0 if forbidden is None else -np.inf))):
-            others = np.flatnonzero(flat_high[r] >= least[r]).tolist()
-            cell, gains[r] = self._decide(active[r], [int(cells[r]), *others])
-            if cell != cells[r]:
-                cells[r], least[r], most[r] = cell, flat_low[r, cell], flat_high[r, cell]
-        return cells, least, most, gains
-
-    def _legal_gains(
-        self, active: Indices, arcs: Flags, forbidden: tuple[Indices, ...] | None
-    ) -> tuple[Floats, Floats]:
-        low, high, below = self.low[active], self.high[active], self.below[active]
-        r, v, u = np.unravel_index(np.flatnonzero(arcs), arcs.shape)
-        parents = arcs[r, v]
-        turned_low, turned_high = low[r, v, u] + low[r, u, v], high[r, v, u] + high[r, u, v]
-        # Reversing an arc whose ends share their other parents gives an equivalent DAG.
-        covered = (_count(parents ^ arcs[r, u]) == 1) & (turned_high > -np.inf)
-        turned_low[covered] = turned_high[covered] = 0
-        turned_high[_count(parents & below[r, u]) > 1] = -np.inf
-        np.putmask(high, below, -np.inf)
-        low[r, u, v], high[r, u, v] = turned_low, turned_high
+        floor = 0 if forbidden is None else -np.inf
+        high, each = self._legal_gains(active, floor), np.arange(len(active))
         if forbidden is not None:
             high[forbidden] = -np.inf
-        return low, high
+        flat = high.reshape(len(active), -1)
+        cells = flat.argmax(axis=1)
+        v, u = np.divmod(cells, self.size)
+        least, most = self._gains(self.low, active, v, u), high[each, v, u]
+        # Between nodes with the same parents, an arc gains the same in either direction.
+        twins = (self.arcs[active, v] == self.arcs[active, u]).all(axis=1)
+        twins &= high[each, u, v] > -np.inf
+        cells = np.where(twins & (v < u), u * self.size + v, cells)
+        high[each, v, u] = high[each[twins], u[twins], v[twins]] = -np.inf
+        gains = least > 0
+        undecided = (flat.max(axis=1) > least) | ~gains & (most > 0)
+        for r in np.flatnonzero(undecided & (most > floor)):
+            rivals = np.flatnonzero(flat[r] >= least[r]).tolist()
+            # Whichever wins, its gain lies between `least` and `most`.
+            cells[r], gains[r] = self._decide(active[r], [int(cells[r]), *rivals])
+        return cells, least, most, gains
+
+    def _gains(self, bounds: Floats, which: Indices, v: Indices, u: Indices) -> Floats:
+        """One bound on the gain of each of some moves."""
+        gains: Floats = bounds[which, v, u]
+        turned = self.arcs[which, u, v]
+        which, v, u = which[turned], v[turned], u[turned]
+        both = gains[turned] + bounds[which, u, v]
+        # Reversing an arc whose ends share their other parents gives an equivalent DAG.
+        covered = _count(self.arcs[which, v] ^ self.arcs[which, u]) == 1
+        gains[turned] = np.where(covered & (both > -np.inf), 0, both)
+        return gains
+
+    def _legal_gains(self, active: Indices, floor: float) -> Floats:
+        """The upper bounds, with −∞ for moves that close a cycle and reversals up to `floor`."""
+        high: Floats = self.high[active]
+        arcs = self.arcs[active]
+        cells = np.flatnonzero(arcs)
+        cells = cells[(high + high.transpose(0, 2, 1)).take(cells) > floor]
+        r, u, v = np.unravel_index(cells, arcs.shape)
+        turned = self._gains(self.high, active[r], v, u)
+        turned[_count(arcs[r, u] & self.below[active[r], v]) > 1] = -np.inf
+        np.putmask(high, self.below[active], -np.inf)
+        high[r, v, u] = turned
+        return high
 
     def _decide(self, s: int, cells: Sequence[int]) -> tuple[int, bool]:
         """The best of some moves by exact comparison, and whether it gains."""

@@ -14,7 +14,7 @@ from exactpaths.bayes.scores import Score
 from exactpaths.bayes.strings import model_string, unwritable
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.exact import Exact, rational
-from exactpaths.graphs import Graph
+from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.graph import Edge
 from exactpaths.graphs.paths import members, reachable
 from exactpaths.tables import Table, Tabular, cell_text, to_json
@@ -87,7 +87,8 @@ class Consensus(Tabular):
         """The undirected edges along a topological order of the arcs, ties by column position."""
         columns, parents = self.strengths.columns, self._masks(self.arcs)
         children = self._masks([(v, u) for u, v in self.arcs])
-        ready, rank = [v for v, mask in enumerate(parents) if not mask], {}  # type: ignore[var-annotated]
+        ready = [v for v, mask in enumerate(parents) if not mask]
+        rank: dict[Name, int] = {}
         while ready:
             u = heappop(ready)
             rank[columns.vertices[u]] = len(rank)

@@ -17,15 +17,15 @@ def compelled(parents: Sequence[int], fixed: Sequence[int]) -> list[int]:
     into, out = [0] * len(parents), [0] * len(parents)
 
     def forced(u: int, v: int) -> bool:
+        """Whether u → v is fixed or in a v-structure, or v → u would make one or close a cycle."""
         if fixed[v] >> u & 1 or parents[v] & ~adjacent[u] != 1 << u:
             return True
         if into[u] & ~adjacent[v] or out[u] & into[v]:
             return True
         beside = into[v] & adjacent[u]
-        return bool(beside) and any(
-            beside & ~adjacent[w] != 1 << w or into[w] & adjacent[u] & ~adjacent[v]
-            for w in members(beside)
-        )
+        third = (beside & ~adjacent[w] != 1 << w for w in members(beside & ~parents[u]))
+        fourth = (into[w] & adjacent[u] & ~adjacent[v] for w in members(beside))
+        return any(third) or any(fourth)
 
     while True:
         undirected = []

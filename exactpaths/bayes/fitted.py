@@ -1,6 +1,5 @@
 """A network whose regressions are fitted to a table, with its score."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -40,7 +39,7 @@ class FittedNetwork(BayesianNetwork):
         self.rows = table.rows
 
     @cached_property
-    def nodes(self) -> Mapping[Name, Regression]:  # type: ignore[override]
+    def nodes(self) -> dict[Name, Regression]:  # type: ignore[override]
         return {
             name: least_squares(self._table, v, members(self._parents[v]), self._score)
             for v, name in enumerate(self.dag.vertices)

@@ -60,7 +60,7 @@ class BayesianNetwork(Tabular, Model):
         spreads = _by_position("variances", variances, lambda name: find(dag, name))
         centres = _by_position("intercepts", intercepts, lambda name: find(dag, name))
         value = _converter([*slopes.values(), *spreads.values(), *centres.values()])
-        self.nodes: Mapping[Name, Regression] = {}
+        self.nodes: dict[Name, Regression] = {}
         for v, (name, parents) in enumerate(zip(dag.vertices, dag.adjacency.parents, strict=True)):
             for u in (u for u in parents if (u, v) not in slopes):
                 raise Error(f"The arc {dag.route_text(dag.names([u, v]))} has no coefficient.")
@@ -68,7 +68,7 @@ class BayesianNetwork(Tabular, Model):
             if variance <= 0 if isinstance(variance, Exact) else variance.is_nonpositive:
                 raise Error(f"The variance of {quoted(name)} must be positive.")
             row = {dag.vertices[u]: value(slopes[u, v]) for u in sorted(parents)}
-            self.nodes[name] = Regression(value(centres.get(v, 0)), row, variance)  # type: ignore[index]
+            self.nodes[name] = Regression(value(centres.get(v, 0)), row, variance)
 
     def _arc(self, arc: Any) -> tuple[int, int]:
         if not isinstance(arc, tuple) or len(arc) != 2:
@@ -171,7 +171,8 @@ class BayesianNetwork(Tabular, Model):
 
     def _propagated(self, target: Name, own: Callable[[Name], Value]) -> Value:
         """An entry of (I − B)⁻¹ times a vector."""
-        ancestors, values = self.dag.ancestral_set([target]), {}  # type: ignore[var-annotated]
+        ancestors = self.dag.ancestral_set([target])
+        values: dict[Name, Value] = {}
         for name in filter(ancestors.__contains__, self.dag.topological_order()):
             node = self.nodes[name]
             inherited = sum(

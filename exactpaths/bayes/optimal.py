@@ -145,7 +145,8 @@ class _Problem:
             differs = gaps.reshape(-1, 2, 1 << v)[:, 0].ravel() != gaps[unmarried]
             differs |= self.subsets & kept != kept
             new, old = (np.bitwise_count(self.subsets & mask) for mask in (~near, near))
-            return self.local(v) + self.margin * ((new + differs).astype(np.int8) - old)
+            bonus: Floats = self.margin * ((new + differs).astype(np.int8) - old)
+            return self.local(v) + bonus
 
         arcs = sum(parents.bit_count() for parents in dag)
         return bool(_Tables(self.size, with_bonus).total[-1] + arcs * self.margin <= value)

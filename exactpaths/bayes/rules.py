@@ -64,7 +64,7 @@ class Rules:
 
     def most(self, batch: Batch) -> Indices:
         """Each sample's parent limit. With more parents than this, RSS would be zero."""
-        return np.clip(batch.distinct - 2, 0, self.max_parents)
+        return np.asarray(np.clip(batch.distinct - 2, 0, self.max_parents))
 
     @cached_property
     def directed(self) -> list[int]:

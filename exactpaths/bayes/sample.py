@@ -26,7 +26,7 @@ class Sample:
     @cached_property
     def scatter(self) -> Array:
         moments = self.table if self.picks is None else self.table.moments(self.picks)
-        return moments.scatter[np.ix_(self.order, self.order)]
+        return np.asarray(moments.scatter[np.ix_(self.order, self.order)])
 
     def minor(self, columns: int) -> fmpz:
         """det C on the columns of a bit mask."""
@@ -76,7 +76,7 @@ class Batch:
 
     def arranged(self, arcs: Flags) -> Flags:
         """A matrix of arcs in each sample's order, without those at its constant columns."""
-        return arcs[self._cells] & self.varying[:, :, None] & self.varying[:, None, :]
+        return np.asarray(arcs[self._cells] & self.varying[:, :, None] & self.varying[:, None, :])
 
 
 def centred_doubles(table: Observations) -> Floats:

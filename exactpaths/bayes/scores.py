@@ -41,8 +41,8 @@ class Score:
 
     def cost(self, rows: Indices | int, parents: Indices) -> Floats:
         """What ln(RSS before / RSS after) must exceed for one more parent to raise the score."""
-        cost: Floats = (np.log(rows) - self.unbiased) / rows + np.zeros(parents.shape)
-        return cost + self.unbiased * np.log1p(1 / np.maximum(rows - parents - 2, 1))
+        divisors = self.unbiased * np.log1p(1 / np.maximum(rows - parents - 2, 1))
+        return np.asarray((np.log(rows) - self.unbiased) / rows + divisors)
 
     def total(self, rows: int, nodes: Iterable[tuple[fmpq, int]]) -> Approximate:
         """The score of nodes, each given by its RSS and its number of parents."""

@@ -63,7 +63,8 @@ def changes(
 
 def levels(ranked: list[Candidate]) -> Rows[Level]:
     """The consensus at each distinct threshold, from the highest down to 0."""
-    rows, edges, added = [], 0, []  # type: ignore[var-annotated]
+    rows, edges = [], 0
+    added: list[Edge] = []
     for strength, group in groupby(ranked, key=lambda candidate: candidate.edge.strength):
         if strength < 1:
             rows.append(Level(strength, edges, added))
@@ -81,7 +82,7 @@ def normalisations(table: Observations) -> Iterator[tuple[str, Array]]:
         ranks.append((2 * np.cumsum(ties) - ties)[places])
     yield "ranks", np.array(ranks).T
     if (table.whole > 0).all():
-        logarithms = np.frompyfunc(log, 1, 1)(table.whole).astype(float)
+        logarithms = np.vectorize(log, [float])(table.whole)
         if np.ptp(logarithms, axis=0).all():
             yield "logarithms", logarithms
     if table.groups is not None:

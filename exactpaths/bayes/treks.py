@@ -62,7 +62,7 @@ def treks(network: BayesianNetwork, x: Name, y: Name, measure: str, max_edges: o
     variance = cache(lambda v: K.inverse_entry(v, v))
     slope = cache(lambda u, v: K.scalar(network.direct_effect(*dag.names([u, v]))))
     found, rest = [], total
-    for left, right in _sides(dag, start, end, budget):
+    for left, right in trek_sides(dag, start, end, budget):
         product = K.scalar(1)
         for side in left, right:
             for v, u in pairwise(side):
@@ -78,7 +78,7 @@ def treks(network: BayesianNetwork, x: Name, y: Name, measure: str, max_edges: o
     return Treks(found, K.value(total, square), K.value(rest, square), title)
 
 
-def _sides(dag: Graph, x: int, y: int, budget: int | None) -> Iterator[tuple[Path, Path]]:
+def trek_sides(dag: Graph, x: int, y: int, budget: int | None) -> Iterator[tuple[Path, Path]]:
     """Each trek as its two sides, from x and from y up to the source."""
     rank = {v: i for i, v in enumerate(dag.positions(dag.topological_order()))}
 

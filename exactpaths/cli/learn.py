@@ -102,9 +102,8 @@ def learn(
         )
     if plot:
         from exactpaths import plots
-        from exactpaths.plots.bayes import dag
 
-        plots.save(dag(report.consensus or report.network), plot)
+        plots.save(plots.dag(report.consensus or report.network), plot)
     if save:
         (report.consensus.network if report.consensus else report.network).save(save)
     show(report, as_json, as_csv, as_latex)
@@ -149,7 +148,7 @@ def _arcs(given: list[str] | None) -> list[Any]:
     for each in given or []:
         if not os.path.isfile(each):
             arcs.append(each)
-        elif listed := edges_in(read_sheet(Path(each))):
+        elif listed := edges_in(read_sheet(Path(each)), weighted=False):
             edges = [edge for edge in listed.edges if edge.head]
             arcs += [(edge.tail, edge.head) for edge in edges if edge.sign != "<-"]
             arcs += [(edge.head, edge.tail) for edge in edges if edge.sign in ("<-", "--")]
