@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import count, repeat
+from math import inf
 from random import Random
-from typing import Any
 
 from exactpaths.engines.search_costs import ExactEvaluator
-from exactpaths.engines.search_goals import Goal, goals, reads_graph, reads_matrix
+from exactpaths.engines.search_goals import Goal, reads_graph, reads_matrix, wanted_of
 from exactpaths.engines.search_layouts import Layout, Layouts
+from exactpaths.engines.search_shrinking import shrunk
 from exactpaths.engines.search_tuning import Tuner
 from exactpaths.engines.work import Meter
-from exactpaths.errors import Error
 from exactpaths.graphs import Graph
 from exactpaths.instances.graphs import edges_of, every_graph, numbered, random_graph
 from exactpaths.instances.matrices import (
@@ -25,7 +24,7 @@ from exactpaths.instances.matrices import (
     random_precision,
     support,
 )
-from exactpaths.instances.shrinking import complexity, is_tiny, roundings, shrink, whole_multiple
+from exactpaths.instances.shrinking import complexity, roundings
 from exactpaths.language import Instance, Statement
 from exactpaths.language.instance import Value
 from exactpaths.language.syntax import VERTEX
@@ -48,10 +47,13 @@ def sample(statement: Statement, seed: int = 0, instances: int = 200) -> Search:
     run = _Run(statement, Random(seed), Meter())
 
     def look() -> bool:
-        return run.sample(run.graphs(7), instances, instances * _WORK_OF_AN_INSTANCE)
+        return run.sample(run.small_graphs(), instances, instances * _WORK_OF_AN_INSTANCE)
 
+    # A bound that failed by luck on a large graph may fail narrowly on a smaller one.
+    bounds = any(t.op in ("<", "<=", ">", ">=") and reads_matrix(t) for t in statement.walk())
+    descents = bounds * max(0, instances - 100) * 2_000
     look()
-    while run.look_below(look):
+    while run.look_below(lambda: look() or run.minimise(descents)):
         pass
     return run.result
 
@@ -117,55 +119,58 @@ class _Run:
             look()
         return self.found is not best
 
-    def graphs(self, largest: int) -> Iterator[Graph]:
-        """Every small graph in order of size, and then random ones that slowly grow."""
+    def small_graphs(self) -> Iterator[Graph]:
+        """Every graph of up to four vertices in order of size, then random ones that grow."""
         for size in range(self.least, min(4, self.most) + 1):
             yield from [graph for graph in every_graph(size) for _ in range(3 if size < 4 else 1)]
         for drawn in count():
-            top = min(self.most, max(self.least, min(largest, 4 + drawn // 8)))
-            size = max(self.rng.randint(self.least, top) for _ in range(2))
-            self.meter.spent += 10 * size
-            yield random_graph(size, self.rng)
+            top = max(self.least, min(7, 4 + drawn // 8, self.most))
+            yield self._graph(max(self.rng.randint(self.least, top) for _ in range(2)))
+
+    def large_graphs(self) -> Iterator[Graph]:
+        while True:
+            yield self._graph(self.rng.choice((7, 8, 9, 10, 10, 10, 11, 12, 13, 16, 21)))
+
+    def _graph(self, size: int, kind: str | None = None) -> Graph:
+        size = max(self.least, min(size, self.most))
+        self.meter.spent += 10 * size + size**2
+        return random_graph(size, self.rng, kind)
 
     def sample(self, graphs: Iterator[Graph], instances: int, work: float, each: float = 0) -> bool:
-        """Whether random instances hold a counterexample. A third of the work is aimed at one."""
-        start, before, most, aiming = self.meter.spent, len(self.met), self.most, 0.0
-        try:
-            for graph in graphs:
-                met, spent = len(self.met) - before, self.meter.spent - start
-                enough = met >= min(10, instances) or self.found
-                if met >= instances or spent > (work if enough else 2 * work + 20_000):
-                    break
-                if not self.meter.left:
-                    break
-                self.meter.spent += 20
-                aimed, affordable = 3 * aiming < spent and self.rng.random() < 0.5, False
-                with self.meter.at_most(each or min(max(work / 6, 20_000), 100_000)):
-                    if self._attempt(graph, aimed):
-                        return True
-                    affordable = True
-                aiming += aimed * (self.meter.spent - start - spent)
-                if met and not (affordable or aimed):
-                    self.most = min(self.most, max(self.least, 4, len(graph.vertices) - 1))
-            return False
-        finally:
-            self.most = most
+        """Whether random instances hold a counterexample. A third of the work is aimed at one.
+
+        An instance that needs more work than `each` is dropped, with later graphs as dense as its.
+        While hardly any instance has met the hypotheses, the work is doubled.
+        """
+        start, before, aiming, most_edges = self.meter.spent, len(self.met), 0.0, inf
+        for graph in graphs:
+            met, spent = len(self.met) - before, self.meter.spent - start
+            allowed = work if met >= min(10, instances) or self.found else 2 * work + 20_000
+            if met >= instances or spent > allowed or self.meter.left <= 0:
+                break
+            self.meter.spent += 20
+            if len(graph.lines) > most_edges:
+                continue
+            aimed, affordable = 3 * aiming < spent and self.rng.random() < 0.5, False
+            with self.meter.at_most(each or min(max(work / 6, 20_000), 100_000)):
+                if self._attempt(graph, aimed):
+                    return True
+                affordable = True
+            aiming += aimed * (self.meter.spent - start - spent)
+            if met and not (affordable or aimed or self.fixed):
+                most_edges = max(6, 0.8 * len(graph.lines))
+        return False
 
     def hunt(self, share: float) -> bool:
         return (
-            self.sample(self.graphs(6), 10_000, share * 0.4e6)
-            or self._minimise(share * 2e6)
-            or self.sample(self.graphs(13), 10_000, share * 0.8e6)
+            self.sample(self.small_graphs(), 10_000, share * 0.4e6)
+            or self.minimise(share * 2e6)
+            or self.sample(self.large_graphs(), 10_000, share * 0.8e6)
         )
-
-    def _goals(self, aimed: bool) -> list[Goal]:
-        """To aim is to deny the conclusion."""
-        wanted = [g for each in self.statement.hypotheses for g in goals(each, True, self.rng)]
-        return wanted + (goals(self.statement.conclusion, False, self.rng) if aimed else [])
 
     def _plan(self, graph: Graph, aimed: bool) -> tuple[Layout | None, list[Goal], Tuner]:
         """A layout, and the goals that are left to the matrix."""
-        wanted = self._goals(aimed)
+        wanted = wanted_of(self.statement, self.rng, aimed)
         numeric = [goal for goal in wanted if id(goal.term) in self._numeric]
         others = [goal for goal in wanted if id(goal.term) not in self._numeric]
         key = tuple((id(term), truth) for term, truth in others)
@@ -186,50 +191,42 @@ class _Run:
         rng, size = self.rng, len(graph.vertices)
         self.meter.charge(30 + 2 * size**2 + size**4 / 200)
         precision = random_precision(graph, rng)
-        if self.hard and rng.random() < 0.15:
+        if self.hard and rng.random() < 0.6 / size:
             precision = extreme(precision, rng)
         delta = random_delta(size, rng) if self.statement.uses_delta else (Fraction(1),) * size
         return Instance(edges_of(graph.masks), precision, delta, assignment)
 
-    def _minimise(self, work: float) -> bool:
+    def minimise(self, work: float) -> bool:
         """Whether descents in floating point, each on its own layout, find a counterexample."""
-        from exactpaths.engines.search_slack import propose
-
         rng, end = self.rng, self.meter.spent + work
         for drawn in count():
-            if not self._numeric or self.meter.spent > end or not self.meter.left:
+            if not self._numeric or self.meter.spent >= end or self.meter.left <= 0:
                 break
+            extra = drawn if drawn < 4 else rng.choice((1, 2, 3, 3, 3, 3, 4, 4, 5, 6, 8, 10))
+            size = self.most if self.found and drawn % 2 == 0 else self.least + extra
+            graph = self._graph(size, rng.choice(("complete", "complete", None)))
             self.meter.spent += 500
-            top = min(self.most, self.least + rng.choice((1, 2, 3, 3, 3, 3, 4, 4, 5, 6, 8, 10)))
-            size = top if drawn > 3 else min(top, self.least + drawn)
-            graph = random_graph(size, rng, rng.choice(("complete", "complete", None)))
-            with self.meter.at_most(min(work / 4, 400_000)):
-                layout, wanted, tuner = self._plan(graph, aimed=True)
-                if layout and self._confirmed(layout, wanted, tuner, propose):
+            with self.meter.at_most(max(work / 5, 100_000)):
+                if any(map(self.refutes, self._descended(graph))):
                     return True
         return False
 
-    def _confirmed(self, layout: Layout, wanted: list[Goal], tuner: Tuner, propose: Any) -> bool:
-        """Descend on the zeros of a matrix that meets the equations; then round, and check."""
-        equations = [goal for goal in wanted if goal.is_equation]
-        start = (
-            tuner.tuned(self.filled(layout.graph, layout.assignment), equations)
-            if equations
-            else None
-        )
-        sparse = (
-            layout
-            if start is None
-            else replace(layout, graph=numbered(layout.size, support(start.precision)))
-        )
-        proposal = propose(sparse, wanted, self.rng, self.meter)
-        for rows in roundings(proposal.precision) if proposal else ():
-            if is_definite(rows):
-                edges = tuple(sorted({*edges_of(layout.graph.masks), *proposal.edges}))
-                instance = replace(proposal, edges=edges, precision=rows)
-                if self.refutes(tuner.tuned(instance, equations)):
-                    return True
-        return False
+    def _descended(self, graph: Graph) -> Iterator[Instance]:
+        """The end of a descent, ever more finely rounded, with its equations solved exactly."""
+        from exactpaths.engines.search_slack import propose
+
+        layout, wanted, tuner = self._plan(graph, aimed=True)
+        if layout is None:
+            return
+        edges, equations = edges_of(layout.graph.masks), [g for g in wanted if g.is_equation]
+        if equations and self.rng.random() < 0.5:
+            # Zeros that meet the equations are kept through the descent.
+            start = tuner.tuned(self.filled(layout.graph, layout.assignment), equations)
+            layout = replace(layout, graph=numbered(layout.size, support(start.precision)))
+        if proposal := propose(layout, wanted, self.rng, self.meter):
+            edges = tuple(sorted({*edges, *proposal.edges}))
+            for rows in filter(is_definite, roundings(proposal.precision)):
+                yield tuner.tuned(replace(proposal, edges=edges, precision=rows), equations)
 
     def refutes(self, instance: Instance) -> bool:
         """Evaluate an instance exactly and count it. A counterexample is shrunk and kept."""
@@ -240,27 +237,6 @@ class _Run:
             numbers = [x.as_integer_ratio() for row in rows for x in row]
             self.met.add((instance.edges, *numbers, *instance.assignment.values()))
         if holds is False:
-            self.found = min(filter(None, (self.found, self._shrunk(instance))), key=complexity)
+            instance = shrunk(self.statement, instance, self.rng, self.meter.deadline)
+            self.found = min(self.found or instance, instance, key=complexity)
         return holds is False
-
-    def _shrunk(self, instance: Instance) -> Instance:
-        """Shrinking has work of its own, so that what was found late is shrunk as well."""
-        meter = Meter(0.7e6, self.meter.deadline)
-
-        def fails(candidate: Instance) -> bool:
-            with suppress(Error), meter.at_most(meter.limit):
-                evaluator = ExactEvaluator(candidate, meter)
-                return evaluator.holds(self.statement, candidate.assignment) is False
-            return False
-
-        instance = shrink(instance, fails)
-        # Rounding breaks equations, so they are solved anew from tiny integers.
-        tuner, best = Tuner(self.rng, meter, may_fill=True), instance
-        for _ in range(0 if is_tiny(instance) else 40):
-            equations = [g for g in self._goals(True) if g.is_equation and reads_matrix(g.term)]
-            with suppress(Error), meter.at_most(20_000 * bool(equations)):
-                tiny = random_precision(instance.graph, self.rng, "tiny integers")
-                tuned = tuner.tuned(replace(instance, precision=tiny), equations)
-                for each in (tuned, replace(tuned, precision=whole_multiple(tuned.precision))):
-                    best = each if complexity(each) < complexity(best) and fails(each) else best
-        return instance if best is instance else shrink(best, fails)

@@ -3,7 +3,7 @@
 from random import Random
 from typing import NamedTuple
 
-from exactpaths.language import Term
+from exactpaths.language import Statement, Term
 from exactpaths.language.syntax import CONDITION, MATRIX
 
 GRAPH_PREDICATES = ("adjacent", "chordless", "unique", "tree", "separated")
@@ -51,6 +51,12 @@ def goals(condition: Term, truth: bool, rng: Random) -> list[Goal]:
     return [
         goal for part in (parts if every else [rng.choice(parts)]) for goal in goals(*part, rng)
     ]
+
+
+def wanted_of(statement: Statement, rng: Random, aimed: bool) -> list[Goal]:
+    """The goals of the hypotheses and, if aimed at a counterexample, of the denied conclusion."""
+    wanted = [goal for each in statement.hypotheses for goal in goals(each, True, rng)]
+    return wanted + (goals(statement.conclusion, False, rng) if aimed else [])
 
 
 def reads_matrix(term: Term) -> bool:

@@ -40,10 +40,6 @@ def complexity(instance: Instance) -> tuple[int, ...]:
     )
 
 
-def is_tiny(instance: Instance) -> bool:
-    return all(x.denominator == 1 and abs(x) < 10 for row in instance.precision for x in row)
-
-
 def shrink(instance: Instance, fails: Callable[[Instance], bool], trials: int = 1500) -> Instance:
     """The simplest instance that greedy steps reach, asking `fails` at most `trials` times.
 
