@@ -12,6 +12,7 @@ Array = NDArray[Any]
 ROUNDOFF = 2.0**-53
 ENTRY_ERROR = 8 * ROUNDOFF
 """The relative error of a partial correlation as `UnitDiagonal` holds it."""
+_VECTORISED_MINORS = 16
 
 
 def split(value: fmpq) -> tuple[float, int]:
@@ -45,6 +46,7 @@ class UnitDiagonal:
         self.exponents = np.tile(exponents, 2)[order]
         self.starts = np.searchsorted(self.tails, np.arange(self.size + 1))
         """The edges that leave v are those from `starts[v]` up to `starts[v + 1]`."""
+        self.logs = np.log(self.mantissas) + self.exponents * np.log(2)
 
 
 def surely_definite(matrix: Array) -> bool:
@@ -76,3 +78,34 @@ def inverse(matrix: Array, order: int) -> tuple[Array, float]:
     trace = np.sort(np.abs(X.diagonal()))[-order:].sum()
     cholesky = (order + 3) * ROUNDOFF * trace * sizes.sum(axis=1).max(initial=0)
     return X, float(np.nan_to_num(1.1 * (residual + hidden + cholesky), nan=np.inf))
+
+
+def principal_minors(matrix: Array) -> Array:
+    """The determinant without each set of vertices, by bit mask."""
+    minors = np.empty(1 << len(matrix))
+    _fill(minors, matrix, 1.0)
+    return minors
+
+
+def minor_perturbation(size: int) -> float:
+    """Each of `principal_minors` is that of a matrix within this Frobenius distance of I − R.
+
+    The product of its pivots is rounded as well.
+    """
+    return size * (size + 11) * ROUNDOFF
+
+
+def _fill(minors: Array, matrix: Array, factor: float) -> None:
+    """Each vertex is either eliminated, which multiplies by its pivot, or left out."""
+    if len(matrix) > _VECTORISED_MINORS:
+        rest, column, pivot = matrix[:-1, :-1], matrix[:-1, -1], matrix[-1, -1]
+        kept, removed = np.split(minors, 2)
+        _fill(kept, rest - np.outer(column, column) / pivot, factor * pivot)
+        _fill(removed, rest, factor)
+        return
+    stack, found = matrix[:, :, None], np.array([factor])
+    for _ in matrix:
+        rest, column, pivot = stack[1:, 1:], stack[1:, 0], stack[0, 0]
+        stack = np.concatenate([rest - column[:, None] * column / pivot, rest], axis=2)
+        found = np.concatenate([found * pivot, found])
+    minors[:] = found

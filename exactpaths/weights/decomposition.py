@@ -45,15 +45,17 @@ def decompose(
         return Decomposition(Pair(model, u, v, measure), paths, sizes, False, True)
 
     pair, paths, sizes = Listing(model, u, v, measure, max_edges).held()
-    order = _by_size(sizes) if numeric else _by_symbolic_size(K, sizes)
-    if order is None and top is not None and top < len(paths):
+    order = sorted(range(len(paths)), key=list(map(len, paths)).__getitem__)
+    ranked = _rank(K, order, sizes)
+    if not ranked and top is not None and top < len(paths):
         raise Error(f"{_UNRANKED}, or leave out top.")
     complete = (top is None or top >= len(paths)) and (
         max_edges is None or not more_than(len(paths), None)
     )
-    if order is not None:
-        paths, sizes = [paths[i] for i in order[:top]], [sizes[i] for i in order[:top]]
-    return Decomposition(pair, paths, sizes, complete, order is not None)
+    listed = order[:top]
+    return Decomposition(
+        pair, map(paths.__getitem__, listed), map(sizes.__getitem__, listed), complete, ranked
+    )
 
 
 def stream(
@@ -86,8 +88,8 @@ def strongest_paths(
         found = list(islice(every, SYMBOLIC.most + 1))
         SYMBOLIC.check(len(found))
         found = sorted((path for path in found if len(path) > least), key=len)
-        order = _by_symbolic_size(K, [strength(K, path) for path in found])
-        if order is None:
+        order = list(range(len(found)))
+        if not _rank(K, order, [strength(K, path) for path in found]):
             raise Error(f"{_UNRANKED}.")
         found = [found[i] for i in order[:count]]
     terms = [
@@ -117,17 +119,17 @@ def counted(option: str, value: object, least: int = 1) -> int | None:
     return int(value)
 
 
-def _by_size(sizes: list[int]) -> list[int]:
-    return sorted(range(len(sizes)), key=list(map(abs, sizes)).__getitem__, reverse=True)
-
-
-def _by_symbolic_size(K: Definite, sizes: Sequence[Scalar]) -> list[int] | None:
-    """The order of decreasing size, or None if it rests on a sign that is not known."""
+def _rank(K: Definite, order: list[int], sizes: Sequence[Scalar]) -> bool:
+    """Sorts positions by decreasing size, unless that rests on a sign that is not known."""
 
     def compare(i: int, j: int) -> int:
         return K.sign(sizes[j] - sizes[i]) * K.sign(sizes[j] + sizes[i])
 
+    if isinstance(K, RationalMatrix):
+        order.sort(key=list(map(abs, sizes)).__getitem__, reverse=True)
+        return True
     try:
-        return sorted(range(len(sizes)), key=cmp_to_key(compare))
+        order[:] = sorted(order, key=cmp_to_key(compare))
     except Error:
-        return None
+        return False
+    return True

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 T = TypeVar("T", bound=Hashable)
 # A path's last vertex, the vertices it may still visit, and the edges it may still take.
 State = tuple[int, int, int]
+Batch = tuple[list[NamedPath], list[Scalar]]
 
 _CURE = "ask for the strongest with top (--top) or the short ones with max_edges (--max-edges)"
 LISTED = Limit("estimated number of paths held in memory", 2_000_000, _CURE)
@@ -31,7 +32,7 @@ LISTED_SECONDS = Limit("estimated number of seconds that the exact weights take"
 SYMBOLIC = Limit("estimated number of paths of a symbolic model", 20_000, "give max_edges")
 STREAMED = Limit("estimated number of paths in a stream", 100_000_000, _CURE)
 _COUNTLESS = 1e24
-_SAMPLE, _BATCH, _REMEMBERED = 48, 512, 1 << 15
+_SAMPLE, _TAIL, _REMEMBERED = 48, 5, 1 << 15
 
 
 def census(roots: Iterable[T], onward: Callable[[T], Iterable[T]]) -> Iterator[dict[T, float]]:
@@ -68,22 +69,23 @@ class Listing:
         self._onward = lru_cache(_REMEMBERED)(self._steps)
 
     def held(self) -> tuple[Pair, list[NamedPath], list[Scalar]]:
-        """The paths and their sizes, by length and then by the order of the variables."""
+        """The paths and their sizes; those of one length come in the order of the variables."""
         K = self._model.K
         counts = self._counts(LISTED if isinstance(K, RationalMatrix) else SYMBOLIC)
         pair, edge, minor = self._arithmetic(counts)
         paths: list[NamedPath] = []
         sizes: list[Scalar] = []
-        for some_paths, their_sizes in self._batches(edge, minor, LISTED.most * 4):
+        for some_paths, their_sizes in self._batches(edge, minor):
             paths += some_paths
             sizes += their_sizes
-            LISTED.check(len(paths) // 2)
+            if len(paths) > 2 * LISTED.most:  # the estimate was far too low
+                LISTED.check(len(paths))
         return pair, paths, sizes
 
-    def streamed(self) -> tuple[Pair, Iterator[tuple[list[NamedPath], list[Scalar]]]]:
+    def streamed(self) -> tuple[Pair, Iterator[Batch]]:
         self._counts(STREAMED)
         pair, edge, minor = self._arithmetic([])
-        return pair, self._batches(edge, minor, _BATCH)
+        return pair, self._batches(edge, minor)
 
     def _steps(self, state: State) -> list[State]:
         """The steps short of y after which it can still be reached in time."""
@@ -136,30 +138,35 @@ class Listing:
         )
 
     def _batches(
-        self, edge: Callable[[int, int], Scalar], minor: Callable[[int], Scalar], width: int
-    ) -> Iterator[tuple[list[NamedPath], list[Scalar]]]:
-        """Paths grow by one edge at a time, `width` of them together."""
+        self, edge: Callable[[int, int], Scalar], minor: Callable[[int], Scalar]
+    ) -> Iterator[Batch]:
+        """Depth first. The last few steps are worked out once for all paths on the same set."""
         names = [(self._model.names[v],) for v in self._kept]
-        y, last = self._y, 1 << self._y
-        edge, minor = lru_cache(None)(edge), lru_cache(_REMEMBERED)(minor)
+        closing = {v: edge(v, self._y) for v in members(self._neighbours[self._y])}
+        edge, minor, end = lru_cache(None)(edge), lru_cache(_REMEMBERED)(minor), names[self._y]
 
         @lru_cache(_REMEMBERED)
         def moves(state: State) -> list[tuple[NamedPath, int, Scalar, State]]:
-            steps = self._onward(state)
-            return [(names[s[0]], 1 << s[0], edge(state[0], s[0]), s) for s in steps]
+            return [(names[s[0]], 1 << s[0], edge(state[0], s[0]), s) for s in self._onward(state)]
 
-        closing = {v: edge(v, y) for v in members(self._neighbours[y])}
-        stack = [[(names[self._x], 1 << self._x | last, 1, self._start)]]
+        @lru_cache(_REMEMBERED // 16)
+        def tails(state: State, mask: int) -> Batch:
+            v = state[0]
+            paths, sizes = ([end], [closing[v] * minor(mask)]) if v in closing else ([], [])
+            for name, bit, factor, following in moves(state):
+                rests, their_sizes = tails(following, mask | bit)
+                paths += [name + rest for rest in rests]
+                sizes += [factor * size for size in their_sizes]
+            return paths, sizes
+
+        stack = [(names[self._x], 1 << self._x | 1 << self._y, 1, self._start)]
         while stack:
-            level = stack.pop()
-            ready = [each for each in level if each[3][0] in closing]
-            yield (
-                [each[0] + names[y] for each in ready],
-                [product * closing[state[0]] * minor(mask) for _, mask, product, state in ready],
-            )
-            level = [
-                (path + name, mask | bit, product * factor, following)
-                for path, mask, product, state in level
-                for name, bit, factor, following in moves(state)
-            ]
-            stack += [level[i : i + width] for i in reversed(range(0, len(level), width))]
+            path, mask, product, state = stack.pop()
+            if state[1].bit_count() <= _TAIL:
+                rests, sizes = tails(state, mask)
+                yield [path + rest for rest in rests], [product * size for size in sizes]
+                continue
+            if state[0] in closing:
+                yield [path + end], [product * closing[state[0]] * minor(mask)]
+            for name, bit, factor, following in reversed(moves(state)):
+                stack.append((path + name, mask | bit, product * factor, following))

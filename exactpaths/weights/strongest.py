@@ -14,7 +14,8 @@ from flint import fmpq
 from exactpaths.graphs.paths import Masks, Path, ball, crossings, members, reachable, simple_paths
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.weights import measures
-from exactpaths.weights.search import Ranked, Request, best_first, rank
+from exactpaths.weights.search.ranking import Ranked, best_first, rank
+from exactpaths.weights.search.request import Request
 
 if TYPE_CHECKING:
     from exactpaths.weights.model import Model

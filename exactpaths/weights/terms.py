@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import repeat
@@ -72,23 +72,21 @@ class IntegerPair(Pair):
 
     def __init__(self, model: Model, x: int, y: int, measure: str, unit: Scalar) -> None:
         super().__init__(model, x, y, measure)
-        self._unit, self._unit_weight = unit, super().weight(unit)
+        self._unit = unit
+        self.weight = super().weight(unit).times  # type: ignore[method-assign]
 
     def scalar(self, size: int) -> Scalar:
         return size * self._unit
-
-    def weight(self, size: int) -> Value:
-        return self._unit_weight.times(size)
 
 
 class Term:
     """One path: its weight is partial weight × inflation factor × endpoint factor."""
 
     __slots__ = ("_factors", "_pair", "_size", "path")
+    _factors: Factors
 
     def __init__(self, path: NamedPath, size: Scalar, pair: Pair) -> None:
         self.path, self._size, self._pair = path, size, pair
-        self._factors: Factors | None = None
 
     @property
     def weight(self) -> Value:
@@ -117,7 +115,7 @@ class Term:
         return self._split().endpoint_factor
 
     def _split(self) -> Factors:
-        if self._factors is None:
+        if not hasattr(self, "_factors"):
             model, measure = self._pair.model, self._pair.measure
             self._factors = Factors(
                 *measures.factors(model.K, model.graph.path(self.path), measure)
@@ -172,14 +170,20 @@ class Decomposition(_Terms):
     """
 
     def __init__(
-        self, pair: Pair, paths: list[NamedPath], sizes: list[Scalar], complete: bool, ranked: bool
+        self,
+        pair: Pair,
+        paths: Iterable[NamedPath],
+        sizes: Iterable[Scalar],
+        complete: bool,
+        ranked: bool,
     ) -> None:
-        self._pair, self._paths, self._sizes = pair, paths, sizes
+        # The garbage collector stops looking into tuples of names and integers, but not lists.
+        self._pair, self._paths, self._sizes = pair, tuple(paths), tuple(sizes)
         self.model, self.measure = pair.model, pair.measure
         self.x, self.y = self.model.names[pair.x], self.model.names[pair.y]
         self.complete, self.ranked = complete, ranked
         if complete and ranked:
-            pair.every_size = sizes
+            pair.every_size = self._sizes
 
     @cached_property
     def total(self) -> Value:

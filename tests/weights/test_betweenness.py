@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from exactpaths import Error, Exact, Graph, Model, TooLarge, strategies
 from exactpaths.errors import Limit
 from exactpaths.language import Evaluator, parse
+from exactpaths.matrices import floating
 from exactpaths.matrices.arithmetic import FlintArithmetic
 from exactpaths.tables import Approximate
 from exactpaths.weights.shares import methods, subsets
@@ -56,7 +57,7 @@ def in_doubles(monkeypatch):
             patch.setattr(methods, "explore", lambda *_: None)
             patch.setattr(subsets, "_LOW_BITS", 3)
             patch.setattr(subsets, "_BATCH", 4)
-            patch.setattr(subsets, "_VECTORISED_MINORS", 5)
+            patch.setattr(floating, "_VECTORISED_MINORS", 5)
             return call()
 
     return in_doubles

@@ -4,6 +4,7 @@ import random
 import tracemalloc
 from fractions import Fraction
 from itertools import combinations, islice, pairwise
+from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
@@ -16,8 +17,9 @@ from exactpaths import Error, Graph, Model, TooLarge, strategies
 from exactpaths.errors import Limit
 from exactpaths.language import Evaluator, parse
 from exactpaths.matrices.arithmetic import FlintArithmetic
-from exactpaths.weights import decomposition, listing, search
+from exactpaths.weights import decomposition, listing
 from exactpaths.weights.decomposition import stream
+from exactpaths.weights.search import ranking
 
 MATRICES = {"covariance": "Sigma", "correlation": "corr(Sigma)", "inflated": "inflated(Sigma)"}
 WEIGHTS = {key: parse(f"weight(pi, {M}) == 0").conclusion.args[0] for key, M in MATRICES.items()}
@@ -99,6 +101,34 @@ def test_the_search_in_a_dense_block(model, top, max_edges):
     assert read(model.decompose(4, 1, top=top, max_edges=max_edges)) == expected[:top]
 
 
+@given(strategies.models("complete:6"), st.integers(1, 20), st.integers(1, 3), lengths)
+def test_the_search_over_subsets_agrees_with_that_over_walks(model, top, least, spare):
+    def searches():
+        most = spare and least + spare - 1
+        return model.decompose(4, 1, top=top, max_edges=most), model.strongest_paths(
+            top, least, most
+        )
+
+    with patch.object(ranking, "_SUBSET_VERTICES", 0):
+        expected = searches()
+    with patch.object(ranking, "_patience", lambda *_: 3):
+        assert searches() == expected
+
+
+def test_the_search_ends_where_walks_bound_nothing():
+    sample = np.random.default_rng(0).integers(-9, 10, (17, 16))
+    model = Model.from_covariance(sample.T @ sample)
+    found = model.decompose(0, 1, top=5)
+    for term in found:
+        inner = term.path[1:-1]
+        swaps = (
+            [0, *inner[:i], inner[i + 1], inner[i], *inner[i + 2 :], 1]
+            for i in range(len(inner) - 1)
+        )
+        for other in set(map(tuple, swaps)) - {term.path for term in found}:
+            assert abs(model.weight(other)) < abs(found[-1].weight)
+
+
 @pytest.mark.parametrize("ridge", [1, Fraction(1, 10**4), Fraction(1, 10**30)])
 @pytest.mark.parametrize("rank", [2, 5, 8])
 def test_the_search_on_nearly_singular_matrices(rank, ridge):
@@ -176,7 +206,7 @@ def test_limits(monkeypatch, module, name, most, call):
 
 
 def test_limits_on_work(monkeypatch):
-    monkeypatch.setattr(search, "STEPS", Limit("steps", 300))
+    monkeypatch.setattr(ranking, "STEPS", Limit("steps", 300))
     monkeypatch.setattr(listing, "LISTED_SECONDS", Limit("seconds", 1))
     assert network(nx.grid_2d_graph(4, 4), lambda: 100).decompose(0, 15, top=1)
     with pytest.raises(TooLarge, match="steps"):

@@ -36,7 +36,7 @@ def method(block: Definite, task: Task) -> Method:
     if not isinstance(block, RationalMatrix):
         SYMBOLIC_BLOCK.check(n)
         return partial(_symbolic, task=task)
-    visits = _visits(neighbours, task) if task.is_limited and n > _ALWAYS_EXACT else float("inf")
+    visits = _visits(neighbours, task) if task.is_limited else float("inf")
     sparse = sum(mask.bit_count() for mask in neighbours) <= _SPARSE_DEGREE * n
     if n <= _ALWAYS_EXACT or sparse or visits <= _FEW_PATHS:
         budget, most_bits = _SMALL if n <= _ALWAYS_EXACT else _LARGER
@@ -53,7 +53,10 @@ def method(block: Definite, task: Task) -> Method:
     from exactpaths.weights.shares.short import short_shares
     from exactpaths.weights.shares.subsets import subset_shares
 
-    if task.is_limited and (n > BLOCK.most or visits < 2**n):
+    # The recurrence scales by the best path of any length, beside which short ones can underflow.
+    may_underflow = block.doubles.exponents.min() * task.max_edges < -700
+    quicker = SHORT_PATHS.most if may_underflow else 2**n
+    if task.is_limited and (n > BLOCK.most or visits < quicker):
         SHORT_PATHS.check(visits)
         return partial(short_shares, task=task)
     BLOCK.check(n)

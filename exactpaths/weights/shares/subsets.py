@@ -13,13 +13,18 @@ import numpy as np
 from flint import fmpq
 
 from exactpaths.graphs.paths import ball, members
-from exactpaths.matrices.floating import ROUNDOFF, Array, inverse
+from exactpaths.matrices.floating import (
+    ROUNDOFF,
+    Array,
+    inverse,
+    minor_perturbation,
+    principal_minors,
+)
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.progress import track
 from exactpaths.weights.shares.task import CORES, USELESS, Share, Task, nearly_singular
 
 _LOW_BITS, _BATCH = 10, 16
-_VECTORISED_MINORS = 16
 # Where doubles lose more than this in a minor, up to so many vertices have theirs found exactly.
 _POOR, _EXACT_MINORS = 1e-8, 18
 # More than all underflows together can change a sum of scaled weights.
@@ -65,7 +70,7 @@ def _minors(K: RationalMatrix) -> tuple[Array, float]:
     n, matrix = K.size, K.doubles.matrix
     X, error = inverse(matrix, 1)
     size = np.linalg.norm(X) / (1 - error) if error < USELESS else np.inf
-    relative = float(1.1 * n * (n + 11) * ROUNDOFF * size + n * ROUNDOFF)
+    relative = float(1.1 * minor_perturbation(n) * size + n * ROUNDOFF)
     if relative > _POOR and n <= _EXACT_MINORS:
         diagonals = [fmpq(1)]
         for v, row in enumerate(K.integers.rows):
@@ -74,25 +79,7 @@ def _minors(K: RationalMatrix) -> tuple[Array, float]:
         return np.fromiter(exact, float), ROUNDOFF
     if relative > USELESS:
         raise nearly_singular()
-    minors = np.empty(1 << n)
-    _fill(minors, matrix, 1.0)
-    return minors, relative
-
-
-def _fill(minors: Array, matrix: Array, factor: float) -> None:
-    """Each vertex is either eliminated, which multiplies by its pivot, or left out."""
-    if len(matrix) > _VECTORISED_MINORS:
-        rest, column, pivot = matrix[:-1, :-1], matrix[:-1, -1], matrix[-1, -1]
-        kept, removed = np.split(minors, 2)
-        _fill(kept, rest - np.outer(column, column) / pivot, factor * pivot)
-        _fill(removed, rest, factor)
-        return
-    stack, found = matrix[:, :, None], np.array([factor])
-    for _ in matrix:
-        rest, column, pivot = stack[1:, 1:], stack[1:, 0], stack[0, 0]
-        stack = np.concatenate([rest - column[:, None] * column / pivot, rest], axis=2)
-        found = np.concatenate([found * pivot, found])
-    minors[:] = found
+    return principal_minors(matrix), relative
 
 
 class _Sweep:

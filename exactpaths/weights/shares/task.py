@@ -42,6 +42,6 @@ class Share(NamedTuple):
 
 def nearly_singular() -> TooLarge:
     return TooLarge(
-        "The model is too nearly singular for betweenness in doubles, and too large for exact "
-        "arithmetic; lower max_edges (--max-edges), or leave out one of the collinear variables."
+        "The model is too large for exact betweenness, and too nearly singular or too unevenly "
+        "weighted for doubles; lower max_edges (--max-edges), or leave out a collinear variable."
     )

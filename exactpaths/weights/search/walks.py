@@ -1,59 +1,23 @@
-"""Best-first search for the paths of the largest inflated weight.
-
-Doubles only give upper bounds, as logarithms. Every path that is kept is ranked by its exact
-weight, and the search stops when no bound reaches the weakest of those. See docs/algorithms.md.
-"""
-
-from __future__ import annotations
+"""Candidates in order of a bound that lets a path be completed by any walk."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
-from heapq import heappop, heappush, heappushpop
+from heapq import heappop, heappush
 from math import inf, log, prod
 
 import numpy as np
-from flint import fmpq
 
-from exactpaths.errors import Limit
 from exactpaths.graphs.paths import Path, reachable
-from exactpaths.matrices.floating import Array, inverse, split
+from exactpaths.matrices.floating import Array, inverse
 from exactpaths.matrices.rational import RationalMatrix
-from exactpaths.weights.terms import strength
+from exactpaths.weights.search.request import Request, Step, log_above
 
-# Paths with the squares of their inflated weights, strongest first.
-Ranked = list[tuple[fmpq, Path]]
-
-STEPS = Limit(
-    "number of search steps that fail to tell the strongest paths from the rest",
-    400_000,
-    "lower top (--top) or max_edges (--max-edges)",
-)
-_STEPS_A_PATH = 10
 _TRUSTED_ERROR = 1e-4
 
 
-@dataclass(frozen=True)
-class Request:
-    """`ends` of None means any two vertices."""
-
-    ends: tuple[int, int] | None
-    top: int
-    min_edges: int
-    max_edges: int
-
-
-def rank(found: tuple[fmpq, Path]) -> tuple[fmpq, int, int, int, Path]:
-    size, path = found
-    return -size, len(path), path[0], path[-1], path
-
-
-def best_first(K: RationalMatrix, request: Request) -> Ranked:
-    """The strongest paths of non-zero weight."""
-    bounds = min(_candidates(K, request), key=lambda each: each.overall)
+def by_walks(K: RationalMatrix, request: Request) -> Iterator[Step]:
+    bounds = min(_choices(K, request), key=lambda each: each.overall)
     target = request.ends[1] if request.ends else None
-    found: Ranked = []
-    floors: list[float] = []
     # An entry is a bound, a path, the bounds on its edge product and its weight, the vertices open
     # to it and the rank of the step that it takes next; a rank of -1 ends the path.
     queue: list[tuple[float, Path, float, float, int, int]] = []
@@ -67,32 +31,22 @@ def best_first(K: RationalMatrix, request: Request) -> Ranked:
 
     for v in bounds.sources:
         offer((v,), 0.0, bounds.of_vertices((v,)), ~(1 << v), 0)
-    spent = -_STEPS_A_PATH * request.top * (1 + K.cofactor_cost(min(4, K.size)) / 50)
-    while queue and (len(floors) < request.top or -queue[0][0] >= floors[0]):
-        STEPS.check(spent)
-        _, path, edges, weight, free, i = heappop(queue)
+    while queue:
+        bound, path, edges, weight, free, i = heappop(queue)
+        yield Step(-bound, path, i < 0)
         if i < 0:
-            found.append((size := strength(K, path), path))
-            keep = heappush if len(floors) < request.top else heappushpop
-            keep(floors, _widened(_log(size) / 2, -1))
-            spent += 1 + K.cofactor_cost(len(path)) / 50
             continue
         offer(path, edges, weight, free, i + 1)
         _, v, edge, factor = bounds.steps(path[-1], len(path))[i]
         path, edges, weight, free = (*path, v), edges + edge, weight + factor, free & ~(1 << v)
-        if v == target:
-            heappush(queue, (-weight, path, 0, 0, 0, -1))
-            continue
-        if target is None or (K.support[v] & free).bit_count() > 1 or K.support[v] >> target & 1:
+        if target is None:
             weight = edges + bounds.of_vertices(path)
-            free = free if target is None else reachable(K.support, 1 << target, free)
-            spent += len(path) ** 2 / 3000 + K.size / 200
-        if target is None and path[0] < v and len(path) > request.min_edges:
+        elif v != target and (K.support[v] & (free | 1 << target)).bit_count() > 1:
+            weight, free = edges + bounds.of_vertices(path), reachable(K.support, 1 << target, free)
+        if request.accepts(path):
             heappush(queue, (-weight, path, 0, 0, 0, -1))
-        if len(path) <= request.max_edges:
+        if v != target and len(path) <= request.max_edges:
             offer(path, edges, weight, free, 0)
-        spent += 1
-    return sorted(found, key=rank)[: request.top]
 
 
 class _Bounds:
@@ -107,7 +61,7 @@ class _Bounds:
         self._K, self._request, self._paid, self._X = K, request, paid, X
         self._allowance, self._graph = 2 * error + 1e-9, K.doubles
         tails, heads = self._graph.tails, self._graph.heads
-        logs = np.log(self._graph.mantissas) + self._graph.exponents * log(2)
+        logs = self._graph.logs
         self._edges = logs + 1e-11 * np.abs(logs) + self._allowance
         variances = X[heads, heads] - X[tails, heads] ** 2 / X[tails, tails]
         self._factors = self._edges + np.log(variances)
@@ -140,7 +94,7 @@ class _Bounds:
     def _prepaid(self) -> float:
         K, paid = self._K, self._paid
         inflation = prod((K.entry(v, v) for v in paid), start=K.inverse_minor(paid))
-        return _widened(_log(inflation), 1) + self._allowance
+        return log_above(inflation) + self._allowance
 
     def _one_more(self, walks: Array) -> Array:
         graph, best = self._graph, np.full(len(walks), -inf)
@@ -168,7 +122,7 @@ class _Bounds:
         return sorted((step for step in steps if step[0] > -inf), reverse=True)
 
 
-def _candidates(K: RationalMatrix, request: Request) -> Iterator[_Bounds]:
+def _choices(K: RationalMatrix, request: Request) -> Iterator[_Bounds]:
     """Pays for the most inflated vertices until doubles can be trusted and no cycle gains."""
     paid = list(request.ends or ())
     for turn in range(K.size + 1):
@@ -181,12 +135,3 @@ def _candidates(K: RationalMatrix, request: Request) -> Iterator[_Bounds]:
                 return
         inflated = free[np.argsort(-np.abs(X.diagonal()[free]))]
         paid = paid + inflated[: 1 + turn**2 * K.size // 100].tolist()
-
-
-def _log(value: fmpq) -> float:
-    mantissa, exponent = split(value)
-    return log(mantissa) + exponent * log(2)
-
-
-def _widened(logarithm: float, direction: int) -> float:
-    return logarithm + direction * (1e-9 + 1e-11 * abs(logarithm))

@@ -1,0 +1,67 @@
+"""Ranks candidates by their exact weights, until no bound reaches the weakest that is kept."""
+
+from collections.abc import Iterator
+from heapq import heappush, heappushpop
+
+from flint import fmpq
+
+from exactpaths.errors import Limit
+from exactpaths.graphs.paths import Path
+from exactpaths.matrices.rational import RationalMatrix
+from exactpaths.weights.search.request import Request, Step, log_above
+from exactpaths.weights.search.subsets import by_subsets
+from exactpaths.weights.search.walks import by_walks
+from exactpaths.weights.terms import strength
+
+# Paths with the squares of their inflated weights, strongest first.
+Ranked = list[tuple[fmpq, Path]]
+
+STEPS = Limit(
+    "number of search steps that fail to tell the strongest paths from the rest",
+    400_000,
+    "lower top (--top) or max_edges (--max-edges)",
+)
+# Each path asked for is allowed so many steps that do not count, and a step is about 30 µs.
+_STEPS_A_PATH, _MICROSECONDS = 10, 30
+_SUBSET_VERTICES = 24
+
+
+def rank(found: tuple[fmpq, Path]) -> tuple[fmpq, int, int, int, Path]:
+    size, path = found
+    return -size, len(path), path[0], path[-1], path
+
+
+def best_first(K: RationalMatrix, request: Request) -> Ranked:
+    """The strongest paths of non-zero weight."""
+    found: dict[Path, fmpq] = {}
+    floors: list[float] = []
+    spent = -request.top * _STEPS_A_PATH * (1 + K.cofactor_cost(min(4, K.size)) / _MICROSECONDS)
+    for bound, path, is_whole in _steps(K, request):
+        if len(floors) == request.top and bound < floors[0]:
+            break
+        spent += 1 + len(path) ** 2 / 3000 + K.size / 200
+        if is_whole and path not in found:
+            found[path] = strength(K, path)
+            keep = heappush if len(floors) < request.top else heappushpop
+            keep(floors, -log_above(1 / found[path]) / 2)
+            spent += K.cofactor_cost(len(path)) / _MICROSECONDS
+        STEPS.check(spent)
+    # Long fractions are slow to compare, so those that are plainly too weak go first.
+    close = ((size, path) for path, size in found.items() if log_above(size) / 2 >= floors[0])
+    return sorted(close, key=rank)[: request.top]
+
+
+def _steps(K: RationalMatrix, request: Request) -> Iterator[Step]:
+    """Walks bound most models well. Where they do not, a small one starts again over subsets."""
+    free = K.size - len(request.ends or ())
+    patience = _patience(free, request.top) if free <= _SUBSET_VERTICES else None
+    for taken, step in enumerate(by_walks(K, request)):
+        if taken == patience:
+            yield from by_subsets(K, request)
+            return
+        yield step
+
+
+def _patience(vertices: int, top: int) -> int:
+    """As many steps as take about the time of a table of all subsets."""
+    return 200 + _STEPS_A_PATH * top + (1 << vertices) // 150
