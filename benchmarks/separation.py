@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 from random import Random
+from time import process_time
 
 import networkx
 
@@ -51,7 +52,7 @@ def figures() -> Iterator[Figure]:
     job = "Separation in a layered DAG of 34 vertices, against `is_d_separator`"
     yield against_networkx(job, layered(11), [across], None)
     small, large = (
-        min(seconds(lambda graph=graph: graph.separated(*across)) for _ in range(5))
+        min(seconds(lambda graph=graph: graph.separated(*across), process_time) for _ in range(9))
         for graph in (layered(1_000), layered(10_000))
     )
     job, detail = "Time for ten times the layers", f"{small:.3g} s, then {large:.3g} s"

@@ -16,6 +16,7 @@ FAMILIES: dict[str, Callable[[int], Edges]] = {
     "star": lambda n: [(0, v) for v in range(1, n)],
     "complete": lambda n: list(combinations(range(n), 2)),
 }
+_SIGNS = str.maketrans({"→": "->", "←": "<-", "—": "--", "↔": "<->"})
 
 
 def family(name: str, size: int) -> Graph:
@@ -62,7 +63,7 @@ def _listed(text: str) -> Graph:
     vertices: list[str] = []
     lines: list[tuple[str, str]] = []
     arrows: list[tuple[str, str]] = []
-    for item in filter(str.strip, re.split(r"[,;\n]", text)):
+    for item in filter(str.strip, re.split(r"[,;\n]", text.translate(_SIGNS))):
         parts = [part.strip() for part in re.split(r"(--|->|<-)", item)]
         names = parts[::2]
         if not all(names) or any(name[0] in "<>-" or name[-1] in "<>" for name in names):
@@ -72,4 +73,10 @@ def _listed(text: str) -> Graph:
             (lines if kind == "--" else arrows).append((v, u) if kind == "<-" else (u, v))
     if not vertices:
         raise Error("The graph is empty; write it as in 'a--b, b->c, d' or 'cycle:5'.")
+    joined = {name for edge in lines + arrows for name in edge}
+    for name in vertices:
+        # An edge typed with one dash would otherwise pass for a vertex with no edges.
+        ends = re.split("[-–>]", name)
+        if name not in joined and len(ends) > 1 and joined.intersection(map(str.strip, ends)):
+            raise Error(f"Cannot read {quoted(name)}; write edges as a--b or a->b.")
     return Graph(lines, arrows, vertices)

@@ -140,12 +140,10 @@ class FisherZ(Source):
         Source.check_partition(corrected, A, B, C)
 
 
-def table_source(table: Any) -> Source:
-    """A model or a square table is an exact covariance matrix, and any other table is data."""
-    return ExactMinors(table) if isinstance(table, Model) or _is_square(table) else FisherZ(table)
-
-
-def _is_square(table: Any) -> bool:
+def is_covariance(table: Any) -> bool:
+    """A square table is never data, which need more observations than variables."""
+    if isinstance(table, Model):
+        return True
     try:
         square(table)
     except Error:

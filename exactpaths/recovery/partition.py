@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from exactpaths.errors import Error
+from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Graph, Name
 from exactpaths.instances.families import as_graph
-from exactpaths.recovery.correlations import table_source
+from exactpaths.recovery.correlations import ExactMinors, FisherZ, is_covariance
 from exactpaths.recovery.result import Recovery
 from exactpaths.recovery.sources import Separations, Source
+from exactpaths.weights import Model
 
 
 def recover(
@@ -53,4 +54,15 @@ def _as_source(source: object) -> Source:
         return source
     if isinstance(source, Graph | str) or hasattr(type(source), "is_directed"):
         return Separations(as_graph(source))
-    return table_source(source)
+    # A list of edges would pass for data in two columns.
+    pairs = isinstance(source, list | tuple | set) and all(
+        isinstance(row, tuple | list) and len(row) == 2 for row in source
+    )
+    if (pairs and not is_covariance(source)) or not (
+        isinstance(source, Iterable | Model) or hasattr(source, "shape")
+    ):
+        raise Error(
+            f"Cannot recover from {quoted(source)}; give a graph as in Graph(lines, arrows), "
+            "a Model, a covariance matrix, or data as in FisherZ(table)."
+        )
+    return ExactMinors(source) if is_covariance(source) else FisherZ(source)

@@ -100,7 +100,7 @@ class Recovery(Tabular):
 
     def to_json(self) -> Any:
         keys = ("from", "to", *RecoveredEdge._fields[2:])
-        edges = [dict(zip(keys, edge, strict=True)) for edge in self.edges]
+        edges: object = [dict(zip(keys, edge, strict=True)) for edge in self.edges]
         return to_json(
             {
                 "edges": edges,

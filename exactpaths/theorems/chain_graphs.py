@@ -179,6 +179,7 @@ CLAIMS = (
         "Graphoid rules",
         _ci("A", "B | D", "C"),
         _both(_ci("A", "B", "C | D"), _ci("A", "D", "C | B")),
+        expected=Verdict.TESTED,
     ),
     Claim(
         "gaussoid-composition",

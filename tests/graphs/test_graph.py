@@ -31,6 +31,7 @@ def random_graphs(count, sizes=range(2, 8)):
         ("a->a", "loop at 'a'"),
         ("a<->b", "Cannot read"),
         ("a-->b", "Cannot read"),
+        ("a--b, b-c, c--d", "Cannot read 'b-c'"),
         (" , ", "empty"),
         ("cylce:5", "did you mean 'cycle'"),
         ("cycle:2", "smallest"),
@@ -63,6 +64,7 @@ def test_arguments_of_the_wrong_type(arguments):
 def test_families():
     sizes = {"path:5": 4, "cycle:5": 5, "star:5": 4, "complete:5": 10, "grid:3x4": 17}
     assert {name: len(as_graph(name).lines) for name in sizes} == sizes
+    assert as_graph("IL-6 → b — c; TNF-a") == Graph([("b", "c")], [("IL-6", "b")], ["TNF-a"])
     assert as_graph("star:4").boundary([0]) == {1, 2, 3}
     with pytest.raises(TooLarge):
         as_graph("path:500001")

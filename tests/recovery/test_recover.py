@@ -121,7 +121,8 @@ def test_a_partition_that_breaks_the_hypothesis():
         (("a--b", "a"), "collection"),
         (("a--b", ["a"], ["a"]), "overlap"),
         (("a--b", ["a"], []), "at least one"),
-        ((None, []), "None"),
+        ((None, []), "Cannot recover from None"),
+        (([(0, 1), (1, 2), (2, 3), (0, 3), (3, 4)], [1]), "give a graph"),
         ((Answers(["a", "b"], lambda *_: 0.3),), "True or False"),
     ],
 )
