@@ -45,12 +45,10 @@ def compared(job: str, quantity: str, K: np.ndarray, *arguments: object) -> Figu
 
 
 def figures() -> Iterator[Figure]:
-    for size in (5, 10, 20, 40):
-        yield compared(
-            f"Expected weight, {size} variables, dense", "weight", dense(size), [0, 1, 2]
-        )
+    for size in (3, 5, 10, 20, 40):
+        yield compared(f"Expected weight, {size} variables, dense", "weight", dense(size), [0, 1])
     yield compared("Expected weight, chain of 80", "weight", chain(80), list(range(20, 60)))
-    for size in (5, 10, 20, 40):
+    for size in (3, 5, 10, 20, 40):
         yield compared(f"Expected Σ, {size} variables, dense", "covariance", dense(size))
     for quantity in ep.oracle.QUANTITIES:
         taken = seconds(partial(ep.oracle.vectors, quantity))

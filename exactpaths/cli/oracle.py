@@ -46,7 +46,7 @@ def _selection(families: list[str] | None, sizes: list[str] | None) -> dict[str,
         return [part.strip() for word in words for part in word.split(",")]
 
     try:
-        numbers = sizes and list(map(int, listed(sizes)))
+        numbers = list(map(int, listed(sizes))) if sizes else None
     except ValueError:
         typed = quoted(",".join(sizes or []))
         raise Error(f"Give sizes as whole numbers, as in 5,80, not {typed}.") from None

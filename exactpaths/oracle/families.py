@@ -117,7 +117,7 @@ def _tight_groups(draw: Draw) -> Subject:
     every = range(draw.size)
     edges = [pair for i in every[::3] for pair in combinations(every[i : i + 3], 2)]
     K = np.sign(draw.dominant(edges, sign=1))
-    np.fill_diagonal(K, 1 + draw.between(1, 2) / draw.by_precision(10**6, 20))
+    np.fill_diagonal(K, 1 + draw.between(1, 2) / draw.by_precision(10**7, 20))
     return _with_walk(draw, draw.scaled(K))
 
 

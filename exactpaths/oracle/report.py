@@ -56,7 +56,7 @@ class Report(Tabular):
     @property
     def test(self) -> str | None:
         """The shrunk failure as a test to paste."""
-        return self.shrunk and _test(self.shrunk.case, self.implementation.source)
+        return _test(self.shrunk.case, self.implementation.source) if self.shrunk else None
 
     @property
     def verdict(self) -> str:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from exactpaths.errors import Error, Limit, quoted
+from exactpaths.errors import Error, Limit, notice, quoted
 from exactpaths.oracle.cases import PRECISIONS, VARIABLES, Case, choice
 from exactpaths.oracle.draws import Draw
 from exactpaths.oracle.families import FAMILIES, Recipe
@@ -47,6 +47,9 @@ class Suite:
         self.cases = list(filter(None, drawn))
         if not self.cases:
             raise Error("These families have no case of these sizes; choose others.")
+        empty = chosen - {case.family for case in self.cases}
+        if empty and families is not None:
+            notice(f"At these sizes there is no case of {' or '.join(sorted(empty))}.")
 
     @property
     def settings(self) -> dict[str, Any]:
