@@ -48,8 +48,8 @@ Compare = Annotated[
 @commands.command()
 def paths(
     source: Source,
-    x: Annotated[str | None, typer.Argument(help="One end of the paths.")] = None,
-    y: Annotated[str | None, typer.Argument(help="The other end.")] = None,
+    x: Annotated[str | None, typer.Argument(metavar="X", help="One end of the paths.")] = None,
+    y: Annotated[str | None, typer.Argument(metavar="Y", help="The other end.")] = None,
     measure: Annotated[
         str | None, typer.Option(help="covariance, correlation or inflated.")
     ] = None,

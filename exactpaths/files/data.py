@@ -15,6 +15,7 @@ from exactpaths.weights.observations import named_columns
 _ROW_NAMES = re.compile(
     r"unnamed: 0|\.\.\.1|id|index|row[ ._]?(names?)?|obs|no\.?|#", re.IGNORECASE
 )
+_WHOLE = re.compile("[0-9]{1,18}")
 _TOTALS = re.compile(r"((grand |sub)?totals?|sum|mean|average|sd):?", re.IGNORECASE)
 
 
@@ -27,10 +28,7 @@ def read_data(path: File) -> dict[Name, list[Any]]:
     file = as_path(path)
     if file.suffix.lower() == ".npy":
         return {name: column.tolist() for name, column in named_columns(read_array(file)).items()}
-    return data_in(read_sheet(file))
-
-
-def data_in(sheet: Sheet) -> dict[Name, list[Any]]:
+    sheet = read_sheet(file)
     header, body = _header_and_body(sheet)
     columns = [list(column) for column in zip_longest(*body, fillvalue="")]
     if header is not None:
@@ -70,7 +68,7 @@ def _variables(header: Row | None, columns: list[Row]) -> dict[Name, Row]:
 
 
 def _read(column: Row, values: dict[str, Any]) -> list[Any]:
-    if 2 * sum(cell not in values and not is_blank(cell) for cell in column) > len(column):
+    if 2 * sum(not is_blank(cell) for cell in column if cell not in values) > len(column):
         # Among labels, NA may be Namibia and 007 is not 7.
         return [cell or None for cell in column]
     return [values[c] if c in values else None if is_blank(c) else c for c in column]
@@ -119,10 +117,11 @@ def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
         header, start = rows[start], start + 1
     elif sheet.comment and len(sheet.comment) == width:
         header, start = sheet.comment, 0
-    elif _are_numbered_names(rows[start], rows[start + 1 : start + 50]):
+    elif _are_numbered_names(rows[start], rows[start + 1 : start + 200], numeric):
         header, start = rows[start], start + 1
     else:
         start = next(i for i, row in enumerate(rows) if is_record(row))
+        notice("The data have no header, so the first row of numbers is an observation.")
     body = [row for row in rows[start:] if row != header or is_record(row)]
     while body and _is_note(body[-1], width):
         body.pop()
@@ -138,14 +137,23 @@ def _fitness(row: Row, width: int) -> tuple[bool, bool]:
     return len(set(row)) == len(row), len(row) == width
 
 
-def _are_numbered_names(row: Row, below: list[Row]) -> bool:
-    """Whether a first row of numbers names the columns, as pandas does by default."""
+def _are_numbered_names(row: Row, below: list[Row], numeric: list[int]) -> bool:
+    """Whether a first row of numbers names the columns: by position, as pandas does, or by year."""
     first = [each[0] for each in below]
     if not row[0] and (_are_labels(first) or _are_row_numbers(first)):
         return True
-    if len(row) > 1 and is_counting(row):
-        notice(f"The first row counts from {row[0]}, and was taken for the names of the columns.")
-        return True
+    heads = [int(row[j]) for j in numeric if j < len(row) and _WHOLE.fullmatch(row[j])]
+    if not 1 < len(heads) == len(numeric) or heads != sorted(set(heads)):
+        return False
+    if not is_counting(heads) and not 1800 <= heads[0] <= heads[-1] <= 2200:
+        return False
+    # Answers on a scale of 1 to 5 may count too, but they look like the rest of their columns.
+    for j, head in zip(numeric, heads, strict=True):
+        column = [each[j] for each in below if j < len(each) and is_number(each[j])]
+        whole = [int(cell) for cell in column if _WHOLE.fullmatch(cell)]
+        if len(whole) < len(column) or not min(whole, default=0) <= head <= max(whole, default=0):
+            notice("The first row of numbers was taken for the names of the columns.")
+            return True
     return False
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.matrix import Written
-from exactpaths.files.numerals import is_blank, is_number, is_text, numbers
+from exactpaths.files.numerals import Number, is_blank, is_number, is_text, numbers
 from exactpaths.files.sheet import Row, Sheet
 from exactpaths.weights.entries import Square
 from exactpaths.weights.names import from_text
@@ -45,7 +45,7 @@ class EdgeList(NamedTuple):
         """Of the weights. An edge may be listed both ways, and a loop is on the diagonal."""
         values = numbers((edge.weight for edge in self.edges), self.separator)
         position = {name: i for i, name in enumerate(self.vertices)}
-        entries = {}
+        entries: dict[tuple[int, int], Number] = {}
         for tail, head, weight, sign in (edge for edge in self.edges if edge.head):
             edge = f"The edge from {quoted(tail)} to {quoted(head)}"
             if sign in ("->", "<-"):
@@ -151,7 +151,8 @@ def _without_header(rows: list[Row], weighted: bool) -> list[Listed]:
         return []
     # Above the edges stand titles and a header, but an edge with a bad weight must not pass as one.
     names = {name for row, fit in zip(rows, fits, strict=True) if fit for name in row[:2]}
-    start = next(i for i, row in enumerate(rows) if fits[i] or (len(row) < 4 and row[0] in names))
+    known = [row[0] in names or (len(row) == width and row[1] in names) for row in rows]
+    start = next(i for i, row in enumerate(rows) if known[i] and len(row) <= width)
     if not all(is_text(row[0]) for row in rows[:start] if row[0]):
         return []
     pairs = [row for row in rows[start:] if len(row) > 1]

@@ -86,7 +86,7 @@ def _is_list(sheet: Sheet) -> bool:
 
 def _listed(listed: EdgeList, directed: bool | None) -> Graph:
     weights = numbers((edge.weight for edge in listed.edges), listed.separator)
-    edges = [edge for edge in listed.edges if edge.head and weights.get(edge.weight, 1)]
+    edges = [edge for edge in listed.edges if edge.head and weights.get(edge.weight) != 0]
     if directed is None and listed.has_header and not all(edge.sign for edge in edges):
         notice("The edges were read as lines; for arrows, add a column 'type' that holds ->.")
     name = dict(zip(listed.vertices, from_text(listed.vertices), strict=True))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
+from itertools import filterfalse
 
 from exactpaths.errors import Error, quoted
 from exactpaths.exact import rational
@@ -12,6 +13,7 @@ from exactpaths.exact import rational
 Number = Decimal | Fraction
 
 _SIGNS = str.maketrans("−–‐‑‒－", "------")
+_PLAIN = re.compile(r"-?[0-9]++(?:\.[0-9]++)?(?:e[-+]?[0-9]{1,9})?")
 _NUMBER = re.compile(
     r"([-+]?)\s?([0-9](?:[0-9.,]|['’\u00a0\u202f ](?=[0-9]{3}(?![0-9])))*+|[.,][0-9]++)"
     r"([eE][-+]?[0-9]{1,9}|\s?/\s?[0-9]++)?\s?[*†‡]*"
@@ -53,7 +55,10 @@ def is_text(cell: str) -> bool:
 
 def numbers(cells: Iterable[str], separator: str) -> dict[str, Number]:
     """The value of each cell that is a number, under the one decimal mark that suits them all."""
-    parts = {cell: found for cell in dict.fromkeys(cells) if (found := _parts(cell))}
+    distinct = dict.fromkeys(cells)
+    if not any(map(_parts, filterfalse(_PLAIN.fullmatch, distinct))):
+        return {cell: Decimal(cell) for cell in filter(_PLAIN.fullmatch, distinct)}
+    parts = {cell: found for cell in distinct if (found := _parts(cell))}
     mark = _decimal_mark({found[1]: cell for cell, found in parts.items()}, separator)
     plain = str.maketrans({**dict.fromkeys(".,'’ \u00a0\u202f"), mark: "."})
     texts = {cell: "".join(found).translate(plain) for cell, found in parts.items()}

@@ -17,7 +17,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.textpath import text_to_path
 
-from exactpaths.errors import Error, quoted
+from exactpaths.errors import Error, Limit, quoted
 from exactpaths.graphs import Name
 from exactpaths.plots.layout import Array, Positions, separated, spread
 from exactpaths.tables.cells import visible
@@ -34,7 +34,8 @@ _FORMATS: dict[str, dict[str, None]] = {
     "svg": {"Date": None},
     "pdf": {"CreationDate": None},
 }
-_MOST_LABELS, _MOST_BENT = 150, 60
+DRAWN_EDGES = Limit("number of edges in a picture", 20_000, "drop the weakest first")
+_MOST_LABELS = 150
 _STEPS = np.linspace(0, 1, 201)[:, None]
 _BENDS = np.array([0, 0.04, -0.04, 0.08, -0.08, 0.13, -0.13, 0.2, -0.2, 0.3, -0.3])
 
@@ -115,9 +116,10 @@ def draw_graph(
     were used come back, in inches. A vertex that has a position and is not drawn keeps its room.
     """
     strokes, fills, faint = list(strokes), fills or {}, set(faint)
+    DRAWN_EDGES.check(len(strokes))
     positions = positions or spread(vertices, {(s.tail, s.head): 1 for s in strokes})
     index = {name: i for i, name in enumerate(positions)}
-    room = axes.get_position().size * axes.figure.bbox.size / axes.figure.dpi
+    room = np.array(axes.get_position().size) * axes.figure.bbox.size / axes.figure.dpi
     axes.set(xlim=(0, room[0]), ylim=(0, room[1]), aspect="equal")
     axes.set_axis_off()
     texts = [
@@ -131,12 +133,13 @@ def draw_graph(
         shape = f"round,pad=0,rounding_size={_radius(halves[i])}"
         colours = {"fc": fills.get(name, "white"), "ec": GREY if name in faint else INK}
         style: dict[str, Any] = {"lw": 0.8, "zorder": 4 + bool(texts[i]), **colours}
-        axes.add_artist(FancyBboxPatch(centres[i] - halves[i], *2 * halves[i], shape, **style))
+        (x, y), (across, up) = centres[i], halves[i]
+        axes.add_artist(FancyBboxPatch((x - across, y - up), 2 * across, 2 * up, shape, **style))
         if texts[i]:
             ink = "#666666" if name in faint else INK
             style = {"ha": "center", "va": "center_baseline", "size": size, "color": ink, **PLAIN}
             style |= {"va": "center"} if "\n" in texts[i] else {}
-            axes.text(*centres[i], texts[i], zorder=6, **style)
+            axes.text(x, y, texts[i], zorder=6, **style)
     return {name: (x, y) for name, (x, y) in zip(index, centres.tolist(), strict=True)}
 
 
@@ -176,7 +179,8 @@ def _draw_strokes(
         if stroke.label:
             frame = {"fc": "white", "ec": "none", "pad": 1}
             style = {"ha": "center", "va": "center", "size": 7, "bbox": frame, **PLAIN}
-            axes.text(*curve[len(curve) // 2], stroke.label, zorder=3, **style)
+            x, y = curve[len(curve) // 2]
+            axes.text(x, y, stroke.label, zorder=3, **style)
         for _ in range(stroke.arrowheads):
             curve, tip = _pointed(curve, 0.09 + stroke.width / 50)
             curve = curve[::-1]
@@ -203,7 +207,7 @@ def _route(u: int, v: int, centres: Array, halves: Array) -> Array:
     straight = centres[u] + _STEPS * along
     bow = 4 * _STEPS * (1 - _STEPS) * along[::-1] * (-1, 1)
     others = np.delete(np.arange(len(centres)), [u, v])
-    curves = straight + _BENDS[: None if len(centres) <= _MOST_BENT else 1, None, None] * bow
+    curves = straight + _BENDS[: None if len(centres) <= _MOST_LABELS else 1, None, None] * bow
     samples = curves[:, ::8] if len(curves) > 1 else curves[:, :1]
     near = np.abs(samples[:, :, None] - centres[others]) < halves[others] + 0.03
     outside = (samples < centres.min(0) - 0.3) | (samples > centres.max(0) + 0.3)

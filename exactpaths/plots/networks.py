@@ -84,7 +84,9 @@ def paths(found: Decomposition | StrongestPaths) -> Figure:
     strokes = _highlighted(weights, terms)
     positions, fills = _layout(vertices, [weights]), dict.fromkeys(ends, YELLOW)
     draw_graph(left, vertices, strokes, positions, fills, set(vertices).difference(on_paths))
-    part = "" if whole else f" ({len(vertices)} of {len(model.names)} variables)"
+    part = f" ({len(vertices)} of {len(model.names)} variables)" * (
+        len(vertices) < len(model.names)
+    )
     shown = f"The {len(terms)} strongest paths" if len(terms) > 1 else "The strongest path"
     if isinstance(found, Decomposition) and found.complete and len(terms) == len(found):
         shown = f"All {len(terms)} paths" if len(terms) > 1 else "The only path"
@@ -120,13 +122,16 @@ def betweenness(*results: Mapping[Name, Any], titles: Sequence[str] = ()) -> Fig
         bars = axes.barh(rows, lengths, thickness, color=colour)
         axes.bar_label(bars, [f"{length:.3g}" for length in lengths], padding=3, size=8)
     if len(values) > 1:
-        legend = axes.legend(axes.containers, ["first", "second"], loc="lower right", frameon=False)
+        place: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "frameon": False}
+        legend = axes.legend(axes.containers, ["first", "second"], fontsize=9, borderpad=0, **place)
         for text, title in zip(legend.get_texts(), titles, strict=False):
-            text.set(text=label(title), **PLAIN)
-    _rows(axes, list(map(label, names)), "betweenness")
+            text.set(text=label(title, 30), **PLAIN)
+    most = getattr(results[0], "max_edges", None)
+    scope = f" over paths of up to {most} edges" if most else ""
+    _rows(axes, list(map(label, names)), f"betweenness{scope}")
     axes.set_xlim(0, 1.12 * max((x for each in values for x in each.values()), default=0) or 1)
     part = f" (the highest {len(names)} of {len(every)})" if len(names) < len(every) else ""
-    _title(axes, (label(titles[0]) if len(titles) == 1 else "Betweenness") + part)
+    _title(axes, (label(titles[0]) if len(titles) == 1 else "Betweenness") + part, "left")
     return picture
 
 
@@ -225,8 +230,8 @@ def _waterfall(
     ends = [(start, start + length) for start, length in zip(starts, lengths, strict=True)]
     for row, (_, weight) in enumerate(bars):
         shown = ("+" if weight > 0 and row < len(bars) - stacked else "") + cell_text(weight, 3)
-        place = {"xytext": (4, 0), "textcoords": "offset points", "va": "center"}
-        axes.annotate(shown.replace("-", "−"), (max(ends[row]), row), size=8, **place)  # type: ignore[arg-type]
+        place: dict[str, Any] = {"xytext": (4, 0), "textcoords": "offset points", "va": "center"}
+        axes.annotate(shown.replace("-", "−"), (max(ends[row]), row), size=8, **place)
     low, high = min(map(min, ends), default=0), max(map(max, ends), default=0)
     axes.set_xlim(low - 0.02 * (high - low or 1), high + 0.22 * (high - low or 1))
     _rows(
@@ -237,7 +242,11 @@ def _waterfall(
 def _rows(axes: Axes, texts: list[str], quantity: str) -> None:
     """Label rows from the top. Plain texts draw much sooner than an axis's ticks."""
     for row, text in enumerate(texts):
-        place = {"transform": axes.get_yaxis_transform(), "ha": "right", "va": "center"}
+        place: dict[str, Any] = {
+            "transform": axes.get_yaxis_transform(),
+            "ha": "right",
+            "va": "center",
+        }
         axes.text(-0.015, row, text, size=9, **place, **PLAIN)
     axes.set_ylim(len(texts) - 0.4, -0.6)
     axes.yaxis.set_visible(False)
@@ -248,7 +257,7 @@ def _rows(axes: Axes, texts: list[str], quantity: str) -> None:
 
 
 def _side(vertices: int) -> float:
-    return min(14, max(5, 3 + 0.85 * float(vertices**0.5)))
+    return min(14 if vertices <= 150 else 9, max(5, 3 + 0.85 * float(vertices**0.5)))
 
 
 def _axes(picture: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
@@ -267,5 +276,5 @@ def _legend(picture: Figure, middle: float, highlighted: bool = False) -> None:
         Line2D([], [], color=_BAND, lw=8, solid_capstyle="butt", label="path weight"),
     ]
     anchor = (middle / picture.get_figwidth(), 0.005)
-    style = {"loc": "lower center", "ncols": 3, "frameon": False, "fontsize": 9}
+    style: dict[str, Any] = {"loc": "lower center", "ncols": 3, "frameon": False, "fontsize": 9}
     picture.legend(handles=keys[: 2 + highlighted], bbox_to_anchor=anchor, **style)

@@ -68,6 +68,14 @@ class Approximate:
     __gt__ = _comparison(operator.gt)
     __ge__ = _comparison(operator.ge)
 
+    @property
+    def real(self) -> Approximate:
+        return self
+
+    @property
+    def imag(self) -> int:
+        return 0
+
     def __hash__(self) -> int:
         return hash(self.value)
 
@@ -98,4 +106,5 @@ def upwards(error: float) -> str:
     return f"{Context(prec=2, rounding=ROUND_UP).create_decimal_from_float(error):g}"
 
 
-_NUMBERS = (Approximate, numbers.Real, Decimal)
+_NUMBERS = (numbers.Real, Decimal)
+numbers.Real.register(Approximate)

@@ -112,7 +112,7 @@ class Table:
 
 def _latex(cell: object) -> str:
     if hasattr(cell, "free_symbols"):
-        from exactpaths.matrices.symbols import latex
+        from exactpaths.matrices.symbolic_printing import latex
 
         return f"${latex(cell)}$"
     if is_number(cell):

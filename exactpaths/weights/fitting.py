@@ -13,6 +13,7 @@ from flint import fmpq
 from exactpaths.errors import Error, Limit, notice
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import Masks, members
+from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.progress import track
 from exactpaths.weights import checks
 from exactpaths.weights.entries import Rows, Square
@@ -20,6 +21,11 @@ from exactpaths.weights.entries import Rows, Square
 Array = np.ndarray[Any, Any]
 
 TOLERANCE = 1e-10
+INVERSE_DIGITS = Limit(
+    "estimated number of digits in the inverse of a covariance matrix",
+    400_000_000,
+    "give a sparse graph to fit, or the precision matrix",
+)
 ITERATED_VARIABLES = Limit(
     "number of variables in a graph that is not decomposable", 2_000, "give the precision matrix"
 )
@@ -40,11 +46,17 @@ def fit(S: Square, graph: Graph) -> Square:
     return Square(S.names, [{v: x for v, x in row.items() if x} for row in rows])
 
 
+def invertible(S: RationalMatrix) -> RationalMatrix:
+    """S itself, if its whole inverse is within reach."""
+    INVERSE_DIGITS.check(0.3 * S.integers.bits * S.size**2)
+    return S
+
+
 def _inverse(S: Square, block: Sequence[int]) -> list[list[fmpq]]:
     rows = [{j: S.rows[u][v] for j, v in enumerate(block) if v in S.rows[u]} for u in block]
     part = Square(tuple(S.names[v] for v in block), rows)
     matrix = checks.definite(part, "No fit exists: the covariance matrix", "drop an edge there")
-    return matrix.inverse_block(range(len(block)))
+    return invertible(matrix).inverse_block(range(len(block)))
 
 
 def _cliques_and_separators(masks: Masks) -> tuple[list[list[int]], list[list[int]]] | None:
@@ -142,7 +154,7 @@ def _newton(target: Array, rows: Array, columns: Array) -> Array:
             f"The fit does not reach its tolerance of {TOLERANCE:g}, as the covariance matrix is "
             "singular or nearly so on this graph; give a sparser graph or more observations."
         )
-    return best
+    return np.asarray(best)
 
 
 def _solve(

@@ -109,7 +109,7 @@ def _fitted(S: Square, graph: Any, zero_below: object) -> Parts:
 
 
 def _inverted(S: RationalMatrix, names: tuple[Name, ...], zero_below: object) -> Parts:
-    threshold, inverse = checked_threshold(zero_below), S.inverse()
+    threshold, inverse = checked_threshold(zero_below), fitting.invertible(S).inverse()
     K = Square(names, [dict(row) for row in inverse.rows])
     if not (tiny := checks.below(K, ROUNDING if threshold is None else threshold)):
         return inverse, support_graph(inverse, names)

@@ -17,7 +17,7 @@ _NUMBERED = re.compile(r"\(?([0-9]{1,6})(?:[.):]\s*|\s+)(\D.*)")
 
 def distinct(labels: Iterable[Name]) -> tuple[Name, ...]:
     # NumPy's scalars become Python's, which print and serialise as users expect.
-    names = tuple(getattr(name, "tolist", lambda name=name: name)() for name in labels)  # type: ignore[misc]
+    names = tuple(name.tolist() if hasattr(name, "tolist") else name for name in labels)
     for name in names:
         if name is None or not isinstance(name, Hashable) or name != name:
             raise Error(f"{quoted(name)} cannot be the name of a variable.")

@@ -89,8 +89,7 @@ def _gram(X: Array) -> Array:
         for k in range(j + 1):
             product = (pieces[j] @ pieces[k].T).astype(np.int64)
             sums[j + k] += product if j == k else product + product.T
-    gram: Array = sum(part.astype(object) << bits * k for k, part in enumerate(sums))  # type: ignore[assignment]
-    return gram
+    return np.asarray(sum(part.astype(object) << bits * k for k, part in enumerate(sums)))
 
 
 def _integers(whole: Array) -> Array:
@@ -163,7 +162,7 @@ def named_columns(table: Any, names: Names = None) -> dict[Name, Array]:
 
 def _column(name: Name, values: Any) -> Array:
     if hasattr(values, "isna") and values.isna().any():
-        return np.where(values.isna(), None, values.to_numpy(object))
+        return np.asarray(values.astype(object).where(values.notna(), None))
     values = values.to_numpy() if hasattr(values, "to_numpy") else values
     if isinstance(values, np.ndarray) and values.ndim == 1:
         return _unmasked(values)
@@ -174,9 +173,8 @@ def _column(name: Name, values: Any) -> Array:
 
 
 def _unmasked(values: Array) -> Array:
-    if hasattr(values, "mask") and values.mask.any():
-        return np.where(values.mask, None, np.asarray(values, object))
-    return np.asarray(values)
+    # A masked array lists its masked values as None.
+    return np.array(values.tolist(), object) if hasattr(values, "mask") else np.asarray(values)
 
 
 def _missing(column: Array) -> Array:

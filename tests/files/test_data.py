@@ -26,6 +26,7 @@ COLUMNS = [[Decimal("1.5"), -3, 4], [2, Decimal("1200.25"), 6]]
         ('"x" "y"\n"1" 1.5 2\n"2" -3 1200.25\n"3" 4 6\n', ["x", "y"]),
         (",0,1\n0,1.5,2\n1,-3,1200.25\n2,4,6\n", [0, 1]),
         (",2019,2020\nPeru,1.5,2\nChad,-3,1200.25\nFiji,4,6\n", ["2019", "2020"]),
+        ("land,2019,2020\nPeru,1.5,2\nChad,-3,1200.25\nFiji,4,6\n", ["2019", "2020"]),
         ("x,y,ID\n1.5,2,7\n-3,1200.25,9\n4,6,8\n", ["x", "y"]),
         ("who,x,y\nann,1.5,2\nbo,-3,1200.25\ncy,4,6\nTotal,2.5,1208.25\n", ["x", "y"]),
         ("x;y\n1,5;2\n-3;1.200,25\n4;6\n", ["x", "y"]),
@@ -34,6 +35,10 @@ COLUMNS = [[Decimal("1.5"), -3, 4], [2, Decimal("1200.25"), 6]]
 )
 def test_layouts(text, names, saved):
     assert ep.read_data(saved(text)) == dict(zip(names, COLUMNS, strict=True))
+
+
+def test_a_first_answer_that_happens_to_count_is_kept(saved):
+    assert ep.read_data(saved("1,2\n3,1\n1,3\n")) == {0: [1, 3, 1], 1: [2, 1, 3]}
 
 
 def test_groups_stay_text_and_gaps_are_none(saved):

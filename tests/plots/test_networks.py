@@ -8,7 +8,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import exactpaths as ep
 from exactpaths import plots
-from exactpaths.plots import layout
+from exactpaths.plots import drawing, layout
 
 
 def model_on(graph, names=None):
@@ -82,6 +82,13 @@ def test_arrows_point_down_in_layers():
     positions = layout.layered(list(dag), dag.edges)
     assert all(positions[u][1] > positions[v][1] for u, v in dag.edges)
     assert len(set(positions.values())) == 30
+
+
+def test_the_limit_on_edges(monkeypatch):
+    monkeypatch.setattr(drawing, "DRAWN_EDGES", ep.errors.Limit("size", 2))
+    assert len(plots.network(model_on(nx.path_graph(3))).axes[0].texts) == 3
+    with pytest.raises(ep.TooLarge):
+        plots.network(model_on(nx.cycle_graph(3)))
 
 
 def test_refusals(monkeypatch):

@@ -98,6 +98,14 @@ def test_an_indefinite_matrix_is_not_repaired_by_a_graph():
         Model.from_covariance([[1, 0.9, -0.9], [0.9, 1, 0.9], [-0.9, 0.9, 1]], graph="path:3")
 
 
+def test_the_limit_on_inverting(monkeypatch):
+    monkeypatch.setattr(fitting, "INVERSE_DIGITS", ep.errors.Limit("size", 200))
+    assert len(Model.from_covariance(covariance(4)).edges()) == 6
+    for graph in (None, "complete:5"):
+        with pytest.raises(ep.TooLarge):
+            Model.from_covariance(covariance(5), graph=graph)
+
+
 def test_the_limit_on_iterating(monkeypatch):
     monkeypatch.setattr(fitting, "ITERATED_VARIABLES", ep.errors.Limit("size", 4))
     assert len(Model.from_covariance(covariance(4), graph="cycle:4").edges()) == 4
