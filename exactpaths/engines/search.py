@@ -53,8 +53,7 @@ def sample(statement: Statement, seed: int = 0, instances: int = 200) -> Search:
     bounds = any(t.op in ("<", "<=", ">", ">=") and reads_matrix(t) for t in statement.walk())
     descents = bounds * max(0, instances - 100) * 2_000
     look()
-    while run.look_below(lambda: look() or run.minimise(descents)):
-        pass
+    run.look_below(lambda: look() or run.minimise(descents), instances)
     return run.result
 
 
@@ -62,8 +61,7 @@ def hunt(statement: Statement, seed: int = 0, deadline: float | None = None) -> 
     """The hard search, of a few seconds. A deadline on `time.monotonic()` only cuts it short."""
     run = _Run(statement, Random(seed), Meter(deadline=deadline), hard=True)
     run.hunt(1)
-    while run.look_below(lambda: run.hunt(0.25)):
-        pass
+    run.look_below(lambda: run.hunt(0.25), 400)
     return run.result
 
 
@@ -111,13 +109,17 @@ class _Run:
     def result(self) -> Search:
         return Search(self.found, len(self.met), self.tried)
 
-    def look_below(self, look: Callable[[], object]) -> bool:
-        """Whether looking again finds a counterexample with fewer vertices."""
-        best = self.found
-        if best and best.size > self.least:
+    def look_below(self, look: Callable[[], object], instances: int) -> None:
+        """Look again for a counterexample with fewer vertices, and then for one with fewer edges."""
+        best = None
+        while self.found is not best and (best := self.found) and best.size > self.least:
             self.most = best.size - 1
             look()
-        return self.found is not best
+        if (best := self.found) and best.size <= 5:
+            self.most = best.size
+            sparser = [g for g in every_graph(best.size) if len(g.lines) < len(best.edges)]
+            graphs = (graph for graph in sparser for _ in range(2 * best.size))
+            self.sample(graphs, instances, instances * _WORK_OF_AN_INSTANCE)
 
     def small_graphs(self) -> Iterator[Graph]:
         """Every graph of up to four vertices in order of size, then random ones that grow."""
@@ -229,7 +231,9 @@ class _Run:
                 yield tuner.tuned(replace(proposal, edges=edges, precision=rows), equations)
 
     def refutes(self, instance: Instance) -> bool:
-        """Evaluate an instance exactly and count it. A counterexample is shrunk and kept."""
+        """Evaluate an instance exactly and count it. A simpler counterexample is kept."""
+        if self.found and complexity(instance)[:2] >= complexity(self.found)[:2]:
+            return False
         self.tried += 1
         holds = ExactEvaluator(instance, self.meter).holds(self.statement, instance.assignment)
         if holds is not None:
@@ -237,6 +241,5 @@ class _Run:
             numbers = [x.as_integer_ratio() for row in rows for x in row]
             self.met.add((instance.edges, *numbers, *instance.assignment.values()))
         if holds is False:
-            instance = shrunk(self.statement, instance, self.rng, self.meter.deadline)
-            self.found = min(self.found or instance, instance, key=complexity)
+            self.found = shrunk(self.statement, instance, self.rng, self.meter.deadline)
         return holds is False

@@ -114,9 +114,11 @@ class Layouts:
         self.hard_won += [] if distance else [layout]
         return layout
 
-    def _region(self, role: Words, liked: Sequence[Words] = ()) -> Words:
-        likely = self.venn.likely(role) if self.rng.random() < 0.95 else []
-        allowed = likely or self.venn.allowed(role) or self.venn.regions
+    def _region(self, role: Words, liked: Sequence[Words] = (), loose: bool = False) -> Words:
+        """If `loose`, the bodies of loops may be undefined, for their ranges may be empty."""
+        allowed = (
+            (not loose and self.venn.likely(role)) or self.venn.allowed(role) or self.venn.regions
+        )
         return self.rng.choice([region for region in liked if region in allowed] or allowed)
 
     def _assigned(self, graph: Graph) -> Layout | None:
@@ -134,11 +136,14 @@ class Layouts:
         if not self.sets:
             return layout
         # Often each set gets a vertex of its own first, as most failures need them all apart.
-        singles = self.venn.regions[1 : 1 + len(self.sets)] if rng.random() < 0.6 else []
-        liked = self.venn.regions[: 1 + len(self.sets)] if rng.random() < 0.5 else []
+        # At times one set is left empty.
+        apart, empty = self.venn.regions[: 1 + len(self.sets)], rng.choice(self.sets)
+        without = [region for region in self.venn.regions if empty not in region]
+        liked, loose = rng.choice([apart, apart, [], [], without]), rng.random() < 0.25
+        singles = apart[1:] if liked is not without and rng.random() < 0.7 else []
         regions = list(layout.regions)
         for v in rng.sample(range(size), size):
-            regions[v] = self._region(layout.role(v), singles or liked)
+            regions[v] = self._region(layout.role(v), singles or liked, loose)
             singles = [region for region in singles if region != regions[v]]
         return replace(layout, regions=tuple(regions))
 

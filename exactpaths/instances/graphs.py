@@ -11,7 +11,7 @@ from exactpaths.graphs.paths import Masks, members
 
 Pair = tuple[int, int]
 
-EVERY_GRAPH = Limit("number of vertices up to which every graph is listed", 8)
+EVERY_GRAPH = Limit("number of vertices up to which every graph is listed", 7)
 
 
 def numbered(size: int, edges: Iterable[Sequence[int]]) -> Graph:
