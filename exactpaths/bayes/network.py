@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from exactpaths.bayes import saving
 from exactpaths.bayes.arguments import generator, whole_number
 from exactpaths.bayes.bounds import Floats
+from exactpaths.bayes.matrices import Equations, NetworkMatrix
 from exactpaths.bayes.results import Regression, counted
 from exactpaths.bayes.strings import as_dag, find, model_string, unwritable
 from exactpaths.bayes.treks import Treks, treks
@@ -20,8 +20,8 @@ from exactpaths.exact import Exact, rational
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.graph import Edge
 from exactpaths.matrices.arithmetic import to_fmpq
-from exactpaths.matrices.definite import Definite, Scalar, Value
-from exactpaths.matrices.rational import VARIABLES, RationalMatrix
+from exactpaths.matrices.definite import Definite, Value
+from exactpaths.matrices.rational import VARIABLES
 from exactpaths.tables import Table, Tabular, cell_text
 from exactpaths.weights import Model
 from exactpaths.weights.inputs import Names
@@ -143,18 +143,15 @@ class BayesianNetwork(Tabular, Model):
     @cached_property
     def K(self) -> Definite:  # type: ignore[override]
         scalar = (lambda x: x) if self.is_symbolic else (lambda x: to_fmpq(rational(x)))
-        rows: list[dict[int, Scalar]] = [defaultdict(int) for _ in self.nodes]
-        for v, node in enumerate(self.nodes.values()):
-            terms = {self.dag.position(u): -scalar(b) for u, b in node.coefficients.items()}
-            terms[v], variance = 1, scalar(node.variance)
-            for u, one in terms.items():
-                for w, other in terms.items():
-                    rows[u][w] += one * other / variance
+        dag, nodes = self.dag, self.nodes.values()
+        slopes = [{dag.position(u): scalar(b) for u, b in n.coefficients.items()} for n in nodes]
+        rank = {dag.position(name): i for i, name in enumerate(dag.topological_order())}
+        equations = Equations(slopes, [scalar(node.variance) for node in nodes], rank)
         if not self.is_symbolic:
-            return RationalMatrix(rows)
-        from exactpaths.weights.symbolic import symbolic_model
+            return NetworkMatrix(equations)
+        from exactpaths.bayes.symbolic import symbolic_matrix
 
-        return symbolic_model(None, [[row[v] for v in range(len(rows))] for row in rows]).K
+        return symbolic_matrix(equations)
 
     def direct_effect(self, x: Name, y: Name) -> Value:
         """The coefficient of x in the regression of y; 0 if there is no such arc."""

@@ -93,6 +93,32 @@ def test_symbolic_parameters():
             use()
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_symbolic_results_take_the_rational_values(seed):
+    numeric = random_network(seed)[0]
+    network = BayesianNetwork.symbolic(numeric.dag)
+    values = {f"v_{v}": node.variance for v, node in numeric.nodes.items()}
+    values |= {f"b_{u}_{v}": numeric.direct_effect(u, v) for u, v in numeric.arcs}
+    point = {symbol: sympy.Rational(str(values[str(symbol)])) for symbol in network.symbols}
+    edge = numeric.arcs[0]
+    for ask in (
+        lambda m: m.covariance(1, 4),
+        lambda m: m.correlation(*edge),
+        lambda m: m.partial_correlation(*edge),
+        lambda m: m.weight(edge),
+        lambda m: m.inflation_factor([0, 3]),
+        lambda m: m.given([2]).covariance(0, 5),
+        lambda m: m.marginal([0, 1, 3]).precision(0, 3),
+    ):
+        assert float(ask(network).xreplace(point)) == pytest.approx(float(ask(numeric)), rel=1e-13)
+
+
+def test_a_long_symbolic_chain():
+    network = BayesianNetwork.symbolic(ep.Graph(arrows=pairwise(range(41))))
+    root = network.nodes[0].variance
+    assert network.covariance(0, 40) == root * network.total_effect(0, 40)
+
+
 def test_samples_have_the_moments_of_the_network():
     network = diamond()
     columns = network.sample(100_000, seed=1)
