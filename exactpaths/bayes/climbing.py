@@ -179,7 +179,7 @@ class _Climb:
 
         def after(cell: int) -> Flags:
             v, u = divmod(cell, self.size)
-            moved = arcs.copy()
+            moved: Flags = arcs.copy()
             moved[v, u], moved[u, v] = not arcs[v, u], False
             return moved
 

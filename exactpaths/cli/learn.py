@@ -53,7 +53,7 @@ def learn(
         bool, typer.Option("--sensitivity", help="Report what the network depends on.")
     ] = False,
     plot: Annotated[
-        Path | None, _option("--plot", "FILE", "Draw the network, or else the consensus.")
+        Path | None, _option("--plot", "FILE", "Draw the consensus, if any, or the network.")
     ] = None,
     save: Annotated[
         Path | None, _option("--save", "FILE.json", "Save the same for paths, separated, recover.")
