@@ -15,7 +15,7 @@ from exactpaths.instances.graphs import Pair, automorphisms
 from exactpaths.instances.shrinking import path_edges
 from exactpaths.language import Evaluator, Statement, Term
 from exactpaths.language.instance import Value
-from exactpaths.language.syntax import LOOPS, VERTEX
+from exactpaths.language.syntax import LOOPS, VERTEX, name
 
 Assignment = dict[str, Value]
 # A label for each vertex, and the pairs that may not be joined.
@@ -141,7 +141,7 @@ def _is_conditional(M: Term) -> bool:
     """Sigma under `given` and scalings: its inverse has zeros where K has."""
     if M.op in ("given", "corr", "inflated", "scaled"):
         return _is_conditional(M.args[0])
-    return M.value == "Sigma"
+    return M == name("Sigma")
 
 
 def _is_total(term: Term) -> bool:

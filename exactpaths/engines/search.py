@@ -110,7 +110,7 @@ class _Run:
         return Search(self.found, len(self.met), self.tried)
 
     def look_below(self, look: Callable[[], object], instances: int) -> None:
-        """Look again for a counterexample with fewer vertices, and then for one with fewer edges."""
+        """Look again for a counterexample with fewer vertices, and then with fewer edges."""
         best = None
         while self.found is not best and (best := self.found) and best.size > self.least:
             self.most = best.size - 1
@@ -131,7 +131,8 @@ class _Run:
 
     def large_graphs(self) -> Iterator[Graph]:
         while True:
-            yield self._graph(self.rng.choice((7, 8, 9, 10, 10, 10, 11, 12, 13, 16, 21)))
+            size = self.rng.choice((7, 8, 9, 10, 10, 10, 11, 12, 13, 16, 21))
+            yield self._graph(size, self.rng.choice(("cycle", "tree", None, None)))
 
     def _graph(self, size: int, kind: str | None = None) -> Graph:
         size = max(self.least, min(size, self.most))
@@ -154,7 +155,7 @@ class _Run:
             if len(graph.lines) > most_edges:
                 continue
             aimed, affordable = 3 * aiming < spent and self.rng.random() < 0.5, False
-            with self.meter.at_most(each or min(max(work / 6, 20_000), 100_000)):
+            with self.meter.at_most(each or min(max(work / 12, 20_000), 100_000)):
                 if self._attempt(graph, aimed):
                     return True
                 affordable = True

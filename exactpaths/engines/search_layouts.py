@@ -81,6 +81,7 @@ class Layouts:
         self.rng, self.meter, self.fixed = rng, meter, fixed
         self.sets, self.names = statement.names(SET), statement.names(VERTEX)
         self.has_path = "pi" in statement.variables
+        self.sums_paths = any(term.op == "paths" for term in statement.walk())
         self.venn = Venn(statement, [goal.condition for goal in goals])
         self.goals = [goal for goal in goals if pointwise(goal.condition) is None]
         self.hard_won: list[Layout] = []
@@ -126,24 +127,26 @@ class Layouts:
         path = self._walk(graph) if self.has_path else ()
         if size < len(self.names) or (self.has_path and not path):
             return None
-        named = {"x": path[0], "y": path[-1]} if path else {}
+        # The ends of a walk are joined by longer paths than two vertices taken at random.
+        walk = path or (self._walk(graph) if self.sums_paths and rng.random() < 0.5 else ())
+        named = dict(zip(self.names, (walk[0], walk[-1]), strict=False)) if walk else {}
         others = [v for v in range(size) if v not in named.values()]
         words = [word for word in self.names if word not in named]
         named |= zip(words, rng.sample(others, len(words)), strict=True)
         layout = Layout(graph, path, named, (frozenset(),) * size, self.sets)
         if not all(graph.masks[u] >> v & 1 for u, v in pairwise(path)):
-            layout = layout.with_edges(graph.lines)
+            layout = layout.with_edges(edges_of(graph.masks))
         if not self.sets:
             return layout
         # Often each set gets a vertex of its own first, as most failures need them all apart.
         # At times one set is left empty.
         apart, empty = self.venn.regions[: 1 + len(self.sets)], rng.choice(self.sets)
         without = [region for region in self.venn.regions if empty not in region]
-        liked, loose = rng.choice([apart, apart, [], [], without]), rng.random() < 0.25
+        liked = rng.choice([apart, apart, [], [], without])
         singles = apart[1:] if liked is not without and rng.random() < 0.7 else []
         regions = list(layout.regions)
         for v in rng.sample(range(size), size):
-            regions[v] = self._region(layout.role(v), singles or liked, loose)
+            regions[v] = self._region(layout.role(v), singles or liked, loose=liked is without)
             singles = [region for region in singles if region != regions[v]]
         return replace(layout, regions=tuple(regions))
 
@@ -245,10 +248,10 @@ class Layouts:
         return self._placed(replace(layout, named={**layout.named, word: new}), old, new)
 
     def _new_graph(self, layout: Layout, most: int) -> Layout:
+        if self.fixed:
+            return layout
         self.meter.charge(10 * layout.size)
-        return (
-            layout if self.fixed else layout.with_edges(random_graph(layout.size, self.rng).lines)
-        )  # type: ignore[arg-type]
+        return layout.with_edges(edges_of(random_graph(layout.size, self.rng).masks))
 
     def _toggled(self, layout: Layout, most: int) -> Layout:
         pairs = list(combinations(range(layout.size), 2))

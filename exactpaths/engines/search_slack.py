@@ -187,9 +187,9 @@ class _Landscape:
                     t, sign = free[u, v], self.signs[u] * self.signs[v]
                     K[u, v] = K[v, u] = -sign * abs(t) if self.signed else t + so_far[v - u]
             L[u + 1 :, u] = K[u, u + 1 :] - so_far[1:]
-        scales, delta = np.split(np.exp(coordinates[len(self.edges) :]), 2)
+        scales, delta = np.split(np.exp(coordinates[len(self.edges) :].clip(-60, 60)), 2)
         scales /= np.sqrt(K.diagonal().T)
-        return K * scales * scales[:, None], delta * self.delta_signs
+        return K * (scales * scales[:, None]), delta * self.delta_signs
 
     def __call__(self, points: Array) -> tuple[Array, NDArray[np.bool_]]:
         """The loss at each point, and whether it seems to meet the goals."""
@@ -263,7 +263,7 @@ def propose(layout: Layout, goals: list[Goal], rng: Random, meter: Meter) -> Ins
     generator = np.random.default_rng(rng.getrandbits(64))
     found: list[Instance] = []
     # Coordinates that do not affect the loss, often all the scales, stay at zero.
-    moving = np.ones(landscape.dimension, dtype=bool)
+    moving: Any = np.ones(landscape.dimension, dtype=bool)
 
     def loss(points: Array) -> Array:
         full = np.zeros((points[..., 0].size, landscape.dimension))

@@ -26,7 +26,8 @@ _FRESH_MATRICES = ["tiny integers"] * 6 + ["both signs", "strong cliques"]
 
 
 def _weight(rows: Rows) -> int:
-    return sum((abs(x.numerator) + 3) * x.denominator for row in rows for x in row)
+    pairs = [x.as_integer_ratio() for row in rows for x in row]
+    return sum((abs(p) + 3) * q for p, q in pairs) * (1 if all(q == 1 for _, q in pairs) else 100)
 
 
 def complexity(instance: Instance) -> tuple[int, ...]:
