@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import count, pairwise
 
 import networkx as nx
 import sympy
@@ -44,16 +44,19 @@ def _graph(K: list[list[int]]) -> nx.Graph:
 
 def _all_paths(name: str, graph: nx.Graph, digits: int, peer, target: float) -> Figure:
     K, y = integer_precision(graph, digits), len(graph) - 1
+    library, repeats = ("SymPy", 1) if peer is sympy_per_path else ("FLINT", 3)
     theirs: Weights = {}
+    rounds = count(1)
 
     def ours() -> list[tuple[tuple[int, ...], ep.Exact]]:
         return [(term.path, term.weight) for term in ep.Model.from_precision(K).decompose(0, y)]
 
     def other() -> None:
         nonlocal theirs
-        theirs = peer(K, 0, y)
+        weights = peer(K, 0, y)
+        # An answer kept from an earlier round would slow the garbage collector in later ones.
+        theirs = weights if next(rounds) == repeats else {}
 
-    library, repeats = ("SymPy", 1) if peer is sympy_per_path else ("FLINT", 3)
     job = f"All paths of {name}, {digits} digits, against a {library} determinant a path"
     ours()
     figure = speedup(job, ours, other, target, repeats, time.process_time)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import cached_property, reduce
 from math import log, prod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from flint import fmpq, fmpz, fmpz_mat
 
@@ -106,7 +106,7 @@ class IntegerMatrix:
 
     @cached_property
     def _dense_adjugate(self) -> list[list[fmpz]]:
-        inverse = self._dense(range(self.size)).inv()
+        inverse: Any = self._dense(range(self.size)).inv()
         rows: list[list[fmpz]] = (inverse * self.determinant).numer_denom()[0].tolist()
         return rows
 

@@ -141,7 +141,7 @@ class Listing:
         self, edge: Callable[[int, int], Scalar], minor: Callable[[int], Scalar]
     ) -> Iterator[Batch]:
         """Depth first. The last few steps are worked out once for all paths on the same set."""
-        names = [(self._model.names[v],) for v in self._kept]
+        names: list[NamedPath] = [(self._model.names[v],) for v in self._kept]
         closing = {v: edge(v, self._y) for v in members(self._neighbours[self._y])}
         edge, minor, end = lru_cache(None)(edge), lru_cache(_REMEMBERED)(minor), names[self._y]
 

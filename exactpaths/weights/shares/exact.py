@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import cache
 from math import fsum, ulp
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from exactpaths.graphs.paths import Masks, components, mask_of, members
 from exactpaths.matrices.definite import Definite, Scalar
@@ -17,6 +18,9 @@ State = tuple[int, int, int]
 Sums = dict[int, Scalar]
 # For each size of set: each state's components ahead, with the steps into each.
 Diagram = list[dict[State, list[tuple[int, list[State]]]]]
+
+# From about this many bits, FLINT multiplies faster than Python.
+_LONG = 2000
 
 
 def explore(
@@ -54,8 +58,9 @@ def explore(
 def exact_shares(K: RationalMatrix, task: Task, diagram: Diagram, most_bits: int) -> list[Share]:
     """Each pair's shares are exact, and so are their sums if those fit in `most_bits` bits."""
     A = K.integers
-    sizes = [{v: abs(x) for v, x in row.items()} for row in A.rows]
-    totals, through = _sums(task, diagram, sizes, lambda kept: K.cofactor(A.every ^ kept))
+    whole = int if A.bits < _LONG else fmpz
+    sizes = [{v: whole(abs(x)) for v, x in row.items()} for row in A.rows]
+    totals, through = _sums(task, diagram, sizes, lambda kept: whole(K.cofactor(A.every ^ kept)))
     counts = task.counts
     fits = sum(total.bit_length() for total in set(totals.values())) <= most_bits
     shares = []
@@ -85,6 +90,7 @@ def _sums(
     task: Task, diagram: Diagram, sizes: list[Sums], minor: Callable[[int], Scalar]
 ) -> tuple[dict[tuple[int, int], Scalar], Iterator[dict[tuple[int, int], Scalar]]]:
     """Each pair's absolute weight, and for each vertex in turn the part that passes through it."""
+    minor = cache(minor)
     ahead: dict[State, Sums] = {}
     visits: list[list[State]] = [[] for _ in sizes]
 

@@ -15,7 +15,7 @@ from exactpaths.weights.shares.task import Share, Task
 Method = Callable[..., list[Share]]
 
 BLOCK = Limit(
-    "number of vertices in a block that is not very sparse",
+    "number of vertices in a block that costs too much for exact betweenness",
     26,
     "for betweenness over short paths, give max_edges (--max-edges)",
 )
@@ -40,7 +40,7 @@ def method(block: Definite, task: Task) -> Method:
     sparse = sum(mask.bit_count() for mask in neighbours) <= _SPARSE_DEGREE * n
     if n <= _ALWAYS_EXACT or sparse or visits <= _FEW_PATHS:
         budget, most_bits = _SMALL if n <= _ALWAYS_EXACT else _LARGER
-        product = 1 + (block.integers.bits / 4000) ** 1.5
+        product: float = 1 + (block.integers.bits / 4000) ** 1.5
 
         @cache
         def cost(size: int, edges: int) -> float:
