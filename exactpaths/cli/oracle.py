@@ -70,7 +70,7 @@ def vectors(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="The output is JSON anyway.")] = False,
 ) -> None:
-    """Write the cases and their true values as JSON, with doubles in hexadecimal."""
+    """Write the cases and their true values as JSON."""
     from exactpaths import oracle
 
     selection = _selection(families, sizes)

@@ -82,7 +82,7 @@ class Draw:
     def scaled(self, K: Doubles, low: int = -1, high: int = 0) -> Doubles:
         """Each variable multiplied by a number between 2^low and 2^(high + 1)."""
         scales = np.array([math.ldexp(self.between(1, 2), self.integer(low, high)) for _ in K])
-        return K * np.outer(scales, scales)
+        return np.asarray(K * np.outer(scales, scales))
 
     def walk(self, K: Doubles) -> list[int]:
         """A path of the graph of K, of a random length."""

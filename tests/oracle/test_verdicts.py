@@ -42,6 +42,9 @@ def test_a_fault_is_caught_and_explained(name, quantity, function, says, brief_s
 @pytest.mark.parametrize("quantity", QUANTITIES)
 def test_stable_code_passes_over_many_seeds(quantity):
     assert_passes(getattr(LU(), quantity), quantity)
+    if quantity not in QUICK:
+        assert_passes(getattr(Cholesky(), quantity), quantity, seed=6)
+        assert_passes(getattr(Mpmath(), quantity), quantity, seed=7, max_size=13)
     for seed in range(1, 6):
         for stable in (Cholesky(), LU()):
             assert_passes(getattr(stable, quantity), quantity, seed=seed, max_size=4 + seed // 5)
