@@ -107,6 +107,8 @@ def paths(
         _write(found, found, found.complete, as_json, as_csv)
     else:
         show(found, as_json, as_csv, as_latex)
+        if (as_csv or as_latex) and ends and not found.complete:
+            notice(_sums(found.total, found.remainder))
 
 
 @commands.command()
@@ -145,7 +147,10 @@ def betweenness(
     models = _models([source, compare], kind, graph, zero_below, plot)
     results = {title: model.betweenness(max_edges) for title, model in models.items()}
     _draw(plot, lambda plots: plots.betweenness(*results.values(), titles=list(results)))
-    show(_together(results, keys=1), as_json, as_csv, as_latex)
+    together = _together(results, keys=1)
+    show(together, as_json, as_csv, as_latex)
+    for note in together.table().notes if as_csv or as_latex else ():
+        notice(note)
 
 
 def _models(
@@ -201,7 +206,7 @@ def _stream(pair: Decomposition, max_edges: int | None, as_json: bool, as_csv: b
 def _write(
     pair: Decomposition, terms: Iterable[Term], absolute: bool, as_json: bool, as_csv: bool
 ) -> None:
-    from exactpaths.tables import cell_text, streams
+    from exactpaths.tables import streams
     from exactpaths.weights.terms import COLUMNS
 
     if as_json and as_csv:
@@ -220,5 +225,11 @@ def _write(
         lines = (streams.csv_lines if as_csv else streams.text_lines)(keys, rows())
     for line in lines:
         print(line)
-    if not as_json and not as_csv:
-        print(f"The total is {cell_text(pair.total)}, and {cell_text(sums['remainder'])} remains.")
+    if not as_json:
+        (notice if as_csv else print)(_sums(**sums))
+
+
+def _sums(total: object, remainder: object) -> str:
+    from exactpaths.tables import cell_text
+
+    return f"The total is {cell_text(total)}, and the listed paths leave {cell_text(remainder)}."

@@ -2,6 +2,7 @@
 
 import re
 from typing import NamedTuple
+from unicodedata import normalize
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.matrix import Written
@@ -135,7 +136,9 @@ def _checked(edges: list[Listed]) -> list[Listed]:
     edges = [edge for edge in edges if edge.head or not note.search(edge.tail)]
     spelled: dict[str, str] = {}
     for name in (name for edge in edges for name in edge[:2] if len(name) > 2):
-        other = spelled.setdefault(" ".join(name.casefold().rstrip(".").split()), name)
+        other = spelled.setdefault(
+            " ".join(normalize("NFKC", name).casefold().rstrip(".").split()), name
+        )
         if other != name:
             raise Error(
                 f"The edges name both {quoted(other)} and {quoted(name)}; spell them alike if "

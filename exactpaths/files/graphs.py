@@ -39,7 +39,7 @@ def read_graph(graph: Any, directed: bool | None = None) -> Graph:
 
     `directed` says whether the rows of an edge list are arrows, where the file does not.
     """
-    is_named = isinstance(graph, str) and (os.path.isfile(graph) or _FILE_NAME.fullmatch(graph))
+    is_named = isinstance(graph, str) and (_exists(graph) or _FILE_NAME.fullmatch(graph))
     if not is_named and not isinstance(graph, os.PathLike):
         return as_graph(graph)
     path = as_path(graph)
@@ -57,10 +57,14 @@ def read_graph(graph: Any, directed: bool | None = None) -> Graph:
         return _adjacent(square(read_array(path)), directed)
     sheet = read_sheet(path)
     if _is_list(sheet):
-        return as_graph(re.sub(r"(?m)^#.*", "", read_text(path)))
+        return as_graph("\n".join(map(sheet.separator.join, sheet.rows)))
     if listed := edges_in(sheet, weighted=False):
         return _listed(listed, directed)
     return _adjacent(matrix_in(sheet).matrix, directed)
+
+
+def _exists(name: str) -> bool:
+    return os.path.exists(name) and not os.path.isdir(name)
 
 
 def _adjacent(matrix: Square, directed: bool | None) -> Graph:

@@ -58,11 +58,10 @@ def matrix_in(sheet: Sheet) -> Written:
 
 def _cure(header: Row | None, labels: Row | None) -> str:
     if header and labels and any(map(is_text, labels)):
-        keys = [{number_of(label) or label for label in side} for side in (header, labels)]
-        if keys[0] & keys[1]:
-            extra = [x for x in header + labels if (number_of(x) or x) not in keys[0] & keys[1]]
-            if extra:
-                return f"remove or complete {listing(extra)}"
+        columns, rows = ({number_of(x) or x for x in side} for side in (header, labels))
+        shared = columns & rows
+        if shared and (extra := [x for x in header + labels if (number_of(x) or x) not in shared]):
+            return f"remove or complete {listing(extra)}"
     return "if the rows are observations, say so with --kind data"
 
 
@@ -86,6 +85,13 @@ def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
     rows = list(dropwhile(_is_caption, sheet.rows))
     if sheet.separator == " ":
         rows = _unwrapped(list(map(_with_whole_label, rows)))
+    if (
+        len(rows) > 2
+        and sorted(rows[0]) == sorted(r[-1] for r in rows[1:])
+        and is_text(rows[1][-1])
+    ):
+        # The labels stand on the right.
+        rows = [rows[0], *([row[-1], *row[:-1]] for row in rows[1:])]
     header, body = _longest_run(rows)
     while _is_words(body[-1]) and body[-1][0] not in (header or ()):
         body = body[:-1]
@@ -93,7 +99,9 @@ def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
         if _numbers_columns(row, body[start + 1 :]):
             return row, body[start + 1 :]
     if header is not None and _heads(header, body):
-        return header, body
+        # pandas prints the name of the index on a line of its own.
+        names_index = _is_words(body[0]) and len(body) == len(header) + 1 == len(body[-1])
+        return header, body[names_index:]
     # What stands above a matrix without a header is its title.
     labelled = _are_labelled(body)
     while len(body) > 1 and is_text(body[0][0]) and (len(body[0]) == 1 or not labelled):

@@ -10,7 +10,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -153,23 +153,29 @@ def _workbook(path: Path) -> list[Row]:
                 for pair in zip(values, rows, strict=True)
             ]
     if len(titles) > 1:
-        notice(f"Read {quoted(titles[0])}, the first of the {len(titles)} sheets of {path}.")
+        notice(f"Read {quoted(titles[0])}, the first of the {len(titles)} tables in {path}.")
     return rows
 
 
 def _worksheet(content: io.BytesIO, values: bool) -> tuple[list[str], list[Row]]:
-    """The titles of the sheets that are shown and not empty, and the cells of the first."""
+    """The titles of the visible sheets that hold a table, and the cells of the first."""
     from openpyxl import load_workbook
 
     sheets = load_workbook(content, read_only=True, data_only=values).worksheets
     for sheet in sheets:
         sheet.reset_dimensions()
     sheets = [s for s in sheets if s.sheet_state == "visible" and any(s.values)]
+    sheets = [sheet for sheet in sheets if _has_table(sheet)] or sheets
     rows, count = [], 0
     for row in sheets[0].values if sheets else []:
         CELLS.check(count := count + len(row) + 1)
         rows.append(["" if cell is None else str(cell).strip() for cell in row])
     return [sheet.title for sheet in sheets], rows
+
+
+def _has_table(sheet: Any) -> bool:
+    """Unlike a cover sheet, with its lines of text."""
+    return any(len(row) - row.count(None) > 1 for row in islice(sheet.values, 100))
 
 
 def read_array(path: Path) -> Any:

@@ -87,7 +87,7 @@ def paths(found: Decomposition | StrongestPaths) -> Figure:
     part = f" ({len(vertices)} of {len(model.names)} variables)" * (
         len(vertices) < len(model.names)
     )
-    shown = f"The {len(terms)} strongest paths" if len(terms) > 1 else "The strongest path"
+    shown = f"The network, with {len(terms)} path{'s' * (len(terms) > 1)}"
     if isinstance(found, Decomposition) and found.complete and len(terms) == len(found):
         shown = f"All {len(terms)} paths" if len(terms) > 1 else "The only path"
     _title(left, (shown if terms else "No path") + part)

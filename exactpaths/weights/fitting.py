@@ -119,7 +119,7 @@ def _newton(target: Array, rows: Array, columns: Array) -> Array:
     def sandwich(outer: Any) -> Callable[[Array], Array]:
         def apply(entries: Array) -> Array:
             product = outer @ (matrix(entries) @ outer)
-            return np.asarray(product[rows, columns] + product[columns, rows]) / 2
+            return np.asarray((product[rows, columns] + product[columns, rows]) / 2)
 
         return apply
 
@@ -134,11 +134,11 @@ def _newton(target: Array, rows: Array, columns: Array) -> Array:
     best, least = entries, np.inf
     for _ in track(range(_NEWTON_STEPS), "Fitting"):
         K = matrix(entries)
-        Sigma = np.linalg.inv(K.toarray())
+        Sigma, doubt = _refined_inverse(K.toarray())
         residual = (Sigma[rows, columns] + Sigma[columns, rows]) / 2 - target
         sparse = len(entries) < K.shape[0] ** 2 / 50
         step = _solve(sandwich(Sigma), sandwich(K if sparse else K.toarray()), residual)
-        decrement, error = np.sqrt(abs(step @ residual)), np.abs(residual / unit).max()
+        decrement, error = np.sqrt(abs(step @ residual)), np.abs(residual / unit).max() + doubt
         if least <= TOLERANCE and error >= least / 2:
             break
         if decrement < 1e-3 and error < least:
@@ -155,6 +155,23 @@ def _newton(target: Array, rows: Array, columns: Array) -> Array:
             "singular or nearly so on this graph; give a sparser graph or more observations."
         )
     return np.asarray(best)
+
+
+def _refined_inverse(K: Array) -> tuple[Array, float]:
+    """The inverse and an estimate of its error, which plain doubles would put above TOLERANCE.
+
+    I − KX is found almost exactly, since the product of the leading bits of K and X is not rounded.
+    """
+
+    def leading(matrix: Array) -> Array:
+        unit = 2.0 ** (np.frexp(np.abs(matrix).max())[1] - 20)
+        return np.asarray(np.round(matrix / unit) * unit)
+
+    X = np.linalg.inv(K)
+    K1, X1 = leading(K), leading(X)
+    excess = (np.eye(len(K)) - K1 @ X1) - (K1 @ (X - X1) + (K - K1) @ X)
+    correction = X @ excess
+    return X + correction, 4 * float(np.abs(correction).max() * np.abs(excess).sum(0).max())
 
 
 def _solve(

@@ -89,12 +89,11 @@ def _gram(X: Array) -> Array:
         for k in range(j + 1):
             product = (pieces[j] @ pieces[k].T).astype(np.int64)
             sums[j + k] += product if j == k else product + product.T
-    return np.asarray(sum(part.astype(object) << bits * k for k, part in enumerate(sums)))
+    return np.asarray(np.sum([part.astype(object) << bits * k for k, part in enumerate(sums)], 0))
 
 
 def _integers(whole: Array) -> Array:
-    converted: Array = np.frompyfunc(int, 1, 1)(whole)
-    return converted
+    return np.asarray(np.frompyfunc(int, 1, 1)(whole))
 
 
 def observations(

@@ -38,6 +38,12 @@ def test_paths_add_up_and_take_numbers_for_names(run, precision):
         )
 
 
+def test_an_exported_table_comes_with_what_it_leaves_out(run, precision):
+    done = run("paths", *precision, 0, 3, "--top", 1, "--csv")
+    (row,) = csv.DictReader(io.StringIO(done.out))
+    assert f"leave {np.linalg.inv(K)[0, 3] - float(row['weight']):.6g}" in done.err
+
+
 def test_paths_given_a_variable(run, precision):
     found = run("paths", *precision, 0, 3, "--given", 1, "--json").json
     assert [path["path"] for path in found["paths"]] == [[0, 3], [0, 2, 3]]

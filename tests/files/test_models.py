@@ -1,4 +1,5 @@
 import io
+import json
 from fractions import Fraction
 
 import networkx as nx
@@ -74,6 +75,8 @@ PARTIAL = {
     "upper triangle in blanks": ("a b c\na 0 .35 -.125\nb   0 .2\nc     0\n", ABC),
     "bare triangle": ("0\n.35 0\n-1/8 2e-1 0\n", NUMBERS),
     "diagonal of −1": ("-1 .35 -.125\n.35 -0.9999999999999999 .2\n-.125 .2 -1\n", NUMBERS),
+    "labels on the right": ("a,b,c,\n0,.35,-.125,a\n.35,0,.2,b\n-.125,.2,0,c\n", ABC),
+    "named index": ("  a b c\nitem\n" + FULL.replace(",", " "), ABC),
     "wrapped": ("  a b\na 0 .35\nb .35 0\nc -.125 .2\n  c\na -.125\nb .2\nc 0\n", ABC),
     "Markdown": (
         "| |a|b|c|\n|---|---|---|---|\n|a|0|.35|-.125|\n|b|.35|0|.2|\n|c|-.125|.2|0|\n",
@@ -171,7 +174,9 @@ def test_refusals_name_their_cause(text, kind, cause, saved):
 
 def test_files_that_libraries_write(tmp_path):
     frame = pd.DataFrame(np.array(R, float), ["=1+1", "b", "c"], ["=1+1", "b", "c"])
-    frame.to_excel(tmp_path / "r.xlsx", startrow=2, startcol=1)
+    with pd.ExcelWriter(tmp_path / "r.xlsx") as book:
+        pd.Series(["A cover sheet"]).to_excel(book, sheet_name="About", index=False)
+        frame.to_excel(book, sheet_name="R", startrow=2, startcol=1)
     nx.write_graphml(nx.from_pandas_adjacency(frame), tmp_path / "r.graphml")
     frame.to_csv(tmp_path / "r.tsv", sep="\t")
     (tmp_path / "r.txt").write_text(str(frame))
@@ -186,6 +191,14 @@ def test_an_exported_table_of_edges_reads_back(saved):
     model = ep.read_model("diet-men")
     again = ep.read_model(saved(model.edges().to_csv()))
     assert again.correlation("soup", "poultry") == model.correlation("soup", "poultry")
+
+
+def test_a_saved_bayesian_network(saved):
+    x, noise = np.random.default_rng(0).integers(99, size=(2, 30))
+    learned = ep.learn({"x": x, "y": 2 * x + noise})
+    path = saved(json.dumps(learned.to_json()), "network.json")
+    assert ep.read_graph(path).arrows == tuple(learned.arcs) == (("x", "y"),)
+    assert ep.read_model(path).covariance("x", "y") == learned.covariance("x", "y")
 
 
 @pytest.mark.parametrize("name", ["x.xlsx", "x.npy", "x.graphml", "x.json"])

@@ -48,7 +48,7 @@ def test_the_waterfall_adds_up_to_the_total(top):
 
 
 def test_weights_beyond_doubles_are_drawn_in_units():
-    model = ep.Model.from_partial_correlations([[0, "3e-400"], ["3e-400", 0]])
+    model = ep.Model.from_partial_correlations([[0, "3e-400"], ["3e-400", 0]], zero_below=0)
     axes = plots.paths(model.decompose(0, 1)).axes[1]
     assert (axes.patches[0].get_width(), axes.get_xlabel()[-6:]) == (3, "1e-400")
 

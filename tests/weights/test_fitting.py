@@ -47,6 +47,21 @@ def test_strong_correlations_and_wild_scales(correlation):
     check_likelihood_equations(model, S, nx.cycle_graph(8), fitting.TOLERANCE)
 
 
+@pytest.mark.parametrize("noise", [3e-3, 1e-3, 3e-4, 1e-4])
+def test_a_nearly_singular_fit_meets_the_tolerance_or_is_refused(noise):
+    random, graph = (
+        np.random.default_rng(1),
+        nx.convert_node_labels_to_integers(nx.grid_2d_graph(3, 4)),
+    )
+    X = random.normal(size=(40, 1)) + noise * random.normal(size=(40, 12))
+    try:
+        model = Model.from_data(X, graph)
+    except ep.Error as error:
+        assert noise < 3e-3 and "does not reach" in str(error)
+    else:
+        check_likelihood_equations(model, np.cov(X.T), graph, fitting.TOLERANCE)
+
+
 def test_data_give_their_sample_covariances():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 3)), columns=["a", "b", "c"])
     assert np.allclose(np.array(Model.from_data(frame).covariance()), frame.cov(), 1e-14, 0)
