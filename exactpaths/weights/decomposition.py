@@ -123,7 +123,7 @@ def _rank(K: Definite, order: list[int], sizes: Sequence[Scalar]) -> bool:
     """Sorts positions by decreasing size, unless that rests on a sign that is not known."""
 
     def compare(i: int, j: int) -> int:
-        return K.sign(sizes[j] - sizes[i]) * K.sign(sizes[j] + sizes[i])
+        return K.sign((sizes[j] - sizes[i]) * (sizes[j] + sizes[i]))
 
     if isinstance(K, RationalMatrix):
         order.sort(key=list(map(abs, sizes)).__getitem__, reverse=True)

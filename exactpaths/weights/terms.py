@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
+from exactpaths.errors import Error
 from exactpaths.graphs import Name
 from exactpaths.graphs.paths import Path
 from exactpaths.matrices.definite import Definite, Scalar, Value
@@ -38,8 +39,8 @@ class Pair:
 
     def __init__(self, model: Model, x: int, y: int, measure: str) -> None:
         self.model, self.x, self.y, self.measure = model, x, y, measure
-        self.every_size: Sequence[Scalar] | None = None
-        """The sizes of all the pair's paths, once they are known and have signs."""
+        self.every_size: Sequence[Scalar] = ()
+        """The sizes of all the pair's paths, once they are known."""
 
     @cached_property
     def square(self) -> Scalar:
@@ -51,7 +52,11 @@ class Pair:
 
     @cached_property
     def absolute_total(self) -> Scalar:
-        return sum(size * self.model.K.sign(size) for size in self.every_size or ())
+        """Zero unless every path is known, and the sign of each."""
+        try:
+            return sum(size * self.model.K.sign(size) for size in self.every_size)
+        except Error:
+            return 0
 
     def scalar(self, size: Scalar) -> Scalar:
         return size
@@ -182,7 +187,7 @@ class Decomposition(_Terms):
         self.model, self.measure = pair.model, pair.measure
         self.x, self.y = self.model.names[pair.x], self.model.names[pair.y]
         self.complete, self.ranked = complete, ranked
-        if complete and ranked:
+        if complete:
             pair.every_size = self._sizes
 
     @cached_property
@@ -207,7 +212,7 @@ class Decomposition(_Terms):
 
     @property
     def _columns(self) -> dict[str, str]:
-        return COLUMNS | ({"absolute_share": "absolute share"} if self._pair.every_size else {})
+        return COLUMNS | ({"absolute_share": "absolute share"} if self._pair.absolute_total else {})
 
     def _table(self, terms: Sequence[Term]) -> Table:
         kind = "inflated correlation" if self.measure == "inflated" else self.measure

@@ -244,6 +244,12 @@ def test_results_show_and_travel():
     assert sum(Fraction(row["absolute_share"]["exact"]) for row in data["paths"]) == 1
 
 
+def test_symbolic_paths_may_have_ranks_and_no_signs():
+    found = Model.symbolic("cycle:5", "equal").decompose(0, 2)
+    assert [term.absolute_share for term in found] == [None, None]
+    assert "absolute" not in repr(found)
+
+
 def test_symbolic_models_are_listed_by_length():
     model = Model.symbolic("complete:4")
     found = model.decompose(0, 3)
