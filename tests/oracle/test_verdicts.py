@@ -16,7 +16,7 @@ NEEDS = {
     "Cutoff": {"families": ["chains"], "max_size": 41},
     "FirstPathsOnly": {"families": ["signs"], "max_size": 7},
     "NanFrom80": {"families": ["sparse"]},
-    "PlusR": {"families": ["signs"], "max_size": 5},
+    "PlusR": {"families": ["signs"], "max_size": 6},
 }
 
 
