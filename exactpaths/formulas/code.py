@@ -28,5 +28,5 @@ def code(formula: Expression, language: str) -> str:
             renamed[symbol] = sympy.Symbol(name)
     try:
         return str(printer.doprint(formula.xreplace(renamed)))
-    except NotImplementedError:
-        raise Error(f"SymPy cannot write a function in this formula for {language}.") from None
+    except (NotImplementedError, ValueError):
+        raise Error(f"A function or a number in this formula has no form in {language}.") from None

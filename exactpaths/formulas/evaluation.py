@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from math import prod
@@ -20,6 +20,8 @@ from exactpaths.matrices.symbolic import SymbolicMatrix, unknown_sign
 PATHS = Limit(
     "number of paths in one loop of a formula", 20_000, "ask for the entry that they sum to"
 )
+
+STEPS = Limit("number of passes through loops in a formula", 50_000)
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,7 @@ class FormulaEvaluator(Evaluator):
     def __init__(self, graph: Graph, K: MinorMatrix) -> None:
         super().__init__(PolynomialArithmetic(K.K.source.region), graph, [])
         self.V, self.source = frozenset(K.index), K.K.source
+        self._passes = 0
         self.K = K  # type: ignore[assignment]
 
     def number(self, term: Term) -> Radical:
@@ -116,6 +119,12 @@ class FormulaEvaluator(Evaluator):
         if term.op not in _OWN:
             return super().value(term, assignment)
         return _OWN[term.op](self, *(self.value(arg, assignment) for arg in term.args))
+
+    def scopes(self, loop: Term, assignment: Assignment) -> Iterator[Assignment]:
+        for scope in super().scopes(loop, assignment):
+            self._passes += 1
+            STEPS.check(self._passes)
+            yield scope
 
     def paths(self, x: int, y: int, inside: Vertices) -> list[Path]:
         found = list(islice(simple_paths(self.graph.masks, x, y, mask_of(inside)), PATHS.most + 1))

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
-from exactpaths.errors import Error
+from exactpaths.errors import Error, Limit
 from exactpaths.formulas.code import code
 from exactpaths.formulas.evaluation import FormulaEvaluator, MinorMatrix
 from exactpaths.formulas.named import NamedMinor, in_minors
@@ -26,6 +25,10 @@ from exactpaths.weights.symbolic import replacements, symbolic_matrix
 
 if TYPE_CHECKING:
     from exactpaths.weights.decomposition import Decomposition
+
+TABLE_TERMS = Limit(
+    "estimated number of terms in a table of paths", 1_000_000, "derive the weight of one path"
+)
 
 
 class Shown(ABC):
@@ -48,9 +51,9 @@ class Shown(ABC):
         """An expression for "numpy" or "r"."""
         return code(self.expression.removeO(), language)
 
-    def subs(self, values: Mapping[Any, object]) -> Expression:
-        """The expression with values for symbols, or for their names."""
-        return self.expression.xreplace(replacements(self._known_symbols(), values))
+    def subs(self, values: Any, value: object = None) -> Expression:
+        """The expression with values for symbols, given as to `Model.subs`."""
+        return self.expression.xreplace(replacements(self._known_symbols(), values, value))
 
     def _known_symbols(self) -> list[Expression]:
         return list(self.expression.free_symbols)
@@ -128,17 +131,21 @@ class Formula(_OfRadical):
 
     def by_paths(self) -> Decomposition:
         """An association as a table with a row for each path."""
-        Sigma, (matrix, *ends) = name("Sigma"), self.term.args or [None]
-        measures: dict[Term | None, str] = {
+        Sigma, args = name("Sigma"), self.term.args
+        measures = {
             Sigma: "covariance",
             Term("corr", Sigma.sort, (Sigma,)): "correlation",
             Term("inflated", Sigma.sort, (Sigma,)): "inflated",
         }
-        if self.term.op != "entry" or matrix not in measures:
+        if self.term.op != "entry" or args[0] not in measures:
             raise Error("Only an entry of Sigma, corr(Sigma) or inflated(Sigma) splits by path.")
         spelled = {str(vertex): vertex for vertex in self.model.names}
-        x, y = (spelled[str(end.value)] for end in ends)
-        return self.model.decompose(x, y, measures[matrix])
+        x, y = (spelled[str(end.value)] for end in args[1:])
+        table = self.model.decompose(x, y, measures[args[0]])
+        # The weight, the inflation factor and the share each repeat the minors of the total.
+        K = symbolic_matrix(self.model)
+        TABLE_TERMS.check(len(table) * 3 * K.minor(range(K.size)).terms)
+        return table
 
 
 class NamedFormula(_OfRadical):

@@ -8,6 +8,8 @@ from functools import partial
 from math import prod
 from string import ascii_lowercase
 
+import sympy
+
 from exactpaths.errors import Error
 from exactpaths.formulas.closed_forms import ClosedForms, DoesNotSplit, n, r
 from exactpaths.formulas.families import SPARE_VALUES, Members, Sequence
@@ -35,7 +37,7 @@ def formula_in_n(name: str, term: Term) -> FormulaInN:
         # What does not depend on n reads best in r, as any one graph gives it.
         member = members.member(last)
         closed = shown_limit = member.source.symbols.expression(member.number(term))
-    names = _Names(members, used)
+    in_sequences, sequences = _Names(members, used).named(term)
     return FormulaInN(
         family=name,
         term=term,
@@ -44,8 +46,8 @@ def formula_in_n(name: str, term: Term) -> FormulaInN:
         least_n=least,
         proved=not guessed_to,
         confirmed_to=last,
-        in_sequences=names.formula(term),
-        recurrences=names.sequences,
+        in_sequences=in_sequences,
+        recurrences=sequences,
         closed_limit=shown_limit,
     )
 
@@ -105,18 +107,21 @@ class _Names:
     """A name such as a(n) for each sequence."""
 
     def __init__(self, members: Members, used: list[Sequence]) -> None:
-        letters = [letter for letter in ascii_lowercase if letter not in "nrt"]
-        names = letters if len(used) <= len(letters) else [f"a_{i}" for i in range(len(used))]
         self._members, self._used = members, used
-        self.sequences = list(map(NamedSequence.of, names, used))
-        self.symbols = Symbols([r, n - members.rest, *(s.function(n) for s in self.sequences)])
+        self.symbols = Symbols([r, n - members.rest, *(sympy.Dummy() for _ in used)])
         self.region = Region({1: 1}, {0: 0})
 
-    def formula(self, term: Term) -> Expression | None:
-        """The term in these names; None if it needs more than names tell, such as a sign."""
+    def named(self, term: Term) -> tuple[Expression | None, list[NamedSequence]]:
+        """The term in the sequences that it keeps; None if it needs more, such as a sign."""
+        left, formula = dict(zip(self.symbols.atoms[2:], self._used, strict=True)), None
         with suppress(Error):
-            return self.symbols.expression(Growing(self._members, self).number(term))
-        return None
+            formula = self.symbols.expression(Growing(self._members, self).number(term))
+            left = {atom: sequence for atom, sequence in left.items() if formula.has(atom)}
+        letters = [letter for letter in ascii_lowercase if letter not in "nrt"]
+        names = letters if len(left) <= len(letters) else [f"a_{i}" for i in range(len(left))]
+        sequences = list(map(NamedSequence.of, names, left.values()))
+        calls = {atom: each.function(n) for atom, each in zip(left, sequences, strict=True)}
+        return None if formula is None else formula.xreplace(calls), sequences
 
     def lift(self, function: RationalFunction) -> RationalFunction:
         return ONE.of(function(self.symbols.variables[:1]))

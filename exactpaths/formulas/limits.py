@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from flint import fmpq
+from flint import fmpz
 
 from exactpaths.formulas.closed_forms import ClosedForms
 from exactpaths.matrices.polynomials import Radical, RationalFunction, Region
@@ -42,7 +42,7 @@ def _dominant(
     for factor, exponent in function.factored().powers.items():
         if any(not rate and 2 + i in factor.variables for i, rate in enumerate(rates)):
             return None
-        groups: dict[Growth, dict[tuple[int, ...], fmpq]] = {}
+        groups: dict[Growth, dict[tuple[int, ...], fmpz]] = {}
         for (k, m, *powers), c in factor.polynomial.terms():
             key = (*(int(e) * rate for e, rate in zip(powers, rates, strict=False)), int(m))
             groups.setdefault(key, {})[k, *[0] * (1 + len(powers))] = c

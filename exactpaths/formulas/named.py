@@ -8,7 +8,7 @@ from exactpaths.errors import Limit
 from exactpaths.formulas.evaluation import FormulaEvaluator, MinorMatrix
 from exactpaths.graphs import Graph, Name
 from exactpaths.language import Term
-from exactpaths.matrices.polynomials import Minors, Radical, RationalFunction, Region
+from exactpaths.matrices.polynomials import Minors, Radical, RationalFunction
 from exactpaths.matrices.symbolic import Source, SymbolicMatrix
 from exactpaths.matrices.symbols import Expression, Symbols
 
@@ -30,7 +30,7 @@ class _Naming(Minors):
             letter += "D"
         self.first = len(own)
         self.symbols = Symbols([*own, *sympy.symbols(f"{letter}_1:{NAMES.most + 1}")])
-        self.region = Region(K.source.symbols.signs, K.source.region.interior)
+        self.region = K.source.symbols.region(K.source.region.interior)
         self.named: dict[tuple[tuple[int, ...], ...], int] = {}
         point = self.symbols.variables[: self.first]
         super().__init__(
@@ -55,11 +55,10 @@ def in_minors(
     evaluator = FormulaEvaluator(graph, MinorMatrix.of(source.matrix()))
     evaluator.free_variables = naming.first
     number = evaluator.number(term)
-    minors = {
-        naming.symbols.atoms[v]: NamedMinor(
-            *(tuple(graph.vertices[u] for u in side) for side in key)
-        )
-        for key, v in naming.named.items()
-        if v in number.variables
-    }
-    return naming.symbols, number, minors
+    # Minors that cancelled give up their names.
+    atoms, minors = list(naming.symbols.atoms), {}
+    left = [(key, v) for key, v in naming.named.items() if v in number.variables]
+    for name, (key, v) in zip(naming.symbols.atoms[naming.first :], left, strict=False):
+        atoms[v] = name
+        minors[name] = NamedMinor(*(tuple(graph.vertices[u] for u in side) for side in key))
+    return Symbols(atoms), number, minors

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import sympy
 
+from exactpaths.errors import Error
 from exactpaths.formulas.closed_forms import n, r, t
 from exactpaths.formulas.families import FAMILIES, Sequence
 from exactpaths.formulas.formula import Shown
@@ -96,7 +97,14 @@ class FormulaInN(Shown):
 
     @property
     def latex(self) -> str:
-        return latex(self.closed_form) + rf",\quad t = {latex(T)}" * self.closed_form.has(t)
+        return latex(self.closed_form) + (
+            rf",\quad t = {latex(T)}" if self.closed_form.has(t) else ""
+        )
+
+    def series(self, order: int = 6) -> NoReturn:
+        raise Error(
+            "A series in r needs one graph, as its first terms vary with n; give n a value."
+        )
 
     def _known_symbols(self) -> list[Expression]:
         return [n, r]

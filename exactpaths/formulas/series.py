@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import sympy
-from flint import fmpq, fmpz_mpoly
+from flint import fmpq, fmpz, fmpz_mpoly
 
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.matrices.polynomials import Radical, RationalFunction
@@ -61,7 +61,7 @@ def _summand(symbols: Symbols, summand: Summand, order: int) -> Expression:
 
 def _by_degree(polynomial: fmpz_mpoly) -> tuple[int, list[RationalFunction]]:
     """The least degree, and the homogeneous parts from that degree on."""
-    parts: dict[int, dict[tuple[int, ...], object]] = {}
+    parts: dict[int, dict[tuple[int, ...], fmpz]] = {}
     for exponents, coefficient in polynomial.terms():
         parts.setdefault(int(sum(exponents)), {})[exponents] = coefficient
     ring, degrees = polynomial.context(), range(min(parts), max(parts) + 1)

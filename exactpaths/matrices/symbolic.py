@@ -43,7 +43,8 @@ class Source:
     def bordered(self, common: int, u: int, v: int) -> RationalFunction:
         """The minor on the common vertices, bordered by row u and column v."""
         crossed = (common >> u).bit_count() + (common >> v).bit_count()
-        return (-1) ** crossed * self.minor(common | 1 << u, common | 1 << v)
+        minor = self.minor(common | 1 << u, common | 1 << v)
+        return -minor if crossed % 2 else minor
 
 
 def never_definite(vertices: Sequence[int]) -> Error:
@@ -51,6 +52,17 @@ def never_definite(vertices: Sequence[int]) -> Error:
         "The matrix is not positive definite for any value of its symbols: "
         f"look at rows and columns {quoted(list(vertices))}, counted from 0."
     )
+
+
+def _check_numbers(rows: SparseRows) -> None:
+    """Refuses a matrix if a block of it that has no symbols is not definite."""
+    plain: dict[int, int] = {}
+    for u, row in enumerate(rows):
+        if not any(x.powers for v, x in row.items() if v == u or v in plain):
+            plain[u] = len(plain)
+    block = [{plain[v]: x.coefficient for v, x in rows[u].items() if v in plain} for u in plain]
+    if block and (part := RationalMatrix(block).indefinite_part()):
+        raise never_definite([u for u in plain if plain[u] in part])
 
 
 class SymbolicMatrix(Definite):
@@ -63,13 +75,15 @@ class SymbolicMatrix(Definite):
     @staticmethod
     def of(symbols: Symbols, rows: SparseRows, identity: Sequence[int] = ()) -> SymbolicMatrix:
         """`identity` is the point at which K = I, given only if the entries are linear."""
-        region = Region(symbols.signs, dict(enumerate(identity)))
+        region = symbols.region(dict(enumerate(identity)))
         K = Source(Minors(rows), symbols, region, len(rows)).matrix()
         K.rows = rows
         for v, row in enumerate(rows):
-            if Region(symbols.signs).sign(row.get(v, ZERO)) in (0, -1):
+            if symbols.region().sign(row.get(v, ZERO)) in (0, -1):
                 raise never_definite([v])
             region.add_positive(row[v])
+        if not identity:
+            _check_numbers(rows)
         if len(symbols.atoms) == 1:
             region.decide = lambda factors: K._assumed_line.sign(factors)
             if not identity and not K._assumed_line.intervals:
@@ -147,7 +161,7 @@ class SymbolicMatrix(Definite):
         # Definiteness can change only where the determinant vanishes or an entry has a pole.
         boundary = [*self.minor(range(self.size)).factored().powers]
         boundary += [f for row in self.rows for x in row.values() for f in x.denominator().powers]
-        if self.source.region.interior and not self.eliminated:
+        if self.source.region.interior == {0: 0} and not self.eliminated:
             return Line(boundary, None)
         boundary += self.source.symbols.variables[0].powers if sign else ()
         return Line(boundary, lambda x: sign * x >= 0 and not self.at([x]).indefinite_part())

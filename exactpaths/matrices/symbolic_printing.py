@@ -27,10 +27,11 @@ class _Rising(Printer):  # type: ignore[misc]
         return terms if total.free_symbols == {sympy.Symbol("n")} else sorted(terms, key=_degree)
 
 
-def _degree(term: Expression) -> tuple[int, int]:
-    """A power with n in its exponent counts as higher than any other."""
+def _degree(term: Expression) -> tuple[bool, int, int]:
+    """A power with n in its exponent counts as higher than any other; O(...) is last."""
     exponents = [e for base, e in term.as_powers_dict().items() if not base.is_number]
-    return sum(not e.is_number for e in exponents), sum(e for e in exponents if e.is_Rational)
+    in_n = sum(not e.is_number for e in exponents)
+    return term.is_Order, in_n, sum(e for e in exponents if e.is_Rational)
 
 
 class _Text(_Rising, StrPrinter):  # type: ignore[misc]
@@ -45,5 +46,6 @@ class _Latex(_Rising, LatexPrinter):  # type: ignore[misc]
         if not subscripts:
             return str(super()._print_Symbol(symbol, style))
         words = [s if len(s) == 1 or s.isdigit() else rf"\mathrm{{{s}}}" for s in subscripts]
+        head = super()._print_Symbol(sympy.Symbol(letter))
         comma = "" if all(len(s) == 1 for s in subscripts) else ","
-        return f"{{{super()._print_Symbol(sympy.Symbol(letter))}}}_{{{comma.join(words)}}}"
+        return f"{head if letter.isalpha() else f'{{{head}}}'}_{{{comma.join(words)}}}"

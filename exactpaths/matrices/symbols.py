@@ -1,6 +1,6 @@
 """Between SymPy's expressions, which users read and write, and FLINT's rational functions."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, cmp_to_key
 from math import prod
 from typing import Any
@@ -11,7 +11,8 @@ from flint import fmpq, fmpz_mpoly
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.exact import rational
 from exactpaths.language.parser import EXPONENT
-from exactpaths.matrices.polynomials import Radical, RationalFunction, variables
+from exactpaths.matrices.polynomials import Radical, RationalFunction, Region, variables
+from exactpaths.matrices.polynomials.factors import Factor
 from exactpaths.matrices.polynomials.layout import LATEX, TEXT, Product, Summand, layout, written
 from exactpaths.matrices.symbolic_printing import latex
 
@@ -29,6 +30,7 @@ class Symbols:
 
     def __init__(self, atoms: Sequence[Expression]) -> None:
         self.atoms, self.variables = tuple(atoms), variables(len(atoms))
+        self._converted: dict[Factor, Expression] = {}
         self._variable = dict(zip(self.atoms, self.variables, strict=True))
 
     @cached_property
@@ -36,6 +38,11 @@ class Symbols:
         """The signs that the atoms' assumptions give them, wherever they are not zero."""
         signs = (1 if x.is_nonnegative else -1 if x.is_nonpositive else 0 for x in self.atoms)
         return {v: sign for v, sign in enumerate(signs) if sign}
+
+    def region(self, interior: Mapping[int, int] | None = None) -> Region:
+        """What the assumptions allow."""
+        weak = [v for v in self.signs if not self.atoms[v].is_nonzero]
+        return Region(self.signs, interior, weak=weak)
 
     def function(self, value: object) -> RationalFunction:
         """A number, or an expression in the atoms."""
@@ -60,18 +67,23 @@ class Symbols:
         return expression(summands, self.polynomial)
 
     def text(self, number: Radical, printer: Callable[[Expression], str] = str) -> str:
-        if terms(summands := layout(number)) <= PRINTABLE_TERMS:
+        if _printable(summands := layout(number)):
             return printer(expression(summands, self.polynomial))
         return written(summands, [_enclosed(x, str(x), "({})") for x in self.atoms], TEXT)
 
     def latex(self, number: Radical) -> str:
-        if terms(summands := layout(number)) <= PRINTABLE_TERMS:
+        if _printable(summands := layout(number)):
             return latex(expression(summands, self.polynomial))
         return written(
             summands, [_enclosed(x, latex(x), LATEX.brackets) for x in self.atoms], LATEX
         )
 
     def polynomial(self, polynomial: fmpz_mpoly) -> Expression:
+        if (key := Factor(polynomial)) not in self._converted:
+            self._converted[key] = self._convert(polynomial)
+        return self._converted[key]
+
+    def _convert(self, polynomial: fmpz_mpoly) -> Expression:
         """What `Add` and `Mul` would build, but without their slow search for like terms."""
         keys = [
             [(-1, c)] * (c != 1) + [power for power in enumerate(exponents) if power[1]]
@@ -109,6 +121,16 @@ def atoms(value: object) -> Iterator[Expression]:
 
 def terms(summands: Sequence[Summand]) -> int:
     return sum(len(p) for summand in summands for part in summand[:3] for p, _ in part.powers)
+
+
+def _printable(summands: Sequence[Summand]) -> bool:
+    """Whether SymPy can print it soon. Python refuses to print integers of 4,300 digits."""
+    parts = [part for summand in summands for part in summand[:3]]
+    return terms(summands) <= PRINTABLE_TERMS and all(
+        bits < 10_000
+        for part in parts
+        for bits in (part.coefficient.height_bits(), *(Factor(p).bits for p, _ in part.powers))
+    )
 
 
 def expression(

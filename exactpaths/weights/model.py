@@ -173,11 +173,14 @@ class Model:
 
         return free_symbols(self)
 
-    def subs(self, values: Mapping[Any, object]) -> Model:
-        """The model with values for symbols, or for their names; rational if no symbol is left."""
+    def subs(self, values: Any, value: object = None) -> Model:
+        """The model with values for symbols; a rational one if no symbol is left.
+
+        Give a mapping from symbols or their names, or one symbol and its `value`.
+        """
         from exactpaths.weights.symbolic import substitute
 
-        return substitute(self, values)
+        return substitute(self, values, value)
 
     def definite_region(self) -> DefiniteRegion:
         """The values of the symbols at which K is positive definite."""
@@ -203,6 +206,8 @@ class Model:
 
         With `residual`, det Σ / ∏ det Σ_AA·Ā.
         """
+        if not isinstance(blocks, Iterable):
+            raise Error("Give the blocks as collections of names, such as [[0, 1], [2]].")
         K, parts = self.K, self.graph.disjoint(*blocks)
         if missing := self._rest(v for part in parts for v in part):
             raise Error(f"The blocks are no partition: none has {quoted(self.names[missing[0]])}.")
@@ -251,6 +256,8 @@ class Model:
     ) -> Value:
         """The bound (27), which the size of every x–y weight stays strictly below."""
         K, u, v = self.K, self.graph.position(x), self.graph.position(y)
+        if u == v:
+            raise Error(f"A path joins two different variables, and both ends are {quoted(x)}.")
         factor, square = self._scale(u, v, measure, delta)
         square = square / measures.squared_scale(K, "inflated", u, v)
         return abs(factor) * K.value(self._collinearity(), square)

@@ -5,10 +5,15 @@ from typing import Any
 
 import sympy
 
+from exactpaths.errors import Limit
 from exactpaths.matrices.polynomials.line import Root
 from exactpaths.matrices.symbolic import SymbolicMatrix
 from exactpaths.matrices.symbolic_printing import latex, readable
 from exactpaths.matrices.symbols import Expression
+
+DEGREE = Limit(
+    "degree of the algebraic number at an end of the interval", 60, "use a smaller graph"
+)
 
 
 class DefiniteRegion:
@@ -30,6 +35,8 @@ class DefiniteRegion:
             return None
         oo, lines = sympy.oo, self._K.line().intervals
         parts = [sympy.Interval.open(_number(a, -oo), _number(b, oo)) for a, b, _ in lines]
+        if not (x.is_nonnegative or x.is_nonpositive):
+            return sympy.Union(*parts)
         low, high = 0 if x.is_nonnegative else -oo, 0 if x.is_nonpositive else oo
         assumed = sympy.Interval(low, high, bool(x.is_positive), bool(x.is_negative))
         return sympy.Union(*(part & assumed for part in parts))
@@ -56,6 +63,7 @@ class DefiniteRegion:
 def _number(root: Root | None, infinity: Expression) -> Expression:
     if root is None:
         return infinity
+    DEGREE.check(root.polynomial.degree())
     coefficients = [int(c) for c in reversed(root.polynomial.coeffs())]
     return sympy.rootof(sympy.Poly(coefficients, sympy.Symbol("x")), root.rank)
 
@@ -65,6 +73,6 @@ def _inequalities(x: Expression, interval: Expression) -> str:
         return str(end) if end.is_Rational else f"{end} (about {end.evalf(6)})"
 
     start, end = interval.inf, interval.sup
-    low = f"{shown(start)} {'<=' if start in interval else '<'} " if start.is_finite else ""
-    high = f" {'<=' if end in interval else '<'} {shown(end)}" if end.is_finite else ""
+    low = f"{shown(start)} {'<=' if not interval.left_open else '<'} " if start.is_finite else ""
+    high = f" {'<=' if not interval.right_open else '<'} {shown(end)}" if end.is_finite else ""
     return f"{low}{x}{high}" if low or high else f"{x} is any number"

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, NamedTuple
 
+from exactpaths.errors import Error, quoted
+from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
 from exactpaths.matrices.definite import Value
 from exactpaths.tables import Table, Tabular
@@ -44,11 +47,13 @@ class NamedMatrix(Tabular):
             rows.append([rows[v][u] if v < u else entry(u, v) for v in range(size)])
         return NamedMatrix(graph, rows)
 
-    def __getitem__(self, key: int | tuple[Name, Name]) -> Any:
-        if isinstance(key, tuple):
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, tuple) and len(key) == 2:
             u, v = map(self._graph.position, key)
             return self._rows[u][v]
-        return list(self._rows[key])
+        if isinstance(key, Integral) and -len(self) <= int(key) < len(self):
+            return list(self._rows[int(key)])
+        raise Error(f"Index a matrix by two names or by a row's position, not by {quoted(key)}.")
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -65,9 +70,18 @@ class NamedMatrix(Tabular):
         return [list(row) for row in self._rows]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """The entries as they are, which is how SymPy reads them."""
         import numpy
 
-        return numpy.array(self._rows, dtype=dtype or float)
+        return numpy.array(self._rows, dtype=dtype or object)
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        """Doubles, which NumPy prefers to `__array__`; formulas have none."""
+        if not isinstance(self._rows[0][0], Exact):
+            raise AttributeError("__array_interface__")
+        doubles = self.__array__(float)
+        return {"shape": self.shape, "typestr": doubles.dtype.str, "data": doubles, "version": 3}
 
     def _sympy_(self) -> Any:
         import sympy

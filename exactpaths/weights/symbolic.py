@@ -56,12 +56,17 @@ def symbolic_model(graph: Any, entries: Any) -> Model:
     return Model(K, graph)
 
 
-def labels(graph: Graph) -> list[str]:
-    """Each vertex as the names of symbols have it: its name if that will do, or its position."""
+def _subscripts(graph: Graph, pairs: list[tuple[int, int]]) -> list[str]:
+    """From the names of the vertices, numbers in rising order; or else from their positions."""
     words = [re.sub(r"[^A-Za-z0-9]+", "_", str(name)).strip("_") for name in graph.vertices]
-    names = [f"{words[u]}_{words[v]}" for u, v in [*_loops(graph), *_edges(graph)]]
-    usable = all(words) and len(set(names)) == len(names)
-    return words if usable else [str(v) for v in range(len(words))]
+    numbered = all(word.isdigit() for word in words)
+
+    def place(v: int) -> tuple[int, str]:
+        return (len(words[v]), words[v]) if numbered else (v, "")
+
+    named = ["_".join(words[v] for v in sorted(pair, key=place)) for pair in pairs]
+    usable = all(words) and len(set(words)) == len(words) and len(set(named)) == len(named)
+    return named if usable else [f"{u}_{v}" for u, v in pairs]
 
 
 def _loops(graph: Graph) -> list[tuple[int, int]]:
@@ -82,8 +87,8 @@ def _of_kind(graph: Graph, kind: str) -> SymbolicMatrix:
         values = [-symbols.variables[0]] * len(pairs)
     else:
         VARIABLES.check(len(pairs))
-        letter, words = "k" if kind == "generic" else "r", labels(graph)
-        symbols = Symbols([sympy.Symbol(f"{letter}_{words[u]}_{words[v]}") for u, v in pairs])
+        letter = "k" if kind == "generic" else "r"
+        symbols = Symbols([sympy.Symbol(f"{letter}_{each}") for each in _subscripts(graph, pairs)])
         identity = [int(u == v) for u, v in pairs]
         values = [x if kind == "generic" else -x for x in symbols.variables]
     for (u, v), value in zip(pairs, values, strict=True):
@@ -147,8 +152,11 @@ def free_symbols(model: Model) -> tuple[Expression, ...]:
     return tuple(dict.fromkeys(s for some in every for s in sorted(some, key=str)))
 
 
-def replacements(known_atoms: Iterable[Expression], values: object) -> dict[Expression, Expression]:
-    """From a mapping whose keys are symbols or their names."""
+def replacements(
+    known_atoms: Iterable[Expression], values: object, single: object
+) -> dict[Expression, Expression]:
+    """From a mapping whose keys are symbols or their names, or from one key and its `single`."""
+    values = values if single is None else {str(values): single}
     if not isinstance(values, Mapping):
         raise Error("Give the values as a mapping, such as {'r': '0.3'}.")
     known = {str(symbol): symbol for atom in known_atoms for symbol in atom.free_symbols}
@@ -165,9 +173,9 @@ def replacements(known_atoms: Iterable[Expression], values: object) -> dict[Expr
     return found
 
 
-def substitute(model: Model, values: object) -> Model:
+def substitute(model: Model, values: object, single: object) -> Model:
     K = symbolic_matrix(model)
-    replaced = replacements(K.source.symbols.atoms, values)
+    replaced = replacements(K.source.symbols.atoms, values, single)
     needed = set(free_symbols(model))
     images = [
         atom.xreplace(replaced) if atom.free_symbols <= needed else sympy.Integer(0)

@@ -44,7 +44,9 @@ class PolynomialArithmetic(Arithmetic):
 
     def det(self, rows: Rows) -> RationalFunction:
         every = (1 << len(rows)) - 1
-        det = _minors(rows)(every, every) if _polynomial(rows) else super().det(rows)
+        det: RationalFunction = (
+            _minors(rows)(every, every) if _polynomial(rows) else super().det(rows)
+        )
         return self.region.add_positive(det)
 
     def inv(self, rows: Rows) -> Rows:

@@ -104,7 +104,7 @@ def _by_elimination(rows: Rows, terms: int, bits: int) -> fmpz_mpoly:
     """Bareiss's method, which here touches a row only when it has an entry to lose."""
     guards.PRODUCTS.check(sum(_work(rows, terms, bits)))
     left = {i: dict(row) for i, row in enumerate(rows)}
-    pivot = next(iter(rows[0].values())).context().constant(1)
+    pivot: fmpz_mpoly = next(iter(rows[0].values())).context().constant(1)
     divisors, pivots = dict.fromkeys(left, pivot), {}
     while left:
         i = min(left, key=lambda i: len(left[i]))

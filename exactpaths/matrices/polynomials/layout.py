@@ -34,7 +34,9 @@ def layout(number: Radical) -> list[Summand]:
 def _summand(region: Region, coefficient: RationalFunction, radicand: RationalFunction) -> Summand:
     of = RationalFunction.product
     below = {f for f in radicand.powers if coefficient.powers.get(f, 0) < 0}
-    signs = {f: region.sign(of([(f, 1)])) for f in radicand.powers}
+    # With an interior point, the constant terms already turn the factors of minors the right way.
+    asked = radicand.powers if region.interior else {**coefficient.powers, **radicand.powers}
+    signs = {f: region.sign(of([(f, 1)])) for f in asked}
     # Under a root, f⁴ may be traded for f² outside it, and f² for |f|.
     absolute = of((f, -1 if f in below else 1) for f, e in radicand.powers.items() if e == 2)
     root = of((f, 2 - e) for f, e in radicand.powers.items() if e != 2) * radicand.coefficient
@@ -110,7 +112,7 @@ def written(summands: Sequence[Summand], names: Sequence[str], notation: Notatio
         lines: list[list[str]] = [[], []]
         if term.absolute.powers:
             lines[0].append(notation.absolute.format(product(term.absolute)))
-        if term.root != (1, []):
+        if term.root.powers or term.root.coefficient != 1:
             lines[term.root_below].append(notation.root.format(product(term.root)))
         return product(term.plain, *lines)
 

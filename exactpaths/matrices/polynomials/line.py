@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq, fmpz_poly
 
@@ -63,7 +63,8 @@ def _univariate(factor: Factor) -> fmpz_poly:
 def _roots(polynomial: fmpz_poly, bits: int) -> list[Root]:
     # FLINT isolates the roots, and gives each real one an imaginary part of exactly zero.
     with ctx.workprec(bits):
-        real = [z.real for z, _ in polynomial.complex_roots() if z.imag.is_zero()]
+        roots: Any = polynomial.complex_roots()
+    real = [z.real for z, _ in roots if z.imag.is_zero()]
     ends = sorted(
         (_exact(x.mid()) - _exact(x.rad()), _exact(x.mid()) + _exact(x.rad())) for x in real
     )

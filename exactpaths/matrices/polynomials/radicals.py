@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import combinations
+from math import prod
 from operator import mul
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from exactpaths.errors import DivisionByZero, Error, Limit
 from exactpaths.matrices.polynomials.factors import Factor
@@ -16,6 +17,7 @@ from exactpaths.matrices.polynomials.minors import ONE, ZERO
 from exactpaths.matrices.polynomials.signs import Region, UnknownSign
 
 ROOTS = Limit("number of unlike square roots in a formula", 200)
+POWER = Limit("exponent of a sum of square roots", 12)
 
 # A coefficient and a radicand.
 Term = tuple[RationalFunction, RationalFunction]
@@ -128,9 +130,10 @@ class Radical:
         return Radical(self.region, [(-a if factor in p.powers else a, p) for a, p in self.terms])
 
     def __pow__(self, exponent: int) -> Radical:
-        if len(self.terms) == 1:
-            [(a, p)] = self.terms
+        if len(self.terms) < 2:
+            [(a, p)] = self.terms or [(ZERO, ONE)]
             return self.of(self.region, a**exponent, p**exponent)
+        POWER.check(exponent)
         return reduce(mul, [self] * exponent, self.of(self.region, ONE))
 
     def __repr__(self) -> str:
@@ -149,9 +152,15 @@ def _term(region: Region, coefficient: RationalFunction, radicand: RationalFunct
     signed, sign = _signed_part(region, odd)
     outside /= ONE.product((f, 1) for f in odd if f not in signed)
     number = radicand.coefficient
-    whole = abs(number.p * number.q)
-    outside *= fmpq(whole.isqrt() if whole.is_square() else 1, number.q) * sign
+    outside *= fmpq(_square_part(abs(number.p * number.q)), number.q) * sign
     return coefficient * outside, radicand / outside**2
+
+
+def _square_part(whole: fmpz) -> fmpz:
+    """A number whose square divides it: the largest, unless it is too long to factor."""
+    if whole.bit_length() > 64:
+        return whole.isqrt() if whole.is_square() else fmpz(1)
+    return prod((prime ** (times // 2) for prime, times in whole.factor()), start=fmpz(1))
 
 
 def _signed_part(region: Region, factors: Sequence[Factor]) -> tuple[Sequence[Factor], int]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from math import prod
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from exactpaths.errors import Error
 from exactpaths.matrices.polynomials.factors import Factor
@@ -25,18 +25,21 @@ class UnknownSign(Error):
 class Region:
     """The values of the variables at which some functions, such as principal minors, are positive.
 
-    `signs` holds the assumed sign of some variables. `interior` is a point of the region's
-    projection onto some variables, and may be given only if that projection is connected.
+    `signs` holds the assumed sign of some variables, of which those in `weak` may also be zero.
+    `interior` is a point of the region's projection onto some variables, and may be given only if
+    that projection is connected.
     `decide` may know the sign that a product of factors keeps on the region.
     """
 
     def __init__(
         self,
         signs: Mapping[int, int] | None = None,
-        interior: Mapping[int, fmpq | int] | None = None,
+        interior: Mapping[int, int] | None = None,
         decide: Callable[[Factors], int | None] = lambda factors: None,
+        weak: Iterable[int] = (),
     ) -> None:
         self.signs, self.interior, self.decide = signs or {}, interior or {}, decide
+        self._signed_strictly = self.signs.keys() - set(weak)
         self._unread: list[RationalFunction] = []
         self._nonzero: set[Factor] = set()
         # Products of factors with their signs, in echelon form over the field of two elements.
@@ -99,7 +102,7 @@ class Region:
             sign = _sign(polynomial.coefficient(i)) * prod(odd)
             if sign in (0, -shared):
                 return 0, False
-            shared, strict = sign, strict or present.keys() <= self.signs.keys()
+            shared, strict = sign, strict or present.keys() <= self._signed_strictly
         return shared, strict
 
 
@@ -107,5 +110,5 @@ def _odd(function: RationalFunction) -> Factors:
     return frozenset(factor for factor, exponent in function.powers.items() if exponent % 2)
 
 
-def _sign(number: object) -> int:
-    return int(fmpq(number) > 0) - int(fmpq(number) < 0)  # type: ignore[arg-type]
+def _sign(number: fmpq | fmpz) -> int:
+    return (number > 0) - (number < 0)
