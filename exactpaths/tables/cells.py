@@ -31,6 +31,10 @@ def cell_text(cell: object, digits: int = 6) -> str:
 
 def shown(cell: object) -> str:
     """A cell as a reader sees it."""
+    if hasattr(cell, "free_symbols"):
+        from exactpaths.matrices.symbolic_printing import readable
+
+        return visible(readable(cell))
     return visible(cell_text(cell))
 
 

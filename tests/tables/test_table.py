@@ -43,6 +43,10 @@ def test_numbers_and_formulas_are_mathematics_in_latex():
     assert r"$-2 \times 10^{-30}$ & $r^{2}$ \\" in table.to_latex()
 
 
+def test_a_formula_is_shown_in_rising_powers():
+    assert str(Table({"a": "a"}, [[1 - sympy.Symbol("r") ** 2]])).endswith("1 - r**2")
+
+
 def test_a_notebook_gets_the_start_of_a_long_table():
     assert "1,000 more rows" in Table({"n": "n"}, [[n] for n in range(2000)])._repr_html_()
 
