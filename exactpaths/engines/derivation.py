@@ -92,7 +92,7 @@ def _case(leaves: list[Leaf]) -> Iterator[Line]:
         notation = Notation(diagram)
         if diagram != case.diagram:
             yield from _shape(group[0], notation)
-        argued = [leaf for leaf in group if leaf.steps]
+        argued = sorted((leaf for leaf in group if leaf.steps), key=lambda leaf: leaf.way)
         yield from _sides((argued or group)[-1], notation)
         arguments = _merged(tuple(_argument(leaf, notation)) for leaf in argued)
         for argument in arguments[:_MOST_BRANCHES]:
@@ -172,7 +172,8 @@ def _compared(term: Term) -> Iterator[Term]:
 
 
 def _argument(leaf: Leaf, notation: Notation) -> Iterator[Line]:
-    assumed, cited = [], []
+    assumed: list[Line] = []
+    cited: list[Line] = []
     for step, fact in leaf.steps:
         tag = step.get("axiom", "").split(" ")[0]
         relation = notation.relation(fact.form, fact.relation)

@@ -102,7 +102,7 @@ class Notation:
         total = None
         terms = [term for each in ordered(form) for term in each.terms.items()]
         for powers, c in sorted(terms, key=lambda term: term[1] < 0):
-            term = self._monomial(powers, abs(c))
+            term = self._monomial(powers, max(c, -c))
             if total is None:
                 total = term if c > 0 else _apply("neg", term)
             else:
@@ -110,7 +110,7 @@ class Notation:
         return total or _number(0)
 
     def relation(self, form: Form, op: str) -> Term:
-        """`form op 0`, with each term on the side where it is positive, and nothing below a line."""
+        """`form op 0`, with each term on the side where it is positive, and no quotient."""
         match form.symbols():
             case [("flag", kind, *args)] if kind not in ("size", "term") and len(form.terms) == 1:
                 predicate = self._predicate(kind, args)
@@ -135,7 +135,8 @@ class Notation:
                 merged[(kind, 0, *args[1:]), size, sign] |= 1 << args[0]
             else:
                 merged[(kind, *args), size, sign] = 0
-        above, below = [_number(coefficient)] * (coefficient != 1), []
+        above = [_number(coefficient)] * (coefficient != 1)
+        below: list[Term] = []
         for (symbol, size, sign), blocks in merged.items():
             factor = self._quantity(symbol, blocks)
             if symbol[0] == "parity":
@@ -146,7 +147,7 @@ class Notation:
                 factor = _apply("abs", factor)
             elif not size:
                 factor, size = _apply("sign", factor), sign
-            (above if size > 0 else below).append(_power(factor, Fraction(abs(size))))
+            (above if size > 0 else below).append(_power(factor, abs(Fraction(size))))
         top = _joined("*", above, 1)
         return _apply("/", top, _joined("*", below, 1)) if below else top
 

@@ -102,6 +102,14 @@ class Exact:
     def as_integer_ratio(self) -> tuple[int, int]:
         return self.as_fraction().as_integer_ratio()
 
+    @property
+    def numerator(self) -> int:
+        return self.as_fraction().numerator
+
+    @property
+    def denominator(self) -> int:
+        return self.as_fraction().denominator
+
     def terms(self) -> list[tuple[Fraction, int]]:
         """The non-zero (coefficient, radicand) pairs; the rational part has radicand 1."""
         return [(Fraction(c, self._below), r) for r, c in self._scaled(1) if c]

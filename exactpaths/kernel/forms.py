@@ -100,7 +100,7 @@ class Form:
                 raise Unsupported
             return product([self] * int(exponent))
         [(powers, c)] = self.terms.items()
-        if abs(exponent) * max(abs(c.numerator), c.denominator).bit_length() > MOST_BITS:
+        if abs(exponent.numerator) * (c.numerator * c.denominator).bit_length() > MOST_BITS:
             raise Unsupported
         if exponent.denominator == 1:
             whole = int(exponent)
@@ -116,7 +116,7 @@ class Form:
     def __abs__(self) -> Form:
         """For a single term."""
         return Form(
-            (monomial((s, 2 if s[0] in SIGNS else k) for s, k in powers), abs(c))
+            (monomial((s, 2 if s[0] in SIGNS else k) for s, k in powers), max(c, -c))
             for powers, c in self.terms.items()
         )
 

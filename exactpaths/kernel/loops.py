@@ -127,7 +127,9 @@ def _product_over_region(branch: Branch, value: Form, region: int) -> Form:
     for symbol, power in powers.items():
         if symbol in (("delta", v), ("unit", "delta", v)):
             result *= Form.symbol(*symbol[:-1], region) ** power
-        elif symbol[0] != "D" or ((other := symbol[1] ^ 1 << v) and powers.get(("D", other)) != -power):
+        elif symbol[0] != "D" or (
+            (other := symbol[1] ^ 1 << v) and powers.get(("D", other)) != -power
+        ):
             raise Unsupported
         elif other < symbol[1]:
             result *= branch.G(1 << region, other) ** power
@@ -135,7 +137,7 @@ def _product_over_region(branch: Branch, value: Form, region: int) -> Form:
 
 
 def _product_over_edges(branch: Branch, ends: tuple[str, str], body: Term, scope: Scope) -> Form:
-    """Taken factor by factor. The first end of an edge is any vertex but y; the second, but x."""
+    """Factor by factor. Edges start at every vertex but y, and end at every one but x."""
     x, y = branch.diagram.ends
     visited = {ends[0]: branch.P & ~y, ends[1]: branch.P & ~x}
 

@@ -21,6 +21,7 @@ from exactpaths.kernel.regions import Diagram
 
 HALF = Fraction(1, 2)
 MTP2, SIGNED_MTP2 = ("flag", "mtp2"), ("flag", "signed_mtp2")
+SEPARATED = ("flag", "separated")
 TREE, UNIQUE, CHORDLESS = ("flag", "tree"), ("flag", "unique"), ("flag", "chordless")
 
 
@@ -154,10 +155,31 @@ class Minors:
         self.correlations.add((x, y, T))
         if not T and self.known.get(("flag", "adjacent", x, y)) == 0:
             return ZERO
+        for A, B, C in self.separations():
+            if A & (x | y) and B & (x | y) and (x | y) & ~(A ^ B) == 0 and not T & C:
+                self.axioms.update(["ZERO", "TWO"])
+                return ZERO
         if T and {x, y} == set(self.diagram.ends) and self.is_only_path(T | x | y):
             self.axioms.update(["JW", "PATH"])
             return self.weight(Derived(T | x | y, inverted=True).corr())
         return self._oriented(Form.signed("sign", "rho", x, y, T), x, y)
+
+    def separations(self) -> list[Symbol]:
+        """Each (A, B, C) such that C is known to separate A from B."""
+        return [s[2:] for s, value in self.known.items() if value and s[:2] == SEPARATED]
+
+    def unexplained(self, x: int, y: int, T: int) -> Form:
+        """1 − rho², as the determinant of a 2 × 2 correlation matrix."""
+        return self.det(Derived(x | y, T).corr())
+
+    def folded(self, form: Form) -> Form:
+        """A multiple of 1 − rho² as a single term; any other form as it is."""
+        for x, y, T in sorted(self.correlations) if len(form.terms) == 2 else ():
+            for term in (Form([each]) for each in form.terms.items()):
+                if term - term * self.rho(x, y, T) ** 2 == form:
+                    self.axioms.add("TWO")
+                    return term * self.unexplained(x, y, T)
+        return form
 
     def is_only_path(self, inside: int) -> bool:
         """Whether the path is known to be the only one between its ends within a set."""

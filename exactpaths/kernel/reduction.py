@@ -29,6 +29,7 @@ from exactpaths.kernel.minors import (
     CHORDLESS,
     HALF,
     MTP2,
+    SEPARATED,
     SIGNED_MTP2,
     TREE,
     UNIQUE,
@@ -64,6 +65,7 @@ class Branch(Minors):
 
     def within(self, diagram: Diagram) -> Branch:
         """For the body of a loop, where symbols mean other things; only MTP2 carries over."""
+        self.ledger.charge(25)
         kept = [(Form.symbol(*s), self.known[s]) for s in (MTP2, SIGNED_MTP2) if s in self.known]
         return Branch(diagram, self.ledger, tuple(kept))
 
@@ -151,7 +153,10 @@ class Branch(Minors):
         if b is not None:
             if op in ("min", "max"):
                 return a if self.compare(a - b, "<=") == (op == "min") else b
-            return self._power(a, b.form()) if op == "**" else _ARITHMETIC[op](a, b)
+            if op == "**":
+                return self._power(a, b.form())
+            value: Ratio = _ARITHMETIC[op](a, b)
+            return Ratio(self.folded(value.above), value.below)
         if op == "neg":
             return -a
         if op == "sqrt":
@@ -168,7 +173,7 @@ class Branch(Minors):
         result = Ratio(ONE)
         for powers, count in exponent.terms.items():
             region = sizes.get(Form([(powers, 1)]), 0)
-            if count.denominator != 1 or abs(count) > EXPONENT.most or (powers and not region):
+            if count.denominator != 1 or abs(int(count)) > EXPONENT.most or (powers and not region):
                 raise Unsupported
             factor = Ratio(self.to_the_size(base.form(), region)) if region else base
             result = result * factor ** int(count)
@@ -247,7 +252,7 @@ class Branch(Minors):
                 return True
             return self.flag(*(UNIQUE if term.op == "unique" else CHORDLESS))
         if term.op == "separated":
-            return not (masks[0] and masks[1]) or self.flag("flag", "separated", *masks)
+            return not (masks[0] and masks[1]) or self.flag(*SEPARATED, *masks)
         if term.op == "adjacent":
             if masks[0] == masks[1] or set(masks) in map(set, self.edges()):
                 return masks[0] != masks[1]

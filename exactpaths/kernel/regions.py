@@ -76,8 +76,8 @@ def mask(term: Term, scope: Scope) -> int:
 def outside(term: Term, scope: Scope) -> int | None:
     """For an inclusion or an equality of sets, the blocks that it says are empty."""
     match term:
-        case Term("not", args=(Term("in", args=(v, A)),)):
-            return mask(v, scope) & mask(A, scope)
+        case Term("not", args=(Term("in", args=(v, S)),)):
+            return mask(v, scope) & mask(S, scope)
         case Term("in" | "<=" | ">=" | "==" as op, args=(a, b)) if a.sort in (SET, VERTEX):
             A, B = mask(a, scope), mask(b, scope)
             return {">=": B & ~A, "==": A ^ B}.get(op, A & ~B)

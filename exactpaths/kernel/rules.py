@@ -59,14 +59,14 @@ def _instance(branch: Branch, rule: str, sets: Sequence[int]) -> tuple[Form, str
             require(branch.P, "EDGE needs a path")
             return ONE - branch.path(T) ** 2, ">"
         case "TWO", [x, y, T]:
-            M = Derived(_vertices(branch, T, x, y), T)
-            return branch.det(M.corr()) + branch.rho(x, y, T) ** 2 - ONE, "=="
-        case "BLOCK pivot", [x, y, z, T]:
-            M = Derived(_vertices(branch, T, x, y, z), T)
+            _vertices(branch, T, x, y)
+            return branch.unexplained(x, y, T) + branch.rho(x, y, T) ** 2 - ONE, "=="
+        case "BLOCK pivot" | "BLOCK inverse pivot", [x, y, z, T]:
+            M = Derived(_vertices(branch, T, x, y, z), T, inverted="inverse" in rule)
             update = branch.entry(M, x, z) * branch.entry(M, z, y) / branch.entry(M, z, z)
             return branch.entry(M, x, y) - update - branch.entry(M.schur(z), x, y), "=="
         case "ZERO", [A, B, C, a, b, T]:
-            require(branch.known.get(("flag", "separated", A, B, C)), "ZERO needs a separation")
+            require((A, B, C) in branch.separations(), "ZERO needs a separation")
             a, b = a & A, b & B
             T &= ~(a | b | C)
             return D(T | a) * D(T | b) - D(T | a | b) * D(T), "=="
@@ -134,7 +134,8 @@ def check_product(bounds: Sequence[tuple[Bound, Rational]]) -> None:
     require(not any(symbols.values()), "the symbols of a product do not cancel")
     common = lcm(*(power.denominator for power in numbers.values()))
     bits = (
-        abs(k) * common * (c.numerator * c.denominator).bit_length() for c, k in numbers.items()
+        abs(int(k * common)) * (c.numerator * c.denominator).bit_length()
+        for c, k in numbers.items()
     )
     require(sum(bits) <= MOST_BITS, "the constants of a product are too long")
     constant = Fraction(1)

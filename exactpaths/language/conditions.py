@@ -26,7 +26,8 @@ def needs(term: Term) -> Iterator[Term]:
         case "submatrix" | "given", (M, A):
             yield from _within(A, M)
         case "entry" | "partial", (M, u, v):
-            yield from _within(Term("set", SET, (u,) if u == v else (u, v)), M)
+            if _index(M) != V:
+                yield from (Term("in", CONDITION, (end, _index(M))) for end in (u, v))
         case "weight", (_, M):
             yield from _within(name("P"), M)
         case "IF" | "uncorrelated", (A, B, M):

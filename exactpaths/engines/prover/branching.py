@@ -3,7 +3,8 @@
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import product
+from fractions import Fraction
+from itertools import permutations, product, starmap
 from typing import Any
 
 from exactpaths.engines.prover.contradictions import by_product, by_sum
@@ -105,7 +106,7 @@ def _simplest(branch: Branch, question: Form) -> Form:
     counts = {sizes[powers]: c for powers, c in question.terms.items() if powers in sizes}
     constant = question.terms.get(frozenset(), 0)
     if counts and len(counts) + bool(constant) == len(question.terms):
-        few = abs(constant) <= _MOST_VERTICES * min(map(abs, counts.values()))
+        few = all(abs(Fraction(constant, c)) <= _MOST_VERTICES for c in counts.values())
         if few and len({c > 0 for c in counts.values()}) == 1:
             raise _SplitRegion(min(counts))
         return question
@@ -113,7 +114,11 @@ def _simplest(branch: Branch, question: Form) -> Form:
 
 
 def _lemmas(branch: Branch) -> Iterator[Form]:
-    """Differences of two terms of a long assumption, whose signs a sum might use."""
+    """Differences whose signs a sum might use: of two correlations, or two terms assumed."""
+    if len(branch.correlations) <= 4:
+        for one, other in permutations(starmap(branch.unexplained, sorted(branch.correlations)), 2):
+            if len(branch.signs(one - other)) > 1:
+                yield one - other
     for number in reversed(range(len(branch.assumptions))):
         fact = rules.assumption(branch, number)
         terms = rules.ordered(fact.form)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import reduce
-from itertools import combinations, permutations
+from itertools import accumulate, combinations, permutations, product
 from operator import and_, or_
 from typing import Any
 
@@ -12,6 +12,7 @@ from exactpaths.kernel.forms import Form
 from exactpaths.kernel.reduction import Branch
 
 Step = dict[str, Any]
+Pair = tuple[int, int]
 # All pairs give the shortest proofs, but only in a small lattice are they few enough.
 _SMALL_LATTICE = 40
 _LARGEST_LATTICE = 1_100
@@ -34,15 +35,16 @@ def about_correlations(branch: Branch, forms: list[Form]) -> Iterator[Step]:
 
 
 def pivots(branch: Branch) -> Iterator[Step]:
-    """Eliminations of one vertex that relate at least two of the correlations met so far."""
+    """Eliminations of one vertex, in K or Σ, that relate two of the correlations met so far."""
     seen = set(branch.correlations)
     for x, y, T in sorted(seen):
         for z in (1 << b for b in members(branch.diagram.single & ~x & ~y)):
             for u, v, w in permutations((x, y, z)):
                 S = T & ~z
-                related = {(u, v, S), (u, v, S | w), *((min(t, w), max(t, w), S) for t in (u, v))}
-                if u < v and len(related & seen) > 1:
-                    yield cite("BLOCK pivot", u, v, w, S)
+                for rule, third in (("BLOCK pivot", 0), ("BLOCK inverse pivot", u | v | w)):
+                    sides = {(min(t, w), max(t, w), S | third & ~t & ~w) for t in (u, v)}
+                    if u < v and len(seen & {(u, v, S), (u, v, S | w), *sides}) > 1:
+                        yield cite(rule, u, v, w, S)
 
 
 def about_diagonals(forms: list[Form]) -> Iterator[Step]:
@@ -62,27 +64,51 @@ def about_diagonals(forms: list[Form]) -> Iterator[Step]:
 
 
 def about_separation(branch: Branch, sets: Iterable[int]) -> Iterator[Step]:
-    separations = [s[2:] for s, sign in branch.known.items() if sign and s[1] == "separated"]
     for S in sorted({*sets, branch.diagram.scope["V"]}, reverse=True):
-        for A, B, C in separations:
+        for A, B, C in branch.separations():
             if S & A and S & B:
                 yield cite("ZERO", A, B, C, S & A, S & B, S & ~(A | B | C))
 
 
-def incomparable(sets: Iterable[int]) -> list[tuple[int, int]]:
-    return [(S, T) for S, T in combinations(sorted(sets), 2) if S & T not in (S, T)]
+def koteljanskii_pairs(sets: list[int]) -> Iterator[list[Pair]]:
+    """Ever larger choices of pairs. The last is complete, unless it would be too large."""
+    yield _incomparable(combinations(sets, 2))
+    lattice, squares = _lattice(sets)
+    if len(lattice) <= _SMALL_LATTICE:
+        yield _incomparable(combinations(sorted(lattice), 2))
+        return
+    yield _one_at_a_time(sets)
+    if len(lattice) <= _LARGEST_LATTICE:
+        yield squares
 
 
-def lattice_pairs(sets: list[int]) -> list[tuple[int, int]]:
-    """Pairs whose Koteljanskii inequalities imply all others that could help.
+def _incomparable(pairs: Iterable[Pair]) -> list[Pair]:
+    return sorted({(min(S, T), max(S, T)) for S, T in pairs if S & T not in (S, T)})
 
-    Only the lattice that the sets generate matters, since a submodular function on it extends to
-    all sets; and in it, the pairs that cover one set are enough.
+
+def _one_at_a_time(sets: list[int]) -> list[Pair]:
+    """Pairs that build up a set from those within it or around it, and that close off the rest."""
+    pairs: set[Pair] = set()
+    for target, join in product(sets, (or_, and_)):
+        parts = [S for S in sets if S != target == join(S, target)]
+        for order in (parts, parts[::-1]):
+            pairs.update(zip(accumulate(order, join), order[1:], strict=False))
+    met = sorted({U for S, T in pairs for U in (S, T, S | T, S & T)})[:_LARGEST_LATTICE]
+    known = {0, *met}
+    closing = ((S, T) for S, T in combinations(met, 2) if S & T in known and S | T in known)
+    return _incomparable([*pairs, *closing])
+
+
+def _lattice(sets: list[int]) -> tuple[list[int], list[Pair]]:
+    """The lattice that the sets generate, and the pairs that cover one of its sets.
+
+    A submodular function on it extends to all sets, and the inequalities of those pairs imply all
+    others, so nothing more could help.
     """
     blocks = members(reduce(or_, sets, 0))
     least = {reduce(and_, (S for S in sets if S >> b & 1)) for b in blocks}
     lattice, seen = [0], {0}
-    squares: list[tuple[int, int]] = []
+    squares: list[Pair] = []
     for S in lattice:
         above = {S | each for each in least} - {S}
         covers = sorted(T for T in above if not any(U != T and U & T == U for U in above))
@@ -90,7 +116,5 @@ def lattice_pairs(sets: list[int]) -> list[tuple[int, int]]:
         lattice += [T for T in covers if T not in seen]
         seen.update(covers)
         if len(lattice) > _LARGEST_LATTICE:
-            # Too large to cover: take one round of unions and intersections.
-            near = {U for S, T in incomparable(sets) for U in (S, T, S | T, S & T)}
-            return incomparable(near) if len(near) < 200 else []
-    return incomparable(lattice) if len(lattice) <= _SMALL_LATTICE else squares
+            break
+    return lattice, squares

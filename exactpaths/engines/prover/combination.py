@@ -19,6 +19,8 @@ class Column:
     vector: Mapping[Any, Rational]
     strict: bool = False
     constant: float = 0.0
+    cost: float = 1.0
+    """Cheaper columns make a proof that is easier to read."""
 
 
 def cancelling(columns: Sequence[Column]) -> list[tuple[Column, Fraction]]:
@@ -38,7 +40,7 @@ def cancelling(columns: Sequence[Column]) -> list[tuple[Column, Fraction]]:
     ]
     values, *places = zip(*entries, strict=True)
     solution = linprog(
-        [1] * len(columns),
+        [column.cost for column in columns],
         A_ub=[[column.constant for column in columns], [-each for each in gain]],
         b_ub=[0, -1],
         A_eq=coo_array((values, places), shape=(len(rows), len(columns))),

@@ -29,9 +29,9 @@ def by_product(branch: Branch) -> Node | None:
     facts += _facts(branch, candidates.about_separation(branch, _sets(facts)))
     columns = [column for step, fact in facts for column in _logarithms(step, fact)]
     sets = sorted({key[1] for column in columns for key in column.vector if key[0] == "D"})
-    for pairs in (candidates.incomparable, candidates.lattice_pairs):
-        more = [_koteljanskii(S, T) for S, T in pairs(sets)]
-        branch.ledger.charge(len(more) + 20)
+    for pairs in candidates.koteljanskii_pairs(sets):
+        more = [_koteljanskii(S, T) for S, T in pairs]
+        branch.ledger.charge(200 + len(more) + len(more) ** 2 // 1000)
         found = cancelling(columns + more)
         steps = [{**column.step, "power": fraction_text(power)} for column, power in found]
         if node := _accepted(branch, "product", steps):
@@ -43,7 +43,7 @@ def by_sum(branch: Branch) -> Node | None:
     assumed = _assumed(branch)
     steps = candidates.about_correlations(branch, [fact.form for _, fact in assumed])
     facts = assumed + _facts(branch, [*steps, *candidates.pivots(branch)])
-    multiples = [(i, ONE) for i in range(len(assumed))]
+    multiples = [(i, ONE) for i in range(len(facts))]
     strict = [i for i, (_, fact) in enumerate(assumed) if fact.relation == ">"]
     multiples += [(i, assumed[j][1].form) for i, j in combinations(strict, 2)]
     with suppress(Unsupported):
@@ -52,7 +52,7 @@ def by_sum(branch: Branch) -> Node | None:
             for i, times in _matching(facts, products.values()):
                 if len(products) < _MOST_MULTIPLES:
                     products[i, times] = facts[i][1].form * times
-            branch.ledger.charge(3 * len(products) + 20)
+            branch.ledger.charge(200 + 10 * len(products))
             if node := _accepted(branch, "sum", _summed(facts, products)):
                 return node
     return None
@@ -138,6 +138,7 @@ def _summed(facts: Cited, products: dict[tuple[int, Form], Form]) -> list[Step]:
             {**facts[i][0], "times": times},
             {powers: form.terms[powers] for powers in _in_order(form.terms)},
             facts[i][1].relation == ">",
+            cost=1 + 10 * len(times.symbols()),
         )
         for (i, times), form in products.items()
     ]

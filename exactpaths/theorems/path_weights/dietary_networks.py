@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache
 from random import Random
+from typing import Any
 
 from exactpaths import diet
 from exactpaths.engines.outcome import Finding, Verdict
@@ -75,7 +76,7 @@ def _nipc() -> Result:
     )
 
 
-def _leaders(scores: dict[Name, Exact] | dict[Name, int], count: int) -> set[Name]:
+def _leaders(scores: dict[Name, Any], count: int) -> set[Name]:
     """The first so many, and any that tie with the last of them."""
     least = sorted(scores.values())[-count]
     return {name for name, score in scores.items() if score >= least}
@@ -154,7 +155,7 @@ def _normalisation(graph: Graph, rng: Random) -> bool | None:
         return None
     B = Model.from_precision(random_precision(graph, rng)).betweenness()
     scaled = [Exact(value) for value in B.normalised.values() if value is not None]
-    return (min(scaled), max(scaled)) == (0, 1) if len(set(B.values())) > 1 else None
+    return min(scaled) == 0 and max(scaled) == 1 if len(set(B.values())) > 1 else None
 
 
 def _through(M: str) -> str:

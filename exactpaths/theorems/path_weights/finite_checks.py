@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from random import Random
+from typing import Any
 
 from flint import fmpq_mat
 
@@ -85,7 +86,9 @@ def _near_the_bound(graph: Graph, rng: Random) -> bool | None:
 
 def _completion(graph: Graph, rng: Random) -> bool:
     one, other = (_random(each, rng).tolist() for each in (graph, random_graph(3, rng)))
-    whole = [[*row, *[0] * len(other)] for row in one] + [[*[0] * len(one), *row] for row in other]
+    whole: list[list[Any]] = [[*row, *[0] * len(other)] for row in one] + [
+        [*[0] * len(one), *row] for row in other
+    ]
     M = _matrix(fmpq_mat(whole)).corr
     return all(M.submatrix(frozenset(range(k + 1))).det > 0 for k in M.index)
 

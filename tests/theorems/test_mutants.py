@@ -1,0 +1,75 @@
+"""The checks can fail: a catalogue statement with one slip in it is refuted, or shown to be true."""
+
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+
+from exactpaths.engines.prover import find_proof
+from exactpaths.engines.search import sample
+from exactpaths.engines.settle import settle
+from exactpaths.language import Term, parse, text
+from exactpaths.language.conditions import needs
+from exactpaths.language.syntax import NUMBER
+from exactpaths.theorems import CATALOGUE, Claim
+from tests.statements import complemented, rewritten
+
+REVERSED = {"<=": ">=", ">=": "<=", "<": ">", ">": "<", "==": "!=", "!=": "=="}
+
+
+def slips(term):
+    """Of a comparison: a sign, an exponent, or its direction. None merely weakens it."""
+    if term.op not in REVERSED or term.args[0].sort is not NUMBER:
+        return
+    yield replace(term, op=REVERSED[term.op])
+    for i, side in enumerate(term.args):
+        other = term.args[1 - i]
+        if side.op == "number" or (term.op in ("==", "!=") and other.op == "number"):
+            continue
+        changes = []
+        if term.op == "==" or term.op.startswith("><"[i]):
+            changes.append(Term("neg", NUMBER, (side,)))
+        if other.value != 0:
+            power = Term("number", NUMBER, value=Fraction(2 if term.op == "==" else -1))
+            changes.append(Term("**", NUMBER, (side, power)))
+        for changed in changes:
+            yield replace(term, args=(changed, other)[:: 1 - 2 * i])
+
+
+def on_sets(statement):
+    needed = {each for term in statement.walk() for each in needs(term)}
+    return {each for each in needed if each.args[0].sort is not NUMBER}
+
+
+def mutants(statement):
+    for conclusion in rewritten(statement.conclusion, slips):
+        yield parse(text(conclusion), statement.where)
+    # A complement that changes where the terms are defined gives a claim about other instances.
+    for conclusion in rewritten(statement.conclusion, complemented):
+        mutant = parse(text(conclusion), statement.where)
+        if on_sets(mutant) == on_sets(statement):
+            yield mutant
+    hypotheses = [f"({text(each)})" for each in statement.hypotheses]
+    for i in range(len(hypotheses)):
+        yield parse(statement.text, " and ".join(hypotheses[:i] + hypotheses[i + 1 :]))
+
+
+def test_mutants_are_refuted_or_true():
+    verdicts, unexplained = Counter(), []
+    for claim in CATALOGUE.values():
+        if not isinstance(claim, Claim) or claim.exists or claim.expected == "refuted":
+            continue
+        each = {(m.conclusion, m.hypotheses): m for m in mutants(claim.parsed())}
+        assert each, claim.id
+        for mutant in each.values():
+            if sample(mutant, instances=40).counterexample:
+                assert find_proof(mutant) is None, mutant.text
+                verdicts["refuted"] += 1
+                continue
+            verdict = str(settle(mutant).verdict)
+            verdicts[verdict] += 1
+            print(verdict, claim.id, mutant.text, ";", mutant.where, flush=True)
+            if verdict not in ("refuted", "proved"):
+                unexplained.append((claim.id, mutant.text, mutant.where))
+    print(verdicts)
+    assert unexplained == []
+    assert verdicts["refuted"] >= 0.95 * verdicts.total() > 500
