@@ -116,7 +116,8 @@ class GenericModel(Metered):
     """All definite matrices on a graph at once.
 
     The variables are the entries of K or, if `factored` and the graph is complete, those of L
-    and D in K = L D Lᵀ. If `stands_for_subgraphs`, so must whatever is found to be undefined.
+    and D in K = L D Lᵀ. If it `stands_for_subgraphs`, a term that is undefined on some path is
+    undecided, since a subgraph may lack that path.
     """
 
     arithmetic: _Generic
@@ -164,35 +165,27 @@ class GenericModel(Metered):
         return decisive if decisive in parts else None if None in parts else not decisive
 
     def value(self, term: Term, assignment: Assignment) -> Any:
-        if term.sort is not NUMBER or term.op not in (
-            "+",
-            "-",
-            "*",
-            "/",
-            "abs",
-            "min",
-            "max",
-            "sqrt",
-        ):
-            if term.op in ("weight", "phi"):
-                self.meter.charge(25 * len(assignment["pi"]))
+        if term.op in ("weight", "phi"):
+            self.meter.charge(25 * len(assignment["pi"]))
+        if term.op not in ("+", "-", "*", "/", "abs", "min", "max", "sqrt"):
             return super().value(term, assignment)
         self.meter.charge(self.term_cost)
-        a, *rest = (self.value(arg, assignment) for arg in term.args)
-        match term.op, rest:
-            case "+" | "-", [b]:
+        values = [self.value(arg, assignment) for arg in term.args]
+        match term.op, values:
+            case "+" | "-", [a, b]:
                 return self._sum(a, b if term.op == "+" else -b)
-            case "*", [b]:
+            case "*", [a, b]:
                 return self._product(a, b)
-            case "/", [b]:
+            case "/", [a, b]:
                 return self._divide(a, b)
-            case "min" | "max", [b]:
-                return (
-                    a if (self.arithmetic.sign(self._sum(a, -b)) < 0) == (term.op == "min") else b
-                )
-            case "abs", [] if len(a.terms) > 1:
+            case "min" | "max", [a, b]:
+                below = self.arithmetic.sign(self._sum(a, -b)) < 0
+                return a if below == (term.op == "min") else b
+            case "abs", [a] if len(a.terms) > 1:
                 return a if self.arithmetic.sign(a) > 0 else -a
-        return self._sqrt(a * a if term.op == "abs" else a)
+            case "abs", [a]:
+                return self._sqrt(a * a)
+        return self._sqrt(*values)
 
     def _sum(self, a: Radical, b: Radical) -> Radical:
         for p, root in a.terms:

@@ -118,13 +118,18 @@ class _Run:
         if (best := self.found) and best.size <= 5:
             self.most = best.size
             sparser = [g for g in every_graph(best.size) if len(g.lines) < len(best.edges)]
-            graphs = (graph for graph in sparser for _ in range(2 * best.size))
-            self.sample(graphs, instances, instances * _WORK_OF_AN_INSTANCE)
+            graphs = (graph for graph in sparser for _ in range(3 * best.size))
+            self.sample(graphs, 3 * instances, 2 * instances * _WORK_OF_AN_INSTANCE)
 
     def small_graphs(self) -> Iterator[Graph]:
-        """Every graph of up to four vertices in order of size, then random ones that grow."""
+        """Every graph of up to four vertices in order of size, then random ones that grow.
+
+        Larger complete graphs come in between, as most false identities fail there at once.
+        """
         for size in range(self.least, min(4, self.most) + 1):
-            yield from [graph for graph in every_graph(size) for _ in range(3 if size < 4 else 1)]
+            for graph in every_graph(size):
+                yield from [graph] * (2 if size < 4 else 1)
+                yield self._graph(max(4, size + 1, self.least + 2), "complete")
         for drawn in count():
             top = max(self.least, min(7, 4 + drawn // 8, self.most))
             yield self._graph(max(self.rng.randint(self.least, top) for _ in range(2)))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, pairwise
+from math import comb
 from random import Random
 
 from exactpaths.engines.search_goals import GRAPH_PREDICATES, Goal
@@ -89,9 +90,18 @@ class Layouts:
 
     def draw(self, graph: Graph, most: int) -> Layout | None:
         """A layout on the graph, or failing that on a changed one of at most `most` vertices."""
-        layout = self._assigned(graph)
+        layout, size = self._assigned(graph), len(graph.vertices)
         if layout is None:
             return None
+        layout = self._nearest(layout, most)
+        if layout.size > size > 3 and len(graph.lines) == comb(size, 2):
+            # A complete graph that had to grow stays as complete as the goals allow.
+            filled, distance = self._scored(layout.with_edges(combinations(range(layout.size), 2)))
+            return layout if distance else filled
+        return layout
+
+    def _nearest(self, layout: Layout, most: int) -> Layout:
+        """Vary an earlier layout that was hard to reach, or climb, unless that keeps failing."""
         layout, distance = self._scored(layout)
         earlier = [each for each in self.hard_won if each.size <= most] if distance else []
         if earlier and self.rng.random() < 0.9:

@@ -7,6 +7,7 @@ from itertools import chain, combinations, combinations_with_replacement, pairwi
 from math import gcd, isqrt, lcm
 from random import Random
 
+from exactpaths.graphs.paths import members
 from exactpaths.instances.graphs import Pair
 from exactpaths.instances.matrices import (
     Precision,
@@ -125,6 +126,17 @@ def _fewer_edges(instance: Instance, rng: Random) -> Iterator[Instance]:
     spare = sorted(set(instance.edges) - path_edges(instance.assignment))
     groups = [set(spare)] * (len(spare) > 1) + [{edge} for edge in spare]
     yield from _with_fresh_matrices([without(group) for group in groups], rng)
+    # A vertex between two others is bypassed: one edge then does the work of two.
+    rows = instance.precision
+    for v, around in enumerate(map(members, instance.graph.masks)):
+        bypassed = {edge for edge in spare if v in edge}
+        if len(bypassed) == len(around) == 2:
+            (a, b), shorter = around, without(bypassed)
+            entry = rows[a][b] - rows[a][v] * rows[v][b] / rows[v][v]
+            edges = tuple(sorted({*shorter.edges, (a, b)}))
+            yield replace(
+                shorter, edges=edges, precision=with_entry(shorter.precision, a, b, entry)
+            )
 
 
 def _correlations(rows: Rows) -> list[list[int]]:

@@ -57,6 +57,7 @@ def test_the_quick_pass_finds_a_smallest_counterexample(text, where, vertices, e
     ("text", "where", "vertices"),
     [
         (INGLETON, None, 4),
+        ("abs(phi(pi)) <= 0.99", "size(P) >= 9", 9),
         ("abs(phi(pi)) <= 0.99 * 2**(2 - size(P))", "chordless(pi) and size(P) >= 5", 5),
         ("corr(Sigma)[x, y] * corr(Sigma)[y, z] * corr(Sigma)[x, z] >= -0.124", None, 3),
         ("abs(weight(pi, corr(Sigma))) <= 0.99", "mtp2(K) and size(P) >= 4", 4),
