@@ -3,9 +3,9 @@
 import time
 from collections.abc import Iterator
 from itertools import count, pairwise
+from math import prod
 
 import networkx as nx
-import sympy
 from flint import fmpq, fmpz_mat
 
 import exactpaths as ep
@@ -29,12 +29,14 @@ def determinant_per_path(K: list[list[int]], x: int, y: int) -> Weights:
 
 
 def sympy_per_path(K: list[list[int]], x: int, y: int) -> Weights:
-    matrix = sympy.Matrix(K)
-    det, weights = matrix.det(), {}
+    """The same loop in SymPy."""
+    from sympy import Matrix, Rational
+
+    det, weights = Matrix(K).det(), {}
     for path in nx.all_simple_paths(_graph(K), x, y):
         rest = [v for v in range(len(K)) if v not in path]
-        edges = sympy.prod(-matrix[u, v] for u, v in pairwise(path))
-        weights[tuple(path)] = edges * matrix.extract(rest, rest).det() / det
+        numerator = Matrix([[K[u][v] for v in rest] for u in rest]).det()
+        weights[tuple(path)] = Rational(prod(-K[u][v] for u, v in pairwise(path)) * numerator, det)
     return weights
 
 

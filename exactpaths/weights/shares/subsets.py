@@ -24,7 +24,7 @@ from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.progress import track
 from exactpaths.weights.shares.task import CORES, USELESS, Share, Task, nearly_singular
 
-_LOW_BITS, _BATCH = 10, 16
+_LOW_BITS, _BATCH = 10, 32
 # Where doubles lose more than this in a minor, up to so many vertices have theirs found exactly.
 _POOR, _EXACT_MINORS = 1e-8, 18
 # More than all underflows together can change a sum of scaled weights.
@@ -108,7 +108,7 @@ class _Sweep:
         """No term of a sum over sets passes through more additions than this."""
 
     def through(self, source: int, edges: Array, pool: Executor) -> Array:
-        """[v, y]: the weight of the paths from the source to y that visit v, scaled for each y."""
+        """[v, y]: the weight of the paths from the source to a later y that visit v, rescaled."""
         others = np.delete(np.arange(self._size), source)
         low_masks = _bits(self._low_sets, self._low) @ (1 << others[: self._low]) | 1 << source
         through = np.zeros((self._size, self._size))
@@ -138,7 +138,8 @@ class _Sweep:
         inside = _bits(sets, len(highs))
         present = highs[np.nonzero(inside)[1]].reshape(count, i)
         last = np.hstack([np.tile(lows, (count, 1)), present if i else [[source]]])
-        ending = np.empty((count, last.shape[1], width))
+        # Rows that lie a power of two apart would compete for the same lines of the cache.
+        ending = np.empty((count, last.shape[1], width + 8))[:, :, :width]
         ending[:, :low, 0] = 0
         first = self._high_ranks[sets[0]]
         ending[:, low:] = self._arrived(i)[first : first + count]
@@ -157,6 +158,8 @@ class _Sweep:
             place = np.bitwise_count(sets[:, None] & (1 << absent) - 1)
             self._arrived(i + 1)[larger, place] = to_high @ ending[:, :, : self._width(i + 1)]
 
+        # Paths that end before the source are counted from their other end.
+        ending, last = ending[:, min(source, low) :], last[:, min(source, low) :]
         ending *= self._minors[(inside @ (1 << highs))[:, None] | low_masks[:width]][:, None]
         sums = ending @ self._low_members[:width]
         visited = np.zeros((count, last.shape[1], n))
