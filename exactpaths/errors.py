@@ -1,9 +1,14 @@
 """Refusals, notices and stated limits."""
 
 import difflib
+import os
+import sys
+import traceback
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
+from numbers import Integral
 
 
 class Error(Exception):
@@ -23,7 +28,10 @@ class Notice(UserWarning):
 
 
 def notice(text: str) -> None:
-    warnings.warn(text, Notice, stacklevel=3)
+    """Warn at the user's own call, however deep in the package the cause was found."""
+    files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
+    depth = len(list(takewhile(lambda file: file.startswith(os.path.dirname(__file__)), files)))
+    warnings.warn(text, Notice, stacklevel=depth + 1)
 
 
 @dataclass(frozen=True)
@@ -43,8 +51,17 @@ class Limit:
 
 def quoted(value: object) -> str:
     """A user's value, short enough for one sentence."""
-    text = repr(value)
+    try:
+        text = repr(value) if isinstance(value, str) else " ".join(repr(value).split())
+    except ValueError:  # Python refuses to print very long integers.
+        text = "a very long number"
     return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def whole_number(what: str, value: object, least: int = 0) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise Error(f"The {what} must be a whole number, {least} or more, not {quoted(value)}.")
+    return int(value)
 
 
 def unknown(what: str, name: object, known: Iterable[object]) -> Error:

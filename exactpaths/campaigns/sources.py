@@ -10,7 +10,7 @@ from itertools import count, islice
 from random import Random
 from typing import Any
 
-from exactpaths.errors import Error, Limit, quoted
+from exactpaths.errors import Error, Limit, quoted, whole_number
 from exactpaths.files import graph6_stream
 from exactpaths.graphs import Graph
 from exactpaths.instances import graphs
@@ -55,8 +55,8 @@ class Source:
 
 def source(given: Any, instances: int | None, seed: int) -> Source:
     """A random family gives `instances` graphs; any other source, so many on each graph."""
-    if instances is not None and (not isinstance(instances, int) or instances < 1):
-        raise Error("The number of instances must be a whole number from 1.")
+    if instances is not None:
+        instances = whole_number("number of instances", instances, 1)
     word = given.strip().lower() if isinstance(given, str) else ""
     if word == "atlas":
         import networkx

@@ -13,8 +13,10 @@ from exactpaths.campaigns.settling import settle_claims
 from exactpaths.campaigns.sources import source
 from exactpaths.campaigns.workers import workers
 from exactpaths.engines.settle import check_effort
-from exactpaths.errors import Error
+from exactpaths.errors import Error, Limit, whole_number
 from exactpaths.theorems import CATALOGUE, Claim, Effort
+
+JOBS = Limit("number of jobs", 256)
 
 
 def verify(
@@ -36,11 +38,13 @@ def verify(
     and not on `jobs` or `cluster`, which is a Dask address or any executor.
     """
     check_effort(seed, time, max_vertices)
+    seed, jobs = int(seed), whole_number("number of jobs", jobs, 1)
+    JOBS.check(jobs)
     claims = selected(ids)
     if graphs is None:
         if instances is not None or journal is not None:
             raise Error("--instances and --journal belong to a campaign; give --graphs as well.")
-        with workers(min(jobs, len(claims)) if isinstance(jobs, int) else jobs, cluster) as pool:
+        with workers(min(jobs, len(claims)), cluster) as pool:
             report = settle_claims(claims, Effort(seed, max_vertices), time, pool)
         if write is not None:
             write_proofs(write, claims, report)

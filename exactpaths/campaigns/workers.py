@@ -11,11 +11,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
-from exactpaths.errors import Error, Limit
+from exactpaths.errors import Error
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-JOBS = Limit("number of jobs", 256)
 _TRIES = 3
 
 
@@ -77,9 +76,6 @@ class Workers:
 @contextmanager
 def workers(jobs: int, cluster: str | Executor | None) -> Iterator[Workers]:
     """Processes of this machine, a Dask cluster by its address, or the caller's executor."""
-    if not isinstance(jobs, int) or jobs < 1:
-        raise Error("The number of jobs must be a whole number from 1.")
-    JOBS.check(jobs)
     with ExitStack() as stack:
         if isinstance(cluster, Executor):
             yield Workers(lambda: cluster, jobs)

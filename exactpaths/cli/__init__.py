@@ -1,5 +1,6 @@
 """The command line: thin calls into the Python API. Commands import what they need when run."""
 
+import io
 import signal
 import sys
 import warnings
@@ -34,4 +35,6 @@ def run(arguments: list[str] | None = None) -> None:
 def main() -> None:
     # Python's own handler would wait for FLINT to return.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     run()

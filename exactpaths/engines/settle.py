@@ -8,7 +8,7 @@ from exactpaths.engines.polynomial import exhaust
 from exactpaths.engines.prover import find_proof
 from exactpaths.engines.search import hunt, sample
 from exactpaths.engines.settlement import Settlement
-from exactpaths.errors import Error
+from exactpaths.errors import Error, whole_number
 from exactpaths.kernel.axioms import axiom_stated
 from exactpaths.kernel.regions import cases
 from exactpaths.language import Instance, Statement, parse
@@ -31,7 +31,7 @@ def prove(
     `time` bounds the run in seconds; `max_vertices` is the size to check an identity up to.
     """
     check_effort(seed, time, max_vertices)
-    return settle(parse(statement, where), seed, deadline_after(time), max_vertices)
+    return settle(parse(statement, where), int(seed), deadline_after(time), max_vertices)
 
 
 def assert_proved(statement: str, where: str | None = None, *, at_least: str = "proved") -> None:
@@ -46,12 +46,11 @@ def assert_proved(statement: str, where: str | None = None, *, at_least: str = "
 
 
 def check_effort(seed: object, seconds: object, max_vertices: object) -> None:
-    if not isinstance(seed, int):
-        raise Error("The seed must be a whole number.")
+    whole_number("seed", seed)
     if seconds is not None and not (isinstance(seconds, int | float) and seconds > 0):
         raise Error("The time allowed must be a positive number of seconds.")
-    if max_vertices is not None and not (isinstance(max_vertices, int) and max_vertices > 0):
-        raise Error("The number of vertices must be a whole number from 1.")
+    if max_vertices is not None:
+        whole_number("number of vertices", max_vertices, 1)
 
 
 def deadline_after(seconds: float | None) -> float | None:

@@ -41,14 +41,14 @@ def test_any_executor_gives_the_same(expected):
 
 def test_a_dask_cluster_gives_the_same(expected):
     distributed = pytest.importorskip("distributed")
-    loopback = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "worker_dashboard_address": "127.0.0.1:0",
-    }
-    quiet = {"scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
+    anywhere = "127.0.0.1:0"
     with distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, **loopback, **quiet
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        worker_dashboard_address=anywhere,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": anywhere},
     ) as cluster:
         assert campaign(cluster=cluster.scheduler_address) == expected
 
