@@ -7,7 +7,7 @@ import pytest
 from exactpaths import Error, Graph
 from exactpaths.instances.chain_graphs import chain_graphs, random_chain_graph
 from exactpaths.instances.families import as_graph
-from exactpaths.theorems.chain_graphs_cases import every_question, subsets
+from exactpaths.theorems.chain_graphs.cases import every_question, subsets
 
 NETWORKX_6216 = "A->B, A->E, B->C, B->D, D->C, D->F, E->D, E->F"
 PGMPY_2354 = "A->X, A->B, B->X, C->B, C->Y"

@@ -8,7 +8,7 @@ import pytest
 from exactpaths import TooLarge
 from exactpaths.graphs.paths import mask_of
 from exactpaths.instances.chain_graphs import chain_graphs, orientations
-from exactpaths.theorems.chain_graphs_cases import Case, subsets
+from exactpaths.theorems.chain_graphs.cases import Case, subsets
 
 FIGURES = {
     "labelled": (1, 4, 50, 1688, 142624),

@@ -6,7 +6,7 @@ import sympy
 import exactpaths as ep
 from exactpaths.instances.chain_graphs import random_chain_graph
 from exactpaths.recovery import chain_model, independent
-from exactpaths.theorems.chain_graphs_cases import every_question
+from exactpaths.theorems.chain_graphs.cases import every_question
 
 
 def test_the_covariance_is_that_of_the_factorisation():

@@ -17,7 +17,7 @@ from exactpaths.recovery import (
     must_observe,
     sources,
 )
-from exactpaths.theorems.chain_graphs_cases import every_question, subsets
+from exactpaths.theorems.chain_graphs.cases import every_question, subsets
 
 WORKED = as_graph("a1->a2--a3<-c1->a4<-c2, c1--b1--c2, a2->c3--b2<-c2")
 A, B = ["a1", "a2", "a3", "a4"], ["b1", "b2"]

@@ -4,9 +4,7 @@ import pytest
 
 from exactpaths.graphs import Graph
 from exactpaths.instances.families import as_graph
-from exactpaths.theorems import chain_graphs_cases as cases
-from exactpaths.theorems import chain_graphs_checks as checks
-from exactpaths.theorems.chain_graphs import CLAIMS
+from exactpaths.theorems.chain_graphs import CLAIMS, cases, checks
 from exactpaths.theorems.claim import Computation, Effort
 
 COMPUTATIONS = [claim for claim in CLAIMS if isinstance(claim, Computation)]

@@ -18,7 +18,7 @@ from exactpaths.matrices.polynomials import (
 )
 from exactpaths.matrices.polynomials.minors import ZERO
 from exactpaths.recovery.gaussian import concentration, random_concentration
-from exactpaths.theorems.chain_graphs_cases import (
+from exactpaths.theorems.chain_graphs.cases import (
     Case,
     Check,
     Marginal,

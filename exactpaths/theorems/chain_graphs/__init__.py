@@ -19,8 +19,8 @@ the statement language, where `uncorrelated(A, B, given(Sigma, C))` says that A 
 from functools import partial
 
 from exactpaths.engines.outcome import Finding, Verdict
-from exactpaths.theorems import chain_graphs_checks as checks
-from exactpaths.theorems.chain_graphs_cases import Check, settle, try_once
+from exactpaths.theorems.chain_graphs import checks
+from exactpaths.theorems.chain_graphs.cases import Check, settle, try_once
 from exactpaths.theorems.claim import Claim, Computation, Effort
 
 # These share one pass over the graphs, and with it each recovery.
