@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
-from math import prod
 from string import ascii_lowercase
 
 import sympy
@@ -17,8 +14,8 @@ from exactpaths.formulas.growing import Growing
 from exactpaths.formulas.limits import limit
 from exactpaths.formulas.report import FormulaInN, NamedSequence
 from exactpaths.language import Term, Undefined
-from exactpaths.matrices.polynomials import Radical, RationalFunction, Region
-from exactpaths.matrices.polynomials.factors import Factor
+from exactpaths.matrices.polynomials import Radical, RationalFunction, Region, variables
+from exactpaths.matrices.polynomials.line import between
 from exactpaths.matrices.polynomials.minors import ONE, ZERO
 from exactpaths.matrices.symbols import Expression, Symbols
 
@@ -33,8 +30,10 @@ def formula_in_n(name: str, term: Term) -> FormulaInN:
         closed, always = forms.shown(number), members.family.always
         tends_to = None if always is None else limit(number, forms, always)
         shown_limit = None if tends_to is None else forms.shown(tends_to)
+    elif not forms.in_t:
+        closed = shown_limit = forms.shown(number)
     else:
-        # What does not depend on n reads best in r, as any one graph gives it.
+        # It reads better in r, as any one graph gives it; each is definite for |t| < 1.
         member = members.member(last)
         closed = shown_limit = member.source.symbols.expression(member.number(term))
     in_sequences, sequences = _Names(members, used).named(term)
@@ -67,7 +66,7 @@ def _least_n(members: Members, term: Term, forms: ClosedForms, number: Radical, 
     for size in range(last, members.family.smallest - 1, -1):
         try:
             direct = members.member(size).value(term, {})
-            equal = _equal(number, forms.point(size), direct, forms)
+            equal = _equal(number, size, direct, forms)
         except (Undefined, Error) as cause:
             # A formula is claimed only where the term is defined.
             if size <= members.rest:
@@ -85,22 +84,16 @@ def _least_n(members: Members, term: Term, forms: ClosedForms, number: Radical, 
     return least
 
 
-def _equal(
-    closed: Radical, point: list[RationalFunction], direct: Radical, forms: ClosedForms
-) -> bool:
-    """As functions of the parameter, with the roots' signs taken on each side of zero."""
-    for side in (1, -1):
-        near = Region(decide=partial(_sign_near_zero, side))
-        parts = [(a(point), p(point)) for a, p in closed.terms]
-        parts += [(-forms.lift(a), forms.lift(p)) for a, p in direct.terms]
-        if sum((Radical.of(near, ONE.of(a), ONE.of(p)) for a, p in parts), Radical(near, [])):
-            return False
-    return True
-
-
-def _sign_near_zero(side: int, factors: Iterable[Factor]) -> int:
-    lowest = [list(factor.polynomial.terms())[-1] for factor in factors]
-    return 1 if prod(c * side ** int(exponents[0]) for exponents, c in lowest) > 0 else -1
+def _equal(closed: Radical, size: int, direct: Radical, forms: ClosedForms) -> bool:
+    """As functions of the parameter, wherever the formula is claimed for this n."""
+    [x] = variables(1)
+    alone = [x] * len(forms.symbols.atoms)
+    point, r_of_x = [ONE.of(each(alone)) for each in forms.point(size)], [forms.r(alone)]
+    region = between(x, -1, 1) if forms.in_t else direct.region
+    parts = [(a(point), p(point)) for a, p in closed.terms]
+    parts += [(-a(r_of_x), p(r_of_x)) for a, p in direct.terms]
+    numbers = (Radical.of(region, ONE.of(a), ONE.of(p)) for a, p in parts)
+    return not sum(numbers, Radical(region, []))
 
 
 class _Names:

@@ -5,8 +5,8 @@ from fractions import Fraction
 from flint import fmpz
 
 from exactpaths.formulas.closed_forms import ClosedForms
-from exactpaths.matrices.polynomials import Radical, RationalFunction, Region
-from exactpaths.matrices.polynomials.line import Line
+from exactpaths.matrices.polynomials import Radical, RationalFunction
+from exactpaths.matrices.polynomials.line import between
 from exactpaths.matrices.polynomials.minors import ONE
 
 # The exponents of m and of each base^m, signed so that a larger one means slower decay.
@@ -16,9 +16,7 @@ Growth = tuple[int, ...]
 def limit(number: Radical, forms: ClosedForms, r: tuple[Fraction, Fraction]) -> Radical | None:
     """For r in an open interval; None unless the dominant terms show a finite limit."""
     low, high = (-1, 1) if forms.in_t else r
-    inside = (forms.parameter - low) * (high - forms.parameter)
-    line = Line(inside.factored().powers, lambda x: inside([x] * len(forms.symbols.atoms)) > 0)
-    region = Region(decide=line.sign)
+    region = between(forms.parameter, low, high)
     # 1 for a base whose powers grow, −1 if they vanish, and 0 if they do neither throughout.
     rates = [(base.variables <= {0} and region.sign(base**2 - 1)) or 0 for base in forms.bases]
     total = Radical(region, [])

@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from exactpaths.errors import Error, Limit, quoted, unknown
+from exactpaths.errors import Error, Limit, notice, quoted, unknown
 from exactpaths.exact import rational
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import members
@@ -58,15 +58,17 @@ def symbolic_model(graph: Any, entries: Any) -> Model:
 
 def _subscripts(graph: Graph, pairs: list[tuple[int, int]]) -> list[str]:
     """From the names of the vertices, numbers in rising order; or else from their positions."""
-    words = [re.sub(r"[^A-Za-z0-9]+", "_", str(name)).strip("_") for name in graph.vertices]
+    words = [re.sub(r"[\W_]+", "_", str(name)).strip("_") for name in graph.vertices]
     numbered = all(word.isdigit() for word in words)
 
     def place(v: int) -> tuple[int, str]:
         return (len(words[v]), words[v]) if numbered else (v, "")
 
     named = ["_".join(words[v] for v in sorted(pair, key=place)) for pair in pairs]
-    usable = all(words) and len(set(words)) == len(words) and len(set(named)) == len(named)
-    return named if usable else [f"{u}_{v}" for u, v in pairs]
+    if all(words) and len(set(words)) == len(words) and len(set(named)) == len(named):
+        return named
+    notice(f"Symbols number the vertices from 0, in the order {quoted(list(graph.vertices))}.")
+    return [f"{u}_{v}" for u, v in pairs]
 
 
 def _loops(graph: Graph) -> list[tuple[int, int]]:

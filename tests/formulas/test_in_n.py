@@ -149,6 +149,14 @@ def test_no_limit_is_claimed_where_there_is_none(graph, term):
     assert ep.derive(graph, term).limit is None
 
 
+def test_a_sign_that_only_large_graphs_fix_is_not_used_on_small_ones():
+    assert ep.derive("complete:n", "abs(1 + 5 * K[0, 1])").subs({"r": "0.4"}) == 1
+    # The loop shows 1 − 2r > 0, but only from three vertices on.
+    term = "0 * sum(det(K[{0, 1, v}]) for v in V) + abs(1 + 2 * K[0, 1])"
+    formula = ep.derive("complete:n", term)
+    assert (formula.expression, formula.least_n) == (1 - 2 * r, 3)
+
+
 def test_a_pattern_that_ends_is_never_called_proved():
     formula = ep.derive("path:n", "sum(1 for v in V if size(V) > 40)")
     assert not formula.proved and "Not proved" in str(formula)

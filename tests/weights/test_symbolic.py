@@ -122,7 +122,8 @@ def test_symbols_take_the_names_of_vertices_unless_these_would_clash():
     named = ep.Model.symbolic("red meat--soup", "partial")
     assert named.symbols == (Symbol("r_red_meat_soup"),)
     assert ep.Model.symbolic(ep.Graph([(10, 9)]), "partial").symbols == (Symbol("r_9_10"),)
-    clashing = ep.Model.symbolic("a b--c, a--b c", "partial")
+    with pytest.warns(ep.Notice, match="number the vertices"):
+        clashing = ep.Model.symbolic("a b--c, a--b c", "partial")
     assert clashing.symbols == sympy.symbols("r_0_1 r_2_3")
 
 

@@ -47,7 +47,8 @@ class PolynomialArithmetic(Arithmetic):
         det: RationalFunction = (
             _minors(rows)(every, every) if _polynomial(rows) else super().det(rows)
         )
-        return self.region.add_positive(det)
+        self.region.add_positive(det)
+        return det
 
     def inv(self, rows: Rows) -> Rows:
         if not _polynomial(rows):
@@ -56,7 +57,8 @@ class PolynomialArithmetic(Arithmetic):
         det = self.region.add_positive(minor(every, every))
 
         def entry(u: int, v: int) -> RationalFunction:
-            return (-1) ** (u + v) * minor(every ^ 1 << min(u, v), every ^ 1 << max(u, v)) / det
+            cofactor = minor(every ^ 1 << min(u, v), every ^ 1 << max(u, v))
+            return (-cofactor if (u + v) % 2 else cofactor) / det
 
         self._definite(rows)
         return self._definite([[entry(u, v) for v in places] for u in places])

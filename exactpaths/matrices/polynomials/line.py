@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from flint import arb, ctx, fmpq, fmpz_poly
 
 from exactpaths.matrices.polynomials.factors import Factor
+from exactpaths.matrices.polynomials.functions import Operand, RationalFunction
+from exactpaths.matrices.polynomials.signs import Region
 
 
 class Root(NamedTuple):
@@ -52,6 +54,13 @@ class Line:
             return None
         signs = {prod(p(i.sample) for p in polynomials.values()) > 0 for i in self.intervals}
         return (1 if signs.pop() else -1) if len(signs) == 1 else None
+
+
+def between(x: RationalFunction, low: Operand, high: Operand) -> Region:
+    """The region in which the first variable, x, lies in an open interval."""
+    inside = (x - low) * (high - x)
+    count = next(iter(x.powers)).polynomial.context().nvars()
+    return Region(decide=Line(inside.factored().powers, lambda v: inside([v] * count) > 0).sign)
 
 
 def _univariate(factor: Factor) -> fmpz_poly:
