@@ -18,6 +18,7 @@ T = TypeVar("T")
 POWER_BITS = Limit("number of bits in a power", 20_000_000)
 # SymPy tries to factor what stands under a root, which takes seconds past this many bits.
 _SYMPY_FACTORS_BITS = 256
+_LONG = 2_000
 
 
 def _binary(method: Callable[[Exact, Exact], Exact]) -> Callable[[Exact, object], Exact]:
@@ -203,15 +204,14 @@ class Exact:
 
     def _rounded(self, rounding: Callable[[Fraction], T]) -> T:
         """Apply a monotone rounding whose steps are rational, so that no irrational lies on one."""
-        if not self._roots:
-            return rounding(self.as_fraction())
         bits = 64
-        while True:
-            ends = enclosure(self._whole, self._roots, bits)
-            low, high = (rounding(Fraction(end, self._below << bits)) for end in ends)
-            if low == high:
-                return low
+        while self._roots or (bits == 64 and self._below.bit_length() > _LONG):
+            low, high = enclosure(self._whole, self._roots, bits)
+            ends = set(map(rounding, _widened(low, high, self._below << bits, 4 * bits)))
+            if len(ends) == 1:
+                return ends.pop()
             bits *= 2
+        return rounding(self.as_fraction())
 
     def __float__(self) -> float:
         if self._roots:
@@ -301,6 +301,15 @@ class Exact:
             return libmp.from_rational(value.numerator, value.denominator, precision, rounding)
 
         return mp.make_mpf(self._rounded(rounded))
+
+
+def _widened(low: int, high: int, below: int, bits: int) -> tuple[Fraction, Fraction]:
+    """An interval around [low, high] / below from leading bits, as long ones are slow to reduce."""
+    shift = min(low.bit_length(), below.bit_length()) - bits
+    if shift <= 0:
+        return Fraction(low, below), Fraction(high, below)
+    low, high, below = low >> shift, (high >> shift) + 1, below >> shift
+    return Fraction(low, below + (low > 0)), Fraction(high, below + (high < 0))
 
 
 def _double(above: int, below: int) -> float:

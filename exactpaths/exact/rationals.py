@@ -1,13 +1,14 @@
 """Rationals from what users write, and back to text at any length."""
 
 import numbers
-from decimal import Decimal, InvalidOperation
+from decimal import MAX_EMAX, MAX_PREC, Context, Decimal, InvalidOperation
 from fractions import Fraction
 
 from exactpaths.errors import Error, Limit, quoted
 
 DIGITS = Limit("number of digits in a number", 20_000)
 EXPONENT = Limit("size of a number's decimal exponent", 5_000, "rescale the variables")
+_EXACTLY = Context(prec=MAX_PREC, Emax=MAX_EMAX)
 
 
 def rational(value: object) -> Fraction:
@@ -41,5 +42,12 @@ def _decimal(value: Decimal) -> Fraction:
 
 def fraction_text(value: Fraction | int) -> str:
     """`p/q`, or `p` for an integer. `Decimal` is exempt from Python's limit of 4,300 digits."""
-    above = str(Decimal(value.numerator))
-    return above if value.denominator == 1 else f"{above}/{Decimal(value.denominator)}"
+    above = str(_digits(value.numerator))
+    return above if value.denominator == 1 else f"{above}/{_digits(value.denominator)}"
+
+
+def _digits(n: int) -> Decimal:
+    """By halves, since `Decimal(n)` takes quadratic time."""
+    if (half := n.bit_length() // 2) < 4_000:
+        return Decimal(n)
+    return _EXACTLY.fma(_digits(n >> half), _EXACTLY.power(2, half), _digits(n & (1 << half) - 1))

@@ -71,10 +71,22 @@ def test_graph6_from_a_file_and_from_standard_input(tmp_path):
 
 @pytest.mark.parametrize(
     "options",
-    [{"graphs": "random:5"}, {"graphs": "random:5:1.5"}, {"graphs": "regular:5:3"}, {"graphs": "none.g6"},
-     {"graphs": "tree:41"}, {"graphs": []}, {"graphs": ["a->b"]}, {"graphs": None}, {"instances": 0},
-     {"jobs": 0}, {"jobs": 257}, {"cluster": ""}, {"write": "proofs"}],
-)  # fmt: skip
+    [
+        {"graphs": "random:5"},
+        {"graphs": "random:5:1.5"},
+        {"graphs": "regular:5:3"},
+        {"graphs": "none.g6"},
+        {"graphs": "tree:41"},
+        {"graphs": []},
+        {"graphs": ["a->b"]},
+        {"graphs": None},
+        {"instances": 0},
+        {"jobs": 0},
+        {"jobs": 257},
+        {"cluster": ""},
+        {"write": "proofs"},
+    ],
+)
 def test_bad_options(options):
     with pytest.raises(ep.Error):
         campaign(**options)

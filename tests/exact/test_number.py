@@ -103,6 +103,14 @@ def test_any_length_prints_and_converts():
     assert f"{x:.3e}" == "4.518e+8499"
 
 
+@given(st.integers(1, 10**6), st.sampled_from([-1, 1]), st.integers(-1, 1))
+def test_long_numbers_round_as_short_ones_do(k, sign, nudge):
+    long = 7**5000
+    x = Exact.ratio(sign * (2 * k + 1) * long + nudge, 2 * long)
+    assert round(x) == round(x.as_fraction())
+    assert [int(Decimal(part)) for part in str(x).split("/")] == [x.numerator, x.denominator]
+
+
 def test_what_goes_in():
     assert Exact("0.1") == Exact(Decimal("0.1")) == Exact("1/10") == Fraction(1, 10) != Exact(0.1)
     assert Exact(0.1) == 0.1 == Exact(np.float64(0.1))
