@@ -10,7 +10,7 @@ from itertools import combinations_with_replacement
 from math import prod
 from typing import Any, NamedTuple
 
-from flint import fmpq
+from flint import fmpq, nmod
 
 from exactpaths.errors import Error, Limit, TooLarge, quoted
 from exactpaths.formulas.evaluation import FormulaEvaluator, MinorMatrix
@@ -26,6 +26,7 @@ from exactpaths.weights.symbolic import symbolic_matrix, symbolic_model
 LARGEST_VERTEX = Limit("largest vertex in a formula in n", 50)
 # A guess must hold for so many values beyond those that fix it, and is given up at this order.
 SPARE_VALUES, GUESSED_ORDER = 3, 8
+_PRIME = 2**62 - 57
 
 
 class Family(NamedTuple):
@@ -107,6 +108,7 @@ class Members:
     def _guess(self, term: Term, assignment: Assignment) -> tuple[Sequence, tuple[int, ...], int]:
         start = self.rest + 1
         tried: dict[tuple[int, ...], list[RationalFunction]] = {m: [] for m in self._multipliers()}
+        residues: dict[tuple[int, ...], list[nmod]] = {masks: [] for masks in tried}
         for n in range(start, start + 2 * GUESSED_ORDER + SPARE_VALUES):
             value = self.member(n).value(term, assignment)
             for masks, values in list(tried.items()):
@@ -116,8 +118,10 @@ class Members:
                     del tried[masks]
                     continue
                 values.append(cleared)
-                # One value of r shows cheaply whether the search with r itself can succeed.
-                if _settled([x([fmpq(1, 1009)]) for x in values]) and _settled(values):
+                # Residues at one r show cheaply whether the search with r itself can succeed.
+                sample = cleared([fmpq(1_000_003)])
+                residues[masks].append(nmod(sample.p, _PRIME) / nmod(sample.q, _PRIME))
+                if _settled(residues[masks]) and _settled(values):
                     times = " times its denominator" * bool(masks)
                     return Sequence(Recurrence.of(start, values), text(term) + times), masks, n
         raise Error(
