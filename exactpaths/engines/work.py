@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import reduce
 from itertools import islice
 from math import inf
 from typing import Any
@@ -73,10 +72,3 @@ class Metered(Evaluator):
             PATHS.check(len(found))
             self._paths[x, y, inside] = found
         return self._paths[x, y, inside]
-
-
-def in_pairs(add: Callable[[Any, Any], Any], terms: list[Any]) -> Any:
-    """The sum of at least one term. One by one, terms that grow would take quadratic time."""
-    while len(terms) > 1:
-        terms = [reduce(add, terms[i : i + 2]) for i in range(0, len(terms), 2)]
-    return terms[0]

@@ -128,7 +128,7 @@ class Evaluator:
     def _loop(self, loop: Term, assignment: Assignment) -> Any:
         terms = (self.value(loop.args[1], scope) for scope in self.scopes(loop, assignment))
         if loop.op == "sum":
-            return _balanced_sum([self.constant(0), *terms])
+            return in_pairs(operator.add, [self.constant(0), *terms])
         if loop.op == "prod":
             return reduce(operator.mul, terms, self.constant(1))
         return (all if loop.op == "all" else any)(list(terms))
@@ -184,10 +184,10 @@ class Evaluator:
         return all(self.arithmetic.is_zero(M.entry(u, v)) for u in A for v in B)
 
 
-def _balanced_sum(terms: list[Number]) -> Number:
-    """In pairs, since adding polynomials one by one takes quadratic time."""
+def in_pairs(add: Callable[[Number, Number], Number], terms: list[Number]) -> Number:
+    """The sum of at least one term. One by one, terms that grow would take quadratic time."""
     while len(terms) > 1:
-        terms = [reduce(operator.add, terms[i : i + 2]) for i in range(0, len(terms), 2)]
+        terms = [reduce(add, terms[i : i + 2]) for i in range(0, len(terms), 2)]
     return terms[0]
 
 

@@ -3,8 +3,7 @@ from itertools import combinations, permutations, product
 
 import pytest
 
-from exactpaths.engines import polynomial_cases as cases
-from exactpaths.engines.polynomial import exhaust
+from exactpaths.engines.polynomial import cases, exhaust
 from exactpaths.engines.venn import Venn
 from exactpaths.graphs.paths import is_path
 from exactpaths.instances.graphs import every_graph, numbered

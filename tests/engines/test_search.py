@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from exactpaths.engines.search import hunt, on_graph, sample
-from exactpaths.engines.search_tuning import rational_roots
+from exactpaths.engines.search.tuning import rational_roots
 from exactpaths.instances.families import as_graph
 from exactpaths.kernel.counterexample import check_counterexample
 from exactpaths.language import parse

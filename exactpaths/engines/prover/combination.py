@@ -56,12 +56,18 @@ def cancelling(columns: Sequence[Column]) -> list[tuple[Column, Fraction]]:
 
 def _cancellable(columns: Sequence[Column]) -> list[Column]:
     """Drop the columns with an unknown that nothing can cancel, which often leaves none."""
+    numbers: dict[Hashable, int] = {}
+    signed = [
+        {numbers.setdefault(key, len(numbers) + 1) * (1 if v > 0 else -1) for key, v in items}
+        for items in (column.vector.items() for column in columns)
+    ]
+    kept = list(range(len(columns)))
     while True:
-        seen = {(key, value > 0) for column in columns for key, value in column.vector.items()}
-        kept = [c for c in columns if all((key, v < 0) in seen for key, v in c.vector.items())]
-        if len(kept) == len(columns):
-            return kept
-        columns = kept
+        opposed = {-unknown for j in kept for unknown in signed[j]}
+        still = [j for j in kept if signed[j] <= opposed]
+        if still == kept:
+            return [columns[j] for j in kept]
+        kept = still
 
 
 def _exactly(support: list[tuple[Column, float]]) -> list[tuple[Column, Fraction]]:

@@ -43,7 +43,7 @@ def by_sum(branch: Branch) -> Node | None:
     assumed = _assumed(branch)
     steps = candidates.about_correlations(branch, [fact.form for _, fact in assumed])
     facts = assumed + _facts(branch, [*steps, *candidates.pivots(branch)])
-    multiples = [(i, ONE) for i in range(len(facts))]
+    multiples = [(i, ONE) for i in range(len(assumed) or len(facts))]
     strict = [i for i, (_, fact) in enumerate(assumed) if fact.relation == ">"]
     multiples += [(i, assumed[j][1].form) for i, j in combinations(strict, 2)]
     with suppress(Unsupported):
@@ -97,12 +97,17 @@ def _logarithms(step: Step, fact: rules.Fact) -> Iterator[Column]:
     for weights in dict.fromkeys(choices):
         with suppress(Rejected):
             bound = rules.bound(fact, weights)
-            logs = (k * (math.log(c.numerator) - math.log(c.denominator)) for c, k in bound.numbers)
+            constant = math.fsum(k * _log(c) for c, k in bound.numbers)
             vector = {
                 symbol: power for symbol, power in sorted(bound.symbols.items(), key=repr) if power
             }
             written = {**step, "weights": [fraction_text(w) for w in weights]}
-            yield Column(written, vector, bound.strict, math.fsum(logs))
+            yield Column(written, vector, bound.strict or constant < 0, constant)
+
+
+def _log(c: Fraction) -> float:
+    """With the right sign however near to 1, and at any size."""
+    return math.log1p(c - 1) if 0.5 < c < 2 else math.log(c.numerator) - math.log(c.denominator)
 
 
 def _koteljanskii(S: int, T: int) -> Column:

@@ -3,11 +3,11 @@
 from functools import reduce
 from typing import Any
 
-from exactpaths.engines.work import Meter, Metered, in_pairs
+from exactpaths.engines.work import Meter, Metered
 from exactpaths.exact import Exact
 from exactpaths.language import Instance, Term
 from exactpaths.language.matrix import Rows
-from exactpaths.language.meaning import Assignment
+from exactpaths.language.meaning import Assignment, in_pairs
 from exactpaths.matrices.arithmetic import FlintArithmetic, to_fmpq
 
 

@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from exactpaths.engines.search_costs import ExactEvaluator
-from exactpaths.engines.search_goals import reads_matrix, wanted_of
-from exactpaths.engines.search_tuning import Tuner
+from exactpaths.engines.goals import reads_matrix, wanted_of
+from exactpaths.engines.search.costs import ExactEvaluator
+from exactpaths.engines.search.tuning import Tuner
 from exactpaths.engines.work import Meter
 from exactpaths.errors import Error
 from exactpaths.instances.matrices import random_precision

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from exactpaths.engines import polynomial_cases as cases
-from exactpaths.engines.polynomial_cases import Assignment
-from exactpaths.engines.polynomial_models import GenericModel
+from exactpaths.engines.goals import from_covariance, reads_graph, reads_matrix
+from exactpaths.engines.polynomial import cases
+from exactpaths.engines.polynomial.cases import Assignment
+from exactpaths.engines.polynomial.models import GenericModel
 from exactpaths.engines.search import in_case
-from exactpaths.engines.search_goals import from_covariance, reads_graph, reads_matrix
 from exactpaths.engines.venn import Venn, pointwise
 from exactpaths.engines.work import Meter, Metered, Spent
 from exactpaths.errors import TooLarge

@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 from math import comb
 from random import Random
 
-from exactpaths.engines.search_goals import GRAPH_PREDICATES, Goal
+from exactpaths.engines.goals import GRAPH_PREDICATES, Goal
 from exactpaths.engines.venn import Venn, Words, pointwise
 from exactpaths.engines.work import Meter, Metered
 from exactpaths.graphs import Graph
@@ -93,7 +93,12 @@ class Layouts:
         layout, size = self._assigned(graph), len(graph.vertices)
         if layout is None:
             return None
-        layout = self._nearest(layout, most)
+        if self.fixed and self.failures > len(self.hard_won):
+            # Climbing has failed on this graph, which probably has no such layout.
+            return None
+        failures, layout = self.failures, self._nearest(layout, most)
+        if self.fixed and self.failures > failures:
+            return None
         if layout.size > size > 3 and len(graph.lines) == comb(size, 2):
             # A complete graph that had to grow stays as complete as the goals allow.
             filled, distance = self._scored(layout.with_edges(combinations(range(layout.size), 2)))

@@ -16,8 +16,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from exactpaths.engines.search_goals import Goal
-from exactpaths.engines.search_layouts import Layout
+from exactpaths.engines.goals import Goal
+from exactpaths.engines.search.layouts import Layout
 from exactpaths.engines.work import Meter, Metered
 from exactpaths.instances.graphs import edges_of
 from exactpaths.instances.matrices import frozen

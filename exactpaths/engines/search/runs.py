@@ -1,4 +1,4 @@
-"""The search for a counterexample. Whatever it reports has been evaluated exactly."""
+"""The quick pass, the hard search and the trial on one graph, as runs over drawn instances."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from itertools import count, repeat
 from math import inf
 from random import Random
 
-from exactpaths.engines.search_costs import ExactEvaluator
-from exactpaths.engines.search_goals import Goal, reads_graph, reads_matrix, wanted_of
-from exactpaths.engines.search_layouts import Layout, Layouts
-from exactpaths.engines.search_shrinking import shrunk
-from exactpaths.engines.search_tuning import Tuner
+from exactpaths.engines.goals import Goal, reads_graph, reads_matrix, wanted_of
+from exactpaths.engines.search.costs import ExactEvaluator
+from exactpaths.engines.search.layouts import Layout, Layouts
+from exactpaths.engines.search.shrinking import shrunk
+from exactpaths.engines.search.tuning import Tuner
 from exactpaths.engines.work import Meter
 from exactpaths.graphs import Graph
 from exactpaths.instances.graphs import edges_of, every_graph, numbered, random_graph
@@ -69,7 +69,7 @@ def on_graph(statement: Statement, graph: Graph, rng: Random, instances: int) ->
     """Instances on one graph. A counterexample is shrunk, and so may lie on a smaller one."""
     run = _Run(statement, rng, Meter(), fixed=True)
     plain = numbered(len(graph.vertices), edges_of(graph.masks))
-    run.sample(repeat(plain, 8 * instances + 8), instances, 1e6 + 1e5 * instances, each=2e6)
+    run.sample(repeat(plain, 3 * instances + 3), instances, 1e6 + 1e5 * instances, each=2e6)
     return run.result
 
 
@@ -221,7 +221,7 @@ class _Run:
 
     def _descended(self, graph: Graph) -> Iterator[Instance]:
         """The end of a descent, ever more finely rounded, with its equations solved exactly."""
-        from exactpaths.engines.search_slack import propose
+        from exactpaths.engines.search.slack import propose
 
         layout, wanted, tuner = self._plan(graph, aimed=True)
         if layout is None:

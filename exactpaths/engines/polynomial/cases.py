@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, permutations, product
 
-from exactpaths.engines.search_goals import GRAPH_PREDICATES, reads_graph, reads_matrix
+from exactpaths.engines.goals import GRAPH_PREDICATES, reads_graph, reads_matrix
 from exactpaths.engines.venn import Venn, Words
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import Path, simple_paths

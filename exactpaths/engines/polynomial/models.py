@@ -7,12 +7,12 @@ from itertools import combinations_with_replacement
 from math import prod
 from typing import Any
 
-from exactpaths.engines.work import Meter, Metered, Spent, in_pairs
+from exactpaths.engines.work import Meter, Metered, Spent
 from exactpaths.graphs import Graph
 from exactpaths.instances.graphs import edges_of
 from exactpaths.language import Term, Undefined
 from exactpaths.language.matrix import Rows
-from exactpaths.language.meaning import Assignment
+from exactpaths.language.meaning import Assignment, in_pairs
 from exactpaths.language.parser import EXPONENT
 from exactpaths.language.syntax import CONDITION, NUMBER
 from exactpaths.matrices.polynomials import (

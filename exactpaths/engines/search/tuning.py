@@ -12,9 +12,9 @@ from typing import Any
 
 from flint import fmpq_mat, fmpq_poly
 
-from exactpaths.engines.search_costs import ExactEvaluator
-from exactpaths.engines.search_goals import Goal, from_covariance, goals
-from exactpaths.engines.search_layouts import cut
+from exactpaths.engines.goals import Goal, from_covariance, goals
+from exactpaths.engines.search.costs import ExactEvaluator
+from exactpaths.engines.search.layouts import cut
 from exactpaths.engines.work import Meter
 from exactpaths.instances.graphs import numbered
 from exactpaths.instances.matrices import Precision, Rows, frozen, inverse, is_definite, support
@@ -88,6 +88,9 @@ class Tuner:
         if term.op in ("all", "any"):
             scopes = list(ExactEvaluator(instance, self.meter).scopes(term, scope))
             every = goal.truth == (term.op == "all")
+            if every and term.args[0].op == "paths" and len(scopes) > 2 * instance.size:
+                # Each path would undo what was done for the others.
+                return
             for inner in scopes if every else rng.sample(scopes, bool(scopes)):
                 for part in goals(term.args[1], goal.truth, rng):
                     instance = self._meeting(instance, part, inner) or instance
