@@ -95,6 +95,12 @@ class Graph:
         cycle = self.route_text(self.names((u, *trace(spread([v], neighbours, children), u))))
         raise Error(f"The graph has the directed cycle {cycle}; remove or turn one of its edges.")
 
+    @cached_property
+    def families(self) -> list[tuple[list[int], list[int]]]:
+        """The positions in each component, in the order of `components`, and of its parents."""
+        parents = self.adjacency.parents
+        return [(part, sorted({p for v in part for p in parents[v]})) for part in self._components]
+
     @classmethod
     def from_networkx(cls, graph: Any) -> Graph:
         """The arcs of a directed graph are arrows, except those whose `kind` is "line"."""
@@ -285,8 +291,7 @@ class Graph:
     @cached_property
     def _moral(self) -> Graph:
         lines = [*self.lines, *self.arrows]
-        for component in self._components:
-            parents = sorted({p for v in component for p in self.adjacency.parents[v]})
+        for _, parents in self.families:
             lines += combinations(self.names(parents), 2)
         return Graph(lines, (), self.vertices)
 

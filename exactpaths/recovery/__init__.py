@@ -4,7 +4,8 @@ from exactpaths.recovery.correlations import ALPHA, ExactMinors, FisherZ
 from exactpaths.recovery.gaussian import chain_model, independent
 from exactpaths.recovery.partition import must_observe, recover
 from exactpaths.recovery.result import RecoveredEdge, Recovery
-from exactpaths.recovery.sources import Answers, Separations, Source
+from exactpaths.recovery.separations import Separations
+from exactpaths.recovery.sources import Answers, Source
 
 __all__ = [
     "ALPHA",

@@ -10,7 +10,7 @@ from random import Random
 
 from flint import fmpq, fmpq_mat
 
-from exactpaths.errors import Error, Limit, quoted
+from exactpaths.errors import Error, Limit, quoted, whole_number
 from exactpaths.graphs import Graph, Name
 from exactpaths.instances.families import as_graph
 from exactpaths.matrices.definite import Scalar
@@ -32,11 +32,10 @@ def chain_model(graph: object, seed: int = 0, symbolic: bool = False) -> Model:
     graph = as_graph(graph)
     if not graph.vertices:
         raise Error("The graph is empty; a model needs at least one variable.")
-    if not isinstance(seed, int):
-        raise Error(f"The seed must be a whole number, not {quoted(seed)}.")
+    random = Random(whole_number("seed", seed))
     if symbolic:
         return _symbolic(graph)
-    return Model(RationalMatrix(random_concentration(graph, Random(seed))), graph.moral_graph())
+    return Model(RationalMatrix(random_concentration(graph, random)), graph.moral_graph())
 
 
 def independent(
@@ -61,8 +60,7 @@ def concentration(
     for w, row in enumerate(L):
         for p, entry in row.items():
             K[w][p] = K[p][w] = entry
-    for component in map(sorted, map(graph.positions, graph.components())):
-        parents = sorted({p for w in component for p in L[w]})
+    for component, parents in graph.families:
         if not parents:
             continue
         CHILDREN.check(len(component) + len(parents))

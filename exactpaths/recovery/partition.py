@@ -7,7 +7,8 @@ from exactpaths.graphs import Graph, Name
 from exactpaths.instances.families import as_graph
 from exactpaths.recovery.correlations import ExactMinors, FisherZ, is_covariance
 from exactpaths.recovery.result import Recovery
-from exactpaths.recovery.sources import Separations, Source
+from exactpaths.recovery.separations import Separations
+from exactpaths.recovery.sources import Source
 from exactpaths.weights import Model
 
 

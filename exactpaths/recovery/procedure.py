@@ -28,16 +28,17 @@ def marked_skeleton(source: Source, observed: Sequence[int]) -> Marked:
     Only pairs that depend on each other given all the rest need a look: for any other pair, the
     rest is a separator, and it holds every w.
     """
-    blankets = source.blankets(observed)
-    separators = source.separators(blankets)
+    blankets, separable, connects = source.margin(observed)
     adjacent = [set(blankets.get(v, ())) for v in range(len(source.variables.vertices))]
-    for u, v in separators:
+    for u, v in separable:
         adjacent[u].remove(v)
         adjacent[v].remove(u)
+    unmarked = [set(near) for near in adjacent]
     tails: list[set[int]] = [set() for _ in adjacent]
-    for pair, separator in separators.items():
-        for w in (adjacent[pair[0]] | adjacent[pair[1]]) - separator:
-            ends = adjacent[w].intersection(pair)
-            if not ends <= tails[w] and not source.independent(*pair, {w, *separator}):
-                tails[w] |= ends
+    for u, v in separable:
+        for w in unmarked[u] | unmarked[v]:
+            if connects(u, v, w):
+                tails[w] |= adjacent[w] & {u, v}
+                unmarked[u].discard(w)
+                unmarked[v].discard(w)
     return Marked(adjacent, tails)

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.graph import Pattern
 from exactpaths.recovery.procedure import marked_skeleton
-from exactpaths.recovery.sources import Separations, Source
+from exactpaths.recovery.separations import Separations
+from exactpaths.recovery.sources import Source
 from exactpaths.tables import Table, Tabular, to_json
 
 RECONSTRUCTED = "The guarantees are reconstructed statements, checked on small graphs, not proved."

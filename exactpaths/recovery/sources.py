@@ -1,13 +1,13 @@
 """Sources of answers to "is u independent of v given S?". Variables are positions in `names`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from itertools import chain, combinations, product
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
+from itertools import combinations, product
 from math import comb
+from typing import NamedTuple
 
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.graphs import Graph, Name
-from exactpaths.graphs.separation import open_route, spread
 from exactpaths.progress import track
 
 Pair = tuple[int, int]
@@ -18,11 +18,16 @@ QUESTIONS = Limit(
     500_000,
     "they double with each variable in a Markov blanket, so use fewer variables",
 )
-_SMALLER = "recover a part of the graph, or hide fewer variables"
-LINKS = Limit("number of observed pairs that are dependent given the rest", 1_000_000, _SMALLER)
-SEARCHES = Limit(
-    "product of the graph's size and the number of pairs to search", 200_000_000, _SMALLER
-)
+
+
+class Margin(NamedTuple):
+    """What a source says about some observed variables."""
+
+    blankets: Blankets
+    separable: Collection[Pair]
+    """The pairs that have a separator, among those that are dependent given all the rest."""
+    connects: Callable[[int, int, int], bool]
+    """For such a pair and a third variable, whether that is in no separator of the pair."""
 
 
 class Source(ABC):
@@ -52,11 +57,17 @@ class Source(ABC):
         blankets = self.blankets(range(len(self.variables.vertices)))
         return {w for v in part for w in blankets[v]}
 
-    def separators(self, blankets: Blankets) -> dict[Pair, Set[int]]:
-        """A separator for each pair that has one and is dependent given all the rest.
+    def margin(self, observed: Sequence[int]) -> Margin:
+        blankets = self.blankets(observed)
+        found = self._separators(blankets)
 
-        If a pair has a separator, it has one within the blanket of either end.
-        """
+        def connects(u: int, v: int, w: int) -> bool:
+            return w not in found[u, v] and not self.independent(u, v, {w, *found[u, v]})
+
+        return Margin(blankets, found, connects)
+
+    def _separators(self, blankets: Blankets) -> dict[Pair, Set[int]]:
+        """If a pair has a separator, it has one within the blanket of either end."""
         pools = {
             (u, v): sorted(min(blankets[u], blankets[v], key=len) - {u, v})
             for u, v in linked_pairs(blankets)
@@ -114,67 +125,3 @@ class Answers(Source):
         if answer not in (True, False):
             raise Error(f"The test returned {quoted(answer)}; it must return True or False.")
         return bool(answer)
-
-
-class Separations(Source):
-    """The separations of a known graph, in which no separator has to be searched for."""
-
-    def independent(self, u: int, v: int, given: Set[int]) -> bool:
-        return open_route(self.variables.adjacency, [u], [v], given) is None
-
-    def blankets(self, among: Sequence[int]) -> Blankets:
-        """Two variables are linked in the ancestral moral graph, directly or by hidden ones."""
-        graph, observed = self.variables, set(among)
-        neighbours, parents, _ = graph.adjacency
-        ancestral = spread(among, neighbours, parents)
-        # The parents of a component meet at a hidden hub, which spares joining each two of them.
-        moral = [[w for w in near if w in ancestral] for near in graph.adjacent]
-        for component in map(graph.positions, graph.components()):
-            if component[0] in ancestral:
-                hub = len(moral)
-                moral.append(list({p for w in component for p in parents[w]}))
-                for p in moral[hub]:
-                    moral[p].append(hub)
-        blankets, links = {}, 0
-        for v in among:
-            blankets[v] = observed.intersection(spread([v], moral, stop=observed)) - {v}
-            links += len(blankets[v])
-            LINKS.check(links // 2)
-        return blankets
-
-    def blanket(self, part: Sequence[int]) -> Iterable[int]:
-        graph = self.variables
-        return graph.positions(graph.markov_blanket(graph.names(part)))
-
-    def separators(self, blankets: Blankets) -> dict[Pair, Set[int]]:
-        """If any observed set separates a pair, its ancestors in the blanket of one end do."""
-        graph = self.variables
-        found: dict[Pair, Set[int]] = {}
-        neighbours, parents, _ = graph.adjacency
-        apart = [(u, v) for u, v in linked_pairs(blankets) if v not in graph.adjacent[u]]
-        # A route down from a common ancestor, or from one end, is always open if it is hidden.
-        above = {
-            v: spread([v], neighbours, parents, stop=blankets).keys() for v in {*chain(*apart)}
-        }
-        hidden = {v: {w for w in above[v] if w not in blankets} for v in above}
-        apart = [
-            (u, v)
-            for u, v in apart
-            if u not in above[v] and v not in above[u] and hidden[u].isdisjoint(hidden[v])
-        ]
-        SEARCHES.check(len(apart) * (len(graph.vertices) + len(graph.lines) + len(graph.arrows)))
-        for u, v in track(apart, "Looking for separators"):
-            ancestors = spread([u, v], neighbours, parents)
-            if self.independent(u, v, S := {w for w in blankets[u] if w in ancestors} - {v}):
-                found[u, v] = S
-        return found
-
-    def check_partition(self, A: Sequence[int], B: Sequence[int], C: Sequence[int]) -> None:
-        graph = self.variables
-        if route := open_route(graph.adjacency, A, set(B), set(C)):
-            first, last = map(quoted, graph.names((route[0], route[-1])))
-            raise Error(
-                "The other observed variables do not separate those of interest from the hidden "
-                f"ones, as the route {graph.route_text(graph.names(route))} is open; "
-                f"observe {last}, or leave {first} out of the variables of interest."
-            )

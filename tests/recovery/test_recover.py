@@ -15,6 +15,7 @@ from exactpaths.recovery import (
     chain_model,
     correlations,
     must_observe,
+    separations,
     sources,
 )
 from exactpaths.theorems.chain_graphs.cases import every_question, subsets
@@ -183,9 +184,10 @@ def test_a_rounded_covariance_matrix_is_ambiguous():
     [
         # 15 pairs, each with the 11 sets of two or more of the four other variables.
         (sources, "QUESTIONS", lambda: chain_model("complete:6"), 165),
-        # 3 vertices and 2 arrows, and one pair of parents.
-        (sources, "SEARCHES", lambda: "a->c<-b", 5),
-        (sources, "LINKS", lambda: "a->c<-b", 3),
+        # 3 vertices and one hub; one question about the parents, and one with their child.
+        (separations, "SIZE", lambda: "a->c<-b", 3),
+        (separations, "STEPS", lambda: "a->c<-b", 2),
+        (separations, "LINKS", lambda: "a->c<-b", 3),
         (correlations, "EXACT_VARIABLES", lambda: chain_model("path:4"), 4),
     ],
 )
