@@ -5,14 +5,14 @@ any other points upwards. Every chain graph arises so. While they are enumerated
 mask of ordered pairs, in which a line is both of its pairs.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import permutations, product
 from math import factorial
 from random import Random
 
 from exactpaths.errors import Limit
-from exactpaths.graphs import Graph
+from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Masks, mask_of, members
 from exactpaths.instances.graphs import every_graph, gnp
 
@@ -47,7 +47,19 @@ def random_orientation(skeleton: Graph, random: Random) -> Graph:
     """A chain graph with this skeleton, anywhere from undirected to a DAG."""
     levels = random.randint(1, 2 * len(skeleton.vertices) + 1)
     levels = random.choice([levels, min(levels, random.randint(2, 4))])
-    level = {v: random.randrange(levels) for v in skeleton.vertices}
+    return _levelled(skeleton, {v: random.randrange(levels) for v in skeleton.vertices})
+
+
+def nearby_orientation(graph: Graph, random: Random) -> Graph:
+    """The graph with one end of an edge moved to another level, which often keeps it equivalent."""
+    level = {v: 2 * i for i, part in enumerate(graph.components()) for v in part}
+    if edges := graph.lines + graph.arrows:
+        u, v = random.sample(random.choice(edges), 2)
+        level[u] = level[v] + random.choice([-1, 0, 1])
+    return _levelled(graph, level)
+
+
+def _levelled(skeleton: Graph, level: Mapping[Name, int]) -> Graph:
     edges = skeleton.lines + skeleton.arrows
     upwards = [(u, v) if level[u] <= level[v] else (v, u) for u, v in edges]
     return Graph(

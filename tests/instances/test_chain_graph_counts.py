@@ -39,7 +39,7 @@ def test_reference_figures(size):
         for A, found in case.partitions:
             one["instances, only C may be empty"] += 1
             one["instances, no part empty"] += A != found.observed
-            spurious = (mask_of(found.adjacent[v]) & ~graph.masks[v] for v in range(size))
+            spurious = (mask_of(found.marked.adjacent[v]) & ~graph.masks[v] for v in range(size))
             one["with a spurious edge"] += any(spurious)
             one["complexes reported"] += len(found.complexes)
         total.update({row: count * copies for row, count in one.items()}, unlabelled=1)

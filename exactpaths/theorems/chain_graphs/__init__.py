@@ -23,23 +23,26 @@ from exactpaths.theorems.chain_graphs import checks
 from exactpaths.theorems.chain_graphs.cases import Check, settle, try_once
 from exactpaths.theorems.claim import Claim, Computation, Effort
 
-# These share one pass over the graphs, and with it each recovery.
-_RECOVERY = (
-    checks.within_a,
-    checks.across_a_c,
-    checks.whole_complex,
-    checks.complex_arrows,
-    checks.all_directions,
-    checks.skeleton,
-    checks.arrowheads,
-    checks.arrows_at_a,
-    checks.chordless_complex,
-    checks.reported_complex,
+# The checks of a group share one pass over the graphs, and with it their separations or recoveries.
+_GROUPS = (
+    (checks.moralisation, checks.vanishing_minor),
+    (checks.equivalence,),
+    (checks.within_a, checks.across_a_c),
+    (
+        checks.whole_complex,
+        checks.complex_arrows,
+        checks.all_directions,
+        checks.skeleton,
+        checks.arrowheads,
+        checks.arrows_at_a,
+        checks.chordless_complex,
+        checks.reported_complex,
+    ),
 )
 
 
 def _finding(check: Check, effort: Effort) -> Finding:
-    return settle(_RECOVERY if check in _RECOVERY else (check,), effort)[check]
+    return settle(next(group for group in _GROUPS if check in group), effort)[check]
 
 
 def _exhausted(

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, combinations
 from random import Random
 
 from exactpaths.engines.outcome import Finding, Verdict
 from exactpaths.graphs import Graph
-from exactpaths.graphs.paths import Path
+from exactpaths.graphs.paths import Masks, Path, mask_of, reachable
 from exactpaths.graphs.separation import open_route, spread
 from exactpaths.instances.chain_graphs import (
     ENUMERATED,
     chain_graphs,
+    nearby_orientation,
     orientations,
     random_chain_graph,
     random_orientation,
 )
 from exactpaths.instances.graphs import edges_of, numbered
 from exactpaths.progress import track
-from exactpaths.recovery.procedure import marked_skeleton
-from exactpaths.recovery.sources import Separations
+from exactpaths.recovery.procedure import Marked, marked_skeleton
+from exactpaths.recovery.separations import Separations
 from exactpaths.theorems.claim import Effort
 
 Vertices = frozenset[int]
@@ -54,9 +55,14 @@ class Case:
     def __init__(self, graph: Graph, random: Random, whole: bool) -> None:
         self.graph, self.random, self.whole = graph, random, whole
         self.size = len(graph.vertices)
+        self._answers: dict[Question, bool] = {}
+        self._moral: dict[Vertices, Masks] = {}
 
     def separated(self, x: int, y: int, S: Vertices) -> bool:
-        return open_route(self.graph.adjacency, (x,), (y,), S) is None
+        if (answer := self._answers.get((x, y, S))) is None:
+            route = open_route(self.graph.adjacency, (x,), (y,), S)
+            answer = self._answers[x, y, S] = route is None
+        return answer
 
     def questions(self) -> list[Question]:
         if self.whole or self.size < 2:
@@ -67,11 +73,12 @@ class Case:
     def _some(self, vertices: Sequence[int]) -> Vertices:
         return frozenset(self.random.sample(vertices, self.random.randint(0, len(vertices))))
 
+    @cached_property
     def siblings(self) -> dict[frozenset[Path], list[Graph]]:
         """Graphs with this skeleton, by their complexes."""
         if self.whole:
             return _all_siblings(self.graph.masks)
-        others = [random_orientation(self.graph, self.random) for _ in range(3)]
+        others = [nearby_orientation(self.graph, self.random) for _ in range(2)]
         return _by_complexes([self.graph, *others])
 
     @cached_property
@@ -82,6 +89,18 @@ class Case:
     def ancestors(self) -> list[Vertices]:
         neighbours, parents, _ = self.graph.adjacency
         return [frozenset(spread([v], neighbours, parents)) for v in range(self.size)]
+
+    def ancestral_set(self, vertices: Iterable[int]) -> Vertices:
+        return frozenset().union(*map(self.ancestors.__getitem__, vertices))
+
+    def cuts(self, x: int, y: int, S: Vertices) -> bool:
+        """Whether S separates x from y in the moral graph of the ancestral set of all three."""
+        kept = self.ancestral_set([x, y, *S])
+        if kept not in self._moral:
+            both = self.graph.lines, self.graph.arrows
+            lines, arrows = ([*filter(kept.issuperset, edges)] for edges in both)
+            self._moral[kept] = Graph(lines, arrows, range(self.size)).moral_graph().masks
+        return not reachable(self._moral[kept], 1 << x, ~mask_of(S)) >> y & 1
 
     @cached_property
     def partitions(self) -> list[tuple[Vertices, Marginal]]:
@@ -98,16 +117,26 @@ class Case:
 
 
 class Marginal:
-    """What the procedure recovers of a case when B is hidden."""
+    """What the procedure recovers of a case when B is hidden, each part on first use."""
 
     def __init__(self, case: Case, B: Vertices) -> None:
-        self.B, self.observed = B, frozenset(range(case.size)) - B
-        marked = marked_skeleton(Separations(case.graph), sorted(self.observed))
-        self.adjacent, self.complexes, self.arrows = marked.adjacent, [], []
-        self.marks = [(u, w) for w, tails in enumerate(marked.tails) for u in tails]
-        if self.marks:
-            search = marked.search()
-            self.complexes, self.arrows = search.complexes(), search.arrows()
+        self.graph, self.B, self.observed = case.graph, B, frozenset(range(case.size)) - B
+
+    @cached_property
+    def marked(self) -> Marked:
+        return marked_skeleton(Separations(self.graph), sorted(self.observed))
+
+    @cached_property
+    def marks(self) -> list[tuple[int, int]]:
+        return [(u, w) for w, tails in enumerate(self.marked.tails) for u in tails]
+
+    @cached_property
+    def complexes(self) -> list[Path]:
+        return self.marked.search().complexes() if self.marks else []
+
+    @cached_property
+    def arrows(self) -> list[tuple[int, int]]:
+        return self.marked.search().arrows() if self.marks else []
 
 
 def _complexes(graph: Graph) -> frozenset[Path]:

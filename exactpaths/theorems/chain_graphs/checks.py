@@ -1,37 +1,25 @@
 """The claims about chain graphs as predicates. See `Check` for what they yield."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
 from itertools import chain, combinations, pairwise, product
-from math import comb
 
 from flint import fmpq_mat, fmpz, fmpz_mat
 
 from exactpaths.graphs import Graph
-from exactpaths.graphs.paths import Path, is_chordless, mask_of, reachable
+from exactpaths.graphs.paths import Path, is_chordless, mask_of
 from exactpaths.graphs.separation import open_route
-from exactpaths.matrices.polynomials import (
-    Minors,
-    PolynomialArithmetic,
-    RationalFunction,
-    variables,
-)
-from exactpaths.matrices.polynomials.minors import ZERO
-from exactpaths.recovery.gaussian import concentration, random_concentration
+from exactpaths.recovery.gaussian import random_concentration
 from exactpaths.theorems.chain_graphs.cases import (
     Case,
     Check,
     Marginal,
+    Question,
     Vertices,
-    every_question,
     subsets,
 )
 
 Outcomes = Iterator[str | None]
 Faults = Iterator[str]
-
-# Equivalence is judged by all separations, whose number doubles with each vertex.
-MOST_COMPARED = 8
 
 
 def _set(vertices: Iterable[int]) -> str:
@@ -39,84 +27,46 @@ def _set(vertices: Iterable[int]) -> str:
 
 
 def moralisation(case: Case) -> Outcomes:
-    @cache
-    def moral(ancestral: Vertices) -> tuple[int, ...]:
-        lines = [edge for edge in case.graph.lines if ancestral.issuperset(edge)]
-        arrows = [edge for edge in case.graph.arrows if ancestral.issuperset(edge)]
-        return Graph(lines, arrows, range(case.size)).moral_graph().masks
-
     for x, y, S in case.questions():
-        ancestral = case.ancestors[x].union(case.ancestors[y], *(case.ancestors[v] for v in S))
-        cut = not reachable(moral(ancestral), 1 << x, ~mask_of(S)) >> y & 1
-        agree = cut == case.separated(x, y, S)
+        agree = case.cuts(x, y, S) == case.separated(x, y, S)
         yield None if agree else f"the criteria differ on {x} and {y} given {_set(S)}"
 
 
 def vanishing_minor(case: Case) -> Outcomes:
-    """One rational model shows that a minor is not always zero, and polynomials that it is."""
-    every = range(case.size)
+    """One rational model shows that a minor is not always zero, and the zeros of K that it is.
 
-    def draw() -> list[list[fmpz]]:
-        K = random_concentration(case.graph, case.random)
-        dense = fmpq_mat([[row.get(v, 0) for v in every] for row in K])
-        return dense.inv().numer_denom()[0].tolist()
-
-    def vanishes(Sigma: list[list[fmpz]], x: int, y: int, S: Vertices) -> bool:
-        return not fmpz_mat([[Sigma[u][v] for v in (y, *S)] for u in (x, *S)]).det()
-
-    Sigma, generic = draw(), cache(lambda: _generic_minors(case.graph))
+    Q + L is block triangular, so on an ancestral set K = Q + L + Lᵀ + LᵀQ⁻¹L, which is zero off its
+    moral graph. If S cuts that graph, K without S falls into blocks, whatever Q and L are.
+    """
+    minor = _random_minors(case)
     for x, y, S in case.questions():
-        zero, separated = vanishes(Sigma, x, y, S), case.separated(x, y, S)
-        if zero and case.whole:
-            # By Jacobi's identity, a minor of Σ vanishes with the complementary one of K.
-            rest = mask_of(every) ^ mask_of([x, y, *S])
-            zero = not generic()(rest | 1 << x, rest | 1 << y)
-        elif zero and not separated:
-            zero = all(vanishes(draw(), x, y, S) for _ in range(3))
-        yield None if zero == separated else f"the minor misjudges {x} and {y} given {_set(S)}"
+        if case.separated(x, y, S):
+            right = not minor(x, y, S) and case.cuts(x, y, S)
+        else:
+            right = bool(minor(x, y, S)) or any(_random_minors(case)(x, y, S) for _ in range(3))
+        yield None if right else f"the minor misjudges {x} and {y} given {_set(S)}"
 
 
-def _generic_minors(graph: Graph) -> Minors:
-    """The minors of K, with a variable for each entry of Q and L."""
-    size, (neighbours, parents, _) = len(graph.vertices), graph.adjacency
-    Q = [_row(size, v, [v, *near]) for v, near in enumerate(neighbours)]
-    L = [_row(size, v, tails) for v, tails in enumerate(parents)]
-
-    def inverse(part: list[int]) -> list[list[RationalFunction]]:
-        return _inverse(size, tuple((v, frozenset(Q[v])) for v in part))
-
-    return Minors(concentration(graph, Q, L, inverse))
-
-
-@lru_cache(maxsize=4096)
-def _inverse(size: int, rows: tuple[tuple[int, Vertices], ...]) -> list[list[RationalFunction]]:
-    """Q⁻¹ on a component, which many graphs share."""
-    Q = [(_row(size, u, near), u) for u, near in rows]
-    block = [[row.get(v, ZERO) for _, v in Q] for row, _ in Q]
-    return [[*row] for row in PolynomialArithmetic().inv(block)]
-
-
-def _row(size: int, u: int, columns: Iterable[int]) -> dict[int, RationalFunction]:
-    return {v: _variables(size)[comb(max(u, v) + 1, 2) + min(u, v)] for v in columns}
-
-
-@cache
-def _variables(size: int) -> list[RationalFunction]:
-    return variables(comb(size + 1, 2))
+def _random_minors(case: Case) -> Callable[[int, int, Vertices], fmpz]:
+    """The minors with rows x, S and columns y, S of a whole multiple of a random Σ."""
+    K = random_concentration(case.graph, case.random)
+    dense = fmpq_mat([[row.get(v, 0) for v in range(case.size)] for row in K])
+    Sigma = dense.inv().numer_denom()[0].tolist()
+    return lambda x, y, S: fmpz_mat([[Sigma[u][v] for v in (y, *S)] for u in (x, *S)]).det()
 
 
 def equivalence(case: Case) -> Outcomes:
     """Separations fix the skeleton, so it is enough to compare the graphs on each skeleton."""
-    if (case.whole and case.graph.arrows) or case.size > MOST_COMPARED:
+    if case.whole and case.graph.arrows:
         return
-    apart = [(x, y, S) for x, y, S in every_question(case.size) if y not in case.graph.adjacent[x]]
+    apart = [(x, y, S) for x, y, S in case.questions() if y not in case.graph.adjacent[x]]
+    if not case.whole:
+        yield from _sampled_equivalence(case, apart)
+        return
     pairs = {(x, y) for x, y, _ in apart}
     seen: dict[object, Graph] = {}
-    for first, *others in case.siblings().values():
-        separations, *theirs = (
-            frozenset(q for q in apart if not open_route(graph.adjacency, q[:1], q[1:2], q[2]))
-            for graph in (first, *others)
-        )
+    for first, *others in case.siblings.values():
+        separations, *theirs = (_separations(graph, apart) for graph in (first, *others))
         if {(x, y) for x, y, _ in separations} != pairs:
             yield f"{first} has a pair that is neither adjacent nor separable"
         if (twin := seen.setdefault(separations, first)) is not first:
@@ -124,6 +74,31 @@ def equivalence(case: Case) -> Outcomes:
         yield None
         for other, its in zip(others, theirs, strict=True):
             yield None if its == separations else f"{first} and {other} differ in separations"
+
+
+def _sampled_equivalence(case: Case, questions: list[Question]) -> Outcomes:
+    """Equivalent graphs answer random questions alike, and some question tells the others apart."""
+    for complexes, graphs in case.siblings.items():
+        for graph in graphs:
+            if graph is case.graph:
+                continue
+            other = Case(graph, case.random, whole=False)
+            if complexes == case.complexes:
+                same = all(case.separated(*q) == other.separated(*q) for q in questions)
+                yield None if same else f"the equivalent {graph} differs in separations"
+                continue
+            # The ends of a shortest complex that only one graph has are enough, given ancestors.
+            telling = (
+                (x, y, each.ancestral_set([x, y]) - {x, y})
+                for x, *_, y in complexes ^ case.complexes
+                for each in (case, other)
+            )
+            differ = any(case.separated(*q) != other.separated(*q) for q in telling)
+            yield None if differ else f"{graph} has other complexes, and no separation shows it"
+
+
+def _separations(graph: Graph, questions: list[Question]) -> frozenset[Question]:
+    return frozenset(q for q in questions if not open_route(graph.adjacency, q[:1], q[1:2], q[2]))
 
 
 def on_partitions(faults: Callable[[Case, Vertices, Marginal], Faults]) -> Check:
@@ -142,7 +117,7 @@ def _inseparable(case: Case, pairs: Iterable[tuple[int, int]], observed: Vertice
     for u, v in pairs:
         if v not in case.graph.adjacent[u]:
             pool = observed - {u, v}
-            likely = pool & (case.ancestors[u] | case.ancestors[v])
+            likely = pool & case.ancestral_set([u, v])
             if not any(case.separated(u, v, S) for S in chain([likely], subsets([*pool]))):
                 yield f"no observed set separates {u} and {v}"
 
@@ -190,7 +165,7 @@ def all_directions(case: Case, A: Vertices, found: Marginal) -> Faults:
 def skeleton(case: Case, A: Vertices, found: Marginal) -> Faults:
     for u in found.observed:
         real = found.observed.intersection(case.graph.adjacent[u])
-        for v in real ^ found.adjacent[u]:
+        for v in real ^ found.marked.adjacent[u]:
             if v in real or u in A:
                 yield f"the pair {u}, {v} is wrongly {'left apart' if v in real else 'joined'}"
 
@@ -201,7 +176,7 @@ def arrowheads(case: Case, A: Vertices, found: Marginal) -> Faults:
         if w in case.ancestors[u]:
             yield f"there is a mark at {w}, an ancestor of {u}"
         if w in case.graph.adjacent[u]:
-            for other in case.siblings()[case.complexes]:
+            for other in case.siblings[case.complexes]:
                 if u not in other.adjacency.parents[w]:
                     yield f"{u}->{w} is marked, and the equivalent {other} lacks it"
 
@@ -217,7 +192,7 @@ def arrows_at_a(case: Case, A: Vertices, found: Marginal) -> Faults:
 @on_partitions
 def chordless_complex(case: Case, A: Vertices, found: Marginal) -> Faults:
     for path in filter(found.observed.issuperset, case.complexes):
-        if is_chordless([*map(mask_of, found.adjacent)], path) != (path in found.complexes):
+        if is_chordless([*map(mask_of, found.marked.adjacent)], path) != (path in found.complexes):
             yield f"chords do not decide whether {case.graph.route_text(path)} is reported"
 
 
