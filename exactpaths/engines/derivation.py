@@ -1,22 +1,25 @@
 """A proof that the kernel accepted, told so that a person can follow it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from exactpaths.engines.notation import Notation
+from exactpaths.kernel import Checked
 from exactpaths.kernel.forms import ONE, SIGNS, Undecided
+from exactpaths.kernel.ledger import Ledger
 from exactpaths.kernel.proof import Leaf, read_form
-from exactpaths.kernel.reduction import Branch
+from exactpaths.kernel.reduction import Assumption, Branch
 from exactpaths.kernel.regions import Case
 from exactpaths.language import Term, latex, text
+from exactpaths.language.conditions import ZERO, conditions
 from exactpaths.language.printer import latex_text
-from exactpaths.language.syntax import CONDITION, NUMBER, SET
+from exactpaths.language.syntax import CONDITION, LOOPS, NUMBER, name
 
 _MOST_CASES = 6
+_CASES_READ = 60
 _MOST_BRANCHES = 4
-_RELATIONS = {-1: "<", 0: "==", 1: ">"}
 
 
 @dataclass(frozen=True)
@@ -27,30 +30,33 @@ class Line:
     term: Term | None = None
 
 
-def derivation(leaves: Sequence[Leaf]) -> list[Line]:
-    groups = [list(group) for _, group in groupby(leaves, lambda leaf: leaf.case.key)]
+Lines = tuple[Line, ...]
+
+
+def derivation(checked: Checked) -> list[Line]:
+    statement = checked.statement
+    stated = {*statement.hypotheses, *conditions(statement)}
+    groups = [list(group) for _, group in groupby(checked.leaves, lambda leaf: leaf.case.key)]
     # Cases that read the same are told once.
-    told: dict[tuple[Term, tuple[Line, ...]], list[Case]] = {}
-    for group in groups[:200]:
-        if lines := tuple(_case(group)):
-            told.setdefault((group[0].case.goal.conclusion[0], lines), []).append(group[0].case)
-    several = len({conclusion for conclusion, _ in told}) > 1
-    result, last = [], None
-    for (conclusion, lines), cases in list(told.items())[:_MOST_CASES]:
-        if several and conclusion != last:
-            result += [Line("To show:"), Line("", conclusion)]
-        if sum(conclusion == other for other, _ in told) > 1:
-            result.append(
-                Line(f"Case {' or '.join(map(_placing, cases[:3]))}{' …' * (len(cases) > 3)}.")
-            )
+    told: dict[tuple[Lines, Lines], list[Case]] = {}
+    for group in groups[:_CASES_READ]:
+        if lines := tuple(_case(group, stated)):
+            told.setdefault((tuple(_goal(group[0].case, stated)), lines), []).append(group[0].case)
+    result: list[Line] = []
+    last: Lines = (Line("To show:"), Line("", statement.conclusion))
+    for (goal, lines), cases in list(told.items())[:_MOST_CASES]:
+        result += goal * (goal != last)
+        if sum(goal == other for other, _ in told) > 1:
+            places = " or ".join(map(_placing, cases[:3]))
+            result.append(Line(f"Case {places}{', and others' * (len(cases) > 3)}."))
         result += lines
-        last = conclusion
-    if len(told) > _MOST_CASES or len(groups) > 200:
+        last = goal
+    if len(told) > _MOST_CASES or len(groups) > _CASES_READ:
         result.append(Line(f"The certificate has all {len(groups)} cases."))
-    return result or [Line("No instance meets the hypotheses.")]
+    return result or [Line("In every case a hypothesis or a premise is false.")]
 
 
-def as_text(lines: Sequence[Line]) -> str:
+def as_text(lines: list[Line]) -> str:
     width = max((len(line.words) + 2 for line in lines if line.term and line.words), default=0)
     return "\n".join(
         f"    {line.words:{width * bool(line.words)}}{text(line.term)}" if line.term else line.words
@@ -58,11 +64,11 @@ def as_text(lines: Sequence[Line]) -> str:
     )
 
 
-def as_latex(lines: Sequence[Line]) -> str:
+def as_latex(lines: list[Line]) -> str:
     """Needs the amsmath and amssymb packages."""
 
     def shown(line: Line) -> str:
-        words = latex_text(line.words).replace("…", r"\dots{}")
+        words = latex_text(line.words)
         if line.term is None:
             return f"\n{words}"
         tag = rf" \tag{{{words}}}" if words else ""
@@ -71,10 +77,30 @@ def as_latex(lines: Sequence[Line]) -> str:
     return "\n".join(map(shown, lines)).strip()
 
 
+def _renamed(term: Term, aliases: Mapping[str, str]) -> Term:
+    if term.op == "name":
+        return name(aliases.get(term.value, term.value))
+    bound = term.args[0].value if term.op in LOOPS else ()
+    inner = {word: label for word, label in aliases.items() if word not in bound}
+    args = (_renamed(arg, inner if i else aliases) for i, arg in enumerate(term.args))
+    return replace(term, args=tuple(args))
+
+
+def _displayed(words: str, terms: Iterable[Term]) -> list[Line]:
+    lines = [Line("", term) for term in dict.fromkeys(terms)]
+    return [Line(words), *lines] if lines else []
+
+
+def _goal(case: Case, stated: set[Term]) -> list[Line]:
+    premises = (_renamed(*clause) for clause in case.goal.hypotheses)
+    supposed = _displayed("supposing that", (each for each in premises if each not in stated))
+    return _displayed("To show:", [_renamed(*case.goal.conclusion)]) + supposed
+
+
 def _placing(case: Case) -> str:
-    places = [part.replace(" in ", "\0").split("\0") for part in case.key.split("; ")[1:]]
+    places = [part.split(" in ") for part in case.key.split("; ")[1:]]
     words = [f"{v} in {sets.replace(' ', ' and ').replace('none', 'no set')}" for v, sets in places]
-    return f"({', '.join(words)})" if words else "(all)"
+    return f"({', '.join(words)})"
 
 
 def _concludes(leaf: Leaf) -> bool:
@@ -84,41 +110,51 @@ def _concludes(leaf: Leaf) -> bool:
     return False
 
 
-def _case(leaves: list[Leaf]) -> Iterator[Line]:
-    live = [leaf for leaf in leaves if leaf.steps or _concludes(leaf)]
-    shapes = [list(group) for _, group in groupby(live, lambda leaf: id(leaf.branch.diagram))]
-    for group in shapes[:_MOST_BRANCHES]:
-        diagram, case = group[0].branch.diagram, group[0].case
-        notation = Notation(diagram)
-        if diagram != case.diagram:
-            yield from _shape(group[0], notation)
+def _predicates(leaf: Leaf) -> tuple[Assumption, ...]:
+    """What the branch assumes of the graph and of MTP2, which changes what terms reduce to."""
+    return tuple(
+        (form, sign)
+        for form, sign in leaf.branch.assumptions
+        if [s[0] == "flag" and s[1] not in ("size", "term") for s in form.symbols()] == [True]
+    )
+
+
+def _case(leaves: list[Leaf], stated: set[Term]) -> Iterator[Line]:
+    live = (leaf for leaf in leaves if leaf.steps or _concludes(leaf))
+    alike = groupby(live, lambda leaf: (leaf.branch.diagram, _predicates(leaf)))
+    groups = [list(group) for _, group in alike]
+    for group in groups[:_MOST_BRANCHES]:
+        first = group[0]
+        notation = Notation(first.branch.diagram)
+        yield from _shape(first, notation)
+        flags = (
+            notation.relation(form, ">" if sign else "==") for form, sign in _predicates(first)
+        )
+        yield from _displayed("Suppose that", (each for each in flags if each not in stated))
+        yield from _sides(first, notation)
         argued = sorted((leaf for leaf in group if leaf.steps), key=lambda leaf: leaf.way)
-        yield from _sides((argued or group)[-1], notation)
         arguments = _merged(tuple(_argument(leaf, notation)) for leaf in argued)
         for argument in arguments[:_MOST_BRANCHES]:
             yield from argument
         if len(arguments) > _MOST_BRANCHES:
             yield Line(f"The certificate rules out {len(arguments) - _MOST_BRANCHES} more ways.")
         if not argued:
-            whatever = " for each sign that they may have" * (len(group) > 1)
+            whatever = ", whatever the signs of its factors" * (len(group) > 1)
             yield Line(f"The claim can be read off{whatever}.")
-        for label, word in notation.legend.items():
-            meaning = "a sum over paths" if label.startswith("[") else label.split(" @")[0]
-            part = "a part of " * label.rpartition(" @")[2].isdigit()
-            yield Line(f"Here {word} stands for {part}{meaning}.")
-    if len(shapes) > _MOST_BRANCHES:
-        yield Line(f"The certificate has {len(shapes) - _MOST_BRANCHES} more splits by size.")
+        yield from map(Line, notation.legend)
+    if len(groups) > _MOST_BRANCHES:
+        yield Line(f"The certificate has {len(groups) - _MOST_BRANCHES} more such branches.")
 
 
-def _merged(arguments: Iterable[tuple[Line, ...]]) -> list[tuple[Line, ...]]:
+def _merged(arguments: Iterable[Lines]) -> list[Lines]:
     """Arguments that differ only in whether a supposed inequality is strict are told as one."""
 
     def weak(line: Line) -> Line:
-        if line.term and line.term.op in ("==", ">") and line.term.args[1].value != 0:
+        if line.term and line.term.op in ("==", ">") and line.term.args[1] != ZERO:
             return Line(line.words, replace(line.term, op=">="))
         return line
 
-    merged: dict[tuple[Line, ...], tuple[Line, ...]] = {}
+    merged: dict[Lines, Lines] = {}
     for lines in arguments:
         key = tuple(map(weak, lines))
         pairs = zip(lines, merged.get(key, lines), strict=True)
@@ -129,42 +165,31 @@ def _merged(arguments: Iterable[tuple[Line, ...]]) -> list[tuple[Line, ...]]:
 def _shape(leaf: Leaf, notation: Notation) -> Iterator[Line]:
     """How a branch's diagram is finer than that of its case."""
     before, after = leaf.case.diagram, leaf.branch.diagram
-    yield Line("Suppose that")
-    for vertex, term in notation.vertices.items():
-        if not vertex & before.single:
-            yield Line(f"{term.value} is another vertex, in {_sets_of(leaf, vertex)}, and")
-    gone = Notation(before).set(before.regions & ~after.regions)
-    extra = tuple(term for v, term in notation.vertices.items() if not v & before.single)
-    yield Line("", Term("<=", CONDITION, (gone, Term("set", SET, extra))))
+    named = {v: term for v, term in notation.vertices.items() if not v & before.single}
+    for v, term in named.items():
+        sets = " and ".join(s for s in "ABCDP" if after.scope.get(s, 0) & v) or "no set"
+        yield Line(f"Let {term.value} be another vertex, in {sets}.")
+    if gone := before.regions & ~after.regions:
+        others = notation.set(after.single & ~before.single)
+        emptied = Term("<=", CONDITION, (Notation(before).set(gone), others))
+        yield from _displayed("Suppose that", [emptied])
 
 
-def _sets_of(leaf: Leaf, vertex: int) -> str:
-    scope = leaf.branch.diagram.scope
-    return " and ".join(s for s in "ABCDP" if scope.get(s, 0) & vertex) or "no set"
-
-
-def _sides(leaf: Leaf, notation: Notation) -> Iterator[Line]:
+def _sides(leaf: Leaf, notation: Notation) -> list[Line]:
     """What the sides of the comparisons reduce to, before any sign but a predicate's is known."""
     term, aliases = leaf.case.goal.conclusion
-    flags = [each for each in leaf.branch.assumptions if _is_predicate(each[0].symbols())]
-    branch = Branch(leaf.branch.diagram, leaf.branch.ledger, tuple(flags))
-    lines = []
+    branch = Branch(leaf.branch.diagram, Ledger(), _predicates(leaf))
+    equations = []
     for side in dict.fromkeys(_compared(term)):
         with suppress(Undecided):
             reduced = notation.ratio(branch.number(side, branch.diagram.scoped(aliases)))
-            if text(reduced) != text(side):
-                lines.append(Line("", Term("==", CONDITION, (side, reduced))))
-    if lines:
-        bound = "".join(f", with {label} for {word}" for word, label in aliases.items())
-        yield from [Line(f"In terms of K{bound}:"), *lines]
-
-
-def _is_predicate(symbols: list[tuple[str, ...]]) -> bool:
-    return len(symbols) == 1 and symbols[0][0] == "flag" and symbols[0][1] != "size"
+            if text(reduced) != text(side := _renamed(side, aliases)):
+                equations.append(Term("==", CONDITION, (side, reduced)))
+    return _displayed("In terms of K:", equations)
 
 
 def _compared(term: Term) -> Iterator[Term]:
-    for arg in term.args if term.op not in ("all", "any") else ():
+    for arg in term.args if term.op not in LOOPS else ():
         if arg.sort is CONDITION:
             yield from _compared(arg)
         elif arg.sort is NUMBER and arg.op != "number":
@@ -175,26 +200,29 @@ def _argument(leaf: Leaf, notation: Notation) -> Iterator[Line]:
     assumed: list[Line] = []
     cited: list[Line] = []
     for step, fact in leaf.steps:
-        tag = step.get("axiom", "").split(" ")[0]
-        relation = notation.relation(fact.form, fact.relation)
+        tags = [step["axiom"].split()[0]] if "axiom" in step else []
         if leaf.way == "sum":
-            times = read_form(step["times"])
-            product = notation.form(fact.form)
+            times, product = read_form(step["times"]), notation.form(fact.form)
             if times != ONE:
                 product = Term("*", NUMBER, (notation.form(times), product))
-            relation = Term(fact.relation, CONDITION, (product, Term("number", NUMBER, value=0)))
-        elif step["power"] != "1":
-            tag = f"{tag}, power {step['power']}".lstrip(", ")
-        if len(step.get("weights", ())) > 1:
-            tag = f"{tag}, mean with weights {' '.join(step['weights'])}".lstrip(", ")
-        (assumed if "assumption" in step else cited).append(Line(tag, relation))
-    # A sign that is not zero matters only through sizes, so both such signs read the same.
+            relation = Term(fact.relation, CONDITION, (product, ZERO))
+        else:
+            relation = notation.relation(fact.form, fact.relation)
+            tags += [f"power {step['power']}"] * (step["power"] != "1")
+            tags += [f"mean with weights {' '.join(step['weights'])}"] * (len(step["weights"]) > 1)
+        (assumed if "assumption" in step else cited).append(Line(", ".join(tags), relation))
+    # Signs that are not zero are written into the facts; those that are zero leave no trace there.
     zeros = [
-        Line("", notation.relation(form, _RELATIONS[sign]))
+        Line("", notation.relation(form, "=="))
         for form, sign in leaf.branch.assumptions
-        if not sign and [symbol[0] in SIGNS for symbol in form.symbols()] == [True]
+        if not sign and [s[0] in SIGNS for s in form.symbols()] == [True]
+        if (form, sign) not in _predicates(leaf)
     ]
-    yield from [Line("The claim could fail with"), *zeros, *assumed]
+    if zeros or assumed:
+        yield from [Line("The claim could fail with"), *zeros, *assumed]
     if cited:
-        yield from [Line("but"), *cited]
+        yield from [
+            Line("but" if zeros or assumed else "With signs that would deny the claim,"),
+            *cited,
+        ]
     yield Line(f"and the {leaf.way} of these is a contradiction.")

@@ -25,6 +25,7 @@ from exactpaths.language.syntax import (
 K, SIGMA = name("K"), name("Sigma")
 # Loop variables that no statement has free.
 _S, _T = name("s"), name("t")
+_MOST_TERMS = 24
 
 
 def _number(value: Rational) -> Term:
@@ -72,8 +73,20 @@ class Notation:
         sets = [(S, name(word)) for word, S in diagram.scope.items() if word in tuple("ABCDP")]
         sets += [(v, Term("set", SET, (term,))) for v, term in self.vertices.items()]
         self._sets = sets + [(self.V & ~S, _complement(term)) for S, term in sets]
-        self.legend: dict[str, str] = {}
-        """The name given to each term that stands only for itself, by its label."""
+        self._names: dict[Symbol, tuple[str, str]] = {}
+        self._not_negative: set[Symbol] = set()
+
+    @property
+    def legend(self) -> list[str]:
+        """A sentence for each quantity that had to be given a name."""
+        return [
+            f"Here {word} is {meaning}{', which is not negative' * (key in self._not_negative)}."
+            for key, (word, meaning) in self._names.items()
+        ]
+
+    def _named(self, key: Symbol, meaning: str) -> Term:
+        word, _ = self._names.setdefault(key, (f"t{len(self._names) + 1}", meaning))
+        return replace(name(word), sort=NUMBER)
 
     def set(self, S: int, within: int | None = None) -> Term:
         """A short expression that agrees with the mask on the blocks `within`."""
@@ -99,6 +112,8 @@ class Notation:
         return above if value.below == ONE else _apply("/", above, self.form(value.below))
 
     def form(self, form: Form) -> Term:
+        if len(form.terms) > _MOST_TERMS:
+            return self._named(("form", form), f"a sum of {len(form.terms)} such products")
         total = None
         terms = [term for each in ordered(form) for term in each.terms.items()]
         for powers, c in sorted(terms, key=lambda term: term[1] < 0):
@@ -128,6 +143,7 @@ class Notation:
         for symbol, power in sorted(monomial, key=repr):
             is_sign = symbol[0] in SIGNS
             powers[symbol[is_sign:]][is_sign] = power
+            self._not_negative.update([symbol[1:]] * (symbol[0] == "flag"))
         # Products over regions that differ in nothing else are shown as one.
         merged: dict[tuple[Symbol, Rational, Rational], int] = defaultdict(int)
         for (kind, *args), (size, sign) in powers.items():
@@ -182,11 +198,15 @@ class Notation:
                 return _apply("**", _number(Fraction(p, q)), _apply("size", self.set(1 << r)))
             case "number", p, q:
                 return _number(Fraction(p, q))
-        label = symbol[-1] if symbol[0] == "term" else repr(symbol)
-        if symbol[0] == "side":
-            label = f"the sign of {self.vertices[symbol[1]].value} that makes the model MTP2"
-        word = self.legend.setdefault(label, f"t{len(self.legend) + 1}")
-        return replace(name(word), sort=NUMBER)
+            case "side", v:
+                vertex = self.vertices[v].value
+                return self._named(symbol, f"the sign of {vertex} that makes the model MTP2")
+        label = str(symbol[-1])
+        if label.startswith("["):
+            return self._named(symbol, "a sum over paths, or its excess over the size of its total")
+        term, *places = label.split(" @")
+        part = "the part, on one region, of " * (places[-1:] != [] and places[-1].isdigit())
+        return self._named(symbol, part + term)
 
     def _over(self, blocks: int, body: Term) -> Term:
         return _apply("prod", Term("vertices", RANGE, (self.set(blocks),), ("t",)), body)

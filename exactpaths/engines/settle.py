@@ -66,7 +66,7 @@ def settle(
 ) -> Settlement:
     """`hard` runs the long search on what is not proved."""
     cases(statement)  # Too many regions are refused before any work is done.
-    found = sample(statement, seed)
+    found = sample(statement, seed, deadline=deadline)
     if found.counterexample:
         return _refuted(statement, found.counterexample, found.instances)
     instances, tried = found.instances, found.tried

@@ -53,7 +53,7 @@ class Settlement(Finding):
     def _lines(self) -> list[Line]:
         if self.verdict != Verdict.PROVED:
             return []
-        return derivation(kernel.check(self.certificate).leaves)
+        return derivation(kernel.check(self.certificate))
 
     @property
     def derivation(self) -> str:

@@ -118,7 +118,7 @@ AXIOMS = {
             ),
             "edge-is-chordless": ("chordless(pi)", "size(P) == 2"),
             "unique-path-chordless": ("chordless(pi)", "unique(pi)"),
-            "axiom-tree-paths": ("unique(pi)", "tree(G)"),
+            "axiom-tree-paths": ("sum(1 for pi in paths(x, y)) == 1", "tree(G)"),
         },
     ),
     "ZERO": Axiom(

@@ -20,7 +20,8 @@ Monomial = frozenset[tuple[Symbol, Rational]]
 
 SIGNS = {"sign": (-1, 0, 1), "unit": (-1, 1), "flag": (0, 1)}
 MOST_TERMS = 2_000
-MOST_BITS = 100_000
+MOST_FACTORS = 64
+MOST_BITS = 12_000
 
 
 class Unsupported(Exception):
@@ -96,7 +97,7 @@ class Form:
     def __pow__(self, exponent: Rational) -> Form:
         """Right wherever the power is defined. A sum may only be raised to 0, 1, 2, ..."""
         if len(self.terms) != 1 or not exponent:
-            if exponent < 0 or exponent.denominator != 1:
+            if not 0 <= exponent <= MOST_FACTORS or exponent.denominator != 1:
                 raise Unsupported
             return product([self] * int(exponent))
         [(powers, c)] = self.terms.items()

@@ -14,6 +14,7 @@ from functools import partial
 from exactpaths.graphs.paths import members
 from exactpaths.kernel import loops
 from exactpaths.kernel.forms import (
+    MOST_BITS,
     ONE,
     SIGNS,
     ZERO,
@@ -182,7 +183,7 @@ class Branch(Minors):
     def to_the_size(self, base: Form, blocks: int) -> Form:
         """A constant to the power of the number of vertices in some blocks."""
         c = base.as_constant()
-        if not c:
+        if not c or (c.numerator * c.denominator).bit_length() > MOST_BITS:
             raise Unsupported
         regions = [] if abs(c) == 1 else members(blocks & self.diagram.regions)
         powers = product(Form.symbol("power", abs(c.numerator), c.denominator, r) for r in regions)

@@ -84,7 +84,8 @@ on the subgraph induced by A, and for scalings; it does not hold for marginals.
 The paths of the subgraph induced by A are those paths that stay in A. A path without a chord
 induces a subgraph that is that path alone, so no other joins its ends there. A chord is a short
 cut, which gives a second path. Hence an edge is chordless, and so is a path that is the only one
-between its ends. Two different paths between the same ends contain a cycle, so a tree has one.
+between its ends. Two different paths between the same ends contain a cycle, so a tree, being
+connected, has exactly one.
 """,
     "ZERO": """
 Let C separate A from B, and let T avoid all three. In the subgraph induced by A ∪ B ∪ T no path

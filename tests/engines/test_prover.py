@@ -69,6 +69,24 @@ def test_the_lines_of_a_derivation_are_statements():
     assert all(ep.prove(each).verdict == "proved" for each in cited)
 
 
+@pytest.mark.parametrize(
+    ("statement", "supposed"),
+    [
+        ("not unique(pi) or Sigma[x, y] == weight(pi)", "Suppose that\n    unique(pi)"),
+        ("implies(mtp2(K), Sigma[x, y] >= 0)", "supposing that\n    mtp2(K)"),
+        ("all(K[v, x] == 0 for v in A - {x} if not adjacent(v, x))", "not adjacent(v', x)"),
+        ("sum(K[v, v] for v in A) >= 0", "which is not negative"),
+        ("(K[x, x] + K[y, y] + K[z, z])**25 > 0", "a sum of 351"),
+    ],
+)
+def test_a_derivation_states_what_it_supposes(statement, supposed):
+    assert supposed in ep.prove(statement).derivation
+
+
+def test_huge_constants_stand_for_themselves():
+    assert find_proof(parse("(1e4400)**size(A) >= sqrt(2e4400)")) is None
+
+
 def test_bounds_that_are_nearly_true_are_not_proved():
     for statement in ("IF(A) >= 1 + 1e-40", "IF(A) > 1", "abs(phi(pi)) < 1 - 1e-40"):
         assert find_proof(parse(statement)) is None
@@ -86,7 +104,7 @@ def test_untested_outranks_a_vacuous_proof():
 
 
 def test_a_disagreement_is_an_internal_error(monkeypatch):
-    monkeypatch.setattr(settle, "sample", lambda *_: Search(None, 0, 0))
+    monkeypatch.setattr(settle, "sample", lambda *_, **__: Search(None, 0, 0))
     monkeypatch.setattr(settle, "find_proof", lambda *_: {})
     with pytest.raises(settle.Disagreement):
         ep.prove("IF(A) == 1")

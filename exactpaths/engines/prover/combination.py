@@ -26,7 +26,10 @@ class Column:
 def cancelling(columns: Sequence[Column]) -> list[tuple[Column, Fraction]]:
     """Multipliers under which the columns add up to something false; empty if none are found."""
     columns = _cancellable(columns)
-    gain = [column.strict - column.constant for column in columns]
+    # The solver would take tiny constants for zeros.
+    scale = max((abs(column.constant) for column in columns), default=0) or 1
+    constants = [column.constant / scale for column in columns]
+    gain = [column.strict - each for column, each in zip(columns, constants, strict=True)]
     if not any(each > 0 for each in gain):
         return []
     from scipy.optimize import linprog
@@ -41,7 +44,7 @@ def cancelling(columns: Sequence[Column]) -> list[tuple[Column, Fraction]]:
     values, *places = zip(*entries, strict=True)
     solution = linprog(
         [column.cost for column in columns],
-        A_ub=[[column.constant for column in columns], [-each for each in gain]],
+        A_ub=[constants, [-each for each in gain]],
         b_ub=[0, -1],
         A_eq=coo_array((values, places), shape=(len(rows), len(columns))),
         b_eq=[0] * len(rows),

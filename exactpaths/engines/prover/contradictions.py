@@ -102,7 +102,7 @@ def _logarithms(step: Step, fact: rules.Fact) -> Iterator[Column]:
                 symbol: power for symbol, power in sorted(bound.symbols.items(), key=repr) if power
             }
             written = {**step, "weights": [fraction_text(w) for w in weights]}
-            yield Column(written, vector, bound.strict or constant < 0, constant)
+            yield Column(written, vector, bound.strict, constant)
 
 
 def _log(c: Fraction) -> float:

@@ -42,9 +42,11 @@ class Search:
     tried: int
 
 
-def sample(statement: Statement, seed: int = 0, instances: int = 200) -> Search:
+def sample(
+    statement: Statement, seed: int = 0, instances: int = 200, deadline: float | None = None
+) -> Search:
     """A quick pass over about so many instances, or fewer if they are costly; smallest first."""
-    run = _Run(statement, Random(seed), Meter())
+    run = _Run(statement, Random(seed), Meter(deadline=deadline))
 
     def look() -> bool:
         return run.sample(run.small_graphs(), instances, instances * _WORK_OF_AN_INSTANCE)

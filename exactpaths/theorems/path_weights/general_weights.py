@@ -124,9 +124,9 @@ CLAIMS = (
     Claim(
         "inflated-minor-ratio",
         "end of 6.1",
-        "weight(pi, inflated(Sigma)) / weight(pi, inflated(given(Sigma, ~P)))"
-        " == det(inflated(Sigma)[P]) / det(inflated(given(Sigma, ~P)))"
-        " == IF(P)",
+        "det(inflated(Sigma)[P]) / det(inflated(given(Sigma, ~P))) == IF(P)"
+        " and weight(pi, inflated(Sigma)) == weight(pi, inflated(given(Sigma, ~P))) * IF(P)",
+        note="The paper's quotient of weights also needs a weight that is not zero.",
     ),
     Claim(
         "covariance-from-inflated-weight",
