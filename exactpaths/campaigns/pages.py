@@ -147,7 +147,7 @@ def _section(claim: Claim | Computation, entry: Entry) -> Iterator[str]:
     link = ""
     if found is not None and found.certificate:
         link = f" [Certificate]({quote(_certificate(claim))})."
-    yield f"{_plain(claim.place)}. **{entry.verdict}**: {_plain(entry.evidence)}.{link}"
+    yield f"**{entry.verdict}**: {_plain(entry.evidence)}. Place: {_plain(claim.place)}.{link}"
     if claim.note:
         yield fill(_plain(claim.note), 100)
     if found is not None:

@@ -12,7 +12,18 @@ V = name("V")
 
 def conditions(statement: Statement) -> list[Term]:
     parts = (*statement.hypotheses, statement.conclusion)
-    return list(dict.fromkeys(each for part in parts for each in needs(part)))
+    found = dict.fromkeys(each for part in parts for each in needs(part))
+    return [each for each in found if not _says_nothing(each)]
+
+
+def _says_nothing(condition: Term) -> bool:
+    """Free vertices are different, and x and y are on the path."""
+    match condition.op, condition.args:
+        case "in", (v, A):
+            return v.value in ("x", "y") and A == name("P")
+        case "==", (Term("&", args=(A, B)), _):
+            return EMPTY in (A, B) or (A.op == B.op == "set" and not A.free & B.free)
+    return False
 
 
 def needs(term: Term) -> Iterator[Term]:

@@ -6,14 +6,17 @@ from exactpaths.theorems.claim import Claim
 CLAIMS = (
     Claim(
         "induced-paths",
-        "2.1",
+        "Section 2.1",
         "all(P <= A for pi in paths(x, y, A)) and sum(1 for pi in paths(x, y, A))"
         " == sum(1 for pi in paths(x, y) if P <= A)",
         expected=Verdict.BOUNDED,
     ),
-    Claim.axiom("partitioned-inverse", "2.1", Verdict.BOUNDED),
+    Claim.axiom("partitioned-inverse", "Section 2.1", Verdict.BOUNDED),
     Claim(
-        "conditional-adapted", "2.1", "inv(given(Sigma, ~A))[x, y] == 0", where="not adjacent(x, y)"
+        "conditional-adapted",
+        "Section 2.1",
+        "inv(given(Sigma, ~A))[x, y] == 0",
+        where="not adjacent(x, y)",
     ),
     Claim(
         "covariance-decomposition",

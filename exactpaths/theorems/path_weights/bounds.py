@@ -15,11 +15,11 @@ BOUND = _bound("y")
 CLAIMS = (
     Claim(
         "weights-exceed-one",
-        "6.3",
+        "Section 6.3",
         "abs(weight(pi, inflated(Sigma))) > 1 and abs(weight(pi, corr(Sigma))) > 1",
         exists=True,
     ),
-    Claim("phi-bound", "6.3", "abs(phi(pi)) < 1", note="Printed as a weak inequality."),
+    Claim("phi-bound", "Section 6.3", "abs(phi(pi)) < 1", note="Printed as a weak inequality."),
     Claim(
         "chordless-phi-bound",
         "not in the paper",

@@ -68,7 +68,7 @@ CLAIMS = (
     ),
     Claim(
         "mtp2-positive-weights",
-        "5",
+        "Section 5",
         "weight(pi) > 0 and weight(pi, given(Sigma, ~A)) > 0",
         where="mtp2(K)",
         expected=Verdict.REFUTED,
@@ -76,13 +76,13 @@ CLAIMS = (
     ),
     Claim(
         "mtp2-positive-weights-corrected",
-        "5",
+        "Section 5",
         "weight(pi) >= 0 and weight(pi, given(Sigma, ~A)) >= 0",
         where="mtp2(K)",
     ),
     Claim(
         "signed-mtp2-same-sign",
-        "5",
+        "Section 5",
         "all(weight(pi) > 0 for pi in paths(x, y)) or all(weight(pi) < 0 for pi in paths(x, y))",
         where="signed_mtp2(K)",
         expected=Verdict.REFUTED,
@@ -90,7 +90,7 @@ CLAIMS = (
     ),
     Claim(
         "signed-mtp2-same-sign-corrected",
-        "5",
+        "Section 5",
         "abs(sum(weight(pi) for pi in paths(x, y))) == sum(abs(weight(pi)) for pi in paths(x, y))",
         where="signed_mtp2(K)",
         note="Sizes add up exactly when no two terms have opposite signs.",
@@ -127,7 +127,7 @@ CLAIMS = (
     ),
     Claim(
         "tree-covariance",
-        "end of 5",
+        "end of section 5",
         "weight(pi) == Sigma[x, y] == given(Sigma, ~P)[x, y] * IF(P)",
         where="tree(G)",
     ),

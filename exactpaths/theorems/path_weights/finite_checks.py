@@ -127,7 +127,7 @@ BOUND_SHARP = sampled(
 )
 VARIATION_INDEPENDENCE = sampled(
     "variation-independence",
-    "end of 6.3",
+    "end of section 6.3",
     "Any two definite blocks with unit diagonals are the diagonal blocks of a definite I − R.",
     _completion,
     "zeros between the blocks leave it definite",

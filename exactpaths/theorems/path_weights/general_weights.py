@@ -16,7 +16,7 @@ def _scale(u: str, v: str) -> str:
 CLAIMS = (
     Claim(
         "scaled-decomposition",
-        "6.1",
+        "Section 6.1",
         "scaled(Sigma)[x, y] == sum(weight(pi, scaled(Sigma)) for pi in paths(x, y))"
         " and corr(Sigma)[x, y] == sum(weight(pi, corr(Sigma)) for pi in paths(x, y))"
         " and inflated(Sigma)[x, y] == sum(weight(pi, inflated(Sigma)) for pi in paths(x, y))",
@@ -118,19 +118,19 @@ CLAIMS = (
     ),
     Claim(
         "inflated-minor-chain",
-        "end of 6.1",
+        "end of section 6.1",
         "det(inflated(Sigma)[P]) >= det(inflated(given(Sigma, ~P))) >= 1",
     ),
     Claim(
         "inflated-minor-ratio",
-        "end of 6.1",
+        "end of section 6.1",
         "det(inflated(Sigma)[P]) / det(inflated(given(Sigma, ~P))) == IF(P)"
         " and weight(pi, inflated(Sigma)) == weight(pi, inflated(given(Sigma, ~P))) * IF(P)",
         note="The paper's quotient of weights also needs a weight that is not zero.",
     ),
     Claim(
         "covariance-from-inflated-weight",
-        "end of 6.1",
+        "end of section 6.1",
         "weight(pi) == sqrt(given(Sigma, ~{x})[x, x] * given(Sigma, ~{x})[x, x]) * weight(pi,"
         " inflated(Sigma))",
         expected=Verdict.REFUTED,
@@ -138,19 +138,19 @@ CLAIMS = (
     ),
     Claim(
         "covariance-from-inflated-weight-corrected",
-        "end of 6.1",
+        "end of section 6.1",
         "weight(pi) == sqrt(given(Sigma, ~{x})[x, x] * given(Sigma, ~{y})[y, y]) * weight(pi,"
         " inflated(Sigma))",
     ),
     Claim(
         "networked-partial-covariance",
-        "6.2",
+        "Section 6.2",
         "weight(pi) == given(Sigma, ~P)[x, y] * IF(P)",
         where="P == {x, y}",
     ),
     Claim(
         "networked-correlation-differs",
-        "6.2",
+        "Section 6.2",
         "partial(Sigma)[x, y] * IF(P) != weight(pi, corr(Sigma))",
         where="P == {x, y}",
         exists=True,
@@ -158,7 +158,7 @@ CLAIMS = (
     ),
     Claim(
         "networked-correlation-not-a-weight",
-        "6.2",
+        "Section 6.2",
         f"{_scale('x', 'y')} * {_scale('z', 'w')} != {_scale('y', 'z')} * {_scale('x', 'w')}",
         exists=True,
         note="Each factor is the product of two deltas that would make an edge's weight its"

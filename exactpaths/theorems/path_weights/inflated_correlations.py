@@ -7,7 +7,7 @@ from exactpaths.theorems.path_weights import finite_checks
 CLAIMS = (
     Claim(
         "partial-correlation-formula",
-        "4",
+        "Section 4",
         "corr(given(Sigma, ~{u, v}))[u, v] == -K[u, v] / sqrt(K[u, u] * K[v, v])"
         " == partial(Sigma)[u, v]",
         note="It needs u ≠ v, which is not printed.",
@@ -61,12 +61,12 @@ CLAIMS = (
     finite_checks.NEUMANN_SERIES,
     Claim(
         "conditional-inflated-matrix",
-        "end of 4",
+        "end of section 4",
         "inflated(given(Sigma, ~A)) == given(inflated(Sigma), ~A) == inv(corr(K)[A])",
     ),
     Claim(
         "conditional-correlation-differs",
-        "end of 4",
+        "end of section 4",
         "corr(given(Sigma, ~A))[u, v] != given(corr(Sigma), ~A)[u, v]",
         exists=True,
     ),

@@ -15,7 +15,7 @@ CLAIMS = (
     ),
     Claim(
         "vif-one-iff-uncorrelated",
-        "3",
+        "Section 3",
         "IF({v}) >= 1 and iff(IF({v}) == 1, uncorrelated({v}, ~{v}))"
         " and iff(IF({u}) < IF({v}), 1 - given(Sigma, ~{u})[u, u] / Sigma[u, u] < 1 -"
         " given(Sigma, ~{v})[v, v] / Sigma[v, v])",
@@ -61,7 +61,7 @@ CLAIMS = (
     ),
     Claim(
         "collinearity-at-least-one",
-        "end of 3",
+        "end of section 3",
         "prod(Sigma[v, v] for v in V) / det(Sigma) >= 1"
         " and det(Sigma) / prod(given(Sigma, ~{v})[v, v] for v in V) >= 1",
     ),
