@@ -159,9 +159,15 @@ class Minors:
             if A & (x | y) and B & (x | y) and (x | y) & ~(A ^ B) == 0 and not T & C:
                 self.axioms.update(["ZERO", "TWO"])
                 return ZERO
-        if T and {x, y} == set(self.diagram.ends) and self.is_only_path(T | x | y):
-            self.axioms.update(["JW", "PATH"])
-            return self.weight(Derived(T | x | y, inverted=True).corr())
+        inside = T | x | y
+        if {x, y} == set(self.diagram.ends) and self.is_only_path(inside | self.P):
+            # By JW this is the weight of the path, or 0 if a vertex of the path is given.
+            if self.P & ~inside & self.diagram.single:
+                self.axioms.update(["JW", "PATH"])
+                return ZERO
+            if T and not self.P & ~inside:
+                self.axioms.update(["JW", "PATH"])
+                return self.weight(Derived(inside, inverted=True).corr())
         return self._oriented(Form.signed("sign", "rho", x, y, T), x, y)
 
     def separations(self) -> list[Symbol]:
@@ -182,10 +188,10 @@ class Minors:
         return form
 
     def is_only_path(self, inside: int) -> bool:
-        """Whether the path is known to be the only one between its ends within a set."""
+        """Whether the path is known to be the only one between its ends in a superset of P."""
         unique = self.known.get(UNIQUE) or self.known.get(TREE)
         chordless = self.known.get(CHORDLESS) or len(self.edges()) == 1
-        return bool(not self.P & ~inside and (unique or (chordless and inside == self.P)))
+        return bool(unique or (chordless and inside == self.P))
 
     def _oriented(self, correlation: Form, x: int, y: int) -> Form:
         """Under MTP2 no correlation is negative, whatever is given."""

@@ -36,6 +36,7 @@ IF(A, B) <= IF(A, C); separated(A, B, C)
 corr(Sigma)[x, y] == corr(Sigma)[x, z] * corr(Sigma)[z, y]; separated({x}, {y}, {z})
 weight(pi) == -K[x, y] * det(K[~P]) / det(K); size(P) == 2
 det(K[A]) == prod(K[v, v] for v in A); size(A) <= 1
+given(Sigma, A)[x, y] == 0; unique(pi) and z in P & A
 IF(A) >= IF(B); IF(A) >= IF(C) >= IF(B)
 """
 

@@ -106,7 +106,7 @@ NEUMANN_SERIES = sampled(
     "after Lemma 4.1",
     "If the spectral radius of R is below 1, the inflated correlations are I + R + R² + ...",
     _neumann_remainder,
-    "needs analysis; the remainder after k terms is Rᵏ(I − R)⁻¹",
+    "needs analysis; the remainder of the series is as claimed",
     "Only the finite remainder is checked. That Rᵏ tends to 0 needs analysis.",
 )
 INFLATED_MAP = sampled(
@@ -122,7 +122,7 @@ BOUND_SHARP = sampled(
     "after Proposition 6.4",
     "The constant in (27) cannot be improved, if the graph is free.",
     _near_the_bound,
-    "needs analysis; K = I + t·ones comes within n/t of it",
+    "needs analysis; K = I + t * ones comes within n/t of it",
     "Only members of the family are checked. The limit as t grows needs analysis.",
 )
 VARIATION_INDEPENDENCE = sampled(
