@@ -137,10 +137,13 @@ def _arguments(term: Term, show: Callable[[Term], str], brackets: str) -> list[s
     level = _BINDING.get(term.op, -1)
     # An operand of equal binding stands bare only on the left of a left-associative operation.
     leftwards = term.op in ("+", "-", "*", "/", "|", "&", "without")
-    return [
-        show(arg) if _binding(arg) + (leftwards and i == 0) > level else brackets.format(show(arg))
-        for i, arg in enumerate(args)
-    ]
+
+    def is_bare(i: int, arg: Term) -> bool:
+        # Readers do not share Python's order of ∪, ∩ and difference.
+        mixed = term.sort is SET and arg.op != term.op and arg.op in ("|", "&", "without")
+        return not mixed and _binding(arg) + (leftwards and i == 0) > level
+
+    return [show(a) if is_bare(i, a) else brackets.format(show(a)) for i, a in enumerate(args)]
 
 
 def _binding(term: Term) -> int:
