@@ -7,6 +7,7 @@ import operator
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -133,6 +134,15 @@ def _norm(matrix: Doubles) -> float:
 
 
 def _is_definite(K: Doubles) -> bool:
+    if len(K) <= 4:  # Calling LAPACK would cost more than the true value does.
+        rows = K.tolist()
+        for k, pivots in enumerate(rows):
+            if not pivots[k] > 0:
+                return False
+            for i in range(k + 1, len(rows)):
+                for j in range(i, len(rows)):
+                    rows[i][j] -= pivots[i] / pivots[k] * pivots[j]
+        return True
     try:
         np.linalg.cholesky(K)
     except np.linalg.LinAlgError:
@@ -171,13 +181,14 @@ def make_case(quantity: str, K: Any, arguments: Sequence[Any], precision: str = 
 
 def _checked_matrix(K: Any) -> Doubles:
     try:
-        matrix = np.asarray(K).astype(float, casting="same_kind")
+        matrix = np.asarray(K).astype(float, casting="same_kind", copy=False)
     except (TypeError, ValueError):
         raise Error("K must be a square matrix of doubles.") from None
     if matrix.ndim != 2 or not 0 < len(matrix) == matrix.shape[1]:
         raise Error(f"K must be a square matrix, and its shape is {matrix.shape}.")
     VARIABLES.check(len(matrix))
-    if not (np.isfinite(matrix) & (matrix == matrix.T)).all():
+    rows = matrix.tolist()
+    if rows != matrix.T.tolist() or not all(map(math.isfinite, chain(*rows))):
         raise Error("K must be finite and exactly symmetric; (K + K.T) / 2 is symmetric.")
     if not _is_definite(matrix):
         raise Error("K is not positive definite, or is too near singular for doubles to tell.")
@@ -187,7 +198,7 @@ def _checked_matrix(K: Any) -> Doubles:
 def true_value(case: Case) -> Any:
     """`case.expected` for a user's case, which may have none."""
     try:
-        return case.expected
+        return QUANTITIES[case.quantity].true_value(case.K, **case.arguments)
     except ZeroDivisionError:
         raise Error("K is singular, and so not positive definite.") from None
     except OverflowError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -29,17 +30,17 @@ class Minors:
         return [[v for v in row.nonzero()[0].tolist() if v != u] for u, row in enumerate(self.K)]
 
     def minor(self, vertices: Sequence[int]) -> Number:
+        if self._is_dense(vertices):
+            return self._block(vertices).det()
         steps, _, core = self._eliminate(vertices)
-        determinant = core.det()
-        for _, pivot, _ in steps:
-            determinant *= pivot
-        return determinant
+        return prod((pivot for _, pivot, _ in steps), start=core.det())
 
     def inverse(self) -> list[Number]:
         """The entries of Σ, row by row. Eliminated vertices come back by Takahashi's recurrence."""
-        steps, known, core = self._eliminate(range(self.size))
-        if not steps:
-            return list(core.inv().entries())
+        every = range(self.size)
+        if self._is_dense(every):
+            return list(self._block(every).inv().entries())
+        steps, known, core = self._eliminate(every)
         zero = self.number(0.0)
         Sigma = [[zero] * self.size for _ in range(self.size)]
         for u, row in zip(known, core.inv().tolist() if known else [], strict=True):
@@ -52,17 +53,20 @@ class Minors:
             known.append(v)
         return [entry for row in Sigma for entry in row]
 
+    def _is_dense(self, vertices: Sequence[int]) -> bool:
+        return len(vertices) <= _SMALL or bool(np.count_nonzero(self.K) > self.size**2 / 2)
+
+    def _block(self, vertices: Sequence[int]) -> Any:
+        entries = self.entries
+        return self._matrix([[entries[u][v] for v in vertices] for u in vertices])
+
     def _eliminate(self, vertices: Sequence[int]) -> tuple[list[Any], list[int], Any]:
         """Eliminate vertices with at most two neighbours, which never adds to the edges.
 
         Gives each with its pivot and its slopes on its neighbours; then the vertices that are
         left, and their Schur complement.
         """
-        number, entries, size = self.number, self.entries, len(vertices)
-        if size <= _SMALL or np.count_nonzero(self.K) > self.size**2 / 2:
-            block = [number(entries[u][v]) for u in vertices for v in vertices]
-            return [], list(vertices), self._matrix(size, size, block)
-        inside = set(vertices)
+        number, entries, inside = self.number, self.entries, set(vertices)
         rows: Rows = {
             u: {v: number(entries[u][v]) for v in (u, *self.neighbours[u]) if v in inside}
             for u in vertices
@@ -79,8 +83,7 @@ class Minors:
                         rows[u][w] = rows[u].get(w, 0) + slope * entry
                 steps.append((v, pivot, slopes))
                 waiting += row
-        block = [rows[u].get(v, 0) for u in rows for v in rows]
-        return steps, list(rows), self._matrix(len(rows), len(rows), block)
+        return steps, list(rows), self._matrix([[rows[u].get(v, 0) for v in rows] for u in rows])
 
 
 def correctly_rounded(K: Doubles, compute: Callable[[Minors], Iterable[Number]]) -> list[float]:
@@ -94,4 +97,12 @@ def correctly_rounded(K: Doubles, compute: Callable[[Minors], Iterable[Number]])
             upper = [float(ball.upper()) for ball in balls]
             if upper == [float(ball.lower()) for ball in balls]:
                 return upper
-    return list(map(float, compute(Minors(K, lambda x: fmpq(*x.as_integer_ratio()), fmpq_mat))))
+    return list(map(float, compute(Minors(K, _rational, _rational_matrix))))
+
+
+def _rational(x: Number) -> fmpq:
+    return fmpq(*x.as_integer_ratio()) if isinstance(x, float) else fmpq(x)
+
+
+def _rational_matrix(rows: list[list[Number]]) -> fmpq_mat:
+    return fmpq_mat([list(map(_rational, row)) for row in rows])

@@ -1,11 +1,10 @@
 """The cases that a quantity, a seed and a choice of families and sizes stand for."""
 
-import operator
 import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from exactpaths.errors import Error, Limit, notice, quoted
+from exactpaths.errors import Error, Limit, notice, whole_number
 from exactpaths.oracle.cases import PRECISIONS, VARIABLES, Case, choice
 from exactpaths.oracle.draws import Draw
 from exactpaths.oracle.families import FAMILIES, Recipe
@@ -34,11 +33,11 @@ class Suite:
     ) -> None:
         self.quantity = choice("quantity", quantity, QUANTITIES)
         self.precision = choice("precision", precision, PRECISIONS)
-        self.seed = _integer("The seed", seed)
+        self.seed = whole_number("seed", seed)
         chosen = {choice("family", name, FAMILIES) for name in _several(families, FAMILIES)}
         self.families = [name for name in FAMILIES if name in chosen]
         self.sizes = None if sizes is None else sorted(set(map(self._size, _several(sizes, ()))))
-        self.max_size = None if max_size is None else _integer("The largest size", max_size)
+        self.max_size = None if max_size is None else whole_number("largest size", max_size)
 
         plan = sorted(self._plan(), key=lambda step: step[2])
         ENTRIES.check(sum(size * size for *_, size, _ in plan))
@@ -58,9 +57,7 @@ class Suite:
         return {name: getattr(self, name) for name in names}
 
     def _size(self, value: object) -> int:
-        size = _integer("A size", value)
-        if size < 2:
-            raise Error(f"A size is a number of variables, at least 2, and not {size}.")
+        size = whole_number("size of a case", value, 2)
         (BETWEENNESS_VARIABLES if self.quantity == "betweenness" else VARIABLES).check(size)
         return size
 
@@ -107,10 +104,3 @@ def _several(values: Any, default: Iterable[Any]) -> Iterable[Any]:
     if values is None:
         return default
     return values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
-
-
-def _integer(what: str, value: Any) -> int:
-    try:
-        return operator.index(value)
-    except TypeError:
-        raise Error(f"{what} must be an integer, not {quoted(value)}.") from None
