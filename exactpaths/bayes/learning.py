@@ -9,18 +9,17 @@ import numpy as np
 
 from exactpaths.bayes import bootstrap as resampling
 from exactpaths.bayes import sensitivity
-from exactpaths.bayes.arguments import generator, whole_number
 from exactpaths.bayes.bootstrap import Strengths
 from exactpaths.bayes.consensus import Candidate, Consensus, candidates, checked_threshold
 from exactpaths.bayes.fitted import FittedNetwork, fitted
 from exactpaths.bayes.regression import report_collinearity
 from exactpaths.bayes.results import Rows
 from exactpaths.bayes.rules import Rules, parent_masks
-from exactpaths.bayes.sample import Sample
+from exactpaths.bayes.sample import Sample, generator
 from exactpaths.bayes.scores import Score
 from exactpaths.bayes.search import METHODS, Found, Search
 from exactpaths.bayes.sensitivity import Change, Level
-from exactpaths.errors import Error, notice, quoted
+from exactpaths.errors import Error, notice, quoted, whole_number
 from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
 from exactpaths.progress import track

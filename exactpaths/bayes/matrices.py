@@ -1,11 +1,12 @@
 """The concentration matrix of a network. Its inverse follows from the regressions."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from flint import fmpq, fmpq_mat
 
+from exactpaths.graphs.separation import spread
 from exactpaths.matrices.definite import Scalar
 from exactpaths.matrices.rational import BLOCK_DIGITS, RationalMatrix
 
@@ -18,7 +19,8 @@ class Equations:
     variances: Sequence[Scalar]
     rank: Mapping[int, int]
     """Each node's place in a topological order."""
-    _known: dict[tuple[int, int], Scalar] = field(default_factory=dict)
+    _effects: dict[int, dict[int, Scalar]] = field(default_factory=dict)
+    _columns: dict[int, dict[int, Scalar]] = field(default_factory=dict)
 
     def concentration(self) -> list[dict[int, Scalar]]:
         """(I − B)ᵀD⁻¹(I − B)."""
@@ -31,20 +33,28 @@ class Equations:
         return rows
 
     def covariance(self, u: int, v: int) -> Scalar:
-        """If u is no descendant of v, σ_uv = Σ β_pv σ_up over v's parents, plus d_v if u is v."""
-        known, pending = self._known, [wanted := self._ordered(u, v)]
-        while wanted not in known:
-            u, v = pending[-1]
-            terms = {self._ordered(u, parent): slope for parent, slope in self.slopes[v].items()}
-            if missing := [pair for pair in terms if pair not in known]:
-                pending += missing
-            elif pending.pop() not in known:
-                own = self.variances[v] * int(u == v)
-                known[u, v] = sum((slope * known[pair] for pair, slope in terms.items()), own)
-        return known[wanted]
+        """σ_uv = Σ β_pu σ_pv over u's parents, plus d_u times the total effect of u on v."""
+        u, v = sorted((u, v), key=self.rank.__getitem__)
+        effects, column = self.effects(v), self._columns.setdefault(v, {})
+        for w in reversed(self._ancestors(u, column)):
+            own = self.variances[w] * effects.get(w, 0)
+            column[w] = sum((slope * column[p] for p, slope in self.slopes[w].items()), own)
+        return column[u]
 
-    def _ordered(self, u: int, v: int) -> tuple[int, int]:
-        return (u, v) if self.rank[u] <= self.rank[v] else (v, u)
+    def effects(self, v: int) -> dict[int, Scalar]:
+        """The total effect on v of each of its ancestors: a row of (I − B)⁻¹."""
+        if v not in self._effects:
+            effects: dict[int, Scalar] = {v: 1}
+            for w in self._ancestors(v):
+                for p, slope in self.slopes[w].items():
+                    effects[p] = effects.get(p, 0) + slope * effects[w]
+            self._effects[v] = effects
+        return self._effects[v]
+
+    def _ancestors(self, v: int, known: Container[int] = ()) -> list[int]:
+        """v and its ancestors, the latest first, but for those of an ancestral set."""
+        found = () if v in known else spread([v], self.slopes, stop=known)
+        return sorted((w for w in found if w not in known), key=self.rank.__getitem__, reverse=True)
 
 
 class NetworkMatrix(RationalMatrix):
@@ -54,6 +64,9 @@ class NetworkMatrix(RationalMatrix):
         super().__init__(equations.concentration())
         self._equations = equations
         self._bits = sum(b.height_bits() for row in equations.slopes for b in row.values())
+
+    def inverse_entry(self, u: int, v: int) -> fmpq:
+        return fmpq(self._equations.covariance(u, v))
 
     def inverse_block(self, vertices: Sequence[int]) -> list[list[fmpq]]:
         BLOCK_DIGITS.check(len(vertices) ** 2 * self._bits * 3 // 10)

@@ -9,13 +9,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from exactpaths.bayes import saving
-from exactpaths.bayes.arguments import generator, whole_number
 from exactpaths.bayes.bounds import Floats
 from exactpaths.bayes.matrices import Equations, NetworkMatrix
 from exactpaths.bayes.results import Regression, counted
+from exactpaths.bayes.sample import generator
 from exactpaths.bayes.strings import as_dag, find, model_string, unwritable
 from exactpaths.bayes.treks import Treks, treks
-from exactpaths.errors import Error, Limit, quoted
+from exactpaths.errors import Error, Limit, quoted, whole_number
 from exactpaths.exact import Exact, rational
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.graph import Edge

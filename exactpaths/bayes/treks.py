@@ -12,9 +12,8 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from exactpaths.bayes.arguments import whole_number
 from exactpaths.bayes.results import Rows, counted
-from exactpaths.errors import Error, Limit
+from exactpaths.errors import Error, Limit, whole_number
 from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Path

@@ -4,14 +4,14 @@ from collections.abc import Sequence, Set
 from copy import copy
 from functools import cached_property
 from math import sqrt, tanh
-from numbers import Integral, Real
+from numbers import Real
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 
-from exactpaths.errors import Error, Limit, quoted
+from exactpaths.errors import Error, Limit, quoted, whole_number
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import members
 from exactpaths.matrices.rational import RationalMatrix
@@ -96,9 +96,8 @@ class FisherZ(Source):
         if samples is None:
             sample = observations(table, names)
             labels, samples, S = sample.names, sample.rows, sample.scatter.tolist()
-        elif not isinstance(samples, int | Integral) or samples > 1e18:
-            raise Error(f"samples (--samples) is a number of observations, not {quoted(samples)}.")
         else:
+            samples = whole_number("number of observations (--samples)", samples)
             model = _as_model(table, names)
             labels, S = model.names, model.K.inverse_block(range(model.K.size))
         if samples < len(labels) + 2:
@@ -108,7 +107,7 @@ class FisherZ(Source):
             )
         super().__init__(Graph(vertices=labels))
         self.alpha: float = float(alpha)
-        self.samples: int = int(samples)
+        self.samples: int = min(samples, 10**18)
         self._correlation: Any = _correlations(S)
         self.caveat = (
             f"The guarantees hold only if every test was right (Fisher's z at level "
