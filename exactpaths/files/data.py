@@ -7,14 +7,19 @@ from typing import Any
 
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.files.numerals import is_blank, is_number, is_text, numbers
-from exactpaths.files.sheet import File, Row, Sheet, as_path, read_array, read_sheet
+from exactpaths.files.sheet import Row, Sheet, read_array, read_sheet
 from exactpaths.graphs import Name
 from exactpaths.weights.names import distinct, from_text, is_counting
 from exactpaths.weights.observations import named_columns
+from exactpaths.writing import File, as_path
 
 _ROW_NAMES = re.compile(
-    r"unnamed: 0|\.\.\.1|id|index|row[ ._]?(names?)?|obs|no\.?|#", re.IGNORECASE
+    r"unnamed: 0|\.\.\.1|(.*[ ._])?id|index|row[ ._]?(names?)?|obs|no\.?|#|"
+    r"(subject|participant|respondent|case)[ ._]?(id|no\.?|number)?",
+    re.IGNORECASE,
 )
+# Fewer values than this may count 1, 2, 3 by chance.
+_LONG_COUNT = 10
 _WHOLE = re.compile("[0-9]{1,18}")
 _TOTALS = re.compile(r"((grand |sub)?totals?|sum|mean|average|sd):?", re.IGNORECASE)
 
@@ -51,7 +56,10 @@ def read_data(path: File) -> dict[Name, list[Any]]:
 def _variables(header: Row | None, columns: list[Row]) -> dict[Name, Row]:
     """The columns by name, without those that name the rows."""
     if header is None:
-        return dict(enumerate(columns[len(columns) > 1 and _are_labels(columns[0]) :]))
+        if len(columns) > 1 and (_are_labels(columns[0]) or _counts_rows(columns[0])):
+            notice("The first column was taken for the names of the rows.")
+            columns = columns[1:]
+        return dict(enumerate(columns))
     kept: list[tuple[str, Row]] = []
     for j, (name, column) in enumerate(zip(header, columns, strict=True)):
         numbers_rows = _ROW_NAMES.fullmatch(name) and _are_row_numbers(column)
@@ -60,6 +68,8 @@ def _variables(header: Row | None, columns: list[Row]) -> dict[Name, Row]:
             if name:
                 notice(f"Column {quoted(name)} was taken for the names of the rows.")
         elif name:
+            if _counts_rows(column):
+                notice(f"Column {quoted(name)} only counts the rows; head it 'id' to leave it out.")
             kept.append((name, column))
         elif not is_first:
             raise Error(f"Column {j + 1} of the data has no name; give it one.")
@@ -81,6 +91,10 @@ def _are_labels(column: Row) -> bool:
 def _are_row_numbers(column: Row) -> bool:
     whole = (re.fullmatch(r"[0-9]+([.,]0+)?", cell) for cell in column)
     return all(whole) and len(set(column)) == len(column)
+
+
+def _counts_rows(column: Row) -> bool:
+    return len(column) >= _LONG_COUNT and is_counting(column[:1000])
 
 
 def _is_r_index(name: str, column: Row) -> bool:
@@ -111,12 +125,15 @@ def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
     wide = [i for i in wide if len(rows[i]) > 1 or width == 1]
     # Of several wide rows the last is the header, but not if it is a record with a typing slip.
     worded = [i for i in wide if not any(map(is_number, cells(rows[i])))]
+    worded = [i for i in worded if any(map(is_text, cells(rows[i])))] or worded
     header = None
     if wide:
         start = max(worded or wide[:1], key=lambda i: (_fitness(rows[i], width), i))
         header, start = rows[start], start + 1
     elif sheet.comment and len(sheet.comment) == width:
         header, start = sheet.comment, 0
+    elif start and len(rows[start - 1]) == width - 1 and _counts_rows([r[0] for r in rows[start:]]):
+        header = rows[start - 1]
     elif _are_numbered_names(rows[start], rows[start + 1 : start + 200], numeric):
         header, start = rows[start], start + 1
     else:

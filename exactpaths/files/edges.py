@@ -1,20 +1,25 @@
 """Finding a list of edges in a sheet."""
 
 import re
+from itertools import chain
 from typing import NamedTuple
 from unicodedata import normalize
 
-from exactpaths.errors import Error, quoted
+from exactpaths.errors import Error, notice, quoted
 from exactpaths.files.matrix import Written
 from exactpaths.files.numerals import Number, is_blank, is_number, is_text, numbers
 from exactpaths.files.sheet import Row, Sheet
+from exactpaths.weights.checks import listing
 from exactpaths.weights.entries import Square
-from exactpaths.weights.names import from_text
+from exactpaths.weights.names import from_text, is_counting
 
 _ENDS = re.compile(
     r"from to|source target|tail head|parent child|row col(umn)?|x y|u v|i j|"
-    r"(?P<end>node|vertex|var|variable|item|v|name)(1 (?P=end)2|a (?P=end)b)"
+    r"level0 level1|"
+    r"(?P<end>v|var|[a-z]{4,})(1 (?P=end)2|a (?P=end)b)"
 )
+# Above two columns of names these are headings, whereas x or V1 may well be a vertex.
+_SURE_TAILS = ("from", "source", "tail", "parent")
 _WEIGHTS = ("partialcorrelation", "pcor", "weight", "weights", "value", "r")
 _KINDS = ("type", "kind", "edge", "edgetype", "directed")
 _SIGNS = {
@@ -76,13 +81,22 @@ def edges_in(sheet: Sheet, weighted: bool) -> EdgeList | None:
     for start, row in enumerate(rows[:10]):
         keys, body = list(map(_key, row)), rows[start + 1 :]
         ends = _ends(keys)
-        # Variables may be called x and y too, and then they label rows or stand above numbers.
-        if ends and body and not _is_matrix(keys, body, keys[ends[0]]):
-            # R leaves the column of row numbers without a heading.
-            shift = all(len(each) == len(row) + 1 for each in body[:5])
-            body = [each[shift:] for each in body if each != row]
-            return EdgeList(_checked(_under_header(keys, ends, body)), sheet.separator, True)
+        if not ends:
+            continue
+        # R leaves the column of row numbers without a heading.
+        shift = all(len(each) == len(row) + 1 for each in body[:5])
+        # Variables may be called x and y too, and then they head a matrix or are an edge.
+        if _is_matrix(keys, ends, body, shift) or _is_own_edge(row, rows[:start], body):
+            continue
+        if len(row) == 2 and keys[0] not in _SURE_TAILS:
+            notice(f"{listing(row)} were taken for headings, and not for an edge.")
+        body = [each[shift:] for each in body if each != row]
+        return EdgeList(_checked(_under_header(keys, ends, body)), sheet.separator, True)
     edges = _without_header(sheet.rows, weighted)
+    if len(edges) > 2 and is_text(edges[0].head) and edges[0][2:] == ("", ""):
+        ends_below = {name for edge in edges[1:] for name in edge[:2]}
+        if ends_below.isdisjoint(edges[0][:2]):
+            notice(f"{listing(edges[0][:2])} were taken for an edge; headings are from and to.")
     return EdgeList(_checked(edges), sheet.separator, False) if edges else None
 
 
@@ -92,13 +106,32 @@ def _ends(keys: Row) -> tuple[int, int] | None:
     return next(pairs, None)
 
 
-def _is_matrix(keys: Row, body: list[Row], tail: str) -> bool:
-    if tail in ("from", "source") or any(is_text(cell) for row in body[:2] for cell in row[1:]):
+def _is_matrix(keys: Row, ends: tuple[int, int], body: list[Row], shift: int) -> bool:
+    tail = keys[ends[0]]
+    if not body or any(is_text(_cell(row, j + shift)) for row in body[:2] for j in ends if j):
         return False
-    if [row[0].casefold() for row in body] == keys[-len(body) :]:
+    if [_key(row[0]) for row in body] == keys[-len(body) :]:
         return True
-    is_square = len(body) in (len(keys), len(keys) - 1)
-    return is_square or (tail in ("x", "u", "i", "v1") and not set(keys) & set(_WEIGHTS))
+    names = (_cell(row, j + shift) for row in body[:100] for j in ends)
+    if tail != "from" and not all(name.isdigit() for name in names if is_number(name)):
+        return True
+    is_square = len(body) in (len(keys), len(keys) - bool(ends[0]))
+    if set(keys) & set(_WEIGHTS):
+        return is_square and tail == "x"
+    if tail in _SURE_TAILS:
+        return is_square and len(keys) > 3
+    return is_square or tail in ("x", "u", "i", "v1")
+
+
+def _is_own_edge(row: Row, above: list[Row], below: list[Row]) -> bool:
+    """Whether a row that reads like a header has a weight or a sign, or stands among edges."""
+    if len(row) > 2:
+        # pandas heads the columns of a stacked matrix level_0, level_1 and 0.
+        return len(row) == 3 and _is_edge(row) and row[0] != "level_0"
+    before = set(chain(*(each for each in above if len(each) == 2)))
+    after = set(chain(*(each for each in below if each != row)))
+    is_alone = not below and _key(row[0]) not in _SURE_TAILS
+    return is_alone or bool(before & after or set(row) & (before | after))
 
 
 def _under_header(keys: Row, ends: tuple[int, int], body: list[Row]) -> list[Listed]:
@@ -179,6 +212,8 @@ def _are_numbered_edges(rows: list[Row], weighted: bool) -> bool:
         return False
     if weighted:
         return not all(_cell(row, 2).lstrip("-").isdigit() for row in rows)
+    if is_counting(rows[0]) and len(rows) == len(rows[0]) + 1:
+        rows = rows[1:]
     is_square = all(len(row) == len(rows) for row in rows)
     return not is_square or any(cell not in ("0", "1") for row in rows for cell in row[:2])
 

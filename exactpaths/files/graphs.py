@@ -12,20 +12,12 @@ from exactpaths.errors import Error, Limit, notice, quoted
 from exactpaths.files.edges import EdgeList, edges_in
 from exactpaths.files.matrix import matrix_in
 from exactpaths.files.numerals import numbers
-from exactpaths.files.sheet import (
-    File,
-    Sheet,
-    as_path,
-    parsing,
-    read_array,
-    read_bytes,
-    read_sheet,
-    read_text,
-)
+from exactpaths.files.sheet import Sheet, parsing, read_array, read_bytes, read_sheet, read_text
 from exactpaths.graphs import Graph
 from exactpaths.instances.families import as_graph
 from exactpaths.weights.entries import Square, square
 from exactpaths.weights.names import from_text
+from exactpaths.writing import File, as_path
 
 GRAPH6_LINE = Limit("length of a line of graph6", 100_000, "write the graph as an edge list")
 GRAPHML = (".graphml", ".xml")
@@ -89,6 +81,8 @@ def _is_list(sheet: Sheet) -> bool:
 
 
 def _listed(listed: EdgeList, directed: bool | None) -> Graph:
+    if not listed.edges:
+        raise Error("The file holds headings and no edges.")
     weights = numbers((edge.weight for edge in listed.edges), listed.separator)
     edges = [edge for edge in listed.edges if edge.head and weights.get(edge.weight) != 0]
     if directed is None and listed.has_header and not all(edge.sign for edge in edges):

@@ -32,6 +32,10 @@ class Written:
 def matrix_in(sheet: Sheet) -> Written:
     header, body = _header_and_body(sheet)
     labels = None
+    if is_counting([row[0] for row in body]) and all(is_text("".join(r[1:2])) for r in body):
+        # Row numbers stand in a column of their own, before the labels.
+        header = header and header[len(header) >= max(map(len, body)) :]
+        body = [row[1:] for row in body]
     if _has_labels(header, body):
         labels, body = [row[0] if row else "" for row in body], [row[1:] for row in body]
     if header is not None:
@@ -94,9 +98,10 @@ def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
         rows = [rows[0], *([row[-1], *row[:-1]] for row in rows[1:])]
     header, body = _longest_run(rows)
     while _is_words(body[-1]) and body[-1][0] not in (header or ()):
-        body = body[:-1]
+        body.pop()
     for start, row in enumerate(body[:6]):
-        if _numbers_columns(row, body[start + 1 :]):
+        is_variable = is_text(row[0]) and row[0] in (header or ())
+        if not is_variable and _numbers_columns(row, body[start + 1 :]):
             return row, body[start + 1 :]
     if header is not None and _heads(header, body):
         # pandas prints the name of the index on a line of its own.
@@ -104,8 +109,8 @@ def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
         return header, body[names_index:]
     # What stands above a matrix without a header is its title.
     labelled = _are_labelled(body)
-    while len(body) > 1 and is_text(body[0][0]) and (len(body[0]) == 1 or not labelled):
-        body = body[1:]
+    titles = takewhile(lambda row: is_text(row[0]) and (len(row) == 1 or not labelled), body[:-1])
+    body = body[len(list(titles)) :]
     return sheet.comment if sheet.comment and _heads(sheet.comment, body) else None, body
 
 

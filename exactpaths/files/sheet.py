@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import re
 import unicodedata
 import warnings
@@ -16,9 +15,9 @@ from typing import Any
 
 from exactpaths.errors import Error, Limit, notice, quoted
 from exactpaths.files.numerals import is_number
+from exactpaths.writing import as_path as as_path
 
 Row = list[str]
-File = str | os.PathLike[str]
 
 FILE_BYTES = Limit("number of bytes in a file", 200_000_000)
 CELLS = Limit("number of cells in a table", 10_000_000, "write a sparse network as an edge list")
@@ -26,6 +25,7 @@ CELLS = Limit("number of cells in a table", 10_000_000, "write a sparse network 
 # Commas also mark decimals and blanks also part words, so they need more evidence.
 _SEPARATORS = {"\t": 6, ";": 6, "|": 6, ",": 3, " ": 2}
 _SAMPLE = 200_000
+_LAST_ROW = 2**20
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,6 @@ class Sheet:
     separator: str = ""
     comment: Row | None = None
     """The last `#` line before the first row, where NumPy writes a header."""
-
-
-def as_path(file: File) -> Path:
-    if not isinstance(file, str | os.PathLike) or "\0" in str(file):
-        raise Error(f"{quoted(file)} is not the name of a file.")
-    return Path(file)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -86,6 +80,7 @@ def read_sheet(path: Path) -> Sheet:
 def split(text: str) -> Sheet:
     if "\0" in text:
         raise Error("The file is not UTF-8 text; save it as CSV UTF-8 or as .xlsx.")
+    CELLS.check(max(map(text.count, "\r\n")))
     # Names that look the same must be the same.
     text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
     if "{" in text:
@@ -164,13 +159,21 @@ def _worksheet(content: io.BytesIO, values: bool) -> tuple[list[str], list[Row]]
     sheets = load_workbook(content, read_only=True, data_only=values).worksheets
     for sheet in sheets:
         sheet.reset_dimensions()
-    sheets = [s for s in sheets if s.sheet_state == "visible" and any(s.values)]
+    sheets = [s for s in sheets if s.sheet_state == "visible" and any(_rows(s))]
     sheets = [sheet for sheet in sheets if _has_table(sheet)] or sheets
     rows, count = [], 0
-    for row in sheets[0].values if sheets else []:
+    for row in _rows(sheets[0]) if sheets else []:
         CELLS.check(count := count + len(row) + 1)
         rows.append(["" if cell is None else str(cell).strip() for cell in row])
     return [sheet.title for sheet in sheets], rows
+
+
+def _rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
+    # openpyxl fills the gap up to any row number that a damaged file claims.
+    for number, row in enumerate(sheet.values, 1):
+        if number > _LAST_ROW:
+            raise ValueError(f"it has a row past {_LAST_ROW:,}, the last of a worksheet")
+        yield row
 
 
 def _has_table(sheet: Any) -> bool:
@@ -184,4 +187,8 @@ def read_array(path: Path) -> Any:
 
     content = io.BytesIO(read_bytes(path))
     with parsing(path, "a NumPy array"):
-        return numpy.lib.format.read_array(content, allow_pickle=False)
+        array = numpy.lib.format.read_array(content, allow_pickle=False)
+    types = [array.dtype[name] for name in array.dtype.names or ()] or [array.dtype]
+    if not array.size or any(each.kind not in "biuf" for each in types):
+        raise Error(f"{path} holds no table of real numbers; save text in a CSV file.")
+    return array

@@ -1,0 +1,94 @@
+"""Files in which a row or a column could be taken for something else."""
+
+from fractions import Fraction
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import exactpaths as ep
+
+pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
+
+LIKE_HEADINGS = ["x y z", "u v w", "i j k", "V1 V2 V3", "item1 item2 item3", "parent child teacher"]
+
+
+@pytest.mark.parametrize("names", LIKE_HEADINGS)
+@pytest.mark.parametrize("row", ["{} {} 0.25", "{},{}", "{},--,{}"])
+def test_an_edge_that_reads_like_a_header_is_kept(names, row, saved):
+    x, y, z = names.split()
+    for edges in permutations([(x, y), (y, z), (z, "d")]):
+        path = saved("\n".join(row.format(*edge) for edge in edges))
+        assert ep.read_graph(path) == ep.Graph(edges)
+
+
+def test_such_a_row_above_other_names_is_a_header(saved):
+    with pytest.warns(ep.Notice, match="'V1' and 'V2' were taken for headings"):
+        assert ep.read_graph(saved("V1,V2\na,b\n"), directed=False) == ep.Graph([("a", "b")])
+
+
+def test_other_headings(saved):
+    assert ep.read_graph(saved("gene1,gene2\na,b\n")) == ep.Graph([("a", "b")])
+    with pytest.warns(ep.Notice, match="'cause' and 'effect' were taken for an edge"):
+        ep.read_graph(saved("cause,effect\na,b\nb,c\n"))
+
+
+@pytest.mark.parametrize("labelled", [True, False])
+@pytest.mark.parametrize("names", [*LIKE_HEADINGS, "source sink target"])
+def test_variables_named_like_headings(names, labelled, saved):
+    R, names = [[0, 0.125, 0.25], [0.125, 0, -0.5], [0.25, -0.5, 0]], names.split()
+    model = ep.read_model(saved(pd.DataFrame(R, names, names).to_csv(index=labelled)))
+    assert (list(model.names), model.partial_correlation().tolist()) == (names, R)
+
+
+def test_numbered_columns_are_no_edge(saved):
+    assert ep.read_graph(saved("0,1,2\n0,1,0\n1,0,1\n0,1,0\n")) == ep.read_graph("path:3")
+
+
+def test_headings_alone_are_no_edge(saved):
+    with pytest.raises(ep.Error, match="no edges"):
+        ep.read_graph(saved("from,to\n"))
+
+
+def test_three_numbered_edges_are_no_matrix(saved):
+    model = ep.read_model(saved("row,col,weight\n1,2,0.125\n1,3,-0.25\n2,3,0\n"))
+    assert model.partial_correlation("1", "3") == Fraction(-1, 4)
+
+
+def test_a_row_of_0_and_1_is_no_header(saved):
+    with pytest.raises(ep.Error, match="not square"):
+        ep.read_graph(saved(",a,b\na,0,1\nb,1,0\nc,0,1\n"))
+
+
+@pytest.mark.parametrize(
+    "reshaped", [lambda R: R.reset_index(), lambda R: R.stack().reset_index()], ids=["wide", "long"]
+)
+def test_labels_behind_a_column_of_row_numbers(reshaped, saved):
+    R = [[0, 0.125, 0.25, 0], [0.125, 0, -0.5, 0], [0.25, -0.5, 0, 0.0625], [0, 0, 0.0625, 0]]
+    model = ep.read_model(saved(reshaped(pd.DataFrame(R, [*"xyzw"], [*"xyzw"])).to_csv()))
+    assert (model.names, model.partial_correlation().tolist()) == (tuple("xyzw"), R)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda data: data.to_csv(header=False),
+        lambda data: data.to_csv(index_label="Participant ID"),
+        lambda data: data.to_csv(sep=" "),
+        lambda data: data.to_string(),
+    ],
+)
+def test_row_numbers_are_no_variable(written, saved):
+    data = pd.DataFrame(np.random.default_rng(0).integers(-99, 99, (12, 3)) / 4)
+    assert ep.read_data(saved(written(data))) == data.to_dict("list")
+
+
+def test_a_named_column_that_counts_is_kept_with_a_notice(saved):
+    with pytest.warns(ep.Notice, match="'day' only counts"):
+        data = ep.read_data(saved("day,x\n" + "".join(f"{i},{i % 3}\n" for i in range(10))))
+    assert list(data) == ["day", "x"]
+
+
+def test_a_first_row_of_gaps_is_no_header(saved):
+    assert ep.read_data(saved("x,y\nNA,NaN\n1,2\n3,5\n")) == {"x": [None, 1, 3], "y": [None, 2, 5]}
