@@ -46,7 +46,7 @@ def as_graph(graph: object) -> Graph:
         return Graph.from_networkx(graph)
     if not isinstance(graph, str):
         raise Error(f"{quoted(graph)} is not a graph; give a Graph, 'cycle:5' or 'a--b, b->c'.")
-    if named := re.fullmatch(r"\s*([a-z]+)\s*:\s*(\w*)\s*", graph.lower()):
+    if named := re.fullmatch(r"([a-z]+)\s*:\s*(\w*)", graph.strip().lower()):
         return _named(*named.groups())
     return _listed(graph)
 

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
+from math import log10
 from typing import NoReturn
 
 from exactpaths.errors import Error, Limit, quoted, unknown
 from exactpaths.exact import rational
+from exactpaths.exact.rationals import DIGITS
 from exactpaths.language.syntax import (
     CONDITION,
     FUNCTIONS,
@@ -97,7 +99,7 @@ class _Parser:
 
     def expect(self, node: ast.expr, *sorts: Sort) -> Term:
         if self.actual and sorts == (VERTEX,) and isinstance(node, ast.Constant):
-            if type(node.value) not in (int, str):
+            if not isinstance(node.value, str) and not self.segment(node).isdigit():
                 self.fail(node, "a vertex is a whole number or a name in quotes")
             return Term("vertex", VERTEX, value=node.value)
         term = self.term(node)
@@ -209,8 +211,7 @@ class _Parser:
             self.fail(node, unknown("function", word, [*FUNCTIONS, *LOOPS, *_INDEXED]))
         sorts, result = FUNCTIONS[word]
         if word in ("min", "max") and len(node.args) > 2:
-            NESTING.check(self.depth + len(node.args))
-            sorts = (NUMBER,) * len(node.args)
+            return self.extreme(word, node)
         args = [self.expect(arg, sort) for arg, sort in zip(node.args, sorts, strict=False)]
         if word == "IF" and len(args) == 1 and not node.keywords:
             args.append(Term("~", SET, (args[0],)))
@@ -220,9 +221,16 @@ class _Parser:
             args.append(self.expect(keywords.pop(0).value, MATRIX) if named else name("Sigma"))
         if keywords or len(args) != len(sorts) or len(node.args) > len(sorts):
             self.fail(node, f"{word} takes {', '.join(sort.value for sort in sorts)}")
-        if word in ("min", "max"):
-            return reduce(lambda a, b: Term(word, result, (a, b)), args)
         return Term(word, result, tuple(args))
+
+    def extreme(self, word: str, node: ast.Call) -> Term:
+        """Of many numbers, taken two at a time, so that each further one nests the first deeper."""
+        if node.keywords:
+            self.fail(node, f"{word} takes only numbers")
+        self.depth += len(node.args) - 2
+        args = [self.expect(arg, NUMBER) for arg in node.args]
+        self.depth -= len(node.args) - 2
+        return reduce(lambda a, b: Term(word, NUMBER, (a, b)), args)
 
     def loop(self, word: str, node: ast.Call) -> Term:
         match node:
@@ -268,6 +276,7 @@ def _constant(term: Term) -> Fraction | None:
     if term.op not in ("neg", "+", "-", "*", "/", "**"):
         return term.value if term.op == "number" else None
     values = [value for arg in term.args if (value := _constant(arg)) is not None]
+    DIGITS.check(max(map(_digits, values), default=0))
     match term.op, values:
         case "neg", [a]:
             return -a
@@ -276,9 +285,14 @@ def _constant(term: Term) -> Fraction | None:
         case "*" | "/", [a, b] if b:
             return a * b if term.op == "*" else a / b
         case "**", [a, b] if a:
-            _degree(term)
+            EXPONENT.check(abs(int(b)))
+            DIGITS.check(_digits(a) * abs(int(b)))
             return a ** int(b)
     return None
+
+
+def _digits(value: Fraction) -> float:
+    return log10(max(abs(value.numerator), value.denominator))
 
 
 def _degree(term: Term) -> int:

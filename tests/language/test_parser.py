@@ -79,6 +79,8 @@ def test_text_is_never_executed(template, tmp_path):
         (lambda n: "1 > 0".ljust(n), 4000),
         (lambda n: "abs(" * n + "1" + ")" * n + " > 0", 58),
         (lambda n: "sum(1" + " for v in V" * n + ") > 0", 4),
+        (lambda n: "min(1" + ", 1" * n + ") > 0", 58),
+        (lambda n: f"2**(0 * 1e100**{n}) > 0", 200),
         (lambda n: f"det(K)**{n} > 0", 1000),
         (lambda n: f"(det(K)**10)**({n} * 1) > 0", 100),
     ],

@@ -1,0 +1,15 @@
+import pytest
+
+import exactpaths as ep
+from exactpaths.instances import families
+
+
+@pytest.mark.parametrize(
+    ("largest", "size", "refused"),
+    [("path:18", 18, "path:19"), ("complete:8", 8, "complete:9"), ("grid:3x4", 12, "grid:1x13")],
+)
+def test_the_limit_on_a_family(largest, size, refused, monkeypatch):
+    monkeypatch.setattr(families, "FAMILY_SIZE", ep.errors.Limit("size", 36))
+    assert len(families.as_graph(largest).vertices) == size
+    with pytest.raises(ep.TooLarge):
+        families.as_graph(refused)
