@@ -6,15 +6,22 @@ from collections.abc import Hashable, Iterable
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain, combinations, pairwise
+from math import comb
 from typing import Any, NamedTuple
 
-from exactpaths.errors import Error, quoted, unknown
+from exactpaths.errors import Error, Limit, quoted, unknown
 from exactpaths.graphs.complexes import ComplexSearch
 from exactpaths.graphs.paths import Path, mask_of
 from exactpaths.graphs.separation import Adjacency, Around, open_route, spread, trace
 
 Name = Hashable
 Edge = tuple[Name, Name]
+
+MARRIAGES = Limit(
+    "number of pairs of parents that a moral graph joins",
+    2_000_000,
+    "separation and Markov blankets do not need that graph",
+)
 
 
 class Pattern(NamedTuple):
@@ -236,16 +243,23 @@ class Graph:
 
         It need not be the smallest one, and it is empty when X and Y are separated as they stand.
         """
-        start, end = map(self.names, self.disjoint(X, Y))
-        moral = self.induced(self.ancestral_set(start + end)).moral_graph()
-        allowed = set(self.vertices if within is None else self.names(self.positions(within)))
-        cut = set(moral.positions(allowed.intersection(moral.vertices).difference(start + end)))
+        start, end = self.disjoint(X, Y)
+        ancestral = spread(start + end, self.adjacency.neighbours, self.adjacency.parents)
+        moral = [[w for w in near if w in ancestral] for near in self.adjacent]
+        # The parents of a component meet at a hub, which spares joining each two of them.
+        for component, parents in self.families:
+            if component[0] in ancestral:
+                for p in parents:
+                    moral[p].append(len(moral))
+                moral.append(parents)
+        allowed = ancestral if within is None else self.positions(within)
+        cut = set(allowed).difference(start, end)
         for one, other in (start, end), (end, start):
-            reached = spread(moral.positions(one), moral.adjacent, stop=cut)
-            if reached.keys() & moral.positions(other):
+            reached = spread(one, moral, stop=cut)
+            if reached.keys() & other:
                 return None
             cut.intersection_update(reached)
-        return set(moral.names(cut))
+        return set(self.names(cut))
 
     def components(self) -> list[set[Name]]:
         """The pieces that the lines connect, ordered so that every arrow points to a later one."""
@@ -290,6 +304,7 @@ class Graph:
 
     @cached_property
     def _moral(self) -> Graph:
+        MARRIAGES.check(sum(comb(len(parents), 2) for _, parents in self.families))
         lines = [*self.lines, *self.arrows]
         for _, parents in self.families:
             lines += combinations(self.names(parents), 2)

@@ -130,3 +130,15 @@ def test_a_pattern_lists_no_complexes(monkeypatch):
     with pytest.raises(TooLarge):
         graph.complexes()
     assert len(Graph(as_graph("grid:2x2").lines, [("u", 0), ("v", 3)]).complexes()) == 2
+
+
+def test_many_parents_are_joined_only_in_the_moral_graph():
+    star = Graph(arrows=[*((v, "c") for v in range(2001)), ("c", "d")])
+    assert star.minimal_separator([0], ["d"]) == {"c"}
+    with pytest.raises(Error, match="2,001,000"):
+        star.moral_graph()
+
+
+def test_a_moral_graph_at_its_limit(monkeypatch):
+    monkeypatch.setattr("exactpaths.graphs.graph.MARRIAGES", Limit("number of pairs", 3))
+    assert len(Graph(arrows=[(v, "c") for v in range(3)]).moral_graph().lines) == 6
