@@ -9,7 +9,7 @@ from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz_mat
 
 from exactpaths.errors import Error, Limit, quoted, whole_number
 from exactpaths.graphs import Graph
@@ -27,6 +27,7 @@ EXACT_VARIABLES = Limit(
 ALPHA = 0.01
 # Past this variance inflation, doubles keep too few digits of a partial correlation.
 COLLINEAR = 1e10
+_BITS = 128
 
 
 class ExactMinors(Source):
@@ -45,19 +46,37 @@ class ExactMinors(Source):
         EXACT_VARIABLES.check(len(model.names))
         super().__init__(Graph(vertices=model.names))
         self._K, self._threshold = model.K, inputs.checked_threshold(zero_below)
+        self._bound: fmpq = checks.ROUNDING if self._threshold is None else self._threshold
 
     @cached_property
     def _covariance(self) -> list[list[Any]]:
         """A whole multiple of Σ, whose minors need no reducing."""
         return fmpq_mat(self._K.inverse_block(range(self._K.size))).numer_denom()[0].tolist()
 
+    @cached_property
+    def _balls(self) -> list[list[arb]]:
+        """The correlations."""
+        S, every = self._covariance, range(self._K.size)
+        with ctx.workprec(_BITS):
+            roots = [arb(S[v][v]).sqrt() for v in every]
+            return [[arb(S[u][v]) / (roots[u] * roots[v]) for v in every] for u in every]
+
     def independent(self, u: int, v: int, given: Set[int]) -> bool:
         def minor(x: int, y: int) -> Any:
             return fmpz_mat([[S[i][j] for j in (y, *given)] for i in (x, *given)]).det()
 
+        if self._plainly_dependent([u, v, *given]):
+            return False
         S = self._covariance
         between = minor(u, v)
         return not between or self._negligible(u, v, between**2, minor(u, u) * minor(v, v))
+
+    def _plainly_dependent(self, among: Sequence[int]) -> bool:
+        """Whether balls show it of the first two, at a cost that long entries do not raise."""
+        with ctx.workprec(_BITS):
+            block = arb_mat([[self._balls[i][j] for j in among] for i in among])
+            K = block.solve(arb_mat([[1, 0], [0, 1], *[[0, 0]] * (len(among) - 2)]), nonstop=True)
+            return bool(K[0, 1] * K[0, 1] > K[0, 0] * K[1, 1] * self._bound**2)
 
     def blankets(self, among: Sequence[int]) -> Blankets:
         K = self._K if len(among) == self._K.size else self._K.marginal(among)
@@ -71,8 +90,7 @@ class ExactMinors(Source):
 
     def _negligible(self, u: int, v: int, above: Any, below: Any) -> bool:
         """Whether a squared partial correlation, above/below, counts as zero though it is not."""
-        bound: fmpq = checks.ROUNDING if self._threshold is None else self._threshold
-        small = bool(above * bound.q**2 < below * bound.p**2)
+        small = bool(above * self._bound.q**2 < below * self._bound.p**2)
         if small and self._threshold is None:
             one, other = map(quoted, self.variables.names((u, v)))
             raise Error(
@@ -118,17 +136,22 @@ class FisherZ(Source):
             name = quoted(labels[np.abs(vectors[:, 0]).argmax()])
             raise Error(f"The variable {name} is collinear with others; leave it out.")
 
-    def _dependent(self, among: Sequence[int]) -> Any:
-        """The test of each pair given the rest."""
-        K = np.linalg.inv(self._correlation[np.ix_(among, among)])
-        z = -NormalDist().inv_cdf(self.alpha / 2) / sqrt(self.samples - len(among) - 1)
-        return np.triu(K**2 > tanh(z) ** 2 * np.outer(K.diagonal(), K.diagonal()), 1)
+    def _dependent(self, K: Any, size: int, scale: Any) -> Any:
+        """The test of entries of a concentration matrix, against products of its diagonal."""
+        z = -NormalDist().inv_cdf(self.alpha / 2) / sqrt(self.samples - size - 1)
+        return K**2 > tanh(z) ** 2 * scale
+
+    def _concentration(self, among: Sequence[int]) -> Any:
+        index = np.array(among)
+        return np.linalg.inv(self._correlation[index[:, None], index])
 
     def independent(self, u: int, v: int, given: Set[int]) -> bool:
-        return not self._dependent([u, v, *given])[0, 1]
+        K = self._concentration([u, v, *given])
+        return not self._dependent(K[0, 1], len(K), K[0, 0] * K[1, 1])
 
     def blankets(self, among: Sequence[int]) -> Blankets:
-        upper = self._dependent(among)
+        K = self._concentration(among)
+        upper = np.triu(self._dependent(K, len(K), np.outer(K.diagonal(), K.diagonal())), 1)
         rows = zip(among, upper | upper.T, strict=True)
         return {v: {among[j] for j in np.flatnonzero(row).tolist()} for v, row in rows}
 

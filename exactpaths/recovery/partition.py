@@ -53,8 +53,11 @@ def _apart(source: Source, part: list[int]) -> list[int]:
 def _as_source(source: object) -> Source:
     if isinstance(source, Source):
         return source
+    # A Bayesian network is a model whose graph is known.
+    if isinstance(source, Model):
+        source = getattr(source, "dag", source)
     if isinstance(source, Graph | str) or hasattr(type(source), "is_directed"):
-        return Separations(as_graph(source))
+        return Separations(source)
     # A list of edges would pass for data in two columns.
     pairs = isinstance(source, list | tuple | set) and all(
         isinstance(row, tuple | list) and len(row) == 2 for row in source

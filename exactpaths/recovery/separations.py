@@ -11,6 +11,7 @@ from exactpaths.errors import Error, Limit, quoted
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import components, mask_of, members
 from exactpaths.graphs.separation import open_route, spread
+from exactpaths.instances.families import as_graph
 from exactpaths.progress import track
 from exactpaths.recovery.sources import Blankets, Margin, Source, linked_pairs
 
@@ -26,6 +27,9 @@ STEPS = Limit("number of steps in the searches of a recovery from a graph", 30_0
 
 class Separations(Source):
     """A known chain graph."""
+
+    def __init__(self, graph: object) -> None:
+        super().__init__(as_graph(graph))
 
     def independent(self, u: int, v: int, given: Set[int]) -> bool:
         return open_route(self.variables.adjacency, [u], [v], given) is None

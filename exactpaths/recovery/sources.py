@@ -6,6 +6,8 @@ from itertools import combinations, product
 from math import comb
 from typing import NamedTuple
 
+import numpy as np
+
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.graphs import Graph, Name
 from exactpaths.progress import track
@@ -122,6 +124,6 @@ class Answers(Source):
         x, y = self.variables.names((u, v))
         answer = self._independent(x, y, self.variables.names(sorted(given)))
         # A p-value would otherwise pass for "independent".
-        if answer not in (True, False):
+        if not isinstance(answer, bool | np.bool_):
             raise Error(f"The test returned {quoted(answer)}; it must return True or False.")
         return bool(answer)

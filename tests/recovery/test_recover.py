@@ -171,6 +171,24 @@ def test_bad_data(table, options, message):
         FisherZ(table, **options)
 
 
+def test_a_bayesian_network_is_recovered_from_its_dag():
+    network = ep.BayesianNetwork("a->c<-b", {("a", "c"): 1, ("b", "c"): 2})
+    assert ep.recover(network, []).truth == network.dag
+
+
+@pytest.mark.parametrize("p_value", [0.3, 1.0, np.array([0.1, 0.2])])
+def test_a_p_value_is_no_answer(p_value):
+    with pytest.raises(ep.Error, match="True or False"):
+        ep.recover(Answers(["a", "b"], lambda *_: p_value))
+
+
+@pytest.mark.parametrize(("zero_below", "edges"), [("0.4", 3), ("0.5", 2), ("0.51", 0)])
+def test_the_threshold_holds_for_small_separators_too(zero_below, edges):
+    # Given the third variable, every partial correlation exceeds 0.8 in size.
+    S = [[1, "-0.4", "0.5"], ["-0.4", 1, "0.5"], ["0.5", "0.5", 1]]
+    assert len(ep.recover(ExactMinors(S, zero_below=zero_below)).edges) == edges
+
+
 def test_a_rounded_covariance_matrix_is_ambiguous():
     Sigma = floats(chain_model("0->1->2<-3"))
     with pytest.raises(ep.Error, match="level of rounding"):
