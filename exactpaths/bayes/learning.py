@@ -1,6 +1,6 @@
 """The whole workflow: search for a DAG, fit it, resample, and form the consensus."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -60,6 +60,8 @@ def learn(
     column `group` labels. Each has its columns shuffled and counts by its CPDAG, unless `shuffle`
     or `cpdag` is false. `resamples` and `column_orders` give the positions in place of chance.
     """
+    if not isinstance(group, Hashable):
+        raise Error("Give the name of the grouping column, and put its labels in the table.")
     data = observations(table, names, drop_incomplete, group)
     columns = Graph(vertices=data.names)
     if max_parents is not None:

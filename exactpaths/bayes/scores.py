@@ -29,7 +29,7 @@ class Score:
     name: str = "bic-g"
 
     def __post_init__(self) -> None:
-        if self.name not in ("bic-g", "bic-ml"):
+        if not isinstance(self.name, str) or self.name not in ("bic-g", "bic-ml"):
             raise unknown("score", self.name, ["bic-g", "bic-ml"])
 
     @property

@@ -43,7 +43,7 @@ class Search:
     tabu_length: int
 
     def __post_init__(self) -> None:
-        if self.method not in list(METHODS):
+        if not isinstance(self.method, str) or self.method not in METHODS:
             raise unknown("search", self.method, METHODS)
         TABU_LENGTH.check(self.tabu_length)
 

@@ -4,9 +4,8 @@ import re
 
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Graph, Name
+from exactpaths.graphs.model_strings import parse_model_string
 from exactpaths.instances.families import as_graph
-
-_NODE = re.compile(r"\[([^][|:]+)(?:\|([^][|]+))?\]\s*")
 
 
 def as_dag(graph: object) -> Graph:
@@ -19,26 +18,6 @@ def as_dag(graph: object) -> Graph:
     if not dag.vertices:
         raise Error("A network needs at least one node.")
     return dag
-
-
-def parse_model_string(text: str) -> Graph:
-    text, position = text.strip(), 0
-    parents: dict[str, list[str]] = {}
-    while position < len(text):
-        if not (found := _NODE.match(text, position)):
-            rest = quoted(text[position:])
-            raise Error(f"Cannot read the model string at {rest}; write it as [A][B|A][C|A:B].")
-        if found[1] in parents:
-            raise Error(f"The model string has two brackets for {quoted(found[1])}; keep one.")
-        parents[found[1]], position = found[2].split(":") if found[2] else [], found.end()
-    arrows = [(parent, node) for node in parents for parent in parents[node]]
-    for parent, node in arrows:
-        if parent not in parents:
-            raise Error(
-                f"The model string gives {quoted(node)} the parent {quoted(parent)}, "
-                "which has no bracket of its own; add one."
-            )
-    return Graph(arrows=arrows, vertices=parents)
 
 
 def depths(dag: Graph) -> list[int]:

@@ -13,7 +13,8 @@ import sympy
 
 import exactpaths as ep
 from exactpaths import BayesianNetwork
-from exactpaths.bayes.strings import model_string, parse_model_string
+from exactpaths.bayes.strings import model_string
+from exactpaths.graphs.model_strings import parse_model_string
 
 SAVED = Path(__file__).with_name("network_format_1.json")
 DIAMOND = "[a][b|a][c|a][d|b:c]"

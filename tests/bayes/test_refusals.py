@@ -136,3 +136,8 @@ def test_large_requests_are_refused_before_any_work():
     with pytest.raises(ep.TooLarge, match="max_edges"):
         complete(30).treks(28, 29)
     assert len(complete(30).treks(28, 29, max_edges=2)) == 29
+
+
+def test_a_group_is_a_name_and_not_a_column():
+    with pytest.raises(ep.Error, match="name of the grouping column"):
+        ep.learn(TABLE, group=np.arange(3))
