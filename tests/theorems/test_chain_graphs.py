@@ -75,3 +75,13 @@ def test_recovery_from_a_wrong_graph_is_caught(check, monkeypatch):
 
     monkeypatch.setattr(cases, "Separations", wrong)
     assert verdict(check) == "refuted"
+
+
+@pytest.mark.parametrize("blind", [True, False])
+def test_a_trial_of_equivalence_catches_wrong_complexes(blind, monkeypatch):
+    def wrong(graph):
+        return frozenset() if blind else frozenset((u, w, (w + 3) % 8) for u, w in graph.arrows)
+
+    monkeypatch.setattr(cases, "_complexes", wrong)
+    trials = (cases.try_once(checks.equivalence, as_graph("cycle:8"), Random(i)) for i in range(50))
+    assert False in trials
