@@ -1,8 +1,9 @@
 """Independence answers from partial correlations: exactly, or by Fisher's z test."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from copy import copy
 from functools import cached_property
+from itertools import islice
 from math import sqrt, tanh
 from numbers import Real
 from statistics import NormalDist
@@ -15,7 +16,7 @@ from exactpaths.errors import Error, Limit, quoted, whole_number
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import members
 from exactpaths.matrices.rational import RationalMatrix
-from exactpaths.recovery.sources import Blankets, Source
+from exactpaths.recovery.sources import QUESTIONS, Blankets, Pair, Source
 from exactpaths.weights import Model, checks, inputs
 from exactpaths.weights.entries import square
 from exactpaths.weights.names import Names
@@ -24,10 +25,12 @@ from exactpaths.weights.observations import observations
 EXACT_VARIABLES = Limit(
     "number of variables in a recovery by exact minors", 200, "use Fisher's z test"
 )
+TESTS = Limit("number of Fisher's z tests that this recovery may need", 5_000_000, QUESTIONS.cure)
 ALPHA = 0.01
 # Past this variance inflation, doubles keep too few digits of a partial correlation.
 COLLINEAR = 1e10
 _BITS = 128
+_BATCH = 1_000
 
 
 class ExactMinors(Source):
@@ -141,13 +144,25 @@ class FisherZ(Source):
         z = -NormalDist().inv_cdf(self.alpha / 2) / sqrt(self.samples - size - 1)
         return K**2 > tanh(z) ** 2 * scale
 
-    def _concentration(self, among: Sequence[int]) -> Any:
+    def _concentration(self, among: Any) -> Any:
+        """On a list of variables, or on each of many."""
         index = np.array(among)
-        return np.linalg.inv(self._correlation[index[:, None], index])
+        return np.linalg.inv(self._correlation[index[..., None], index[..., None, :]])
 
     def independent(self, u: int, v: int, given: Set[int]) -> bool:
         K = self._concentration([u, v, *given])
         return not self._dependent(K[0, 1], len(K), K[0, 0] * K[1, 1])
+
+    def _check_cost(self, questions: int) -> None:
+        TESTS.check(questions)
+
+    def _first_separator(self, pair: Pair, sets: Iterator[Sequence[int]]) -> Set[int] | None:
+        while batch := [(*pair, *S) for S in islice(sets, _BATCH)]:
+            K = self._concentration(batch)
+            dependent = self._dependent(K[:, 0, 1], len(K[0]), K[:, 0, 0] * K[:, 1, 1])
+            if not dependent.all():
+                return set(batch[dependent.argmin()][2:])
+        return None
 
     def blankets(self, among: Sequence[int]) -> Blankets:
         K = self._concentration(among)

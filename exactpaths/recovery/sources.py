@@ -1,7 +1,7 @@
 """Sources of answers to "is u independent of v given S?". Variables are positions in `names`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import combinations, product
 from math import comb
 from typing import NamedTuple
@@ -78,18 +78,24 @@ class Source(ABC):
 
         def search(sizes: range) -> None:
             left = {pair: pool for pair, pool in pools.items() if pair not in found}
-            QUESTIONS.check(sum(comb(len(pool), k) for pool in left.values() for k in sizes))
+            self._check_cost(sum(comb(len(pool), k) for pool in left.values() for k in sizes))
             for pair, pool in track(left.items(), "Looking for separators"):
-                subsets = (set(S) for k in sizes for S in combinations(pool, k))
-                if (
-                    S := next((S for S in subsets if self.independent(*pair, S)), None)
-                ) is not None:
-                    found[pair] = S
+                for size in sizes:
+                    if (S := self._first_separator(pair, combinations(pool, size))) is not None:
+                        found[pair] = S
+                        break
 
         # The pairs that small sets separate are left out of the estimate for the large ones.
         search(range(2))
         search(range(2, min(max(map(len, pools.values()), default=0), 64) + 1))
         return found
+
+    def _check_cost(self, questions: int) -> None:
+        QUESTIONS.check(questions)
+
+    def _first_separator(self, pair: Pair, sets: Iterator[Sequence[int]]) -> Set[int] | None:
+        """Among sets of one size."""
+        return next((S for S in map(set, sets) if self.independent(*pair, S)), None)
 
     def check_partition(self, A: Sequence[int], B: Sequence[int], C: Sequence[int]) -> None:
         """Refuses unless A is independent of B given C."""

@@ -206,6 +206,7 @@ def test_a_rounded_covariance_matrix_is_ambiguous():
         (separations, "SIZE", lambda: "a->c<-b", 3),
         (separations, "STEPS", lambda: "a->c<-b", 2),
         (separations, "LINKS", lambda: "a->c<-b", 3),
+        (correlations, "TESTS", lambda: FisherZ(np.eye(6) + 1, samples=10**6), 165),
         (correlations, "EXACT_VARIABLES", lambda: chain_model("path:4"), 4),
     ],
 )
