@@ -56,7 +56,7 @@ def _reproduced(figures: Iterable[tuple[str, Exact, int]]) -> Result:
         for what, value, printed in figures
         if round(100 * value) != printed
     ]
-    agree = f"{len(figures) - len(wrong)} of {len(figures)} printed figures reproduced"
+    agree = f"{len(figures) - len(wrong)} of {len(figures)} figures reproduced"
     return not wrong, agree + "".join(wrong)
 
 
