@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 
 from exactpaths.errors import Error, Limit, quoted, unknown
 from exactpaths.graphs import Graph
+from exactpaths.graphs.model_strings import parse_model_string
 
 Edges = list[tuple[int, int]]
 
@@ -16,6 +17,7 @@ FAMILIES: dict[str, Callable[[int], Edges]] = {
     "star": lambda n: [(0, v) for v in range(1, n)],
     "complete": lambda n: list(combinations(range(n), 2)),
 }
+_SIGN = re.compile("(--|->|<-)")
 _SIGNS = str.maketrans({"→": "->", "←": "<-", "—": "--", "↔": "<->"})
 
 
@@ -39,13 +41,17 @@ def grid(rows: int, columns: int) -> Graph:
 
 
 def as_graph(graph: object) -> Graph:
-    """A `Graph`, a NetworkX graph, a family such as `cycle:5` or a list such as `a--b, b->c`."""
+    """A `Graph`, a NetworkX graph, or text such as `cycle:5`, `a--b, b->c` or `[a][b|a]`."""
     if isinstance(graph, Graph):
         return graph
     if hasattr(graph, "is_directed"):
         return Graph.from_networkx(graph)
     if not isinstance(graph, str):
         raise Error(f"{quoted(graph)} is not a graph; give a Graph, 'cycle:5' or 'a--b, b->c'.")
+    if re.fullmatch(r"\s*\[.*\]\s*", graph, re.DOTALL) and not _SIGN.search(
+        graph.translate(_SIGNS)
+    ):
+        return parse_model_string(graph)
     if named := re.fullmatch(r"([a-z]+)\s*:\s*(\w*)", graph.strip().lower()):
         return _named(*named.groups())
     return _listed(graph)
@@ -64,7 +70,7 @@ def _listed(text: str) -> Graph:
     lines: list[tuple[str, str]] = []
     arrows: list[tuple[str, str]] = []
     for item in filter(str.strip, re.split(r"[,;\n]", text.translate(_SIGNS))):
-        parts = [part.strip() for part in re.split(r"(--|->|<-)", item)]
+        parts = [part.strip() for part in _SIGN.split(item)]
         names = parts[::2]
         if not all(names) or any(name[0] in "<>-" or name[-1] in "<>" for name in names):
             raise Error(f"Cannot read {quoted(item.strip())}; write edges as a--b or a->b.")

@@ -301,4 +301,6 @@ def _degree(term: Term) -> int:
     if term.op == "**":
         degree *= max(1, abs(int(_constant(term.args[1]) or 1)))
         EXPONENT.check(degree)
+        # A power of plain numbers is also held to the limit on digits.
+        _constant(term)
     return degree

@@ -24,6 +24,7 @@ REFUSED = {
         "statement",
         b"min(" * 28 + b"1" + (b",1" * 28 + b")") * 28 + b">0",
     ),
+    "huge constant power": ("statement", b"1e4999**1000 > 0"),
     "no character": ("npy", array([["2", "1"], ["1", "3"]], "U1")[:-4] + b"\xff" * 4),
     "many empty columns": ("npy", header((0, 10**9), "<f8")),
     "many empty texts": ("npy", header((10**9, 2), "<U0")),

@@ -4,6 +4,11 @@ import exactpaths as ep
 from exactpaths.instances import families
 
 
+def test_brackets_hold_a_model_string_unless_edges_join_them():
+    assert families.as_graph("[a][b|a]") == ep.Graph(arrows=[("a", "b")])
+    assert families.as_graph("[red] → [blue]") == ep.Graph(arrows=[("[red]", "[blue]")])
+
+
 @pytest.mark.parametrize(
     ("largest", "size", "refused"),
     [("path:18", 18, "path:19"), ("complete:8", 8, "complete:9"), ("grid:3x4", 12, "grid:1x13")],
