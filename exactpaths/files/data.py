@@ -149,9 +149,9 @@ def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
     return header, body
 
 
-def _fitness(row: Row, width: int) -> tuple[bool, bool]:
-    """As a header. A row of units or of groups repeats itself, and a title is shorter."""
-    return len(set(row)) == len(row), len(row) == width
+def _fitness(row: Row, width: int) -> tuple[bool, bool, bool]:
+    """As a header. Units repeat, a title is shorter, and values such as <0.5 have no letters."""
+    return len(set(row)) == len(row), len(row) == width, any(map(str.isalpha, "".join(row)))
 
 
 def _are_numbered_names(row: Row, below: list[Row], numeric: list[int]) -> bool:

@@ -60,9 +60,8 @@ def _written(path: File, file: Path) -> tuple[Written, bool]:
         network = read_graphml(file)
         for *_, attributes in network.edges(data=True):
             # In a file, a weight means the decimal that is written.
-            attributes.update(
-                {"weight": str(attributes["weight"])} if "weight" in attributes else {}
-            )
+            if "weight" in attributes:
+                attributes["weight"] = str(attributes["weight"])
         return Written(square(network)), True
     sheet = read_sheet(file)
     listed = edges_in(sheet, weighted=True)

@@ -3,9 +3,9 @@
 import io
 import os
 import textwrap
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -21,7 +21,7 @@ from exactpaths.errors import Error, Limit, quoted
 from exactpaths.graphs import Name
 from exactpaths.plots.layout import Array, Positions, separated, spread
 from exactpaths.tables.cells import visible
-from exactpaths.writing import write_file
+from exactpaths.writing import File, as_path, write_file
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, VERMILION, GREEN, YELLOW, ORANGE = "#0072B2", "#D55E00", "#009E73", "#F0E442", "#E69F00"
@@ -52,16 +52,20 @@ def figure(width: float, height: float, **options: Any) -> Figure:
     return Picture((width, height), facecolor="white", **options)
 
 
-def picture_format(path: str | os.PathLike[str]) -> str:
-    kind = Path(path).suffix[1:].lower() if isinstance(path, str | os.PathLike) else ""
+def picture_format(path: File) -> str:
+    """Commands ask before they work, so that a name that will not do is refused at once."""
+    file = as_path(path)
+    kind = file.suffix[1:].lower()
     if kind not in _FORMATS:
         raise Error(
             f"A picture's name ends in .png, .svg or .pdf, and {quoted(str(path))} does not."
         )
+    if not os.path.isdir(file.parent):
+        raise Error(f"Cannot write {file}: there is no such directory.")
     return kind
 
 
-def save(picture: Figure, path: str | os.PathLike[str]) -> None:
+def save(picture: Figure, path: File) -> None:
     """Write a figure as PNG, SVG or PDF, as the name's ending says."""
     if not isinstance(picture, Figure):
         raise Error(f"{quoted(picture)} is not a Matplotlib figure.")
@@ -83,9 +87,11 @@ def label(name: Name, most: int = 40) -> str:
 
 def text_width(text: str, size: float) -> float:
     """In inches, at a size in points."""
-    font = FontProperties(size=size)
-    lines = text.split("\n")
-    return max(text_to_path.get_text_width_height_descent(s, font, False)[0] for s in lines) / 72
+    font, lines = FontProperties(size=size), text.split("\n")
+    # A missing glyph is reported once, when it is drawn.
+    with warnings.catch_warnings(action="ignore"):
+        extents = [text_to_path.get_text_width_height_descent(s, font, False) for s in lines]
+    return max(width for width, _, _ in extents) / 72
 
 
 @dataclass(frozen=True)

@@ -17,27 +17,22 @@ class Comparison(Tabular):
 
     def table(self) -> Table:
         tables = {title: result.table() for title, result in self.results.items()}
-        columns = dict(list(next(iter(tables.values())).columns.items())[: self._keys])
+        first, keys = next(iter(tables.values())), self._keys
+        shared = dict(list(first.columns.items())[:keys])
+        columns = dict(shared)
         rows: dict[frozenset[str], dict[str, object]] = {}
         for title, table in tables.items():
-            own = {f"{key} ({title})": f"{text} ({title})" for key, text in table.columns.items()}
-            shared, own = list(columns)[: self._keys], dict(list(own.items())[self._keys :])
+            rest = list(table.columns.items())[keys:]
+            own = {f"{key} ({title})": f"{text} ({title})" for key, text in rest}
             columns |= own
             for row in table.rows:
-                names, values = row[: self._keys], row[self._keys :]
-                start = dict(zip(shared, names, strict=True))
-                rows.setdefault(frozenset(map(str, names)), start).update(
-                    zip(own, values, strict=True)
-                )
-        common = [
-            n
-            for n in next(iter(tables.values())).notes
-            if all(n in t.notes for t in tables.values())
-        ]
+                start = dict(zip(shared, row[:keys], strict=True))
+                joined = rows.setdefault(frozenset(map(str, row[:keys])), start)
+                joined.update(zip(own, row[keys:], strict=True))
+        common = [note for note in first.notes if all(note in t.notes for t in tables.values())]
         notes = [f"{title}: {n}" for title, t in tables.items() for n in t.notes if n not in common]
-        return Table(
-            columns, [list(map(row.get, columns)) for row in rows.values()], "", common + notes
-        )
+        cells = [list(map(row.get, columns)) for row in rows.values()]
+        return Table(columns, cells, notes=common + notes)
 
     def to_json(self) -> Any:
         results = self.results.items()

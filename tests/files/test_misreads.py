@@ -90,5 +90,10 @@ def test_a_named_column_that_counts_is_kept_with_a_notice(saved):
     assert list(data) == ["day", "x"]
 
 
+def test_a_first_row_of_bad_values_is_no_header(saved):
+    with pytest.raises(ep.Error, match="Column 'x', observation 1"):
+        ep.read_model(saved("x,y\n<0.5,<0.1\n1,2\n3,5\n4,4\n"), "data")
+
+
 def test_a_first_row_of_gaps_is_no_header(saved):
     assert ep.read_data(saved("x,y\nNA,NaN\n1,2\n3,5\n")) == {"x": [None, 1, 3], "y": [None, 2, 5]}
