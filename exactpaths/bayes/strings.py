@@ -4,11 +4,14 @@ import re
 
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Graph, Name
+from exactpaths.graphs.model_strings import parse_model_string
 from exactpaths.instances.families import as_graph
 
 
 def as_dag(graph: object) -> Graph:
-    """Anything that `as_graph` takes, provided that it has arrows only."""
+    """A model string, or anything that `as_graph` takes, provided that it has arrows only."""
+    if isinstance(graph, str) and graph.lstrip().startswith("["):
+        return parse_model_string(graph)
     dag = as_graph(graph)
     for u, v in dag.lines:
         raise Error(f"A DAG has arrows only; give {quoted(u)} -- {quoted(v)} a direction.")

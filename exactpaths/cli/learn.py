@@ -65,7 +65,6 @@ def learn(
     """Learn a Gaussian Bayesian network from a table, with the strength of each arc."""
     from exactpaths import bayes
     from exactpaths.bayes.report import Report
-    from exactpaths.files import read_graph
 
     if save and save.suffix.lower() != ".json":
         raise Error(f"A saved network's name ends in .json, and {quoted(str(save))} does not.")
@@ -78,8 +77,8 @@ def learn(
         searching = [bootstrap, threshold, whitelist, blacklist, start, sensitivity, group]
         if any(searching) or max_parents is not None or search != "hc":
             raise Error("--model fits one DAG and does not search; use --start to search from it.")
-        fit, dag = bayes.BayesianNetwork.fit, read_graph(model, directed=True)
-        report = Report(fit(dag, table, score=score, drop_incomplete=drop_incomplete))
+        fit = bayes.BayesianNetwork.fit
+        report = Report(fit(_dag(model), table, score=score, drop_incomplete=drop_incomplete))
     else:
         learned = bayes.learn(
             table,
@@ -90,7 +89,7 @@ def learn(
             whitelist=_arcs(whitelist),
             blacklist=_arcs(blacklist),
             max_parents=max_parents,
-            start=None if start is None else read_graph(start, directed=True),
+            start=None if start is None else _dag(start),
             tabu_length=tabu_length,
             group=group_name,
             threshold=threshold,
@@ -132,6 +131,12 @@ def _table(path: Path, ignored: list[str], group: str | None) -> tuple[dict[Any,
                 "or leave it out with --ignore."
             )
     return table, grouping
+
+
+def _dag(given: str) -> Any:
+    from exactpaths.files import read_graph
+
+    return given if given.lstrip().startswith("[") else read_graph(given, directed=True)
 
 
 def _arcs(given: list[str] | None) -> list[Any]:
