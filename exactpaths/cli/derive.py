@@ -19,10 +19,7 @@ def derive(
     term: Annotated[str, typer.Argument(help='Such as "Sigma[0, 2]" or "weight([0, 1, 2])".')],
     entries: Annotated[str | None, typer.Option(metavar="KIND", help=ENTRIES)] = None,
     minors: Annotated[bool, typer.Option("--minors", help="Name the minors of K.")] = False,
-    paths: Annotated[
-        bool,
-        typer.Option("--paths", help="Split an entry by path; --csv and --json list every row."),
-    ] = False,
+    paths: Annotated[bool, typer.Option("--paths", help="Split an entry by path.")] = False,
     region: Annotated[bool, typer.Option("--region", help="Say where K is definite.")] = False,
     series: Annotated[
         int | None,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import sympy
 from flint import fmpq, fmpz, fmpz_mpoly
 
-from exactpaths.errors import Error, Limit, quoted
+from exactpaths.errors import Error, Limit, whole_number
 from exactpaths.matrices.polynomials import Radical, RationalFunction
 from exactpaths.matrices.polynomials.layout import Summand, layout
 from exactpaths.matrices.polynomials.minors import ONE, ZERO
@@ -19,8 +19,7 @@ Series = Sequence[RationalFunction]
 
 def series(symbols: Symbols, number: Radical, order: int) -> Expression:
     """The terms of total degree below `order`, and O(r^order) if there is one symbol."""
-    if type(order) is not int or order < 1:
-        raise Error(f"The order of a series is a whole number from 1, and {quoted(order)} is not.")
+    order = whole_number("order of a series", order, 1)
     ORDER.check(order)
     if not all(atom.is_Symbol for atom in symbols.atoms):
         raise Error("A series needs entries that are rational in their symbols; use SymPy's own.")

@@ -48,6 +48,15 @@ class UnitDiagonal:
         """The edges that leave v are those from `starts[v]` up to `starts[v + 1]`."""
         self.logs = np.log(self.mantissas) + self.exponents * np.log(2)
 
+    def extensions(self, paths: Array) -> tuple[Array, Array]:
+        """Each row of `paths` with each edge that makes it a longer path, in order."""
+        first = self.starts[paths[:, -1]]
+        degrees = self.starts[paths[:, -1] + 1] - first
+        rows = np.arange(len(paths)).repeat(degrees)
+        edges = np.arange(len(rows)) + (first - degrees.cumsum() + degrees)[rows]
+        fresh = (paths[rows] != self.heads[edges, None]).all(axis=1)
+        return rows[fresh], edges[fresh]
+
 
 def surely_definite(matrix: Array) -> bool:
     """Whether Cholesky's method runs on I − R less more than all rounding could add to it."""

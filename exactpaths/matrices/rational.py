@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from flint import fmpq, fmpz
+from flint import fmpq, fmpq_mat, fmpz
 
 from exactpaths.errors import Limit
 from exactpaths.exact import Exact, rational
@@ -28,6 +28,8 @@ BLOCK_DIGITS = Limit(
     "number of digits in the exact inverse", 1_000_000_000, "ask for single entries"
 )
 _ZERO = fmpq()
+# Up to this size, a matrix is quick to work with however long its entries are.
+_SMALL = 12
 
 
 def sparse_rows(rows: Sequence[Sequence[Fraction | int | fmpq]]) -> SparseRows:
@@ -105,16 +107,18 @@ class RationalMatrix(Definite):
         if self._is_everything(vertices):
             return self
         kept = mask_of(vertices)
-        borders = [
-            kept & mask_of(u for v in members(part) for u in self.rows[v])
+        borders = {
+            part: kept & mask_of(u for v in members(part) for u in self.rows[v])
             for part in components(self.support, (1 << self.size) - 1 ^ kept)
-        ]
-        if any(border.bit_count() > 1 for border in borders):
+        }
+        if any(border.bit_count() > 1 for border in borders.values()):
+            if len(vertices) > _SMALL:
+                return _Marginal(self, list(vertices), borders)
             return RationalMatrix(sparse_rows(self.inverse_block(vertices))).inverse()
         # What hangs from a single vertex changes only that diagonal entry, which KΣ = I fixes.
-        rows = self._block(vertices)
+        rows, stems = self._block(vertices), set(borders.values())
         for i, u in enumerate(vertices):
-            if 1 << u in borders:
+            if 1 << u in stems:
                 others = ((x, vertices[j]) for j, x in rows[i].items() if j != i)
                 explained = sum(x * self.inverse_block([u, v])[0][1] for x, v in others)
                 rows[i][i] = (1 - explained) / self.inverse_minor([u])
@@ -142,9 +146,15 @@ class RationalMatrix(Definite):
         )
 
 
-class _Inverse(RationalMatrix):
-    """Its entries are long, so its minors come from the short entries of the matrix it inverts."""
+class _Derived(RationalMatrix):
+    """Its entries are long, so its minors come from the short entries of its source."""
 
+    def cofactor(self, removed: int) -> fmpz:
+        kept = members(self.integers.every ^ removed)
+        return (self.minor(kept) * self.integers.scale(kept)).p
+
+
+class _Inverse(_Derived):
     def __init__(self, source: RationalMatrix) -> None:
         super().__init__(sparse_rows(source.inverse_block(range(source.size))))
         self._source = source
@@ -158,10 +168,6 @@ class _Inverse(RationalMatrix):
     def minor(self, vertices: Sequence[int]) -> fmpq:
         return self._source.inverse_minor(vertices)
 
-    def cofactor(self, removed: int) -> fmpz:
-        kept = members(self.integers.every ^ removed)
-        return (self.minor(kept) * self.integers.scale(kept)).p
-
     def cofactor_cost(self, removed: int) -> float:
         return self._source.cofactor_cost(self.size - removed) + self.integers.bits / 200
 
@@ -173,6 +179,69 @@ class _Inverse(RationalMatrix):
 
     def inverse(self) -> RationalMatrix:
         return self._source
+
+    def submatrix(self, vertices: Sequence[int]) -> RationalMatrix:
+        if len(vertices) <= _SMALL or self._is_everything(vertices):
+            return super().submatrix(vertices)
+        return self._source.marginal(vertices).inverse()
+
+    def marginal(self, vertices: Sequence[int]) -> RationalMatrix:
+        return self if self._is_everything(vertices) else self._source.submatrix(vertices).inverse()
+
+
+class _Marginal(_Derived):
+    """A Schur complement. Each connected part that is eliminated joins the kept `borders` of it."""
+
+    def __init__(self, source: RationalMatrix, kept: list[int], borders: dict[int, int]) -> None:
+        rows, place = source._block(kept), {v: i for i, v in enumerate(kept)}
+        for part, border in borders.items():
+            inside, outside = members(part), members(border)
+            facing = [i for i, v in enumerate(inside) if source.support[v] & border]
+            links = fmpq_mat([[source.entry(inside[i], u) for u in outside] for i in facing])
+            inverse = fmpq_mat(source.submatrix(inside).inverse_block(facing))
+            explained = (links.transpose() * inverse * links).tolist()
+            for u, row in zip(outside, explained, strict=True):
+                for v, x in zip(outside, row, strict=True):
+                    rows[place[u]][place[v]] = rows[place[u]].get(place[v], _ZERO) - x
+        super().__init__(rows)
+        self._source, self._kept, self._borders = source, kept, borders
+        self._gone = members(sum(borders))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Marginal, (self._source, self._kept, self._borders)
+
+    def _in_source(self, vertices: Sequence[int]) -> list[int]:
+        return [self._kept[v] for v in vertices]
+
+    def minor(self, vertices: Sequence[int]) -> fmpq:
+        if len(vertices) <= _SMALL:
+            return fmpq_mat([[self.entry(u, v) for v in vertices] for u in vertices]).det()
+        others = self._in_source(members((1 << self.size) - 1 ^ mask_of(vertices)))
+        return self._source.inverse_minor(others) * self._determinant
+
+    @cached_property
+    def _determinant(self) -> fmpq:
+        return self._source.minor(range(self._source.size)) / self._source.minor(self._gone)
+
+    def cofactor_cost(self, removed: int) -> float:
+        return self._source.cofactor_cost(removed) + self.integers.bits / 200
+
+    def inverse_block(self, vertices: Sequence[int]) -> list[list[fmpq]]:
+        return self._source.inverse_block(self._in_source(vertices))
+
+    def inverse_minor(self, vertices: Sequence[int]) -> fmpq:
+        return self._source.inverse_minor(self._in_source(vertices))
+
+    def submatrix(self, vertices: Sequence[int]) -> RationalMatrix:
+        if len(vertices) <= _SMALL or self._is_everything(vertices):
+            return super().submatrix(vertices)
+        given = self._source.submatrix(self._in_source(vertices) + self._gone)
+        return given.marginal(range(len(vertices)))
+
+    def marginal(self, vertices: Sequence[int]) -> RationalMatrix:
+        if self._is_everything(vertices):
+            return self
+        return self._source.marginal(self._in_source(vertices))
 
 
 @lru_cache(maxsize=64)

@@ -13,6 +13,7 @@ from exactpaths.matrices.definite import Definite
 from exactpaths.matrices.polynomials import Minors, Radical, RationalFunction, Region, UnknownSign
 from exactpaths.matrices.polynomials.line import Line
 from exactpaths.matrices.polynomials.minors import ZERO, SparseRows
+from exactpaths.matrices.polynomials.signs import Factors
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.matrices.symbols import Expression, Symbols, atoms
 
@@ -85,7 +86,7 @@ class SymbolicMatrix(Definite):
         if not identity:
             _check_numbers(rows)
         if len(symbols.atoms) == 1:
-            region.decide = lambda factors: K._assumed_line.sign(factors)
+            region.decide = K._sign_on_line
             if not identity and not K._assumed_line.intervals:
                 raise never_definite(range(K.size))
         return K
@@ -169,6 +170,9 @@ class SymbolicMatrix(Definite):
     @cached_property
     def _assumed_line(self) -> Line:
         return self.line(self.source.symbols.signs.get(0, 0))
+
+    def _sign_on_line(self, factors: Factors) -> int | None:
+        return self._assumed_line.sign(factors)
 
 
 def unknown_sign(symbols: Symbols, number: Radical) -> UnknownSign:

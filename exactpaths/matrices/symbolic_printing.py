@@ -1,6 +1,7 @@
 """SymPy's printers, with powers that rise as in 1 − r − r², and odd names kept as text."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -35,7 +36,14 @@ def _degree(term: Expression) -> tuple[bool, int, int]:
 
 
 class _Text(_Rising, StrPrinter):  # type: ignore[misc]
-    pass
+    def _print_Add(self, total: Expression, order: object = None) -> str:
+        return _sum_text(total)
+
+
+@lru_cache(maxsize=256)
+def _sum_text(total: Expression) -> str:
+    """The same few minors stand in most cells of a table."""
+    return str(StrPrinter._print_Add(_Text(), total))
 
 
 class _Latex(_Rising, LatexPrinter):  # type: ignore[misc]

@@ -16,7 +16,8 @@ from exactpaths.graphs import Name
 from exactpaths.graphs.paths import ball, blocks, components, crossings, members
 from exactpaths.matrices.definite import Definite, Value
 from exactpaths.tables import Approximate, Table, Tabular
-from exactpaths.weights.decomposition import counted, ends
+from exactpaths.weights.decomposition import edge_limit
+from exactpaths.weights.measures import ends
 from exactpaths.weights.shares.methods import method
 from exactpaths.weights.shares.task import Share, Task
 
@@ -96,7 +97,7 @@ class Betweenness(Tabular, Mapping[Name, Value]):
 
 
 def betweenness(model: Model, max_edges: int | None) -> Betweenness:
-    K, max_edges = model.K, counted("max_edges", max_edges)
+    K, max_edges = model.K, edge_limit(max_edges)
     parts: list[Part] = []
     separated = [0] * K.size
     for component in components(K.support, (1 << K.size) - 1):
@@ -113,7 +114,7 @@ def betweenness(model: Model, max_edges: int | None) -> Betweenness:
 
 
 def pair_betweenness(model: Model, x: Name, y: Name, max_edges: int | None) -> Betweenness:
-    K, (u, v), max_edges = model.K, ends(model, x, y), counted("max_edges", max_edges)
+    K, (u, v), max_edges = model.K, ends(model.graph, x, y), edge_limit(max_edges)
     crossed = (
         crossings(K.support, u, v) if ball(K.support, 1 << u, max_edges or K.size) >> v & 1 else []
     )

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from functools import cmp_to_key
-from itertools import combinations, islice, repeat
-from numbers import Integral
+from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
-from exactpaths.errors import Error, Limit, quoted
+from exactpaths.errors import Error, Limit, whole_number
 from exactpaths.graphs import Name
 from exactpaths.graphs.paths import simple_paths
 from exactpaths.matrices.definite import Definite, Scalar
@@ -23,14 +22,16 @@ if TYPE_CHECKING:
 __all__ = ["Decomposition", "StrongestPaths", "Term", "decompose", "stream", "strongest_paths"]
 
 TOP = Limit("number of strongest paths asked for", 100_000, "lower top")
+_MANY = 5_000
 _UNRANKED = "The strongest paths depend on the values of the symbols; give numbers for them"
 
 
 def decompose(
     model: Model, x: Name, y: Name, measure: str, top: int | None, max_edges: int | None
 ) -> Decomposition:
-    K, masks, (u, v) = model.K, model.graph.masks, ends(model, x, y)
-    top, max_edges = counted("top", top, 0), counted("max_edges", max_edges)
+    K, masks, (u, v) = model.K, model.graph.masks, measures.ends(model.graph, x, y)
+    top = None if top is None else whole_number("value of top", top)
+    max_edges = edge_limit(max_edges)
 
     def more_than(count: int, max_edges: int | None) -> bool:
         return any(islice(simple_paths(masks, u, v, max_edges=max_edges), count, None))
@@ -45,8 +46,7 @@ def decompose(
         return Decomposition(Pair(model, u, v, measure), paths, sizes, False, True)
 
     pair, paths, sizes = Listing(model, u, v, measure, max_edges).held()
-    order = sorted(range(len(paths)), key=list(map(len, paths)).__getitem__)
-    ranked = _rank(K, order, sizes)
+    order, ranked = _ranking(K, paths, sizes)
     if not ranked and top is not None and top < len(paths):
         raise Error(f"{_UNRANKED}, or leave out top.")
     complete = (top is None or top >= len(paths)) and (
@@ -54,7 +54,7 @@ def decompose(
     )
     listed = order[:top]
     return Decomposition(
-        pair, map(paths.__getitem__, listed), map(sizes.__getitem__, listed), complete, ranked
+        pair, [paths[i] for i in listed], [sizes[i] for i in listed], complete, ranked
     )
 
 
@@ -62,19 +62,20 @@ def stream(
     model: Model, x: Name, y: Name, measure: str, max_edges: int | None = None
 ) -> Iterator[Term]:
     """Every term, unranked, in memory that does not grow with their number."""
-    listing = Listing(model, *ends(model, x, y), measure, counted("max_edges", max_edges))
-    pair, batches = listing.streamed()
-    return (term for paths, sizes in batches for term in map(Term, paths, sizes, repeat(pair)))
+    u, v = measures.ends(model.graph, x, y)
+    pair, batches = Listing(model, u, v, measure, edge_limit(max_edges)).streamed()
+    return (term for paths, sizes in batches for term in pair.terms(paths, sizes))
 
 
 def strongest_paths(
     model: Model, top: int, min_edges: int, max_edges: int | None
 ) -> StrongestPaths:
     K = model.K
-    count, least = counted("top", top, 0), counted("min_edges", min_edges) or 1
-    most = counted("max_edges", max_edges)
-    if count is None:
-        raise Error("Give top: the number of paths to find.")
+    count, least = (
+        whole_number("value of top", top),
+        whole_number("value of min_edges", min_edges, 1),
+    )
+    most = edge_limit(max_edges)
     if most is not None and most < least:
         raise Error(f"No path has at least {least} edges and at most {most}.")
     TOP.check(count)
@@ -87,9 +88,9 @@ def strongest_paths(
         every = (p for x, y in pairs for p in simple_paths(model.graph.masks, x, y, -1, most))
         found = list(islice(every, SYMBOLIC.most + 1))
         SYMBOLIC.check(len(found))
-        found = sorted((path for path in found if len(path) > least), key=len)
-        order = list(range(len(found)))
-        if not _rank(K, order, [strength(K, path) for path in found]):
+        found = [path for path in found if len(path) > least]
+        order, ranked = _ranking(K, found, [strength(K, path) for path in found])
+        if not ranked:
             raise Error(f"{_UNRANKED}.")
         found = [found[i] for i in order[:count]]
     terms = [
@@ -103,33 +104,37 @@ def strongest_paths(
     return StrongestPaths(model, terms)
 
 
-def ends(model: Model, x: Name, y: Name) -> tuple[int, int]:
-    u, v = model.graph.position(x), model.graph.position(y)
-    if u == v:
-        raise Error(f"A path joins two different variables, and both ends are {quoted(x)}.")
-    return u, v
+def edge_limit(max_edges: object) -> int | None:
+    return None if max_edges is None else whole_number("value of max_edges", max_edges, 1)
 
 
-def counted(option: str, value: object, least: int = 1) -> int | None:
-    """An option that is a whole number or None."""
-    if value is None:
-        return None
-    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
-        raise Error(f"{option} must be a whole number of at least {least}, not {quoted(value)}.")
-    return int(value)
-
-
-def _rank(K: Definite, order: list[int], sizes: Sequence[Scalar]) -> bool:
-    """Sorts positions by decreasing size, unless that rests on a sign that is not known."""
+def _ranking(
+    K: Definite, paths: Sequence[Sized], sizes: Sequence[Scalar]
+) -> tuple[list[int], bool]:
+    """Positions by decreasing size and then length; or, if a sign is not known, by length alone."""
 
     def compare(i: int, j: int) -> int:
         return K.sign((sizes[j] - sizes[i]) * (sizes[j] + sizes[i]))
 
-    if isinstance(K, RationalMatrix):
-        order.sort(key=list(map(abs, sizes)).__getitem__, reverse=True)
-        return True
+    numeric = isinstance(K, RationalMatrix)
+    if numeric and len(sizes) > _MANY and (order := _by_doubles(sizes)):
+        return order, True
+    order = sorted(range(len(paths)), key=list(map(len, paths)).__getitem__)
+    if numeric:
+        return sorted(order, key=list(map(abs, sizes)).__getitem__, reverse=True), True
     try:
-        order[:] = sorted(order, key=cmp_to_key(compare))
+        return sorted(order, key=cmp_to_key(compare)), True
     except Error:
-        return False
-    return True
+        return order, False
+
+
+def _by_doubles(sizes: Sequence[int]) -> list[int] | None:
+    """Rounding keeps the order of integers, unless it overflows or makes two of them equal."""
+    import numpy as np
+
+    try:
+        keys = -np.abs(np.array(sizes, float))
+    except OverflowError:
+        return None
+    order = keys.argsort()
+    return order.tolist() if np.diff(keys[order]).all() else None

@@ -2,7 +2,8 @@
 
 from math import prod
 
-from exactpaths.errors import unknown
+from exactpaths.errors import Error, quoted, unknown
+from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Path
 from exactpaths.matrices.definite import Definite, Scalar
 
@@ -13,6 +14,14 @@ def checked(measure: str) -> str:
     if measure not in MEASURES:
         raise unknown("measure", measure, MEASURES)
     return measure
+
+
+def ends(graph: Graph, x: Name, y: Name) -> tuple[int, int]:
+    """The positions of two variables whose association is to be split."""
+    u, v = graph.position(x), graph.position(y)
+    if u == v:
+        raise Error(f"A path joins two different variables, and both ends are {quoted(x)}.")
+    return u, v
 
 
 def squared_scale(K: Definite, measure: str, x: int, y: int) -> Scalar:

@@ -13,6 +13,7 @@ from exactpaths.errors import Error, notice, quoted
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Path, balance, is_chordless, is_unique, members
 from exactpaths.matrices.definite import Definite, Scalar, Value
+from exactpaths.progress import track
 from exactpaths.weights import inputs, measures
 from exactpaths.weights.inputs import Names
 from exactpaths.weights.results import Edges, Factors, NamedMatrix, Signs
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 Vertices = Iterable[Name]
 Measure = str | None
+
+_MANY_EDGES = 300
 
 
 class Model:
@@ -230,7 +233,8 @@ class Model:
         """Equation (2). With `delta`, the weight in ΔMΔ, where M is the measure's matrix."""
         K, steps = self.K, self.graph.path(path)
         factor, square = self._scale(steps[0], steps[-1], measure, delta)
-        return factor * K.value(measures.weight(K, steps), square)
+        weight = K.value(measures.weight(K, steps), square)
+        return factor * weight if delta else weight
 
     def factors(self, path: Vertices, measure: Measure = None) -> Factors:
         """The weight as partial weight × inflation factor × endpoint factor, equation (13)."""
@@ -255,9 +259,7 @@ class Model:
         self, x: Name, y: Name, measure: Measure = None, delta: Mapping[Name, object] | None = None
     ) -> Value:
         """The bound (27), which the size of every x–y weight stays strictly below."""
-        K, u, v = self.K, self.graph.position(x), self.graph.position(y)
-        if u == v:
-            raise Error(f"A path joins two different variables, and both ends are {quoted(x)}.")
+        K, (u, v) = self.K, measures.ends(self.graph, x, y)
         factor, square = self._scale(u, v, measure, delta)
         square = square / measures.squared_scale(K, "inflated", u, v)
         return abs(factor) * K.value(self._collinearity(), square)
@@ -305,7 +307,8 @@ class Model:
     def edges(self) -> Edges:
         """Every edge with its partial correlation and NIPC."""
         lines = self.graph.lines
-        return Edges([(*e, self.partial_correlation(*e), self.nipc(*e)) for e in lines])
+        shown = track(lines, "Edges") if len(lines) > _MANY_EDGES else lines
+        return Edges([(*e, self.partial_correlation(*e), self.nipc(*e)) for e in shown])
 
     # Signs
 

@@ -63,9 +63,8 @@ class DefiniteRegion:
 def _number(root: Root | None, infinity: Expression) -> Expression:
     if root is None:
         return infinity
-    DEGREE.check(root.polynomial.degree())
-    coefficients = [int(c) for c in reversed(root.polynomial.coeffs())]
-    return sympy.rootof(sympy.Poly(coefficients, sympy.Symbol("x")), root.rank)
+    DEGREE.check(len(root.coefficients) - 1)
+    return sympy.rootof(sympy.Poly(root.coefficients, sympy.Symbol("x")), root.rank)
 
 
 def _inequalities(x: Expression, interval: Expression) -> str:

@@ -1,17 +1,20 @@
-"""Paths with their weights, as users receive them. Every figure is computed when it is read."""
+"""Paths with their weights, as users receive them. The other figures are computed when read."""
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
 from exactpaths.errors import Error
 from exactpaths.graphs import Name
 from exactpaths.graphs.paths import Path
 from exactpaths.matrices.definite import Definite, Scalar, Value
+from exactpaths.matrices.rational import RationalMatrix
+from exactpaths.progress import track
 from exactpaths.tables import Table, Tabular, cell_text, to_json
 from exactpaths.weights import measures
 from exactpaths.weights.results import Factors
@@ -25,7 +28,7 @@ COLUMNS = {
     key: key.replace("_", " ")
     for key in ("path", "weight", "partial_weight", "inflation_factor", "endpoint_factor", "share")
 }
-_SHOWN = 60
+_PREVIEW, _FORMULAS, _BATCH = 60, 200, 4096
 
 
 def strength(K: Definite, path: Path) -> Scalar:
@@ -64,6 +67,9 @@ class Pair:
     def weight(self, size: Scalar) -> Value:
         return self.model.K.value(size, self.square)
 
+    def terms(self, paths: Sequence[NamedPath], sizes: Sequence[Scalar]) -> Iterator[Term]:
+        return map(Term, paths, sizes, repeat(self))
+
     def share(self, size: Scalar) -> Value:
         return self.model.K.value(self.scalar(size) / self.covariance) if self.covariance else None
 
@@ -83,19 +89,36 @@ class IntegerPair(Pair):
     def scalar(self, size: int) -> Scalar:
         return size * self._unit
 
+    def terms(self, paths: Sequence[NamedPath], sizes: Sequence[int]) -> Iterator[Term]:
+        parts = (slice(start, start + _BATCH) for start in range(0, len(paths), _BATCH))
+        return chain.from_iterable(_at_once(Pair.terms(self, paths[p], sizes[p])) for p in parts)
+
+
+def _at_once(terms: Iterator[Term]) -> Iterator[Term]:
+    """Terms hold no cycles, yet the garbage collector would take half the time of reading them.
+
+    So it waits while they are made, and each is let go as it is read, which keeps it idle.
+    """
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        made = list(terms)[::-1]
+    finally:
+        if collecting:
+            gc.enable()
+    while made:
+        yield made.pop()
+
 
 class Term:
     """One path: its weight is partial weight × inflation factor × endpoint factor."""
 
-    __slots__ = ("_factors", "_pair", "_size", "path")
+    __slots__ = ("_factors", "_pair", "_size", "path", "weight")
     _factors: Factors
 
     def __init__(self, path: NamedPath, size: Scalar, pair: Pair) -> None:
         self.path, self._size, self._pair = path, size, pair
-
-    @property
-    def weight(self) -> Value:
-        return self._pair.weight(self._size)
+        self.weight: Value = pair.weight(size)
 
     @property
     def share(self) -> Value:
@@ -141,27 +164,36 @@ class Term:
 
 
 class _Terms(Tabular, Sequence[Term]):
+    model: Model
+
     @property
     def _columns(self) -> dict[str, str]:
         return COLUMNS
 
     def _table(self, terms: Sequence[Term]) -> Table:
-        columns = self._columns
-        return Table(columns, [[getattr(term, key) for key in columns] for term in terms])
+        columns, shown = self._columns, track(terms, "Paths") if len(terms) > _FORMULAS else terms
+        return Table(columns, [[getattr(term, key) for key in columns] for term in shown])
 
     def table(self) -> Table:
         return self._table(self)
 
-    def _preview(self) -> Table:
-        table = self._table(self[:_SHOWN])
-        cut = [f"The first {_SHOWN} of {len(self):,} rows; table() has them all."]
-        return replace(table, notes=[*cut, *table.notes]) if len(self) > _SHOWN else table
+    def _first(self, rows: int) -> Table:
+        table = self._table(self[:rows])
+        cut = f"The first {rows} of {len(self):,} rows; CSV, JSON and LaTeX have them all."
+        return replace(table, notes=[cut, *table.notes]) if len(self) > rows else table
+
+    def __rich__(self) -> Table:
+        """Every row, unless they are formulas, which are slow to print and long to read."""
+        return self._first(len(self) if isinstance(self.model.K, RationalMatrix) else _FORMULAS)
+
+    def __str__(self) -> str:
+        return str(self.__rich__())
 
     def __repr__(self) -> str:
-        return str(self._preview())
+        return str(self._first(_PREVIEW))
 
     def _repr_html_(self) -> str:
-        return self._preview()._repr_html_()
+        return self._first(_PREVIEW)._repr_html_()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Terms | list) and list(self) == list(other)
@@ -203,11 +235,11 @@ class Decomposition(_Terms):
         return len(self._paths)
 
     def __iter__(self) -> Iterator[Term]:
-        return map(Term, self._paths, self._sizes, repeat(self._pair))
+        return self._pair.terms(self._paths, self._sizes)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return list(map(Term, self._paths[index], self._sizes[index], repeat(self._pair)))
+            return list(self._pair.terms(self._paths[index], self._sizes[index]))
         return Term(self._paths[index], self._sizes[index], self._pair)
 
     @property

@@ -1,7 +1,7 @@
 import pickle
 import random
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 
 import networkx as nx
 import pytest
@@ -62,6 +62,23 @@ def test_small_matrices_in_any_units(integers, data):
     assert K.indefinite_part() == []
     check_against_dense(K, rows, sets)
     check_against_dense(K.inverse(), fmpq_mat(rows).inv().tolist(), sets)
+
+
+@pytest.mark.parametrize("graph", [nx.cycle_graph(22), nx.gnm_random_graph(22, 50, seed=1)])
+def test_large_marginals_and_conditionals_of_each_other(graph):
+    rng, start = random.Random(0), dominant(graph, digits=2)
+    for steps in product(["marginal", "submatrix", "inverse"], repeat=3):
+        K, rows = matrix(start), start
+        for step in steps:
+            A, inverse = rng.sample(range(K.size), K.size - 2), fmpq_mat(rows).inv().tolist()
+            if step == "inverse":
+                K, rows = K.inverse(), inverse
+            else:
+                K = getattr(K, step)(A)
+                rows = (block(rows, A) if step == "submatrix" else block(inverse, A).inv()).tolist()
+        assert K.rows == pickle.loads(pickle.dumps(K)).rows == sparse_rows(rows)
+        assert K.cofactor(0b101) == K.integers.cofactor(0b101)
+        check_against_dense(K, rows, [[3, 1], rng.sample(range(K.size), 14)])
 
 
 @pytest.mark.parametrize(

@@ -115,6 +115,38 @@ def test_the_search_over_subsets_agrees_with_that_over_walks(model, top, least, 
         assert searches() == expected
 
 
+@given(models(), st.integers(1, 12), st.sampled_from([0, 40, 150]))
+def test_the_search_starts_again_with_longer_windows(model, top, table):
+    expected = by_definition(model, combinations(model.names, 2), "inflated")[:top]
+    settings = {"_SUBSET_VERTICES": 0, "_FIRST_TABLE": table, "_patience": lambda *_: 5 * top}
+    with patch.multiple(ranking, **settings):
+        assert read(model.strongest_paths(top)) == expected
+
+
+def test_the_search_ends_in_a_moral_graph_whose_triangles_gain():
+    rng, n = np.random.default_rng(0), 100
+    slopes = 10 * np.eye(n, dtype=int)
+    for v in range(2, n):
+        slopes[v, rng.choice(v, 2, replace=False)] = rng.choice([-7, -6, -4, 4, 5, 7], 2)
+    model = Model.from_precision(slopes.T @ slopes)
+    found = model.decompose(50, 99, top=5)
+    short = [term for term in found if len(term.path) <= 6]
+    assert short
+    assert short == model.decompose(50, 99, max_edges=5)[: len(short)]
+
+
+@pytest.mark.parametrize("spread", [0, 10**6, 10**80])
+def test_long_lists_rank_exactly_through_ties_and_overflow(spread):
+    rng, K = random.Random(0), [[0] * 9 for _ in range(9)]
+    for u, v in combinations(range(9), 2):
+        K[u][v] = K[v][u] = rng.choice([-1, 1]) * (1 + rng.randint(0, spread))
+    for v, row in enumerate(K):
+        row[v] = 9 * (spread + 1)
+    terms = read(Model.from_precision(K).decompose(0, 8))
+    assert len({path for path, _ in terms}) == 13_700
+    assert terms == sorted(terms, key=lambda t: (-abs(t[1].as_fraction()), len(t[0]), t[0]))
+
+
 def test_the_search_ends_where_walks_bound_nothing():
     sample = np.random.default_rng(0).integers(-9, 10, (17, 16))
     model = Model.from_covariance(sample.T @ sample)
@@ -225,7 +257,7 @@ def test_limits_on_work(monkeypatch):
         (lambda m: m.decompose(0, 1, top=-1), "top must be a whole number"),
         (lambda m: m.decompose(0, 1, top=2.5), "top must be a whole number"),
         (lambda m: m.decompose(0, 1, max_edges=0), "max_edges must be"),
-        (lambda m: m.strongest_paths(None), "Give top"),
+        (lambda m: m.strongest_paths(None), "top must be a whole number"),
         (lambda m: m.strongest_paths(3, 3, 2), "at least 3 edges and at most 2"),
     ],
 )
@@ -237,6 +269,7 @@ def test_refusals(call, message):
 def test_results_show_and_travel():
     found = network(nx.complete_graph(6), lambda: 100).decompose(0, 1)
     assert "first 60 of 65 rows" in repr(found)
+    assert str(found).count("\n0 – ") == 65
     assert pickle.loads(pickle.dumps(found)) == found
     data = json.loads(json.dumps(found.to_json()))
     assert data["remainder"]["exact"] == "0"

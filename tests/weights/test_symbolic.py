@@ -1,8 +1,10 @@
 """Symbolic models: the same values as rational ones, their regions, and their refusals."""
 
+import pickle
 from fractions import Fraction as F
 from random import Random
 
+import networkx as nx
 import pytest
 import sympy
 from sympy import Interval, Matrix, Rational, Symbol, oo, sqrt
@@ -264,3 +266,19 @@ def test_limits_on_the_graph():
     ]:
         with pytest.raises(ep.TooLarge):
             ep.Model.symbolic(graph, entries)
+
+
+@pytest.mark.parametrize("entries", ["generic", "equal"])
+def test_models_and_their_results_pickle(entries):
+    model = ep.Model.symbolic("cycle:5", entries).marginal([0, 1, 2, 3])
+    terms = model.decompose(0, 2, "correlation")
+    model_again, terms_again = pickle.loads(pickle.dumps((model, terms)))
+    assert terms_again == terms
+    assert model_again.correlation(1, 3) == model.correlation(1, 3)
+
+
+def test_a_large_dense_model_in_one_symbol():
+    r, graph = sympy.Symbol("r"), nx.gnp_random_graph(24, 0.7, seed=0)
+    K = sympy.eye(24) - sympy.Matrix(nx.to_numpy_array(graph, dtype=int)) / 31
+    found = ep.Model.symbolic(graph, "equal").covariance(0, 5)
+    assert found.subs(r, sympy.Rational(1, 31)) == K.inv()[0, 5]

@@ -1,16 +1,18 @@
 """The determinant of a sparse matrix of polynomials, refused beforehand if it is too large."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from math import factorial, lgamma, log, prod
 from operator import or_
 from typing import Any
 
-from flint import fmpz_mpoly
+from flint import fmpz_mat, fmpz_mpoly, fmpz_mpoly_ctx
 
 from exactpaths.errors import Limit
 from exactpaths.graphs.paths import mask_of
 from exactpaths.matrices.polynomials import guards
+from exactpaths.matrices.polynomials.interpolation import interpolated
 
 TERMS = Limit("estimated number of terms in a minor", 4_000_000, guards.CURE)
 SYMBOLS = Limit("estimated number of symbols in the terms of a minor", 40_000_000, guards.CURE)
@@ -43,6 +45,10 @@ def determinant(rows: Rows) -> fmpz_mpoly:
     SYMBOLS.check(terms * min(total, len(by_variable)))
     guards.check_size(terms, len(by_variable), bits)
     if expanded is None:
+        guards.PRODUCTS.check(sum(_work(rows, terms, bits)))
+        # Elimination would fill a large matrix that has more than an eighth of its entries.
+        if len(by_variable) == 1 and 8 * sum(map(len, rows)) > len(rows) ** 2 > 16 * total:
+            return _by_values(rows, total)
         return _by_elimination(rows, terms, bits)
     result: fmpz_mpoly = parity(order) * _by_cofactors([rows[i] for i in order], signed=True)
     return result
@@ -100,9 +106,25 @@ def _permanent_bound(counts: Rows) -> int:
     return permutations * prod(max(row.values()) for row in counts)
 
 
+def _by_values(rows: Rows, degree: int) -> fmpz_mpoly:
+    """In one variable: interpolates between the determinants at enough whole numbers."""
+    size = len(rows)
+    coefficients: dict[int, fmpz_mat] = defaultdict(lambda: fmpz_mat(size, size))
+    for i, row in enumerate(rows):
+        for j, entry in row.items():
+            for (power,), coefficient in entry.terms():
+                coefficients[int(power)][i, j] = coefficient
+    values = (
+        sum((matrix * t**power for power, matrix in coefficients.items()), fmpz_mat(size, size))
+        for t in range(degree + 1)
+    )
+    found = interpolated(matrix.det() for matrix in values).numer().coeffs()
+    ring: fmpz_mpoly_ctx = entry.context()
+    return ring.from_dict({(power,): c for power, c in enumerate(found) if c})
+
+
 def _by_elimination(rows: Rows, terms: int, bits: int) -> fmpz_mpoly:
     """Bareiss's method, which here touches a row only when it has an entry to lose."""
-    guards.PRODUCTS.check(sum(_work(rows, terms, bits)))
     left = {i: dict(row) for i, row in enumerate(rows)}
     pivot: fmpz_mpoly = next(iter(rows[0].values())).context().constant(1)
     divisors, pivots = dict.fromkeys(left, pivot), {}

@@ -4,13 +4,20 @@ from __future__ import annotations
 
 from functools import cached_property
 from random import Random
+from typing import Any
 
-from flint import fmpq_mpoly, fmpq_poly, fmpz_mpoly
+from flint import fmpq_mpoly, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
 
 from exactpaths.errors import Limit
 from exactpaths.matrices.polynomials.guards import CURE
+from exactpaths.matrices.polynomials.interpolation import interpolated
 
 REDUCIBLE_TERMS = Limit("number of terms in a polynomial that has to be split", 50_000, CURE)
+
+
+def ring(variables: int) -> fmpz_mpoly_ctx:
+    # With these names, `str.format` puts the real ones into a polynomial's text.
+    return fmpz_mpoly_ctx.get([f"{{{v}}}" for v in range(variables)], "lex")
 
 
 class Factor:
@@ -22,6 +29,9 @@ class Factor:
         self._hash = hash((terms, polynomial.monomial(middle), polynomial.coefficient(middle)))
         if irreducible:
             self.parts = {self: 1}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self.polynomial.context().nvars(), self.polynomial.to_dict())
 
     def __hash__(self) -> int:
         return self._hash
@@ -41,18 +51,22 @@ class Factor:
     @cached_property
     def parts(self) -> dict[Factor, int]:
         """The irreducible factors, with their multiplicities."""
-        ring = self.polynomial.context()
+        own = self.polynomial.context()
         monomial = self.polynomial.term_content()
         rest = self.polynomial / monomial
-        parts = {Factor(ring.gen(v), True): int(e) for v, e in enumerate(monomial.degrees()) if e}
+        parts = {Factor(own.gen(v), True): int(e) for v, e in enumerate(monomial.degrees()) if e}
         if len(rest) > 30 and len(self.variables) > 1 and _proved_irreducible(rest):
             return parts | {Factor(rest, True): 1}
         REDUCIBLE_TERMS.check(len(rest))
         # Factoring over the integers fails on coefficients of more than 31 bits.
         for part, multiplicity in fmpq_mpoly(rest).factor()[1]:
-            integral = ring.from_dict({powers: c.p for powers, c in part.to_dict().items()})
+            integral = own.from_dict({powers: c.p for powers, c in part.to_dict().items()})
             parts[Factor(integral, True)] = int(multiplicity)
         return parts
+
+
+def _unpickled(variables: int, terms: dict[tuple[int, ...], fmpz]) -> Factor:
+    return Factor(ring(variables).from_dict(terms))
 
 
 def _proved_irreducible(polynomial: fmpz_mpoly) -> bool:
@@ -65,11 +79,9 @@ def _proved_irreducible(polynomial: fmpz_mpoly) -> bool:
     if degree > 1:
         random = Random(0)
         point = [random.randint(2, 999) for _ in polynomial.degrees()]
-        restriction, newton = fmpq_poly(), fmpq_poly([1])
-        for t in range(degree + 1):
-            value = polynomial(*point[:x], t, *point[x + 1 :])
-            restriction += newton * ((value - restriction(t)) / newton(t))
-            newton *= fmpq_poly([-t, 1])
+        restriction = interpolated(
+            polynomial(*point[:x], t, *point[x + 1 :]) for t in range(degree + 1)
+        )
         if [part.degree() for part, _ in restriction.factor()[1]] != [degree]:
             return False
     return polynomial.gcd(polynomial.derivative(x)).is_one()

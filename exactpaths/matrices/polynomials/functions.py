@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from flint import fmpq, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
+from flint import fmpq, fmpz, fmpz_mpoly
 from flint.utils.flint_exceptions import DomainError
 
 from exactpaths.errors import DivisionByZero, Limit
 from exactpaths.matrices.polynomials import guards
-from exactpaths.matrices.polynomials.factors import Factor
+from exactpaths.matrices.polynomials.factors import Factor, ring
 
 VARIABLES = Limit("number of symbols in a model", 2_000, "use equal entries or a smaller graph")
 
@@ -21,9 +21,7 @@ Powers = Mapping[Factor, int]
 def variables(count: int) -> list[RationalFunction]:
     """The variables of the ring that has so many. Functions of different rings do not mix."""
     VARIABLES.check(count)
-    # With these names, `str.format` puts the real ones into a polynomial's text.
-    ring = fmpz_mpoly_ctx.get([f"{{{v}}}" for v in range(count)], "lex")
-    return [RationalFunction(fmpq(1), {Factor(x, irreducible=True): 1}) for x in ring.gens()]
+    return [RationalFunction(fmpq(1), {Factor(x, irreducible=True): 1}) for x in ring(count).gens()]
 
 
 class RationalFunction:

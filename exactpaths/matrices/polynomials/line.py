@@ -15,7 +15,8 @@ from exactpaths.matrices.polynomials.signs import Region
 class Root(NamedTuple):
     """The real root of an irreducible polynomial that has `rank` others below it."""
 
-    polynomial: fmpz_poly
+    coefficients: list[int]
+    """From the highest power down."""
     rank: int
     low: fmpq
     high: fmpq
@@ -77,7 +78,8 @@ def _roots(polynomial: fmpz_poly, bits: int) -> list[Root]:
     ends = sorted(
         (_exact(x.mid()) - _exact(x.rad()), _exact(x.mid()) + _exact(x.rad())) for x in real
     )
-    return [Root(polynomial, rank, *pair) for rank, pair in enumerate(ends)]
+    coefficients = [int(c) for c in reversed(polynomial.coeffs())]
+    return [Root(coefficients, rank, *pair) for rank, pair in enumerate(ends)]
 
 
 def _separated_roots(polynomials: list[fmpz_poly], bits: int = 64) -> list[Root]:

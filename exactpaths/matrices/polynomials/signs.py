@@ -35,7 +35,7 @@ class Region:
         self,
         signs: Mapping[int, int] | None = None,
         interior: Mapping[int, int] | None = None,
-        decide: Callable[[Factors], int | None] = lambda factors: None,
+        decide: Callable[[Factors], int | None] | None = None,
         weak: Iterable[int] = (),
     ) -> None:
         self.signs, self.interior, self.decide = signs or {}, interior or {}, decide
@@ -62,7 +62,7 @@ class Region:
             return None
         odd = _odd(function)
         rest, sign = self._reduced(odd, 1)
-        known = self.decide(odd) if rest else sign
+        known = (self.decide(odd) if self.decide else None) if rest else sign
         return known and known * _sign(function.coefficient)
 
     def _read(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from heapq import heappush, heappushpop
+from itertools import islice
 
 from flint import fmpq
 
@@ -24,6 +25,8 @@ STEPS = Limit(
 # Each path asked for is allowed so many steps that do not count, and a step is about 30 µs.
 _STEPS_A_PATH, _MICROSECONDS = 10, 30
 _SUBSET_VERTICES = 24
+# A table of walks may hold a number for each of its steps and each length of walk.
+_FIRST_TABLE, _WALK_ENTRIES = 15_000, 30_000_000
 
 
 def rank(found: tuple[fmpq, Path]) -> tuple[fmpq, int, int, int, Path]:
@@ -52,16 +55,16 @@ def best_first(K: RationalMatrix, request: Request) -> Ranked:
 
 
 def _steps(K: RationalMatrix, request: Request) -> Iterator[Step]:
-    """Walks bound most models well. Where they do not, a small one starts again over subsets."""
-    free = K.size - len(request.ends or ())
-    patience = _patience(free, request.top) if free <= _SUBSET_VERTICES else None
-    for taken, step in enumerate(by_walks(K, request)):
-        if taken == patience:
-            yield from by_subsets(K, request)
-            return
-        yield step
+    """A search with cheap bounds, and if that does not end soon, another with tighter ones."""
+    free, table = K.size - len(request.ends or ()), _WALK_ENTRIES // K.size
+    cheap = by_walks(K, request, min(_FIRST_TABLE, table))
+    yield from islice(cheap, _patience(free, request.top))
+    if next(cheap, None):
+        small = free <= _SUBSET_VERTICES
+        yield from by_subsets(K, request) if small else by_walks(K, request, table)
 
 
 def _patience(vertices: int, top: int) -> int:
-    """As many steps as take about the time of a table of all subsets."""
-    return 200 + _STEPS_A_PATH * top + (1 << vertices) // 150
+    """As many steps as take a fair part of the time that the tighter bounds would."""
+    tighter = (1 << vertices) // 400 if vertices <= _SUBSET_VERTICES else 5_000
+    return 200 + _STEPS_A_PATH * top + tighter

@@ -6,14 +6,14 @@ from math import inf, prod
 
 import numpy as np
 
-from exactpaths.graphs.paths import Path
+from exactpaths.graphs.paths import Path, members
 from exactpaths.matrices.floating import Array, minor_perturbation, principal_minors
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.weights.search.request import Request, Step, log_above
 
 # Logarithms are raised by this, absolutely and relatively, to cover sums in single precision.
 _ALLOWANCE = 1e-5
-_BATCH = 2048
+_BATCH = 1 << 15
 
 
 def by_subsets(K: RationalMatrix, request: Request) -> Iterator[Step]:
@@ -43,7 +43,7 @@ def by_subsets(K: RationalMatrix, request: Request) -> Iterator[Step]:
             heappush(queue, (-weight, whole, True, 0, 0))
         for i, edge in enumerate(logs[path[-1], free].tolist()):
             more = visited | 1 << i
-            if more != visited and (weight := edges + edge + float(best[more, i])) > -inf:
+            if more != visited and (weight := edges + edge + float(best[i, more])) > -inf:
                 heappush(queue, (-weight, (*path, free[i]), False, edges + edge, more))
 
 
@@ -64,17 +64,21 @@ def _log_minors(matrix: Array, request: Request) -> Array:
 
 
 def _completions(logs: Array, last: Array, minors: Array) -> Array:
-    """[visited set, last vertex]: the best that the remaining edges and the minor can add."""
+    """[last vertex, visited set]: the best that the remaining edges and the minor can add."""
     size, logs, last = len(logs), logs.astype(np.float32), last.astype(np.float32)
-    best = np.full((1 << size, size), -inf, np.float32)
-    sizes, heads = np.bitwise_count(np.arange(1 << size)), np.arange(size)[:, None]
+    best, every = np.empty((size, 1 << size), np.float32), (1 << size) - 1
+    sizes = np.bitwise_count(np.arange(1 << size))
     for count in range(size, 0, -1):
         layer = np.flatnonzero(sizes == count)
         for sets in np.split(layer, range(_BATCH, len(layer), _BATCH)):
-            # A vertex that is already in the set leads to a smaller one, which is still at −∞.
-            onward = best.take((sets ^ 1 << heads) * size + heads)
-            found = last[:, None] + minors[sets]
-            for head in range(size):
-                np.maximum(found, logs[:, head, None] + onward[head], out=found)
-            best[sets] = found.T
+            # Sets that are close in order agree on many vertices, which need no work.
+            tails = members(int(np.bitwise_or.reduce(sets)))
+            found = last[tails, None] + minors[sets]
+            for head in members(every ^ int(np.bitwise_and.reduce(sets))):
+                onward = np.where(sets & 1 << head, -inf, best[head].take(sets | 1 << head))
+                for row, edge in zip(found, logs[tails, head], strict=True):
+                    if edge > -inf:
+                        np.maximum(row, onward + edge, out=row)
+            for tail, row in zip(tails, found, strict=True):
+                best[tail][sets] = row
     return best

@@ -64,12 +64,7 @@ def _paths(graph: UnitDiagonal, source: int, max_edges: int) -> Iterator[Batch]:
     stack: list[Batch] = [(np.array([[source]], np.int16), np.ones(1), np.zeros(1, int))]
     while stack:
         paths, mantissas, exponents = stack.pop()
-        first = graph.starts[paths[:, -1]]
-        degrees = graph.starts[paths[:, -1] + 1] - first
-        rows = np.arange(len(paths)).repeat(degrees)
-        edges = np.arange(len(rows)) + (first - degrees.cumsum() + degrees)[rows]
-        fresh = (paths[rows] != graph.heads[edges, None]).all(axis=1)
-        rows, edges = rows[fresh], edges[fresh]
+        rows, edges = graph.extensions(paths)
         paths = np.column_stack([paths[rows], graph.heads[edges].astype(np.int16)])
         mantissas, carried = np.frexp(mantissas[rows] * graph.mantissas[edges])
         exponents = exponents[rows] + graph.exponents[edges] + carried

@@ -5,7 +5,7 @@ The sets split into low and high bits; a batch of high parts, each with every lo
 the processor's cache.
 """
 
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from math import comb
 
@@ -25,6 +25,8 @@ from exactpaths.progress import track
 from exactpaths.weights.shares.task import CORES, USELESS, Share, Task, nearly_singular
 
 _LOW_BITS, _BATCH = 10, 32
+# Sources are swept side by side, in about so many bytes together.
+_MEMORY = 1_800_000_000
 # Where doubles lose more than this in a minor, up to so many vertices have theirs found exactly.
 _POOR, _EXACT_MINORS = 1e-8, 18
 # More than all underflows together can change a sum of scaled weights.
@@ -36,9 +38,10 @@ def subset_shares(K: RationalMatrix, task: Task) -> list[Share]:
     minors, minor_error = _minors(K)
     sweep = _Sweep(n, task.max_edges, minors)
     shares, lost = np.zeros(n), 0.0
-    with ThreadPoolExecutor(CORES) as pool:
-        for x in track(task.ends[:-1], "Betweenness") if n > 19 else task.ends[:-1]:
-            through = sweep.through(x, _scaled_edges(K, x), pool)
+    sources = task.ends[:-1]
+    with ThreadPoolExecutor(max(1, min(CORES, _MEMORY // sweep.bytes))) as pool:
+        swept = zip(sources, pool.map(partial(sweep.through, K), sources), strict=True)
+        for x, through in track(swept, "Betweenness", len(sources)) if n > 19 else swept:
             for y in members(ball(K.support, 1 << x, task.max_edges) & -2 << x):
                 pairs, total = counts[x] * counts[y], max(through[y, y], _UNDERFLOW)
                 through[y, y] = 0
@@ -83,7 +86,7 @@ def _minors(K: RationalMatrix) -> tuple[Array, float]:
 
 
 class _Sweep:
-    """The index arrays and buffers that all sources share."""
+    """The index arrays that all sources share."""
 
     def __init__(self, size: int, max_edges: int, minors: Array) -> None:
         self._size, self._max_edges, self._minors = size, max_edges, minors
@@ -102,21 +105,21 @@ class _Sweep:
         ]
         highs, self._high_ranks = _layers(high)
         self._highs = highs[: max_edges + 1]
-        needed = max(len(sets) * max(i, 1) for i, sets in enumerate(self._highs))
-        self._buffers = np.empty((2, needed << low))
+        self.bytes = max(len(sets) * max(i, 1) for i, sets in enumerate(self._highs)) * 16 << low
+        """What the sweep from one source needs, for two layers of states."""
         self.additions = (1 << low) + _BATCH * size + (1 << high) // _BATCH + 2 * size
         """No term of a sum over sets passes through more additions than this."""
 
-    def through(self, source: int, edges: Array, pool: Executor) -> Array:
+    def through(self, K: RationalMatrix, source: int) -> Array:
         """[v, y]: the weight of the paths from the source to a later y that visit v, rescaled."""
-        others = np.delete(np.arange(self._size), source)
+        others, edges = np.delete(np.arange(self._size), source), _scaled_edges(K, source)
+        buffers = np.empty((2, self.bytes // 16))
         low_masks = _bits(self._low_sets, self._low) @ (1 << others[: self._low]) | 1 << source
         through = np.zeros((self._size, self._size))
-        self._arrived(0)[0, 0] = self._low_sets[: self._width(0)] == 0
+        self._arrived(buffers, 0)[0, 0] = self._low_sets[: self._width(0)] == 0
         for i, sets in enumerate(self._highs):
-            batch = partial(self._batch, i, source, others, edges, low_masks)
-            for part in pool.map(batch, np.split(sets, range(_BATCH, len(sets), _BATCH))):
-                through += part
+            for batch in np.split(sets, range(_BATCH, len(sets), _BATCH)):
+                through += self._batch(buffers, i, source, others, edges, low_masks, batch)
         through[:, source] = 0
         return through
 
@@ -124,14 +127,21 @@ class _Sweep:
         """How many low sets are small enough to go with i high vertices."""
         return int(self._starts[min(self._max_edges - i, self._low) + 1])
 
-    def _arrived(self, i: int) -> Array:
+    def _arrived(self, buffers: Array, i: int) -> Array:
         """[high set of i vertices, last vertex among those, low set]: sums of edge products."""
         shape = len(self._highs[i]), max(i, 1), self._width(i)
-        arrived: Array = self._buffers[i % 2, : np.prod(shape)].reshape(shape)
+        arrived: Array = buffers[i % 2, : np.prod(shape)].reshape(shape)
         return arrived
 
     def _batch(
-        self, i: int, source: int, others: Array, edges: Array, low_masks: Array, sets: Array
+        self,
+        buffers: Array,
+        i: int,
+        source: int,
+        others: Array,
+        edges: Array,
+        low_masks: Array,
+        sets: Array,
     ) -> Array:
         low, n, count, width = self._low, self._size, len(sets), self._width(i)
         lows, highs = others[:low], others[low:]
@@ -142,7 +152,7 @@ class _Sweep:
         ending = np.empty((count, last.shape[1], width + 8))[:, :, :width]
         ending[:, :low, 0] = 0
         first = self._high_ranks[sets[0]]
-        ending[:, low:] = self._arrived(i)[first : first + count]
+        ending[:, low:] = self._arrived(buffers, i)[first : first + count]
 
         to_low = np.zeros((count, low + 1, last.shape[1]))
         to_low[:, :low] = edges[lows[:, None], last[:, None]]
@@ -156,7 +166,8 @@ class _Sweep:
             to_high = edges[highs[absent][:, :, None], last[:, None]]
             larger = self._high_ranks[sets[:, None] | 1 << absent]
             place = np.bitwise_count(sets[:, None] & (1 << absent) - 1)
-            self._arrived(i + 1)[larger, place] = to_high @ ending[:, :, : self._width(i + 1)]
+            onward = to_high @ ending[:, :, : self._width(i + 1)]
+            self._arrived(buffers, i + 1)[larger, place] = onward
 
         # Paths that end before the source are counted from their other end.
         ending, last = ending[:, min(source, low) :], last[:, min(source, low) :]
