@@ -67,7 +67,8 @@ def whole_number(what: str, value: object, least: int = 0) -> int:
 def unknown(what: str, name: object, known: Iterable[object]) -> Error:
     """The refusal of a name, with the nearest known one."""
     spellings = {str(each).casefold(): each for each in known}
-    nearest = difflib.get_close_matches(str(name)[:200].casefold(), spellings, n=1, cutoff=0.5)
+    written = name if isinstance(name, str) else quoted(name)
+    nearest = difflib.get_close_matches(written[:200].casefold(), spellings, n=1, cutoff=0.5)
     if nearest:
         cure = f"did you mean {quoted(spellings[nearest[0]])}?"
     else:

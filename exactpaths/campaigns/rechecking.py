@@ -9,8 +9,9 @@ from typing import Any
 from exactpaths.engines.outcome import Verdict
 from exactpaths.engines.settlement import Settlement
 from exactpaths.errors import Error
-from exactpaths.files.sheet import as_path, parsing, read_text
+from exactpaths.files.sheet import parsing, read_text
 from exactpaths.tables import Table, Tabular
+from exactpaths.writing import as_path
 
 
 class Rechecked(Tabular, Mapping[Path, Settlement]):

@@ -45,7 +45,7 @@ def read_claims(path: Path) -> list[Claim]:
     with parsing(path, "TOML"):
         data = tomllib.loads(read_text(path))
     if data.pop("format", FORMAT) != FORMAT:
-        raise Error(f"{path} is not in format {FORMAT}; a later release of exactpaths may read it.")
+        raise Error(f"{path} must say format = {FORMAT}, without quotes, or need a later release.")
     tables = [
         {"id": key, **table} if isinstance(table, dict) and table is value else table
         for key, value in data.items()

@@ -101,11 +101,11 @@ def prove(
     found = engines.prove(
         statement, hypotheses or None, seed=seed, time=time, max_vertices=max_vertices
     )
-    show(found, as_json, as_latex=as_latex)
     if certificate and found.certificate:
         found.save(certificate)
     elif certificate:
         notice(f"A statement that is {found.verdict} has no certificate, so none was written.")
+    show(found, as_json, as_latex=as_latex)
     raise typer.Exit({"proved": 0, "refuted": 1}.get(found.verdict, 3))
 
 

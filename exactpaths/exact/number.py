@@ -115,6 +115,11 @@ class Exact:
         """The non-zero (coefficient, radicand) pairs; the rational part has radicand 1."""
         return [(Fraction(c, self._below), r) for r, c in self._scaled(1) if c]
 
+    def bit_length(self) -> int:
+        """About how many bits the number takes to write."""
+        parts = (self._whole, self._below, *(k for root in self._roots for k in root))
+        return sum(k.bit_length() for k in parts)
+
     def _scaled(self, factor: int) -> list[tuple[int, int]]:
         return [(r, c * factor) for r, c in ((1, self._whole), *self._roots)]
 

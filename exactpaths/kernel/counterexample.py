@@ -5,27 +5,53 @@ from itertools import combinations
 from typing import Any
 
 from exactpaths.errors import Limit
-from exactpaths.exact import rational
+from exactpaths.exact import Exact, rational
 from exactpaths.graphs.paths import is_path
 from exactpaths.kernel.rules import require
 from exactpaths.language import Arithmetic, Evaluator, Instance, Statement, Term
 from exactpaths.language.instance import Value
 from exactpaths.language.meaning import Assignment
+from exactpaths.language.parser import EXPONENT
 from exactpaths.language.syntax import PATH, VERTEX
 
 VERTICES = Limit("number of vertices in a counterexample", 64)
 BITS = Limit("number of bits in a counterexample's matrix", 200_000)
+LENGTHS = Limit("sum of the squared kilobits of the values in a counterexample", 3_000_000)
 LOOP_TERMS = Limit("number of terms in the loops of a counterexample", 300_000)
 
 
 class _Counted(Evaluator):
-    terms = 0
+    """Keeps a certificate from asking for endless work."""
+
+    terms = squares = 0
 
     def scopes(self, loop: Term, assignment: Assignment) -> Iterator[Assignment]:
         for scope in super().scopes(loop, assignment):
             self.terms += 1
             LOOP_TERMS.check(self.terms)
             yield scope
+
+    def _charge(self, bits: int) -> None:
+        self.squares += (bits // 1000) ** 2
+        LENGTHS.check(self.squares)
+
+    def value(self, term: Term, assignment: Assignment) -> Any:
+        if term.op == "prod":
+            product = Exact(1)
+            for scope in self.scopes(term, assignment):
+                product *= self.value(term.args[1], scope)
+                self._charge(product.bit_length())
+            return product
+        value = super().value(term, assignment)
+        if isinstance(value, Exact):
+            self._charge(value.bit_length())
+        return value
+
+    def _power(self, base: Exact, exponent: Exact) -> Any:
+        power, terms = abs(int(exponent)), len(base.terms())
+        if power <= EXPONENT.most:
+            self._charge(base.bit_length() * power * min(2**terms, terms**power))
+        return super()._power(base, exponent)
 
 
 def check_counterexample(statement: Statement, data: Any) -> Instance:

@@ -182,11 +182,18 @@ def test_limits():
         return witness(statement, **data, assignment={})
 
     loops = "any(u != u for u in V for v in V for w in V for z in V)"
-    for within in (diagonal(64), diagonal(12, "1e5000"), diagonal(23, statement=loops)):
+    for within in (
+        diagonal(64),
+        diagonal(1, "1e5000", "det(K)**70 < 0"),
+        diagonal(12, "1e5000"),
+        diagonal(23, statement=loops),
+    ):
         assert check(within).counterexample
     for past in (
         tree(nested(65), "det(K) > 0"),
         diagonal(65),
+        diagonal(1, "1e5000", "det(K)**110 < 0"),
+        diagonal(30, statement="prod(1e5000 for u in V for v in V) < 0"),
         diagonal(13, "1e5000"),
         diagonal(24, statement=loops),
         tree(

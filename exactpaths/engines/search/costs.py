@@ -60,7 +60,7 @@ class ExactEvaluator(Metered):
                 return self._divide(left, right)
         power, roots = min(abs(int(right)), 10**6), min(_roots(left), 60)
         terms = 2**roots if right < 0 else min(2**roots, (1 + roots) ** power)
-        self.meter.charge(terms**2 * (self.term_cost + (_bits(left) * power / 1000) ** 2))
+        self.meter.charge(terms**2 * (self.term_cost + (left.bit_length() * power / 1000) ** 2))
         return self._power(left, right)
 
     def _pay_for_pairs(self, pairs: int) -> None:
@@ -80,13 +80,9 @@ class ExactEvaluator(Metered):
         terms = [self.value(loop.args[1], scope) for scope in self.scopes(loop, assignment)]
         if loop.op == "sum":
             return in_pairs(self._sum, [Exact(0), *terms])
-        self.meter.charge((sum(map(_bits, terms)) / 1000) ** 2)
+        self.meter.charge((sum(map(Exact.bit_length, terms)) / 1000) ** 2)
         return reduce(self._product, terms, Exact(1))
 
 
 def _roots(number: Exact) -> int:
     return 0 if number.is_rational else len(number.terms())
-
-
-def _bits(number: Exact) -> int:
-    return sum((c.numerator * c.denominator * r).bit_length() for c, r in number.terms())
