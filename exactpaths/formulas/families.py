@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
@@ -11,6 +11,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from flint import fmpq, nmod
+from sympy import cos, pi, sqrt
 
 from exactpaths.errors import Error, Limit, TooLarge, quoted
 from exactpaths.formulas.evaluation import FormulaEvaluator, MinorMatrix
@@ -32,23 +33,28 @@ _PRIME = 2**62 - 57
 class Family(NamedTuple):
     """`order` bounds the recurrence of every minor that keeps or drops all further vertices.
 
-    It comes from eliminating those vertices, as docs/formulas.md shows. K is definite for every n
-    on the open interval `always`, which the family's extreme eigenvalues give. A symmetry takes any
-    vertex to any other if it is `transitive`, and swaps any two but 0 if it is `exchangeable`.
+    It comes from eliminating those vertices, as docs/formulas.md shows. For n vertices,
+    `eigenvalues` gives the least and the greatest of the graph; so K is definite for every n on the
+    open interval `always`. A symmetry takes any vertex to any other if it is `transitive`, and
+    swaps any two but 0 if it is `exchangeable`.
     """
 
     smallest: int
     order: int
+    eigenvalues: Callable[[Any], tuple[Any, Any]]
     always: tuple[Fraction, Fraction] | None
     transitive: bool = False
     exchangeable: bool = False
 
 
+_HALVES = Fraction(-1, 2), Fraction(1, 2)
 FAMILIES = {
-    "path": Family(1, 2, (Fraction(-1, 2), Fraction(1, 2))),
-    "cycle": Family(3, 3, (Fraction(-1, 2), Fraction(1, 2)), transitive=True),
-    "star": Family(1, 2, None, exchangeable=True),
-    "complete": Family(1, 2, (Fraction(-1), Fraction(0)), transitive=True, exchangeable=True),
+    "path": Family(1, 2, lambda n: (-2 * cos(pi / (n + 1)), 2 * cos(pi / (n + 1))), _HALVES),
+    "cycle": Family(3, 3, lambda n: (-2 * cos(pi * (n % 2) / n), 2), _HALVES, transitive=True),
+    "star": Family(1, 2, lambda n: (-sqrt(n - 1), sqrt(n - 1)), None, exchangeable=True),
+    "complete": Family(
+        1, 2, lambda n: (-1, n - 1), (Fraction(-1), Fraction(0)), transitive=True, exchangeable=True
+    ),
 }
 
 

@@ -8,6 +8,8 @@ from functools import cached_property
 from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
+import sympy
+
 from exactpaths.errors import Error, Limit
 from exactpaths.formulas.code import code
 from exactpaths.formulas.evaluation import FormulaEvaluator, MinorMatrix
@@ -53,7 +55,15 @@ class Shown(ABC):
 
     def subs(self, values: Any, value: object = None) -> Expression:
         """The expression with values for symbols, given as to `Model.subs`."""
-        return self.expression.xreplace(replacements(self._known_symbols(), values, value))
+        given = replacements(self._known_symbols(), values, value)
+        self._check(given)
+        found = self.expression.xreplace(given)
+        if found.has(sympy.zoo, sympy.nan):
+            raise Error("A denominator of the formula is zero at these values.")
+        return found
+
+    def _check(self, given: dict[Expression, Expression]) -> None:  # noqa: B027
+        """Refuses values at which the formula is known not to hold."""
 
     def _known_symbols(self) -> list[Expression]:
         return list(self.expression.free_symbols)
@@ -117,6 +127,10 @@ class Formula(_OfRadical):
         self.model, self.term, K = model, term, symbolic_matrix(model)
         number = FormulaEvaluator(model.graph, MinorMatrix.of(K)).number(term)
         super().__init__(K.source.symbols, number)
+
+    def _check(self, given: dict[Expression, Expression]) -> None:
+        if all(symbol in given and given[symbol].is_Rational for symbol in self.model.symbols):
+            self.model.subs(given)
 
     @cached_property
     def region(self) -> DefiniteRegion:

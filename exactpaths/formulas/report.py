@@ -109,6 +109,17 @@ class FormulaInN(Shown):
     def _known_symbols(self) -> list[Expression]:
         return [n, r]
 
+    def _check(self, given: dict[Expression, Expression]) -> None:
+        size, entry = given.get(n, n), given.get(r, r)
+        if size.is_Rational and not (size.is_Integer and size >= self.least_n):
+            raise Error(f"The formula holds for whole n from {self.least_n} on, not for {size}.")
+        if entry.is_Rational and self.in_t and abs(2 * entry) >= 1:
+            raise Error("The formula holds for -1/2 < r < 1/2; derive it with a number for n.")
+        if size.is_Integer and entry.is_Rational and size > 1:
+            extremes = FAMILIES[self.family].eigenvalues(size)
+            if any(entry * eigenvalue >= 1 for eigenvalue in extremes):
+                raise Error("At these values K is not positive definite; take r closer to 0.")
+
     def to_json(self) -> dict[str, Any]:
         def optional(formula: Expression | None) -> str | None:
             return None if formula is None else str(formula)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
 # An element of the field of the entries, with + - * / and truth; it mixes with `int`.
 Scalar = Any
@@ -36,11 +36,11 @@ class Definite(ABC):
         """det Σ on the vertices; 1 on none."""
 
     @abstractmethod
-    def submatrix(self, vertices: Sequence[int]) -> Self:
+    def submatrix(self, vertices: Sequence[int]) -> "Definite":
         """K on the vertices: their concentration matrix given all others."""
 
     @abstractmethod
-    def marginal(self, vertices: Sequence[int]) -> Self:
+    def marginal(self, vertices: Sequence[int]) -> "Definite":
         """The inverse of Σ on the vertices."""
 
     @abstractmethod

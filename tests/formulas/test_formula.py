@@ -231,3 +231,8 @@ def test_limits(module, name, size, job, monkeypatch):
     monkeypatch.setattr(module, name, replace(limit, most=size - 1))
     with pytest.raises(ep.TooLarge, match=limit.what):
         job()
+
+
+def test_a_pole_is_refused():
+    with pytest.raises(ep.Error, match="denominator"):
+        ep.derive("path:2", "1 / K[0, 1]").subs({"k_0_1": 0})

@@ -195,3 +195,27 @@ def test_limits(name, size, monkeypatch):
     monkeypatch.setattr(closed_forms, name, replace(limit, most=size - 1))
     with pytest.raises(ep.TooLarge, match=limit.what):
         ep.derive("complete:n", "det(K)")
+
+
+@pytest.mark.parametrize("name", families.FAMILIES)
+@pytest.mark.parametrize("size", [4, 5])
+def test_values_are_refused_exactly_where_k_is_not_definite(name, size):
+    in_n, fixed = ep.derive(f"{name}:n", "K[0, 1]"), ep.derive(f"{name}:{size}", "K[0, 1]", "equal")
+    for value in (Rational(k, 24) for k in range(-25, 26)):
+        if value in fixed.region.interval and not (in_n.in_t and abs(2 * value) >= 1):
+            assert in_n.subs({"n": size, "r": value}) == fixed.subs("r", value) == -value
+            continue
+        with pytest.raises(ep.Error):
+            in_n.subs({"n": size, "r": value})
+        if value not in fixed.region.interval:
+            with pytest.raises(ep.Error, match="not positive definite"):
+                fixed.subs("r", value)
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [({"n": 2}, "from 3 on"), ({"n": "5.5"}, "whole n"), ({"r": "0.5"}, "-1/2 < r < 1/2")],
+)
+def test_values_outside_the_claim_are_refused(values, message):
+    with pytest.raises(ep.Error, match=message):
+        ep.derive("cycle:n", "Sigma[0, 1]").subs(values)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from heapq import heappush, heappushpop
 from itertools import islice
+from math import ceil
 
 from flint import fmpq
 
@@ -22,7 +23,7 @@ STEPS = Limit(
     400_000,
     "lower top (--top) or max_edges (--max-edges)",
 )
-# Each path asked for is allowed so many steps that do not count, and a step is about 30 µs.
+# Each path asked for is allowed so many steps that do not count, and work counts in units of 30 µs.
 _STEPS_A_PATH, _MICROSECONDS = 10, 30
 _SUBSET_VERTICES = 24
 # A table of walks may hold a number for each of its steps and each length of walk.
@@ -38,17 +39,18 @@ def best_first(K: RationalMatrix, request: Request) -> Ranked:
     """The strongest paths of non-zero weight."""
     found: dict[Path, fmpq] = {}
     floors: list[float] = []
-    spent = -request.top * _STEPS_A_PATH * (1 + K.cofactor_cost(min(4, K.size)) / _MICROSECONDS)
+    step, weighing = 2 + K.size / 100, K.cofactor_cost(min(4, K.size)) / _MICROSECONDS
+    spent = -request.top * _STEPS_A_PATH * (step + weighing)
     for bound, path, is_whole in _steps(K, request):
         if len(floors) == request.top and bound < floors[0]:
             break
-        spent += 1 + len(path) ** 2 / 3000 + K.size / 200
+        spent += step + len(path) ** 2 / 3000
         if is_whole and path not in found:
             found[path] = strength(K, path)
             keep = heappush if len(floors) < request.top else heappushpop
             keep(floors, -log_above(1 / found[path]) / 2)
             spent += K.cofactor_cost(len(path)) / _MICROSECONDS
-        STEPS.check(spent)
+        STEPS.check(ceil(spent))
     # Long fractions are slow to compare, so those that are plainly too weak go first.
     close = ((size, path) for path, size in found.items() if log_above(size) / 2 >= floors[0])
     return sorted(close, key=rank)[: request.top]
@@ -66,5 +68,5 @@ def _steps(K: RationalMatrix, request: Request) -> Iterator[Step]:
 
 def _patience(vertices: int, top: int) -> int:
     """As many steps as take a fair part of the time that the tighter bounds would."""
-    tighter = (1 << vertices) // 400 if vertices <= _SUBSET_VERTICES else 5_000
+    tighter = (1 << vertices) // 400 if vertices <= _SUBSET_VERTICES else 300_000 // vertices
     return 200 + _STEPS_A_PATH * top + tighter
