@@ -15,7 +15,6 @@ from typing import Any
 
 from exactpaths.errors import Error, Limit, notice, quoted
 from exactpaths.files.numerals import is_number
-from exactpaths.writing import as_path as as_path
 
 Row = list[str]
 

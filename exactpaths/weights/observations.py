@@ -23,6 +23,8 @@ COLUMN_BITS = Limit(
     20_000,
     "round the data",
 )
+# What pandas calls the row names of a file that it has written and read back, once or twice.
+_SAVED_INDEX = ("Unnamed: 0", "Unnamed: 0.1")
 # Past this many bits FLINT multiplies sooner than doubles do in pieces.
 _WIDEST_IN_DOUBLES = 160
 
@@ -156,7 +158,11 @@ def named_columns(table: Any, names: Names = None) -> dict[Name, Array]:
     if len({len(column) for column in columns}) > 1:
         raise Error("The columns of the data differ in length; each needs every observation.")
     final, order = checked_names(names, labels, len(columns))
-    return {name: columns[j] for name, j in zip(final, order, strict=True)}
+    named = {name: columns[j] for name, j in zip(final, order, strict=True)}
+    for name in [name for name in named if name in _SAVED_INDEX and len(named) > 1]:
+        notice(f"Column {quoted(name)} was taken for the names of the rows.")
+        del named[name]
+    return named
 
 
 def _column(name: Name, values: Any) -> Array:

@@ -84,6 +84,12 @@ def test_row_numbers_are_no_variable(written, saved):
     assert ep.read_data(saved(written(data))) == data.to_dict("list")
 
 
+def test_row_numbers_that_pandas_reads_back_are_no_variable(saved):
+    data = pd.DataFrame({"x": [1, 4, 2, 8], "y": [3, 1, 5, 2]})
+    with pytest.warns(ep.Notice, match="'Unnamed: 0'"):
+        assert ep.Model.from_data(pd.read_csv(saved(data.to_csv()))).names == ("x", "y")
+
+
 def test_a_named_column_that_counts_is_kept_with_a_notice(saved):
     with pytest.warns(ep.Notice, match="'day' only counts"):
         data = ep.read_data(saved("day,x\n" + "".join(f"{i},{i % 3}\n" for i in range(10))))
