@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from pathlib import Path
 from typing import Any
 
@@ -94,9 +94,23 @@ def split(text: str) -> Sheet:
     CELLS.check(len(text.split(None, CELLS.most)) if separator == " " else text.count(separator))
     try:
         comment = _tidy(_cells([lines[first - 1].lstrip("# ")], separator)) if first else []
-        return Sheet(_tidy(_cells(body, separator)), separator, comment[0] if comment else None)
+        rows = _tidy(_cells(body, separator))
+        if rows and separator != " ":
+            _check_comments(_cells(list(compress(lines, comments)), separator), len(rows[-1]))
+        return Sheet(rows, separator, comment[0] if comment else None)
     except csv.Error as error:
         raise Error(f"Cannot split the file into cells: {error}; check its quotes.") from None
+
+
+def _check_comments(comments: list[Row], width: int) -> None:
+    """A line such as `# of visits,age,0.3` may be a row, which must not be dropped unseen."""
+    for first, *rest in comments:
+        named = not is_number(first.lstrip("# "))
+        if named and len(rest) + 1 == width > 1 and is_number(rest[-1]):
+            raise Error(
+                f"The line that begins {quoted(first)} may be a row or a comment; "
+                "put the name in quotes, or delete the line."
+            )
 
 
 def _cells(lines: list[str], separator: str) -> list[Row]:

@@ -243,3 +243,12 @@ def test_any_table_is_read_or_refused(tmp_path_factory, rows, separator):
             assert isinstance(read(path), ep.Model | dict | ep.Graph)
         except ep.Error as error:
             assert "\n" not in str(error)
+
+
+def test_a_name_that_looks_like_a_comment_is_not_dropped(tmp_path):
+    file = tmp_path / "edges.csv"
+    file.write_text("from,to,weight\nage,income,0.2\n# of visits,age,0.3\n")
+    with pytest.raises(ep.Error, match="may be a row or a comment"):
+        ep.read_model(file)
+    file.write_text(file.read_text().replace("# of visits", '"# of visits"'))
+    assert ep.read_model(file).names == ("age", "income", "# of visits")
