@@ -1,7 +1,5 @@
 """Structure search against PyBNesian and causal-learn, from the arrays that users hold."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,7 +8,7 @@ import pybnesian
 from causallearn.search.ScoreBased.ExactSearch import bic_exact_search
 
 import exactpaths as ep
-from benchmarks.harness import Figure, speedup
+from benchmarks.harness import Figure, peak_memory, speedup
 
 RESAMPLES = 200
 
@@ -92,18 +90,12 @@ def optimum(method: str) -> Figure:
 
 def memory() -> Figure:
     script = (
-        "import resource, sys, time, numpy, exactpaths as ep\n"
+        "import sys, numpy, exactpaths as ep\n"
         "table = numpy.frombuffer(sys.stdin.buffer.read()).reshape(-1, 22)\n"
-        "start = time.perf_counter()\n"
-        "assert ep.learn(table, search='optimal').certified\n"
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+        "assert ep.learn(table, search='optimal').certified"
     )
-    command, table = [sys.executable, "-c", script], simulated(22, 500).tobytes()
-    run = subprocess.run(command, input=table, capture_output=True, check=True)
-    elapsed, peak = map(float, run.stdout.split())
-    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     job = "Peak memory of the optimal search on 22 × 500"
-    return Figure(job, megabytes, "MB", at_most=1000, detail=f"{elapsed:.3g} s")
+    return peak_memory(job, 1000, "-c", script, stdin=simulated(22, 500).tobytes())[0]
 
 
 def figures() -> Iterator[Figure]:

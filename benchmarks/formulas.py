@@ -1,27 +1,17 @@
 """Closed forms, against SymPy's fastest route to a symbolic inverse."""
 
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 import sympy
 from sympy.core.cache import clear_cache
 from sympy.polys.matrices import DomainMatrix
 
 import exactpaths as ep
-from benchmarks.harness import Figure, seconds, speedup
+from benchmarks.harness import Figure, peak_memory, seconds, speedup
 
 TERM = "Sigma[0, 1]"
 K9_TERMS = 152_531
-WITH_PEAK = """
-import atexit, resource, sys
-from exactpaths.cli import main
-atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, file=sys.stderr))
-main()
-"""
 
 
 def derived(graph: str, entries: str) -> sympy.Expr:
@@ -49,19 +39,14 @@ def generic_k7() -> Figure:
 
 
 def generic_k9() -> Figure:
-    with tempfile.TemporaryDirectory() as folder:
-        path, start = Path(folder) / "k9.txt", time.perf_counter()
-        with path.open("w") as output:
-            command = [sys.executable, "-c", WITH_PEAK, "derive", "complete:9", TERM]
-            done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, check=True)
-        taken, below = time.perf_counter() - start, path.read_text().partition("/")[2]
-    assert below.count(" + ") + below.count(" - ") + 1 == K9_TERMS
     job = f'Peak memory of `derive complete:9 "{TERM}"`'
-    return Figure(job, int(done.stderr) / 1024, "MB", at_most=1000, detail=f"{taken:.2g} s in all")
+    figure, formula = peak_memory(job, 1000, "-m", "exactpaths", "derive", "complete:9", TERM)
+    below = formula.partition("/")[2]
+    assert below.count(" + ") + below.count(" - ") + 1 == K9_TERMS
+    return figure
 
 
 def figures() -> Iterator[Figure]:
-    # First, since a child's peak memory starts from its parent's.
     yield generic_k9()
     yield generic_k7()
     for graph in ("cycle:30", "grid:5x5", "cycle:n"):

@@ -1,6 +1,8 @@
 """Timing two routes to one answer, side by side."""
 
 import gc
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -41,3 +43,22 @@ def speedup(
     rounds = [(seconds(ours, clock), seconds(peer, clock)) for _ in range(repeats)]
     mine, theirs = map(min, zip(*rounds, strict=True))
     return Figure(job, theirs / mine, "×", at_least, detail=f"{mine:.3g} s against {theirs:.3g} s")
+
+
+# A process inherits its parent's peak memory, so the command is started from a small one.
+_LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run([sys.executable, *sys.argv[1:]], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+"""
+
+
+def peak_memory(
+    job: str, megabytes: int, *arguments: str, stdin: bytes = b""
+) -> tuple[Figure, str]:
+    """The peak of a fresh Python with these arguments, and what it printed. Needs Unix."""
+    start, command = time.perf_counter(), [sys.executable, "-c", _LAUNCHER, *arguments]
+    done = subprocess.run(command, input=stdin, capture_output=True, check=True)
+    peak = int(done.stderr.split()[-1]) * (1 if sys.platform == "darwin" else 1024) / 1e6
+    detail = f"{time.perf_counter() - start:.3g} s in all"
+    return Figure(job, peak, "MB", at_most=megabytes, detail=detail), done.stdout.decode()

@@ -27,6 +27,7 @@ class Entry(Finding):
         found = None if self.settlement is None else self.settlement.counterexample
         keys = ("id", "place", "verdict", "expected", "as_expected", "evidence", "axioms")
         result = {key: getattr(self, key) for key in (*keys, "max_vertices", "instances")}
+        result["axioms"] = list(self.axioms)
         return result | ({"counterexample": found.to_json()} if found else {})
 
 

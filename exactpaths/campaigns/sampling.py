@@ -137,6 +137,8 @@ def _entry(claim: Claim | Computation, tally: _Tally) -> Entry:
     if claim.id not in tally.failures:
         if met:
             found = Finding(Verdict.TESTED, f"no exception in {met:,} exact instances", met)
+        elif isinstance(claim, Computation) and not claim.on_graph:
+            found = Finding(Verdict.UNTESTED, "it cannot be tried on a given graph")
         else:
             found = Finding(Verdict.UNTESTED, "no instance on these graphs met the hypotheses")
         return replace(entry(claim, found), as_expected=True)

@@ -99,7 +99,7 @@ def test_any_length_prints_and_converts():
     x = Exact(10**6000 + 1) / 7 * Exact(10**5001 + 7).sqrt()
     assert len(str(x)) > 11_000
     assert float(x) == math.inf and float(1 / x) == 0 and x < math.inf
-    assert sympy.sympify(x).is_positive
+    assert str(sympy.sympify(x).evalf(4)) == "4.518e+8499"
     assert f"{x:.3e}" == "4.518e+8499"
 
 
