@@ -58,7 +58,7 @@ def _settled(task: _Task) -> list[Entry]:
         if isinstance(claim, Computation):
             entries.append(entry(claim, claim.settle(effort)))
             continue
-        # The long search is for what is in doubt. The catalogue's true claims meet it in the tests.
+        # The long search is for what is in doubt. The tests run it on the `tested` statements.
         hard = isinstance(each, Claim) or claim.exists or claim.expected == Verdict.REFUTED
         deadline = deadline_after(task.seconds)
         found = settle(claim.parsed(), effort.seed, deadline, effort.max_vertices, hard)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exactpaths as ep
-from exactpaths.engines.search import on_graph
+from exactpaths.engines.search import hunt, on_graph
 from exactpaths.kernel.axioms import AXIOMS
 from exactpaths.strategies import graphs
 from exactpaths.theorems import CATALOGUE, SOURCES, Claim, axioms
@@ -57,6 +57,14 @@ def test_claim_as_a_property(id, graph, rng):
         assert on_graph(claim.parsed(), graph, rng, 2).counterexample is None
     else:
         assert claim.on_graph(graph, rng) is not False
+
+
+@pytest.mark.parametrize(
+    "id", [c.id for c in CATALOGUE.values() if isinstance(c, Claim) and c.expected == "tested"]
+)
+def test_what_is_only_tested_survives_the_hard_search(id):
+    found = hunt(CATALOGUE[id].parsed())
+    assert found.instances and found.counterexample is None
 
 
 def test_the_search_finds_that_proposition_6_4_loses_a_sign():
