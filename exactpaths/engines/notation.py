@@ -9,7 +9,7 @@ from exactpaths.graphs.paths import members
 from exactpaths.kernel.forms import ONE, SIGNS, Form, Monomial, Ratio, Rational, Symbol
 from exactpaths.kernel.regions import Diagram
 from exactpaths.kernel.rules import ordered
-from exactpaths.language.conditions import EMPTY, V
+from exactpaths.language.conditions import EMPTY, V, complement
 from exactpaths.language.syntax import (
     CONDITION,
     FUNCTIONS,
@@ -40,23 +40,19 @@ def _joined(op: str, terms: list[Term], empty: int) -> Term:
     return reduce(lambda a, b: _apply(op, a, b), terms) if terms else _number(empty)
 
 
-def _complement(S: Term) -> Term:
-    return S.args[0] if S.op == "~" else Term("~", SET, (S,))
-
-
 def _union(S: Term, T: Term) -> Term:
     if S.op == T.op == "set":
         return Term("set", SET, S.args + T.args)
     if S.op == "|" and S.args[1].op == T.op == "set":
         return _union(S.args[0], _union(S.args[1], T))
     if S.op == T.op == "~":
-        return _complement(_intersection(S.args[0], T.args[0]))
+        return complement(_intersection(S.args[0], T.args[0]))
     return Term("|", SET, (S, T))
 
 
 def _intersection(S: Term, T: Term) -> Term:
     if S.op == T.op == "~":
-        return _complement(_union(S.args[0], T.args[0]))
+        return complement(_union(S.args[0], T.args[0]))
     if S.op == "~" or T.op == "~":
         kept, gone = (S, T) if T.op == "~" else (T, S)
         return Term("without", SET, (kept, gone.args[0]))
@@ -72,7 +68,7 @@ class Notation:
         self.vertices = {v: name(word) for v, word in named.items()}
         sets = [(S, name(word)) for word, S in diagram.scope.items() if word in tuple("ABCDP")]
         sets += [(v, Term("set", SET, (term,))) for v, term in self.vertices.items()]
-        self._sets = sets + [(self.V & ~S, _complement(term)) for S, term in sets]
+        self._sets = sets + [(self.V & ~S, complement(term)) for S, term in sets]
         self._names: dict[Symbol, tuple[str, str]] = {}
         self._not_negative: set[Symbol] = set()
 
@@ -183,7 +179,7 @@ class Notation:
                 given = self.set(self.V & ~(T | x | y))
                 return _correlation(given if T else None, self.vertices[x], self.vertices[y])
             case "path", T:
-                given = _complement(_union(self.set(T), Term("set", SET, (_S, _T))))
+                given = complement(_union(self.set(T), Term("set", SET, (_S, _T))))
                 edges = Term("edges", RANGE, (name("pi"),), ("s", "t"))
                 return _apply("prod", edges, _correlation(given if T else None, _S, _T))
             case "delta", r if 1 << r in self.vertices:

@@ -75,18 +75,14 @@ def settle(
     if not instances or (hard and proof is None):
         found = hunt(statement, seed, deadline)
         instances, tried = instances + found.instances, tried + found.tried
-        if found.counterexample and proof is not None:
-            raise Disagreement(f"{statement.text} was both proved and refuted.")
         if found.counterexample:
-            return _refuted(statement, found.counterexample, instances)
+            return _refuted(statement, found.counterexample, instances, proof)
     if proof is not None and instances:
         return Settlement.certified(kernel.certificate(statement, proof=proof), instances)
 
     reach = exhaust(statement, max_vertices, deadline)
-    if reach.counterexample and proof is not None:
-        raise Disagreement(f"{statement.text} was both proved and refuted.")
     if reach.counterexample:
-        return _refuted(statement, reach.counterexample, instances)
+        return _refuted(statement, reach.counterexample, instances, proof)
     stopped = " before the time ran out" if deadline and time.monotonic() > deadline else ""
     if not instances:
         evidence = f"none of {tried:,} instances tried{stopped} met the hypotheses"
@@ -100,6 +96,10 @@ def settle(
     return Settlement(Verdict.TESTED, evidence, instances, statement=statement)
 
 
-def _refuted(statement: Statement, instance: Instance, instances: int) -> Settlement:
+def _refuted(
+    statement: Statement, instance: Instance, instances: int, proof: object = None
+) -> Settlement:
+    if proof is not None:
+        raise Disagreement(f"{statement.text} was both proved and refuted.")
     certificate = kernel.certificate(statement, counterexample=instance.to_json())
     return Settlement.certified(certificate, instances)

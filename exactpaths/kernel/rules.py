@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import lcm
 
 from exactpaths.errors import Error
-from exactpaths.kernel.forms import ONE, SIGNS, ZERO, Form, Rational, Symbol
+from exactpaths.kernel.forms import ONE, SIGNS, ZERO, Form, Monomial, Rational, Symbol
 from exactpaths.kernel.minors import Derived
 from exactpaths.kernel.reduction import Branch
 
@@ -114,10 +114,13 @@ def bound(fact: Fact, weights: Sequence[Rational]) -> Bound:
     return Bound(symbols, numbers, fact.relation == ">" or 0 in weights)
 
 
+def rank(powers: Monomial) -> list[tuple[str, Rational]]:
+    """Sorts monomials alike in every run, which their hashes would not."""
+    return sorted((repr(symbol), power) for symbol, power in powers)
+
+
 def ordered(form: Form) -> list[Form]:
-    """The terms, in an order that depends on nothing else."""
-    terms = sorted(form.terms.items(), key=lambda t: sorted((repr(s), k) for s, k in t[0]))
-    return [Form([term]) for term in terms]
+    return [Form([(powers, form.terms[powers])]) for powers in sorted(form.terms, key=rank)]
 
 
 def check_product(bounds: Sequence[tuple[Bound, Rational]]) -> None:

@@ -56,7 +56,7 @@ def needs(term: Term) -> Iterator[Term]:
             yield Term(">=", CONDITION, (inside, ZERO))
 
 
-def _complement(A: Term) -> Term:
+def complement(A: Term) -> Term:
     return A.args[0] if A.op == "~" else Term("~", SET, (A,))
 
 
@@ -66,7 +66,7 @@ def _index(M: Term) -> Term:
     inner = _index(M.args[0])
     if M.op != "given":
         return inner
-    return _complement(M.args[1]) if inner == V else Term("without", SET, (inner, M.args[1]))
+    return complement(M.args[1]) if inner == V else Term("without", SET, (inner, M.args[1]))
 
 
 def _within(A: Term, M: Term) -> Iterator[Term]:

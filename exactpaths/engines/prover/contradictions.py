@@ -117,8 +117,7 @@ def _koteljanskii(S: int, T: int) -> Column:
 
 
 def _in_order(monomials: Iterable[Monomial]) -> list[Monomial]:
-    """Sets of monomials are ordered by hash, which would make proofs differ from run to run."""
-    return sorted(monomials, key=lambda powers: sorted((repr(s), k) for s, k in powers))
+    return sorted(monomials, key=rules.rank)
 
 
 def _matching(facts: Cited, forms: Iterable[Form]) -> list[tuple[int, Form]]:

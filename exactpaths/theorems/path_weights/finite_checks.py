@@ -36,9 +36,8 @@ def sampled(id: str, place: str, says: str, trial: Trial, checked: str, note: st
     return Computation(id, place, says, settle, Verdict.TESTED, note, trial)
 
 
-def _matrix(rows: list[list[Fraction]] | fmpq_mat) -> Matrix:
-    entries = rows.tolist() if isinstance(rows, fmpq_mat) else [[*map(to_fmpq, r)] for r in rows]
-    return Matrix(FlintArithmetic(), range(len(entries)), entries)
+def _matrix(M: fmpq_mat) -> Matrix:
+    return Matrix(FlintArithmetic(), range(M.nrows()), M.tolist())
 
 
 def _random(graph: Graph, rng: Random) -> fmpq_mat:
