@@ -16,9 +16,9 @@ from exactpaths.errors import Error, Limit, notice, quoted
 from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import members
+from exactpaths.inputs.observations import Observations
 from exactpaths.progress import track
 from exactpaths.tables import Table, Tabular
-from exactpaths.weights.observations import Observations
 
 RESAMPLES = Limit("number of resamples", 100_000)
 

@@ -17,8 +17,8 @@ from exactpaths.exact import Exact, rational
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.graph import Edge
 from exactpaths.graphs.paths import members, reachable
+from exactpaths.inputs.observations import Observations
 from exactpaths.tables import Table, Tabular, cell_text, to_json
-from exactpaths.weights.observations import Observations
 
 HALF = Exact("1/2")
 

@@ -16,10 +16,10 @@ from exactpaths.bayes.strings import find
 from exactpaths.errors import Error
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import mask_of, members
+from exactpaths.inputs.names import Names
+from exactpaths.inputs.observations import Observations, named_columns, observations
 from exactpaths.matrices.arithmetic import to_fmpq
 from exactpaths.tables import Approximate, Table, to_json
-from exactpaths.weights.names import Names
-from exactpaths.weights.observations import Observations, named_columns, observations
 
 
 class ArcEffect(NamedTuple):

@@ -22,10 +22,10 @@ from exactpaths.bayes.sensitivity import Change, Level
 from exactpaths.errors import Error, notice, quoted, whole_number
 from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
+from exactpaths.inputs.names import Names
+from exactpaths.inputs.observations import Observations, named_columns, observations
 from exactpaths.progress import track
 from exactpaths.tables import Table, to_json
-from exactpaths.weights.names import Names
-from exactpaths.weights.observations import Observations, named_columns, observations
 
 Positions = Sequence[Sequence[int]]
 

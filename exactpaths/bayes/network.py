@@ -19,12 +19,12 @@ from exactpaths.errors import Error, Limit, quoted, whole_number
 from exactpaths.exact import Exact, rational
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.graph import Edge
+from exactpaths.inputs.names import Names
 from exactpaths.matrices.arithmetic import to_fmpq
 from exactpaths.matrices.definite import Definite, Value
 from exactpaths.matrices.rational import VARIABLES
 from exactpaths.tables import Table, Tabular, cell_text
 from exactpaths.weights import Model
-from exactpaths.weights.inputs import Names
 from exactpaths.writing import write_file
 
 if TYPE_CHECKING:

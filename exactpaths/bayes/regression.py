@@ -11,9 +11,9 @@ from exactpaths.bayes.results import Regression
 from exactpaths.bayes.sample import centred_doubles
 from exactpaths.bayes.scores import Score
 from exactpaths.errors import Error, notice, quoted
+from exactpaths.inputs.checks import listing
+from exactpaths.inputs.observations import Observations
 from exactpaths.matrices.arithmetic import to_exact, to_fmpq
-from exactpaths.weights.checks import listing
-from exactpaths.weights.observations import Observations
 
 # A column is suspect when others explain all but this share of its variance.
 _UNEXPLAINED = 1e-11

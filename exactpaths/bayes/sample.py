@@ -10,7 +10,7 @@ from flint import fmpz, fmpz_mat
 from exactpaths.bayes.bounds import Flags, Floats, Indices, scatter_matrices
 from exactpaths.errors import whole_number
 from exactpaths.graphs.paths import members
-from exactpaths.weights.observations import Array, Observations
+from exactpaths.inputs.observations import Array, Observations
 
 
 class Sample:

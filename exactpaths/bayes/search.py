@@ -13,7 +13,7 @@ from exactpaths.bayes.sample import Batch, Sample, centred_doubles
 from exactpaths.bayes.scores import Score
 from exactpaths.errors import Limit, unknown
 from exactpaths.graphs.paths import mask_of, members
-from exactpaths.weights.observations import Observations
+from exactpaths.inputs.observations import Observations
 
 METHODS = {"hc": "hill climbing", "tabu": "tabu search", "optimal": "optimal search"}
 CLIMBED = Limit("number of variables in a hill climb or tabu search", 1_000, "choose fewer")

@@ -16,7 +16,7 @@ from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.graph import Edge
 from exactpaths.graphs.paths import members
-from exactpaths.weights.observations import Array, Observations
+from exactpaths.inputs.observations import Array, Observations
 
 
 class Change(NamedTuple):

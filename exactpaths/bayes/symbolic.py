@@ -4,9 +4,9 @@ from math import prod
 
 from exactpaths.bayes.matrices import Equations
 from exactpaths.graphs.paths import mask_of, members
-from exactpaths.matrices.polynomials import Minors, RationalFunction, Region
 from exactpaths.matrices.symbolic import Source, SymbolicMatrix
 from exactpaths.matrices.symbols import Symbols, atoms
+from exactpaths.polynomials import Minors, RationalFunction, Region
 
 
 def symbolic_matrix(given: Equations) -> SymbolicMatrix:

@@ -18,8 +18,8 @@ from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Path
 from exactpaths.matrices.definite import Value
+from exactpaths.paths import measures
 from exactpaths.tables import cell_text, to_json
-from exactpaths.weights import measures
 
 if TYPE_CHECKING:
     from exactpaths.bayes.network import BayesianNetwork

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from exactpaths.cli.output import Csv, Json, Latex, show
+from exactpaths.cli.options import grouped
+from exactpaths.cli.output import Output, Picture
+from exactpaths.cli.reading import Reading, Source
 from exactpaths.errors import Error, TooLarge, notice, quoted
 
 if TYPE_CHECKING:
@@ -21,24 +23,7 @@ commands = typer.Typer()
 # A longer list of paths is written line by line.
 MOST_IN_TABLE = 10_000
 
-Source = Annotated[
-    str, typer.Argument(metavar="MODEL", help="A file, or the example diet-women or diet-men.")
-]
-Kind = Annotated[
-    str | None,
-    typer.Option(help="What the file holds: precision, covariance, correlation, partial or data."),
-]
-GraphOption = Annotated[
-    str | None,
-    typer.Option(help="The model's graph: a file, a list such as 'a--b, b--c', or 'cycle:5'."),
-]
-ZeroBelow = Annotated[
-    str | None, typer.Option(metavar="T", help="Drop partial correlations smaller than T.")
-]
 MaxEdges = Annotated[int | None, typer.Option(metavar="L", help="Only paths of at most L edges.")]
-Plot = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Draw a picture: .png, .svg or .pdf.")
-]
 Compare = Annotated[
     str | None,
     typer.Option(metavar="MODEL", help="A second network, read with the same options."),
@@ -46,6 +31,7 @@ Compare = Annotated[
 
 
 @commands.command()
+@grouped
 def paths(
     source: Source,
     x: Annotated[str | None, typer.Argument(metavar="X", help="One end of the paths.")] = None,
@@ -64,13 +50,10 @@ def paths(
         int | None, typer.Option(metavar="L", help="Over all pairs: paths of at least L edges.")
     ] = None,
     max_edges: MaxEdges = None,
-    kind: Kind = None,
-    graph: GraphOption = None,
-    zero_below: ZeroBelow = None,
-    plot: Plot = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
-    as_latex: Latex = False,
+    *,
+    reading: Reading,
+    picture: Picture,
+    output: Output,
 ) -> None:
     """Split the association of X and Y over its paths.
 
@@ -79,7 +62,7 @@ def paths(
     if every and top is not None:
         raise Error("Choose one of --top and --all.")
     top = 20 if top is None and not every else top
-    (model,) = _models([source], kind, graph, zero_below, plot).values()
+    (model,) = _models([source], reading).values()
     hidden = [_variable(model, text) for text in given or []]
     ends = [_variable(model, text) for text in (x, y) if text is not None]
     for name in set(ends).intersection(hidden):
@@ -98,81 +81,65 @@ def paths(
         try:
             found = model.decompose(ends[0], ends[1], measure, top, max_edges)
         except TooLarge:
-            if not every or plot or as_latex:
+            if not every or picture.plot or output.as_latex:
                 raise
-            _stream(model.decompose(ends[0], ends[1], measure, 0), max_edges, as_json, as_csv)
+            _stream(model.decompose(ends[0], ends[1], measure, 0), max_edges, output)
             return
-    _draw(plot, lambda plots: plots.paths(found))
-    if every and len(found) > MOST_IN_TABLE and not as_latex:
-        _write(found, found, found.complete, as_json, as_csv)
+    picture.draw(lambda plots: plots.paths(found))
+    if every and len(found) > MOST_IN_TABLE and not output.as_latex:
+        _write(found, found, found.complete, output)
     else:
-        show(found, as_json, as_csv, as_latex)
-        if (as_csv or as_latex) and ends and not found.complete:
+        output.show(found)
+        if (output.as_csv or output.as_latex) and ends and not found.complete:
             notice(_sums(found.total, found.remainder))
 
 
 @commands.command()
+@grouped
 def edges(
     source: Source,
     compare: Compare = None,
-    kind: Kind = None,
-    graph: GraphOption = None,
-    zero_below: ZeroBelow = None,
-    plot: Plot = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
-    as_latex: Latex = False,
+    *,
+    reading: Reading,
+    picture: Picture,
+    output: Output,
 ) -> None:
     """List each edge's partial correlation and its weight in the network (NIPC)."""
-    models = _models([source, compare], kind, graph, zero_below, plot)
+    models = _models([source, compare], reading)
     results = {title: model.edges() for title, model in models.items()}
-    _draw(plot, lambda plots: plots.network(*models.values(), titles=list(models)))
-    show(_together(results, keys=2), as_json, as_csv, as_latex)
+    picture.draw(lambda plots: plots.network(*models.values(), titles=list(models)))
+    output.show(_together(results, keys=2))
 
 
 @commands.command()
+@grouped
 def betweenness(
     source: Source,
     max_edges: MaxEdges = None,
     compare: Compare = None,
-    kind: Kind = None,
-    graph: GraphOption = None,
-    zero_below: ZeroBelow = None,
-    plot: Plot = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
-    as_latex: Latex = False,
+    *,
+    reading: Reading,
+    picture: Picture,
+    output: Output,
 ) -> None:
     """Rank the variables by the path weight that passes through them."""
-    models = _models([source, compare], kind, graph, zero_below, plot)
+    models = _models([source, compare], reading)
     results = {title: model.betweenness(max_edges) for title, model in models.items()}
-    _draw(plot, lambda plots: plots.betweenness(*results.values(), titles=list(results)))
+    picture.draw(lambda plots: plots.betweenness(*results.values(), titles=list(results)))
     together = _together(results, keys=1)
-    show(together, as_json, as_csv, as_latex)
-    for note in together.table().notes if as_csv or as_latex else ():
+    output.show(together)
+    for note in together.table().notes if output.as_csv or output.as_latex else ():
         notice(note)
 
 
-def _models(
-    sources: list[str | None],
-    kind: str | None,
-    graph: str | None,
-    zero_below: str | None,
-    plot: Path | None,
-) -> dict[str, Model]:
-    """By title. A picture that could not be saved is refused before the work is done."""
-    from exactpaths.files import read_model
-
-    if plot is not None:
-        from exactpaths.plots.drawing import picture_format
-
-        picture_format(plot)
+def _models(sources: list[str | None], reading: Reading) -> dict[str, Model]:
+    """The models by their titles."""
     files = [source for source in sources if source is not None]
     if len(set(files)) < len(files):
         raise Error("Give --compare a different network.")
     stems = [Path(file).stem for file in files]
     titles = stems if len(set(stems)) == len(stems) else files
-    return {t: read_model(f, kind, graph, zero_below) for t, f in zip(titles, files, strict=True)}
+    return {t: reading.model(f) for t, f in zip(titles, files, strict=True)}
 
 
 def _variable(model: Model, text: str) -> Name:
@@ -188,28 +155,19 @@ def _together(results: dict[str, Any], keys: int) -> Any:
     return Comparison(results, keys) if len(results) > 1 else next(iter(results.values()))
 
 
-def _draw(file: Path | None, picture: Callable[[Any], Any]) -> None:
-    if file is not None:
-        from exactpaths import plots
-
-        plots.save(picture(plots), file)
-
-
-def _stream(pair: Decomposition, max_edges: int | None, as_json: bool, as_csv: bool) -> None:
+def _stream(pair: Decomposition, max_edges: int | None, output: Output) -> None:
     from exactpaths.weights.decomposition import stream
 
     terms = stream(pair.model, pair.x, pair.y, pair.measure, max_edges)
     notice("There are too many paths to hold, so they come unranked; --top gives the strongest.")
-    _write(pair, terms, False, as_json, as_csv)
+    _write(pair, terms, False, output)
 
 
-def _write(
-    pair: Decomposition, terms: Iterable[Term], absolute: bool, as_json: bool, as_csv: bool
-) -> None:
+def _write(pair: Decomposition, terms: Iterable[Term], absolute: bool, output: Output) -> None:
     from exactpaths.tables import streams
     from exactpaths.weights.terms import COLUMNS
 
-    if as_json and as_csv:
+    if output.as_json and output.as_csv:
         raise Error("Choose one of --json and --csv.")
     keys = [*COLUMNS, *["absolute_share"] * absolute]
     sums = {"total": pair.total, "remainder": pair.total}
@@ -219,14 +177,14 @@ def _write(
             sums["remainder"] -= term.weight
             yield [getattr(term, key) for key in keys]
 
-    if as_json:
+    if output.as_json:
         lines = streams.json_lines("paths", keys, rows(), sums)
     else:
-        lines = (streams.csv_lines if as_csv else streams.text_lines)(keys, rows())
+        lines = (streams.csv_lines if output.as_csv else streams.text_lines)(keys, rows())
     for line in lines:
         print(line)
-    if not as_json:
-        (notice if as_csv else print)(_sums(**sums))
+    if not output.as_json:
+        (notice if output.as_csv else print)(_sums(**sums))
 
 
 def _sums(total: object, remainder: object) -> str:

@@ -2,6 +2,9 @@
 
 import json
 import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -12,6 +15,41 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON, with every numbe
 Csv = Annotated[bool, typer.Option("--csv", help="Print the table as CSV.")]
 Latex = Annotated[bool, typer.Option("--latex", help="Print LaTeX.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
+Plot = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Draw a picture: .png, .svg or .pdf.")
+]
+
+
+@dataclass(frozen=True)
+class Output:
+    """The form in which a result is printed."""
+
+    as_json: Json = False
+    as_csv: Csv = False
+    as_latex: Latex = False
+
+    def show(self, result: Any) -> None:
+        show(result, self.as_json, self.as_csv, self.as_latex)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Where a picture goes. One that could not be saved is refused before the work is done."""
+
+    plot: Plot = None
+
+    def __post_init__(self) -> None:
+        if self.plot is not None:
+            from exactpaths.plots.drawing import picture_format
+
+            picture_format(self.plot)
+
+    def draw(self, figure: Callable[[Any], Any]) -> None:
+        """Save what `figure` makes from the module `plots`, which is slow to load."""
+        if self.plot is not None:
+            from exactpaths import plots
+
+            plots.save(figure(plots), self.plot)
 
 
 def show(result: Any, as_json: bool = False, as_csv: bool = False, as_latex: bool = False) -> None:

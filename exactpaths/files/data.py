@@ -9,8 +9,8 @@ from exactpaths.errors import Error, notice, quoted
 from exactpaths.files.numerals import is_blank, is_number, is_text, numbers
 from exactpaths.files.sheet import Row, Sheet, read_array, read_sheet
 from exactpaths.graphs import Name
-from exactpaths.weights.names import distinct, from_text, is_counting
-from exactpaths.weights.observations import named_columns
+from exactpaths.inputs.names import distinct, from_text, is_counting
+from exactpaths.inputs.observations import named_columns
 from exactpaths.writing import File, as_path
 
 _ROW_NAMES = re.compile(

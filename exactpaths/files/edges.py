@@ -9,9 +9,9 @@ from exactpaths.errors import Error, notice, quoted
 from exactpaths.files.matrix import Written
 from exactpaths.files.numerals import Number, is_blank, is_number, is_text, numbers
 from exactpaths.files.sheet import Row, Sheet
-from exactpaths.weights.checks import listing
-from exactpaths.weights.entries import Square
-from exactpaths.weights.names import from_text, is_counting
+from exactpaths.inputs.checks import listing
+from exactpaths.inputs.entries import Square
+from exactpaths.inputs.names import from_text, is_counting
 
 _ENDS = re.compile(
     r"from to|source target|tail head|parent child|row col(umn)?|x y|u v|i j|"

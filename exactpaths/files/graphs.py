@@ -14,9 +14,9 @@ from exactpaths.files.matrix import matrix_in
 from exactpaths.files.numerals import numbers
 from exactpaths.files.sheet import Sheet, parsing, read_array, read_bytes, read_sheet, read_text
 from exactpaths.graphs import Graph
+from exactpaths.inputs.entries import Square, square
+from exactpaths.inputs.names import from_text
 from exactpaths.instances.families import as_graph
-from exactpaths.weights.entries import Square, square
-from exactpaths.weights.names import from_text
 from exactpaths.writing import File, as_path
 
 GRAPH6_LINE = Limit("length of a line of graph6", 100_000, "write the graph as an edge list")

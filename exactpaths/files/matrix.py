@@ -9,9 +9,9 @@ from exactpaths.errors import Error, notice, quoted
 from exactpaths.files.numerals import is_blank, is_number, is_text, numbers
 from exactpaths.files.sheet import Row, Sheet
 from exactpaths.graphs import Name
-from exactpaths.weights.checks import listing
-from exactpaths.weights.entries import Square
-from exactpaths.weights.names import from_text, is_counting, matched, number_of
+from exactpaths.inputs.checks import listing
+from exactpaths.inputs.entries import Square
+from exactpaths.inputs.names import from_text, is_counting, matched, number_of
 
 # What papers print beside or below a matrix of correlations.
 SUMMARY = re.compile(

@@ -13,9 +13,9 @@ from exactpaths.files.edges import edges_in
 from exactpaths.files.graphs import GRAPHML, read_graph, read_graphml, read_network
 from exactpaths.files.matrix import Written, matrix_in
 from exactpaths.files.sheet import read_array, read_sheet
+from exactpaths.inputs.checks import partial_diagonal
+from exactpaths.inputs.entries import Square, square
 from exactpaths.weights import Model
-from exactpaths.weights.checks import partial_diagonal
-from exactpaths.weights.entries import Square, square
 from exactpaths.writing import File, as_path
 
 KINDS = ("precision", "covariance", "correlation", "partial", "data")

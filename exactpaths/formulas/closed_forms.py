@@ -13,11 +13,11 @@ from exactpaths.errors import Limit
 from exactpaths.formulas.families import Sequence
 from exactpaths.formulas.recurrences import Recurrence
 from exactpaths.language import Arithmetic
-from exactpaths.matrices.polynomials import Radical, RationalFunction, Region
-from exactpaths.matrices.polynomials.factors import Factor
-from exactpaths.matrices.polynomials.layout import Product, layout, oriented
-from exactpaths.matrices.polynomials.minors import ONE, ZERO
 from exactpaths.matrices.symbols import Expression, Symbols, expression, terms
+from exactpaths.polynomials import Radical, RationalFunction, Region
+from exactpaths.polynomials.factors import Factor
+from exactpaths.polynomials.layout import Product, layout, oriented
+from exactpaths.polynomials.minors import ONE, ZERO
 
 TERMS = Limit("number of terms in a formula in n", 2_000, "give n a value")
 BASES = Limit("number of different n-th powers in a formula", 20, "give n a value")

@@ -17,12 +17,12 @@ from exactpaths.errors import Error, Limit, TooLarge, quoted
 from exactpaths.formulas.evaluation import FormulaEvaluator, MinorMatrix
 from exactpaths.formulas.recurrences import Recurrence, shortest
 from exactpaths.graphs.paths import members
+from exactpaths.inputs.symbolic import symbolic_parts
 from exactpaths.instances.families import family
 from exactpaths.language import Term, Undefined, text
 from exactpaths.language.meaning import Assignment
-from exactpaths.matrices.polynomials import Radical, RationalFunction
-from exactpaths.matrices.polynomials.minors import ONE
-from exactpaths.weights.symbolic import symbolic_matrix, symbolic_model
+from exactpaths.polynomials import Radical, RationalFunction
+from exactpaths.polynomials.minors import ONE
 
 LARGEST_VERTEX = Limit("largest vertex in a formula in n", 50)
 # A guess must hold for so many values beyond those that fix it, and is given up at this order.
@@ -83,8 +83,8 @@ class Members:
         self.member, self.minor = cache(self._member), cache(self._minor)
 
     def _member(self, n: int) -> FormulaEvaluator:
-        model = symbolic_model(family(self.name, n), "equal")
-        return FormulaEvaluator(model.graph, MinorMatrix.of(symbolic_matrix(model)))
+        K, graph = symbolic_parts(family(self.name, n), "equal")
+        return FormulaEvaluator(graph, MinorMatrix.of(K))
 
     def minor_at(self, n: int, rows: int, columns: int) -> RationalFunction:
         """The bit of `rest` stands for the vertices from it to n − 1."""

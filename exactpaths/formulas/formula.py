@@ -15,15 +15,15 @@ from exactpaths.formulas.code import code
 from exactpaths.formulas.evaluation import FormulaEvaluator, MinorMatrix
 from exactpaths.formulas.named import NamedMinor, in_minors
 from exactpaths.formulas.series import series
+from exactpaths.inputs.symbolic import replacements, symbolic_matrix
 from exactpaths.language import Term
 from exactpaths.language.printer import latex_text
 from exactpaths.language.syntax import name
-from exactpaths.matrices.polynomials import Radical
 from exactpaths.matrices.symbolic_printing import latex, readable
 from exactpaths.matrices.symbols import Expression, Symbols
+from exactpaths.polynomials import Radical
 from exactpaths.weights import Model
 from exactpaths.weights.region import DefiniteRegion
-from exactpaths.weights.symbolic import replacements, symbolic_matrix
 
 if TYPE_CHECKING:
     from exactpaths.weights.decomposition import Decomposition
@@ -124,7 +124,7 @@ class Formula(_OfRadical):
     """It holds wherever K is positive definite and the term is defined."""
 
     def __init__(self, model: Model, term: Term) -> None:
-        self.model, self.term, K = model, term, symbolic_matrix(model)
+        self.model, self.term, K = model, term, symbolic_matrix(model.K)
         number = FormulaEvaluator(model.graph, MinorMatrix.of(K)).number(term)
         super().__init__(K.source.symbols, number)
 
@@ -157,7 +157,7 @@ class Formula(_OfRadical):
         x, y = (spelled[str(end.value)] for end in args[1:])
         table = self.model.decompose(x, y, measures[args[0]])
         # The weight, the inflation factor and the share each repeat the minors of the total.
-        K = symbolic_matrix(self.model)
+        K = symbolic_matrix(self.model.K)
         TABLE_TERMS.check(len(table) * 3 * K.minor(range(K.size)).terms)
         return table
 
@@ -167,7 +167,7 @@ class NamedFormula(_OfRadical):
 
     def __init__(self, model: Model, term: Term) -> None:
         self.model = model
-        symbols, number, self.minors = in_minors(model.graph, symbolic_matrix(model), term)
+        symbols, number, self.minors = in_minors(model.graph, symbolic_matrix(model.K), term)
         super().__init__(symbols, number)
 
     def to_json(self) -> dict[str, Any]:

@@ -13,10 +13,10 @@ from exactpaths.graphs.paths import Path
 from exactpaths.instances.families import family
 from exactpaths.language import Sort, Term
 from exactpaths.language.meaning import Assignment, Vertices
-from exactpaths.matrices.polynomials import Radical, RationalFunction, Region, UnknownSign
-from exactpaths.matrices.polynomials.minors import ONE
 from exactpaths.matrices.symbolic import Source
 from exactpaths.matrices.symbols import Symbols
+from exactpaths.polynomials import Radical, RationalFunction, Region, UnknownSign
+from exactpaths.polynomials.minors import ONE
 
 
 class NeedsEveryVertex(Exception):

@@ -14,10 +14,10 @@ from exactpaths.formulas.growing import Growing
 from exactpaths.formulas.limits import limit
 from exactpaths.formulas.report import FormulaInN, NamedSequence
 from exactpaths.language import Term, Undefined
-from exactpaths.matrices.polynomials import Radical, RationalFunction, Region, variables
-from exactpaths.matrices.polynomials.line import between
-from exactpaths.matrices.polynomials.minors import ONE, ZERO
 from exactpaths.matrices.symbols import Expression, Symbols
+from exactpaths.polynomials import Radical, RationalFunction, Region, variables
+from exactpaths.polynomials.line import between
+from exactpaths.polynomials.minors import ONE, ZERO
 
 
 def formula_in_n(name: str, term: Term) -> FormulaInN:

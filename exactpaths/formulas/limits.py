@@ -5,9 +5,9 @@ from fractions import Fraction
 from flint import fmpz
 
 from exactpaths.formulas.closed_forms import ClosedForms
-from exactpaths.matrices.polynomials import Radical, RationalFunction
-from exactpaths.matrices.polynomials.line import between
-from exactpaths.matrices.polynomials.minors import ONE
+from exactpaths.polynomials import Radical, RationalFunction
+from exactpaths.polynomials.line import between
+from exactpaths.polynomials.minors import ONE
 
 # The exponents of m and of each base^m, signed so that a larger one means slower decay.
 Growth = tuple[int, ...]

@@ -8,9 +8,9 @@ from exactpaths.errors import Limit
 from exactpaths.formulas.evaluation import FormulaEvaluator, MinorMatrix
 from exactpaths.graphs import Graph, Name
 from exactpaths.language import Term
-from exactpaths.matrices.polynomials import Minors, Radical, RationalFunction
 from exactpaths.matrices.symbolic import Source, SymbolicMatrix
 from exactpaths.matrices.symbols import Expression, Symbols
+from exactpaths.polynomials import Minors, Radical, RationalFunction
 
 NAMES = Limit("number of named minors", 200)
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from exactpaths.matrices.polynomials import RationalFunction
-from exactpaths.matrices.polynomials.minors import ONE
+from exactpaths.polynomials import RationalFunction
+from exactpaths.polynomials.minors import ONE
 
 
 def shortest(values: Sequence[Any]) -> list[Any]:

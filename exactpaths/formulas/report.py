@@ -12,9 +12,9 @@ from exactpaths.formulas.closed_forms import n, r, t
 from exactpaths.formulas.families import FAMILIES, Sequence
 from exactpaths.formulas.formula import Shown
 from exactpaths.language import Term, text
-from exactpaths.matrices.polynomials import Radical, RationalFunction, Region
 from exactpaths.matrices.symbolic_printing import latex, readable
 from exactpaths.matrices.symbols import Expression, Symbols
+from exactpaths.polynomials import Radical, RationalFunction, Region
 
 # The root of r = t/(1 + t²) between −1 and 1.
 T = 2 * r / (1 + sympy.sqrt(1 - 4 * r**2))

@@ -6,10 +6,10 @@ import sympy
 from flint import fmpq, fmpz, fmpz_mpoly
 
 from exactpaths.errors import Error, Limit, whole_number
-from exactpaths.matrices.polynomials import Radical, RationalFunction
-from exactpaths.matrices.polynomials.layout import Summand, layout
-from exactpaths.matrices.polynomials.minors import ONE, ZERO
 from exactpaths.matrices.symbols import SYMPY_TERMS, Expression, Symbols, to_rational
+from exactpaths.polynomials import Radical, RationalFunction
+from exactpaths.polynomials.layout import Summand, layout
+from exactpaths.polynomials.minors import ONE, ZERO
 
 ORDER = Limit("order of a series", 200)
 

@@ -1,8 +1,11 @@
 """What a model needs of its concentration matrix, whatever the entries are."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
+
+from exactpaths.graphs import Graph, Name
+from exactpaths.graphs.paths import members
 
 # An element of the field of the entries, with + - * / and truth; it mixes with `int`.
 Scalar = Any
@@ -58,3 +61,9 @@ class Definite(ABC):
     @abstractmethod
     def value(self, scalar: Scalar, under_root: Scalar = 1) -> Value:
         """scalar·√under_root as users receive it, for a positive `under_root`."""
+
+
+def support_graph(K: Definite, names: Iterable[Name]) -> Graph:
+    names = list(names)
+    pairs = ((u, v) for u, mask in enumerate(K.support) for v in members(mask) if u < v)
+    return Graph([(names[u], names[v]) for u, v in pairs], vertices=names)

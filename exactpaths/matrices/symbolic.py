@@ -10,12 +10,12 @@ from flint import fmpq
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs.paths import mask_of, members
 from exactpaths.matrices.definite import Definite
-from exactpaths.matrices.polynomials import Minors, Radical, RationalFunction, Region, UnknownSign
-from exactpaths.matrices.polynomials.line import Line
-from exactpaths.matrices.polynomials.minors import ZERO, SparseRows
-from exactpaths.matrices.polynomials.signs import Factors
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.matrices.symbols import Expression, Symbols, atoms
+from exactpaths.polynomials import Minors, Radical, RationalFunction, Region, UnknownSign
+from exactpaths.polynomials.line import Line
+from exactpaths.polynomials.minors import ZERO, SparseRows
+from exactpaths.polynomials.signs import Factors
 
 # The minor on two bit masks, of rows and of columns.
 Minor = Callable[[int, int], RationalFunction]

@@ -11,10 +11,10 @@ from flint import fmpq, fmpz_mpoly
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.exact import rational
 from exactpaths.language.parser import EXPONENT
-from exactpaths.matrices.polynomials import Radical, RationalFunction, Region, variables
-from exactpaths.matrices.polynomials.factors import Factor
-from exactpaths.matrices.polynomials.layout import LATEX, TEXT, Product, Summand, layout, written
 from exactpaths.matrices.symbolic_printing import latex
+from exactpaths.polynomials import Radical, RationalFunction, Region, variables
+from exactpaths.polynomials.factors import Factor
+from exactpaths.polynomials.layout import LATEX, TEXT, Product, Summand, layout, written
 
 SYMPY_TERMS = Limit(
     "number of terms in a SymPy expression", 400_000, "ask `derive` for its text or named minors"

@@ -15,12 +15,14 @@ from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz_mat
 from exactpaths.errors import Error, Limit, quoted, whole_number
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import members
+from exactpaths.inputs import checks
+from exactpaths.inputs.entries import square
+from exactpaths.inputs.names import Names
+from exactpaths.inputs.observations import observations
+from exactpaths.inputs.parts import checked_threshold
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.recovery.sources import QUESTIONS, Blankets, Pair, Source
-from exactpaths.weights import Model, checks, inputs
-from exactpaths.weights.entries import square
-from exactpaths.weights.names import Names
-from exactpaths.weights.observations import observations
+from exactpaths.weights import Model
 
 EXACT_VARIABLES = Limit(
     "number of variables in a recovery by exact minors", 200, "use Fisher's z test"
@@ -48,7 +50,7 @@ class ExactMinors(Source):
         model = _as_model(covariance, names)
         EXACT_VARIABLES.check(len(model.names))
         super().__init__(Graph(vertices=model.names))
-        self._K, self._threshold = model.K, inputs.checked_threshold(zero_below)
+        self._K, self._threshold = model.K, checked_threshold(zero_below)
         self._bound: fmpq = checks.ROUNDING if self._threshold is None else self._threshold
 
     @cached_property

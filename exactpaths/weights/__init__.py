@@ -1,4 +1,4 @@
-"""`Model` and the fast algorithms: decomposition, strongest paths, betweenness and fitting."""
+"""`Model` and its results."""
 
 from exactpaths.weights.model import Model
 

@@ -1,8 +1,4 @@
-"""Betweenness over all paths, equation (28).
-
-A path crosses a chain of blocks, and its weight is a constant times its weights in them. So each
-block is worked on alone, and a cut vertex has the whole weight of the pairs that it separates.
-"""
+"""Betweenness as users receive it."""
 
 from __future__ import annotations
 
@@ -13,19 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from exactpaths.errors import Error
 from exactpaths.graphs import Name
-from exactpaths.graphs.paths import ball, blocks, components, crossings, members
-from exactpaths.matrices.definite import Definite, Value
+from exactpaths.matrices.definite import Value
+from exactpaths.paths.betweenness import all_shares, pair_shares
+from exactpaths.paths.measures import edge_limit, ends
+from exactpaths.paths.shares.task import Share
 from exactpaths.tables import Approximate, Table, Tabular
-from exactpaths.weights.decomposition import edge_limit
-from exactpaths.weights.measures import ends
-from exactpaths.weights.shares.methods import method
-from exactpaths.weights.shares.task import Share, Task
 
 if TYPE_CHECKING:
     from exactpaths.weights.model import Model
-
-# A connected set of vertices, each with the number of variables whose paths enter it there.
-Part = dict[int, int]
 
 
 class Betweenness(Tabular, Mapping[Name, Value]):
@@ -97,63 +88,13 @@ class Betweenness(Tabular, Mapping[Name, Value]):
 
 
 def betweenness(model: Model, max_edges: int | None) -> Betweenness:
-    K, max_edges = model.K, edge_limit(max_edges)
-    parts: list[Part] = []
-    separated = [0] * K.size
-    for component in components(K.support, (1 << K.size) - 1):
-        size, its_blocks = component.bit_count(), _blocks(K, component)
-        if _cuts_paths(max_edges, its_blocks):
-            parts.append(dict.fromkeys(members(component), 1))
-            continue
-        parts += its_blocks
-        for v, count in (item for block in its_blocks for item in block.items()):
-            # The variables on this block's side of v, each with those on its other sides.
-            separated[v] += (size - count) * (count - 1)
-    shares = _shares(K, parts, [twice // 2 for twice in separated], max_edges)
+    max_edges = edge_limit(max_edges)
+    shares = all_shares(model.K, max_edges)
     return Betweenness(model, dict(zip(model.names, shares, strict=True)), max_edges, "Betweenness")
 
 
 def pair_betweenness(model: Model, x: Name, y: Name, max_edges: int | None) -> Betweenness:
-    K, (u, v), max_edges = model.K, ends(model.graph, x, y), edge_limit(max_edges)
-    crossed = (
-        crossings(K.support, u, v) if ball(K.support, 1 << u, max_edges or K.size) >> v & 1 else []
-    )
-    parts = [{w: int(w in (a, b)) for w in members(block)} for a, b, block in crossed]
-    cuts = {b for _, b, _ in crossed}
-    if _cuts_paths(max_edges, parts):
-        parts, cuts = [{w: int(w in (u, v)) for w in sorted(set().union(*parts))}], set()
-    shares = _shares(K, parts, [int(w in cuts) for w in range(K.size)], max_edges)
+    (u, v), max_edges = ends(model.graph, x, y), edge_limit(max_edges)
+    shares = pair_shares(model.K, u, v, max_edges)
     others = {name: shares[w] for w, name in enumerate(model.names) if w not in (u, v)}
     return Betweenness(model, others, max_edges, f"Betweenness for {x} and {y}")
-
-
-def _blocks(K: Definite, component: int) -> list[Part]:
-    hanging = dict.fromkeys(members(component), 1)
-    found = []
-    for nearest, block in blocks(K.support, min(hanging)):
-        part = {v: hanging[v] for v in members(block)}
-        beyond = sum(part.values()) - part[nearest]
-        part[nearest] = len(hanging) - beyond
-        hanging[nearest] += beyond
-        found.append(part)
-    return found
-
-
-def _cuts_paths(max_edges: int | None, its_blocks: list[Part]) -> bool:
-    """Whether the limit may leave out a path, which ties the blocks to each other."""
-    return max_edges is not None and max_edges < sum(len(block) - 1 for block in its_blocks)
-
-
-def _shares(K: Definite, parts: list[Part], whole: list[int], max_edges: int | None) -> list[Share]:
-    """Whole numbers plus the shares in each part. All methods are chosen before any is run."""
-    planned = []
-    for part in sorted(parts, key=len, reverse=True):
-        if len(part) > 2 and max_edges != 1:
-            task = Task(list(part.values()), min(max_edges or K.size, len(part) - 1))
-            planned.append((list(part), method(K.submatrix(list(part)), task)))
-    shares = [Share(K.scalar(count)) for count in whole]
-    for vertices, run in planned:
-        for v, share in zip(vertices, run(K.marginal(vertices)), strict=True):
-            error = shares[v].error + share.error
-            shares[v] = Share(shares[v].value + share.value, error and nextafter(error, inf))
-    return shares

@@ -12,9 +12,10 @@ from exactpaths.graphs import Name
 from exactpaths.graphs.paths import simple_paths
 from exactpaths.matrices.definite import Definite, Scalar
 from exactpaths.matrices.rational import RationalMatrix
-from exactpaths.weights import measures
-from exactpaths.weights.listing import SYMBOLIC, Listing
-from exactpaths.weights.terms import Decomposition, Pair, StrongestPaths, Term, strength
+from exactpaths.paths import measures
+from exactpaths.paths.listing import SYMBOLIC, Listing
+from exactpaths.paths.measures import edge_limit, strength
+from exactpaths.weights.terms import Decomposition, IntegerPair, Pair, StrongestPaths, Term
 
 if TYPE_CHECKING:
     from exactpaths.weights.model import Model
@@ -36,16 +37,21 @@ def decompose(
     def more_than(count: int, max_edges: int | None) -> bool:
         return any(islice(simple_paths(masks, u, v, max_edges=max_edges), count, None))
 
-    numeric = isinstance(K, RationalMatrix)
-    if numeric and top is not None and top <= TOP.most and more_than(top, max_edges):
-        from exactpaths.weights.strongest import between
+    if (
+        isinstance(K, RationalMatrix)
+        and top is not None
+        and top <= TOP.most
+        and more_than(top, max_edges)
+    ):
+        from exactpaths.paths.strongest import between
 
-        found = between(model, u, v, top, max_edges)
+        found = between(K, masks, u, v, top, max_edges)
         paths = [tuple(model.names[w] for w in path) for path in found]
         sizes = [measures.weight(K, path) for path in found]
         return Decomposition(Pair(model, u, v, measure), paths, sizes, False, True)
 
-    pair, paths, sizes = Listing(model, u, v, measure, max_edges).held()
+    unit, paths, sizes = Listing(K, model.graph, u, v, max_edges).held()
+    pair = _pair(model, u, v, measure, unit)
     order, ranked = _ranking(K, paths, sizes)
     if not ranked and top is not None and top < len(paths):
         raise Error(f"{_UNRANKED}, or leave out top.")
@@ -63,7 +69,8 @@ def stream(
 ) -> Iterator[Term]:
     """Every term, unranked, in memory that does not grow with their number."""
     u, v = measures.ends(model.graph, x, y)
-    pair, batches = Listing(model, u, v, measure, edge_limit(max_edges)).streamed()
+    unit, batches = Listing(model.K, model.graph, u, v, edge_limit(max_edges)).streamed()
+    pair = _pair(model, u, v, measure, unit)
     return (term for paths, sizes in batches for term in pair.terms(paths, sizes))
 
 
@@ -80,9 +87,9 @@ def strongest_paths(
         raise Error(f"No path has at least {least} edges and at most {most}.")
     TOP.check(count)
     if isinstance(K, RationalMatrix):
-        from exactpaths.weights.strongest import anywhere
+        from exactpaths.paths.strongest import anywhere
 
-        found = anywhere(model, count, least, most)
+        found = anywhere(K, model.graph.masks, count, least, most)
     else:
         pairs = combinations(range(K.size), 2)
         every = (p for x, y in pairs for p in simple_paths(model.graph.masks, x, y, -1, most))
@@ -104,8 +111,8 @@ def strongest_paths(
     return StrongestPaths(model, terms)
 
 
-def edge_limit(max_edges: object) -> int | None:
-    return None if max_edges is None else whole_number("value of max_edges", max_edges, 1)
+def _pair(model: Model, x: int, y: int, measure: str, unit: Scalar | None) -> Pair:
+    return Pair(model, x, y, measure) if unit is None else IntegerPair(model, x, y, measure, unit)
 
 
 def _ranking(

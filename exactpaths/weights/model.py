@@ -12,15 +12,17 @@ from typing import TYPE_CHECKING, Any
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Path, balance, is_chordless, is_unique, members
-from exactpaths.matrices.definite import Definite, Scalar, Value
+from exactpaths.inputs import parts
+from exactpaths.inputs.names import Names
+from exactpaths.matrices.definite import Definite, Scalar, Value, support_graph
+from exactpaths.paths import measures
 from exactpaths.progress import track
-from exactpaths.weights import inputs, measures
-from exactpaths.weights.inputs import Names
+from exactpaths.weights.betweenness import Betweenness, betweenness, pair_betweenness
+from exactpaths.weights.decomposition import decompose, strongest_paths
 from exactpaths.weights.results import Edges, Factors, NamedMatrix, Signs
+from exactpaths.weights.terms import Decomposition, StrongestPaths
 
 if TYPE_CHECKING:
-    from exactpaths.weights.betweenness import Betweenness
-    from exactpaths.weights.decomposition import Decomposition, StrongestPaths
     from exactpaths.weights.region import DefiniteRegion
 
 Vertices = Iterable[Name]
@@ -45,28 +47,28 @@ class Model:
         K: Any, names: Names = None, graph: Any = None, zero_below: object = None
     ) -> Model:
         """From lists, NumPy, pandas, scipy.sparse or SymPy. Names default to 0, 1, ..."""
-        return Model(*inputs.precision(K, names, graph, zero_below))
+        return Model(*parts.precision(K, names, graph, zero_below))
 
     @staticmethod
     def from_covariance(
         S: Any, names: Names = None, graph: Any = None, zero_below: object = None
     ) -> Model:
         """From covariances or correlations; with a `graph`, the maximum-likelihood model on it."""
-        return Model(*inputs.covariance(S, names, graph, zero_below))
+        return Model(*parts.covariance(S, names, graph, zero_below))
 
     @staticmethod
     def from_data(
         table: Any, graph: Any = None, names: Names = None, zero_below: object = None
     ) -> Model:
         """From observations in rows, through their sample covariance matrix."""
-        return Model(*inputs.data(table, names, graph, zero_below))
+        return Model(*parts.data(table, names, graph, zero_below))
 
     @staticmethod
     def from_partial_correlations(
         R: Any, names: Names = None, graph: Any = None, zero_below: object = None
     ) -> Model:
         """K = I − R, from a matrix or a NetworkX graph with "weight" on its edges."""
-        return Model(*inputs.partial_correlations(R, names, graph, zero_below), has_scale=False)
+        return Model(*parts.partial_correlations(R, names, graph, zero_below), has_scale=False)
 
     @staticmethod
     def symbolic(graph: Any, entries: Any = "generic") -> Model:
@@ -75,9 +77,9 @@ class Model:
         `entries` is "generic" (k_0_1, ...), "partial" (K = I − R, with r_0_1, ...), "equal" (one
         r on every edge), the matrix K, or a mapping from pairs of names to the entries of K.
         """
-        from exactpaths.weights.symbolic import symbolic_model
+        from exactpaths.inputs.symbolic import symbolic_parts
 
-        return symbolic_model(graph, entries)
+        return Model(*symbolic_parts(graph, entries))
 
     @property
     def names(self) -> tuple[Name, ...]:
@@ -162,7 +164,7 @@ class Model:
         if not kept:
             raise Error("A marginal model needs at least one variable.")
         K = self.K.marginal(kept)
-        return Model(K, inputs.support_graph(K, [self.names[v] for v in kept]), self.has_scale)
+        return Model(K, support_graph(K, [self.names[v] for v in kept]), self.has_scale)
 
     def _rest(self, vertices: Iterable[int]) -> list[int]:
         return sorted(set(range(self.K.size)).difference(vertices))
@@ -172,25 +174,26 @@ class Model:
     @property
     def symbols(self) -> tuple[Any, ...]:
         """The SymPy symbols that the entries depend on."""
-        from exactpaths.weights.symbolic import free_symbols
+        from exactpaths.inputs.symbolic import free_symbols
 
-        return free_symbols(self)
+        return free_symbols(self.K)
 
     def subs(self, values: Any, value: object = None) -> Model:
         """The model with values for symbols; a rational one if no symbol is left.
 
         Give a mapping from symbols or their names, or one symbol and its `value`.
         """
-        from exactpaths.weights.symbolic import substitute
+        from exactpaths.inputs.symbolic import substitute, symbolic_matrix
 
-        return substitute(self, values, value)
+        K = substitute(symbolic_matrix(self.K), self.graph, values, value)
+        return Model(K, self.graph, self.has_scale)
 
     def definite_region(self) -> DefiniteRegion:
         """The values of the symbols at which K is positive definite."""
+        from exactpaths.inputs.symbolic import symbolic_matrix
         from exactpaths.weights.region import DefiniteRegion
-        from exactpaths.weights.symbolic import symbolic_matrix
 
-        return DefiniteRegion(symbolic_matrix(self))
+        return DefiniteRegion(symbolic_matrix(self.K))
 
     # Inflation factors
 
@@ -211,11 +214,11 @@ class Model:
         """
         if not isinstance(blocks, Iterable):
             raise Error("Give the blocks as collections of names, such as [[0, 1], [2]].")
-        K, parts = self.K, self.graph.disjoint(*blocks)
-        if missing := self._rest(v for part in parts for v in part):
+        K, sets = self.K, self.graph.disjoint(*blocks)
+        if missing := self._rest(v for block in sets for v in block):
             raise Error(f"The blocks are no partition: none has {quoted(self.names[missing[0]])}.")
         minor = K.minor if residual else K.inverse_minor
-        return K.value(prod(map(minor, parts)) / minor(range(K.size)))
+        return K.value(prod(map(minor, sets)) / minor(range(K.size)))
 
     def marginal_collinearity(self) -> Value:
         """∏ σ_vv / det Σ = 1/det Ω, equation (7)."""
@@ -343,26 +346,18 @@ class Model:
 
         `top` keeps the strongest so many and `max_edges` the short ones; the remainder is exact.
         """
-        from exactpaths.weights.decomposition import decompose
-
         return decompose(self, x, y, self.measure(measure), top, max_edges)
 
     def strongest_paths(
         self, top: int = 20, min_edges: int = 1, max_edges: int | None = None
     ) -> StrongestPaths:
         """The strongest paths over all pairs, by inflated weight, which Corollary 6.5 allows."""
-        from exactpaths.weights.decomposition import strongest_paths
-
         return strongest_paths(self, top, min_edges, max_edges)
 
     def betweenness(self, max_edges: int | None = None) -> Betweenness:
         """B(v): the sum over pairs of the share of absolute weight that passes through v."""
-        from exactpaths.weights.betweenness import betweenness
-
         return betweenness(self, max_edges)
 
     def pair_betweenness(self, x: Name, y: Name, max_edges: int | None = None) -> Betweenness:
         """B_xy(v), equation (28), for every other vertex v."""
-        from exactpaths.weights.betweenness import pair_betweenness
-
         return pair_betweenness(self, x, y, max_edges)

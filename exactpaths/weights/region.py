@@ -6,10 +6,10 @@ from typing import Any
 import sympy
 
 from exactpaths.errors import Limit
-from exactpaths.matrices.polynomials.line import Root
 from exactpaths.matrices.symbolic import SymbolicMatrix
 from exactpaths.matrices.symbolic_printing import latex, readable
 from exactpaths.matrices.symbols import Expression
+from exactpaths.polynomials.line import Root
 
 DEGREE = Limit(
     "degree of the algebraic number at an end of the interval", 60, "use a smaller graph"

@@ -10,31 +10,23 @@ from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
 from exactpaths.errors import Error
-from exactpaths.graphs import Name
-from exactpaths.graphs.paths import Path
-from exactpaths.matrices.definite import Definite, Scalar, Value
+from exactpaths.matrices.definite import Scalar, Value
 from exactpaths.matrices.rational import RationalMatrix
+from exactpaths.paths import measures
+from exactpaths.paths.listing import NamedPath
 from exactpaths.progress import track
 from exactpaths.tables import Table, Tabular, cell_text, to_json
-from exactpaths.weights import measures
 from exactpaths.weights.results import Factors
 
 if TYPE_CHECKING:
     from exactpaths.weights.model import Model
 
-NamedPath = tuple[Name, ...]
 
 COLUMNS = {
     key: key.replace("_", " ")
     for key in ("path", "weight", "partial_weight", "inflation_factor", "endpoint_factor", "share")
 }
 _PREVIEW, _FORMULAS, _BATCH = 60, 200, 4096
-
-
-def strength(K: Definite, path: Path) -> Scalar:
-    """The square of the inflated weight, by which any two paths compare (Corollary 6.5)."""
-    weight = measures.weight(K, path)
-    return weight * weight * measures.squared_scale(K, "inflated", path[0], path[-1])
 
 
 class Pair:

@@ -13,7 +13,7 @@ from exactpaths.bayes.bootstrap import Strengths, random_picks
 from exactpaths.bayes.consensus import Consensus, candidates
 from exactpaths.bayes.equivalence import compelled
 from exactpaths.bayes.scores import Score
-from exactpaths.weights.observations import observations
+from exactpaths.inputs.observations import observations
 from tests.bayes.by_definition import Reference, awkward_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice", "error::RuntimeWarning")

@@ -7,7 +7,7 @@ import pytest
 
 from exactpaths.cli import networks
 from exactpaths.errors import Limit
-from exactpaths.weights import listing
+from exactpaths.paths import listing
 
 K = np.array([[5, -1, 1, -1], [-1, 5, -2, 1], [1, -2, 6, -1], [-1, 1, -1, 4]])
 

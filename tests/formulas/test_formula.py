@@ -17,7 +17,7 @@ from exactpaths.formulas import evaluation, named, series
 from exactpaths.formulas import formula as formula_module
 from exactpaths.language import Arithmetic, Evaluator, parse_term
 from exactpaths.matrices import symbols
-from exactpaths.matrices.polynomials import radicals
+from exactpaths.polynomials import radicals
 from exactpaths.weights import region
 
 r = Symbol("r")

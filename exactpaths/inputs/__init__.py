@@ -1,0 +1,1 @@
+"""What users hold (names, matrices, observations, symbols), checked and made exact."""

@@ -1,0 +1,105 @@
+"""What a matrix must satisfy before it is a model: symmetry, definiteness and clear zeros."""
+
+from collections.abc import Iterable, Sequence
+
+from flint import fmpq
+
+from exactpaths.errors import Error, notice, quoted
+from exactpaths.graphs import Name
+from exactpaths.inputs.entries import Square
+from exactpaths.matrices.arithmetic import to_exact
+from exactpaths.matrices.rational import RationalMatrix
+
+Pair = tuple[int, int]
+
+# Both are on the scale of correlations.
+SOLVER_NOISE = fmpq(1, 10**3)
+ROUNDING = fmpq(1, 10**9)
+
+
+def squared_size(matrix: Square, u: int, v: int, value: fmpq | None = None) -> fmpq:
+    """The square of an entry, or of a value in its place, once the diagonal is scaled to 1."""
+    value = matrix.entry(u, v) if value is None else value
+    return value * value / (matrix.entry(u, u) * matrix.entry(v, v))
+
+
+def root(square: fmpq) -> str:
+    return (
+        f"{to_exact(square).decimal(6).sqrt():.1e}"
+        if square < SOLVER_NOISE**2
+        else f"{float(square) ** 0.5:.2g}"
+    )
+
+
+def largest(matrix: Square, pairs: Iterable[Pair]) -> tuple[fmpq, Pair]:
+    return max((squared_size(matrix, *pair), pair) for pair in pairs)
+
+
+def below(matrix: Square, threshold: fmpq) -> list[Pair]:
+    """The pairs whose entry is not zero, yet below a threshold on the scale of correlations."""
+    bounds = [threshold * matrix.entry(v, v) for v in range(len(matrix.names))]
+    return [(u, v) for u, v in matrix.pairs() if matrix.rows[u][v] ** 2 < bounds[u] * bounds[v]]
+
+
+def set_pair(matrix: Square, u: int, v: int, value: fmpq | int) -> None:
+    if value:
+        matrix.rows[u][v] = matrix.rows[v][u] = fmpq(value)
+    else:
+        matrix.rows[u].pop(v, None)
+        matrix.rows[v].pop(u, None)
+
+
+def check_diagonal(matrix: Square) -> None:
+    for v, name in enumerate(matrix.names):
+        if matrix.entry(v, v) <= 0:
+            raise Error(
+                f"The matrix is not positive definite: the diagonal entry of {quoted(name)} is "
+                f"{to_exact(matrix.entry(v, v)):.6g}; is it a matrix of another kind?"
+            )
+
+
+def symmetrise(matrix: Square, sign: int = 1) -> None:
+    """Average away a solver's noise. The user wrote each entry multiplied by `sign`."""
+    gaps = [
+        (squared_size(matrix, u, v, matrix.entry(u, v) - matrix.entry(v, u)), u, v)
+        for u, v in matrix.pairs()
+        if matrix.entry(u, v) != matrix.entry(v, u)
+    ]
+    if not gaps:
+        return
+    gap, u, v = max(gaps)
+    if gap > SOLVER_NOISE**2:
+        one, other = (sign * to_exact(matrix.entry(*at)) for at in ((u, v), (v, u)))
+        raise Error(
+            f"The matrix is not symmetric: {matrix.place(u, v)} has {one:.9g} and its mirror "
+            f"image {other:.9g}; both triangles must hold the same quantity."
+        )
+    notice(
+        f"The two triangles differ by up to {root(gap)} on the correlation scale, in "
+        f"{matrix.place(u, v)}, and were averaged."
+    )
+    for _, u, v in gaps:
+        set_pair(matrix, u, v, (matrix.entry(u, v) + matrix.entry(v, u)) / 2)
+
+
+def definite(matrix: Square, subject: str = "The matrix", cure: str = "") -> RationalMatrix:
+    checked = RationalMatrix(matrix.rows)
+    if part := checked.indefinite_part():
+        names = listing([matrix.names[v] for v in part])
+        cure = cure or "check those entries, their rounding and the kind of matrix"
+        raise Error(f"{subject} is not positive definite, already on {names}; {cure}.")
+    return checked
+
+
+def listing(names: Sequence[Name]) -> str:
+    shown = [quoted(name) for name in names[:10]]
+    if len(names) > 10:
+        shown.append(f"{len(names) - 10} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def partial_diagonal(matrix: Square) -> int | None:
+    """0, 1 or −1, if that is the whole diagonal up to rounding in single precision."""
+    diagonal = [matrix.entry(v, v) for v in range(len(matrix.names))]
+    close = (c for c in (0, 1, -1) if all(abs(x - c) * 10**6 <= abs(c) for x in diagonal))
+    return next(close, None)

@@ -1,0 +1,188 @@
+"""Any square matrix that users hold, as names and sparse rows of exact rationals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from math import isfinite
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from exactpaths.errors import Error, Limit, quoted
+from exactpaths.exact import rational
+from exactpaths.graphs import Graph, Name
+from exactpaths.inputs.names import Labels, Names, checked_names, matched
+from exactpaths.matrices.rational import VARIABLES
+
+Rows = list[dict[int, fmpq]]
+Cells = Iterable[tuple[int, int, Any]]
+
+ENTRIES = Limit("number of entries that are not zero", 4_000_000)
+
+
+@dataclass(frozen=True)
+class Square:
+    """Each row has its entries that are not zero, by column. Nothing is known of symmetry."""
+
+    names: tuple[Name, ...]
+    rows: Rows
+
+    @staticmethod
+    def of_cells(names: Labels, cells: Cells) -> Square:
+        if not names:
+            raise Error("The matrix is empty; it needs at least one variable.")
+        VARIABLES.check(len(names))
+        matrix = Square(tuple(names), [{} for _ in names])
+        for u, v, value in cells:
+            try:
+                above, below = ratio(value)
+            except Error as error:
+                raise type(error)(f"In {matrix.place(u, v)}: {error}") from None
+            if above:
+                matrix.rows[u][v] = fmpq(above, below)
+        return matrix
+
+    def entry(self, u: int, v: int) -> fmpq:
+        return self.rows[u].get(v, _ZERO)
+
+    def pairs(self) -> Iterator[tuple[int, int]]:
+        """Each u < v at which either entry is not zero."""
+        for u, row in enumerate(self.rows):
+            for v in row:
+                if u < v or u not in self.rows[v]:
+                    yield min(u, v), max(u, v)
+
+    def place(self, u: int, v: int) -> str:
+        return f"row {quoted(self.names[u])}, column {quoted(self.names[v])}"
+
+    def graph(self) -> Graph:
+        """As an adjacency matrix: an entry without its mirror image is an arrow to its column."""
+        lines, arrows = [], []
+        for u, row in enumerate(self.rows):
+            for v in sorted(row):
+                if u not in self.rows[v]:
+                    arrows.append((self.names[u], self.names[v]))
+                elif u < v:
+                    lines.append((self.names[u], self.names[v]))
+        return Graph(lines, arrows, self.names)
+
+
+_ZERO = fmpq()
+
+
+def ratio(value: Any) -> tuple[int, int]:
+    """`rational` as two integers, with short cuts for what fills large tables."""
+    kind = type(value)
+    if kind is int or (kind is float and isfinite(value)) or (kind is Decimal and _short(value)):
+        return value.as_integer_ratio()  # type: ignore[no-any-return]
+    if kind is fmpq:
+        return int(value.p), int(value.q)
+    if getattr(value, "is_Float", False):
+        from sympy import Rational
+
+        value = Rational(value)
+    return rational(bool(value) if kind is np.bool_ else value).as_integer_ratio()
+
+
+def _short(value: Decimal) -> bool:
+    return value.is_finite() and abs(value.adjusted()) < 400 and len(str(value)) < 400
+
+
+def is_sequence(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
+
+
+def square(matrix: Any, names: Names = None) -> Square:
+    return Square.of_cells(*named_cells(matrix, names))
+
+
+def named_cells(matrix: Any, names: Names) -> tuple[tuple[Name, ...], Cells]:
+    """From lists, NumPy, pandas, scipy.sparse, SymPy, a model's own matrix or NetworkX.
+
+    Entries are left as they are, and zeros may be left out.
+    """
+    labels, size, cells = _cells(matrix)
+    final, order = checked_names(names, labels, size)
+    new = {old: new for new, old in enumerate(order)}
+    return final, [(new[u], new[v], value) for u, v, value in cells]
+
+
+def _cells(matrix: Any) -> tuple[Labels | None, int, Cells]:
+    if isinstance(matrix, Square):
+        cells = ((u, v, x) for u, row in enumerate(matrix.rows) for v, x in row.items())
+        return matrix.names, len(matrix.names), cells
+    if hasattr(matrix, "names") and hasattr(matrix, "tolist"):
+        return matrix.names, *_listed(matrix.tolist())
+    if isinstance(matrix, np.ndarray):
+        return None, *_array(matrix)
+    if hasattr(matrix, "columns") and hasattr(matrix, "iloc"):
+        _size(matrix.shape)
+        labels, order = matched(list(matrix.index), list(matrix.columns))
+        # One type for all columns would round large integers that stand beside floats.
+        values = matrix.to_numpy(None if len(set(matrix.dtypes)) == 1 else object)
+        return labels, *_array(values[:, order])
+    if hasattr(matrix, "tocoo"):
+        size, listed = _size(matrix.shape), matrix.tocoo(copy=True)
+        listed.sum_duplicates()
+        return None, size, _coordinates(listed.row, listed.col, listed.data)
+    if hasattr(matrix, "is_directed"):
+        return list(matrix), len(matrix), _weights(matrix)
+    return None, *_listed(matrix.tolist() if hasattr(matrix, "tolist") else matrix)
+
+
+def _size(shape: Sequence[int]) -> int:
+    if len(shape) != 2:
+        raise Error(f"A matrix has rows and columns, and this has the shape {tuple(shape)}.")
+    if shape[0] != shape[1]:
+        raise Error(f"The matrix is not square: it has {shape[0]} rows and {shape[1]} columns.")
+    VARIABLES.check(shape[0])
+    return shape[0]
+
+
+def _array(values: np.ndarray[Any, Any]) -> tuple[int, Cells]:
+    size = _size(values.shape)
+    if values.dtype.kind not in "biuf" or hasattr(values, "mask"):
+        return _listed(values.tolist())
+    values = np.asarray(values)
+    ENTRIES.check(int(np.count_nonzero(values)))
+    rows, columns = np.nonzero(values)
+    return size, _coordinates(rows, columns, values[rows, columns])
+
+
+def _coordinates(rows: Any, columns: Any, values: Any) -> Cells:
+    ENTRIES.check(len(values))
+    return zip(rows.tolist(), columns.tolist(), values.tolist(), strict=True)
+
+
+def _listed(rows: Any) -> tuple[int, Cells]:
+    if not is_sequence(rows) or not all(map(is_sequence, rows)):
+        raise Error(
+            f"{quoted(rows)} is not a matrix; give a list of rows, an array or a DataFrame "
+            "(read_model reads a file)."
+        )
+    for row in rows:
+        _size((len(rows), len(row)))
+    cells = [
+        (u, v, x)
+        for u, row in enumerate(rows)
+        for v, x in enumerate(row)
+        if type(x) not in (int, float) or x
+    ]
+    ENTRIES.check(len(cells))
+    return len(rows), cells
+
+
+def _weights(graph: Any) -> Cells:
+    if graph.is_directed() or graph.is_multigraph():
+        raise Error("The network must be undirected, with at most one edge for each pair.")
+    position = {name: i for i, name in enumerate(graph)}
+    for x, y, weight in graph.edges(data="weight"):
+        if weight is None:
+            raise Error(f'The edge between {quoted(x)} and {quoted(y)} has no "weight".')
+        yield position[x], position[y], weight
+        yield position[y], position[x], weight
