@@ -1,7 +1,5 @@
 """What the commands share: their output options, and showing a result."""
 
-import json
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +8,28 @@ from typing import Annotated, Any
 import typer
 
 from exactpaths.errors import Error
+from exactpaths.tables import significant_digits
+from exactpaths.tables.export import json_text
+
+
+def _use_digits(context: typer.Context, digits: int | None) -> int | None:
+    """The choice holds until the command ends, so a command need not pass it on."""
+    context.with_resource(significant_digits(digits))
+    return digits
+
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, with every number exact.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print the table as CSV.")]
 Latex = Annotated[bool, typer.Option("--latex", help="Print LaTeX.")]
+Digits = Annotated[
+    int | None,
+    typer.Option(
+        "--digits",
+        metavar="N",
+        callback=_use_digits,
+        help="Significant digits to print: 6 by default, and 17 in CSV.",
+    ),
+]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
 Plot = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Draw a picture: .png, .svg or .pdf.")
@@ -27,6 +43,7 @@ class Output:
     as_json: Json = False
     as_csv: Csv = False
     as_latex: Latex = False
+    digits: Digits = None
 
     def show(self, result: Any) -> None:
         show(result, self.as_json, self.as_csv, self.as_latex)
@@ -57,12 +74,8 @@ def show(result: Any, as_json: bool = False, as_csv: bool = False, as_latex: boo
     if as_json + as_csv + as_latex > 1:
         raise Error("Choose one of --json, --csv and --latex.")
     if as_json:
-        print(json.dumps(result.to_json(), indent=1))
+        print(json_text(result.to_json()))
     elif as_csv or as_latex:
         print((result.to_csv() if as_csv else result.to_latex()).rstrip("\n"))
-    elif sys.stdout.isatty() and hasattr(result, "__rich__"):
-        from rich.console import Console
-
-        Console().print(result)
     else:
         print(result)

@@ -1,8 +1,24 @@
 """One way to show a result: terminal, notebook, JSON, CSV, LaTeX and pandas."""
 
 from exactpaths.tables.approximate import Approximate
-from exactpaths.tables.cells import cell_text, to_json
+from exactpaths.tables.cells import cell_text, counted, significant_digits, to_json
 from exactpaths.tables.comparison import Comparison
-from exactpaths.tables.table import Table, Tabular
+from exactpaths.tables.estimates import Estimate, Interval
+from exactpaths.tables.table import Rows, Table, Tabular, headings
+from exactpaths.tables.terminal import for_terminal
 
-__all__ = ["Approximate", "Comparison", "Table", "Tabular", "cell_text", "to_json"]
+__all__ = [
+    "Approximate",
+    "Comparison",
+    "Estimate",
+    "Interval",
+    "Rows",
+    "Table",
+    "Tabular",
+    "cell_text",
+    "counted",
+    "for_terminal",
+    "headings",
+    "significant_digits",
+    "to_json",
+]

@@ -1,40 +1,117 @@
 """How one value is shown to a reader and written in JSON."""
 
+import math
 import re
-from collections.abc import Mapping
-from decimal import Context
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
+from numbers import Integral
 from typing import Any
 
+from exactpaths.errors import Limit, whole_number
 from exactpaths.exact import Exact
 from exactpaths.tables.approximate import Approximate, upwards
+from exactpaths.tables.estimates import Estimate, Interval
+
+DIGITS = Limit("number of digits to print", 1_000, "JSON has the exact value")
+READABLE_DIGITS, DOUBLE_DIGITS = 6, 17
+PATH_JOINT = " – "
 
 _CONTROL = re.compile("[\\x00-\\x1f\\x7f-\\x9f\\u2028-\\u202e\\u2066-\\u2069\\ud800-\\udfff]")
+_JSON_CONTEXT = Context(prec=DOUBLE_DIGITS, Emax=MAX_EMAX, Emin=MIN_EMIN)
+_chosen_digits: ContextVar[int | None] = ContextVar("digits", default=None)
+
+
+@contextmanager
+def significant_digits(digits: int | None) -> Iterator[None]:
+    """Within a `with` block, round what is printed as text, CSV or LaTeX to so many digits.
+
+    Parameters
+    ----------
+    digits
+        From 1 to 1,000. None changes nothing: the defaults are 6, and 17 in CSV.
+
+    Examples
+    --------
+    >>> from exactpaths.tables import cell_text, significant_digits
+    >>> with significant_digits(3):
+    ...     print(cell_text(ep.Exact("2/3")))
+    0.667
+    """
+    if digits is not None:
+        DIGITS.check(whole_number("number of digits", digits, 1))
+    token = _chosen_digits.set(digits or _chosen_digits.get())
+    try:
+        yield
+    finally:
+        _chosen_digits.reset(token)
+
+
+def chosen_digits(default: int = READABLE_DIGITS) -> int:
+    return _chosen_digits.get() or default
 
 
 def is_number(cell: object) -> bool:
-    return isinstance(cell, Exact | Approximate | Fraction | float | int) and type(cell) is not bool
+    kinds = (Exact, float, int, Approximate, Interval, Fraction, Integral)
+    return isinstance(cell, kinds) and not isinstance(cell, bool)
 
 
-def cell_text(cell: object, digits: int = 6) -> str:
-    """A number to so many significant digits; a tuple is a path, and None is undefined."""
-    if isinstance(cell, Exact | Fraction):
-        return f"{Exact(cell).decimal(digits):g}"
-    if isinstance(cell, Approximate | float):
-        return f"{cell:.{digits}g}"
-    if isinstance(cell, tuple | list):
-        return (" – " if isinstance(cell, tuple) else ", ").join(map(cell_text, cell))
+def is_formula(cell: object) -> bool:
+    """Whether it is a SymPy expression, found out without loading SymPy."""
+    return hasattr(cell, "free_symbols")
+
+
+def cell_text(cell: object, digits: int | None = None) -> str:
+    """A value as text. A tuple is a path, a list is joined by commas, and None is undefined."""
+    digits = digits or chosen_digits()
+    if isinstance(cell, Exact):
+        return f"{cell.decimal(digits):g}"
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, Interval):
+        return f"[{cell_text(cell.low, digits)}, {cell_text(cell.high, digits)}]"
+    if isinstance(cell, tuple):
+        return PATH_JOINT.join(map(str, cell))
+    if isinstance(cell, Estimate):
+        return _estimate_text(cell, digits)
+    if isinstance(cell, float):
+        return f"{cell:.{digits}g}" if digits < DOUBLE_DIGITS else repr(float(cell))
+    if isinstance(cell, Approximate):
+        return f"{cell:.{min(digits, DOUBLE_DIGITS)}g}"
+    if isinstance(cell, Fraction):
+        return cell_text(Exact(cell), digits)
+    if isinstance(cell, list):
+        return ", ".join(cell_text(each, digits) for each in cell)
     if isinstance(cell, bool):
         return "yes" if cell else "no"
     return "" if cell is None else str(cell)
 
 
+def _estimate_text(estimate: Estimate, digits: int) -> str:
+    """The standard error has two digits. Unless more were asked for, the value ends with it."""
+    value, error = float(estimate), estimate.standard_error
+    if not (value and error and math.isfinite(value + error)):
+        return f"{cell_text(value, digits)} ± {error:.2g}"
+    rounded_error = Decimal(f"{error:.1e}")
+    if _chosen_digits.get() is None:
+        digits = min(digits, max(1, Decimal(value).adjusted() - rounded_error.adjusted() + 2))
+    rounded = Decimal(f"{value:.{min(digits, DOUBLE_DIGITS) - 1}e}")
+    style = "f" if -7 < rounded.adjusted() < 9 and rounded_error.adjusted() > -12 else "g"
+    return f"{rounded:{style}} ± {rounded_error:{style}}"
+
+
 def shown(cell: object) -> str:
     """A cell as a reader sees it."""
-    if hasattr(cell, "free_symbols"):
+    if is_formula(cell):
+        # SymPy is slow to load.
         from exactpaths.matrices.symbolic_printing import readable
 
         return visible(readable(cell))
+    if isinstance(cell, Approximate) and cell.value and cell.error:
+        known = Decimal(cell.value).adjusted() - Decimal(cell.error).adjusted()
+        return cell_text(cell, max(1, min(chosen_digits(), known)))
     return visible(cell_text(cell))
 
 
@@ -43,25 +120,41 @@ def visible(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub(lambda c: ascii(c[0])[1:-1], text)
 
 
+def counted(number: int, noun: str) -> str:
+    """Such as "1 path" or "1,200 paths"."""
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 def to_json(value: object) -> Any:
-    """Plain data for `json.dumps`. A number becomes two strings, so that no digit is lost."""
-    if isinstance(value, Exact | Fraction):
-        return {"exact": str(Exact(value)), "decimal": _seventeen_digits(Exact(value))}
+    """Plain data for `json.dumps`. An exact number becomes two strings, so no digit is lost."""
+    if isinstance(value, Exact):
+        return {"exact": str(value), "decimal": _seventeen_digits(value)}
+    if isinstance(value, Estimate):
+        error = to_json(value.standard_error)
+        return {"decimal": _seventeen_digits(Exact(float(value))), "standard_error": error}
+    if isinstance(value, float):
+        # JSON has no infinity and no NaN.
+        return float(value) if math.isfinite(value) else None
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, list | tuple):
+        return [to_json(each) for each in value]
     if isinstance(value, Approximate):
         # The bound also covers the rounding of the double to decimal.
         error = value.error + abs(value.value) * 1e-16
         return {"error": upwards(error), "decimal": _seventeen_digits(Exact(value.value))}
     if isinstance(value, Mapping):
         return {str(key): to_json(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [to_json(each) for each in value]
-    return value if isinstance(value, int | float | None) else str(value)
+    if isinstance(value, Fraction):
+        return to_json(Exact(value))
+    return int(value) if isinstance(value, Integral) else str(value)
 
 
 def _seventeen_digits(value: Exact) -> str:
-    decimal = value.decimal(17)
-    padded = decimal.quantize(type(decimal)((0, (1,), decimal.adjusted() - 16)), context=_WIDE)
-    return f"{padded:g}" if value else "0"
-
-
-_WIDE = Context(prec=17, Emax=999_999_999, Emin=-999_999_999)
+    rounded = value.decimal(DOUBLE_DIGITS)
+    if not rounded:
+        return "0"
+    last_place = Decimal((0, (1,), rounded.adjusted() - DOUBLE_DIGITS + 1))
+    return f"{rounded.quantize(last_place, context=_JSON_CONTEXT):g}"

@@ -1,31 +1,41 @@
-"""A table with too many rows to hold, written line by line."""
+"""A table with too many rows to hold, written piece by piece. Each piece is whole lines."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
-from exactpaths.tables.cells import shown, to_json
-from exactpaths.tables.table import csv_line
+from exactpaths.tables.cells import to_json
+from exactpaths.tables.export import csv_text, json_rows
+from exactpaths.tables.table import Table, headings
+from exactpaths.tables.terminal import streamed_line
 
-Rows = Iterable[Sequence[object]]
+Stream = Iterable[Sequence[object]]
 
-
-def text_lines(keys: Sequence[str], rows: Rows) -> Iterator[str]:
-    """The first column, whose width is not known, goes last."""
-    for part in [[key.replace("_", " ") for key in keys]], rows:
-        for first, *others in part:
-            yield "   ".join([*(shown(cell).rjust(16) for cell in others), shown(first)])
+_BATCH = 2048
 
 
-def csv_lines(keys: Sequence[str], rows: Rows) -> Iterator[str]:
-    yield csv_line(keys)
-    yield from map(csv_line, rows)
+def text_lines(keys: Sequence[str], rows: Stream) -> Iterator[str]:
+    yield streamed_line(list(headings(*keys).values()))
+    yield from map(streamed_line, rows)
+
+
+def csv_lines(keys: Sequence[str], rows: Stream) -> Iterator[str]:
+    yield Table(headings(*keys), []).to_csv().removesuffix("\n")
+    for batch in _batches(keys, rows):
+        yield csv_text(batch, header=False).removesuffix("\n")
 
 
 def json_lines(
-    name: str, keys: Sequence[str], rows: Rows, after: Mapping[str, object]
+    name: str, keys: Sequence[str], rows: Stream, after: Mapping[str, object]
 ) -> Iterator[str]:
     """One object, with the rows under `name`. `after` is read once the rows have run out."""
     yield f"{{{json.dumps(name)}: ["
-    for i, row in enumerate(rows):
-        yield ("," if i else " ") + json.dumps(to_json(dict(zip(keys, row, strict=True))))
+    for i, batch in enumerate(_batches(keys, rows)):
+        yield ("," if i else " ") + "\n,".join(map(json.dumps, json_rows(batch)))
     yield "], " + json.dumps(to_json(after))[1:]
+
+
+def _batches(keys: Sequence[str], rows: Stream) -> Iterator[Table]:
+    remaining = iter(rows)
+    while batch := list(islice(remaining, _BATCH)):
+        yield Table(headings(*keys), batch)

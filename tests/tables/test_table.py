@@ -4,7 +4,6 @@ from fractions import Fraction
 
 import pytest
 import sympy
-from rich.console import Console
 
 from exactpaths import Exact
 from exactpaths.tables import Table, to_json
@@ -27,8 +26,7 @@ def test_names_stay_text_in_latex_and_html():
 @pytest.mark.parametrize("copies", [1, 100])
 def test_names_stay_text_in_a_terminal(copies):
     table = Table(TABLE.columns, TABLE.rows * copies)
-    Console(file=(output := io.StringIO())).print(table)
-    for text in (output.getvalue(), str(table)):
+    for text in (table.to_text(width=80), str(table)):
         assert len(text.splitlines()) == len(table.rows) + 2
         assert "[red]" in text and r"two\nlines" in text and "\x1b" not in text
 
@@ -48,7 +46,7 @@ def test_a_formula_is_shown_in_rising_powers():
 
 
 def test_a_notebook_gets_the_start_of_a_long_table():
-    assert "1,000 more rows" in Table({"n": "n"}, [[n] for n in range(2000)])._repr_html_()
+    assert "The first 1,000 of 2,000 rows" in Table({"n": "n"}, [[n] for n in range(2000)])._repr_html_()
 
 
 def test_json_has_seventeen_digits():

@@ -1,0 +1,43 @@
+"""What a table holds, apart from any way of showing it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, repr=False)
+class Contents:
+    """The fields of a `Table`, which documents them."""
+
+    columns: Mapping[str, str]
+    rows: Sequence[Sequence[object]]
+    title: str = ""
+    notes: Sequence[str] = ()
+    totals: Sequence[Mapping[str, object]] = ()
+    lesser: Sequence[str | tuple[str, ...]] = ()
+    keys: int = 1
+    group: str | None = None
+    name: str | None = None
+    facts: Mapping[str, object] = field(default_factory=dict)
+
+
+def by_column(table: Contents) -> dict[str, Sequence[object]]:
+    """The cells under each key."""
+    cells = list(zip(*table.rows, strict=True)) or [()] * len(table.columns)
+    return dict(zip(table.columns, cells, strict=True))
+
+
+def converted(cells: Sequence[object], convert: Callable[[object], T]) -> list[T]:
+    """Convert each cell of a column. An object that stands in many rows is converted once."""
+    identities = list(map(id, cells))
+    distinct = dict(zip(identities, cells, strict=True))
+    results = list(map(convert, distinct.values()))
+    if len(results) == len(cells):
+        return results
+    return list(map(dict(zip(distinct, results, strict=True)).__getitem__, identities))
+
+
+def note_lines(table: Contents) -> list[str]:
+    return [line for note in table.notes for line in note.split("\n")]

@@ -1,0 +1,96 @@
+"""Tables for programs: CSV, JSON and pandas. Each works on a whole column at a time, for speed."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from exactpaths.errors import Error
+from exactpaths.exact import Exact
+from exactpaths.tables.approximate import Approximate
+from exactpaths.tables.cells import (
+    DOUBLE_DIGITS,
+    cell_text,
+    chosen_digits,
+    is_number,
+    to_json,
+    visible,
+)
+from exactpaths.tables.contents import Contents, by_column, converted
+from exactpaths.tables.estimates import Estimate, Interval
+
+
+def flat_columns(table: Contents) -> dict[str, Sequence[object]]:
+    """The columns, with one number in a cell: intervals and estimates take two columns."""
+    flat: dict[str, Sequence[object]] = {}
+    for key, cells in by_column(table).items():
+        kinds = set(map(type, cells))
+        if Interval in kinds:
+            flat[f"{key}_low"] = [getattr(cell, "low", None) for cell in cells]
+            flat[f"{key}_high"] = [getattr(cell, "high", None) for cell in cells]
+        elif Estimate in kinds:
+            flat[key] = [float(cell) if isinstance(cell, Estimate) else cell for cell in cells]
+            flat[f"{key}_standard_error"] = [getattr(c, "standard_error", None) for c in cells]
+        else:
+            flat[key] = cells
+    return flat
+
+
+def csv_text(table: Contents, header: bool = True) -> str:
+    columns = flat_columns(table)
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    if header:
+        writer.writerow(_csv_fields(list(columns)))
+    writer.writerows(zip(*map(_csv_fields, columns.values()), strict=True))
+    return output.getvalue()
+
+
+def _csv_fields(cells: Sequence[object]) -> list[str]:
+    digits = chosen_digits(DOUBLE_DIGITS)
+
+    def field(cell: object) -> str:
+        if isinstance(cell, Exact):
+            return f"{cell.decimal(digits):g}"
+        text = visible(cell_text(cell, digits))
+        # A spreadsheet would run text that begins like a formula.
+        if text.lstrip().startswith(("=", "+", "-", "@")) and not is_number(cell):
+            return f"'{text}"
+        return text
+
+    return converted(cells, field)
+
+
+def json_rows(table: Contents) -> list[dict[str, Any]]:
+    columns = [converted(cells, to_json) for cells in by_column(table).values()]
+    return [dict(zip(table.columns, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def json_text(data: object, indent: str = "") -> str:
+    """JSON with a line for each key and each row, which is quicker than indenting every number."""
+    inner = f"{indent} "
+    lines: Iterable[str]
+    if isinstance(data, dict) and data:
+        brackets = "{}"
+        lines = (f"{json.dumps(str(key))}: {json_text(each, inner)}" for key, each in data.items())
+    elif isinstance(data, list) and data and isinstance(data[0], dict | list):
+        brackets, lines = "[]", map(json.dumps, data)
+    else:
+        return json.dumps(data)
+    return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{brackets[1]}"
+
+
+def data_frame(table: Contents, exact: bool) -> Any:
+    try:
+        import pandas
+    except ImportError:
+        raise Error("This needs pandas; install it with `pip install pandas`.") from None
+
+    def double(cell: object) -> object:
+        return float(cell) if isinstance(cell, (Exact, Approximate)) else cell
+
+    columns = flat_columns(table).items()
+    return pandas.DataFrame(
+        {key: list(cells) if exact else converted(cells, double) for key, cells in columns}
+    )

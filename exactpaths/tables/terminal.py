@@ -1,0 +1,182 @@
+"""Tables and sentences as plain text, fitted to the terminal."""
+
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+
+from exactpaths.tables.cells import PATH_JOINT, is_number, shown, visible
+from exactpaths.tables.contents import Contents, note_lines
+from exactpaths.tables.layout import Block, Column, Fitting, shown_columns, subheadings
+
+_GAP, _TIGHT_GAP = 3, 2
+_HANGING = "  "
+_WHOLE_PART = re.compile(r"\[?-?\d*")
+_SUBSTITUTES = {"─": "-", "–": "-", "—": "--", "−": "-", "→": "->", "←": "<-", "↔": "<->"}
+_SUBSTITUTES |= {"±": "+/-", "≈": "~", "≤": "<=", "≥": ">=", "×": "x", "…": "..."}
+
+
+def terminal_width() -> int | None:
+    """None if standard output is a file, a pipe or a notebook, where lines may be of any length."""
+    try:
+        return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    except (AttributeError, ValueError):  # Standard output is missing or closed.
+        return None
+
+
+def output_encoding() -> str:
+    return getattr(sys.stdout, "encoding", None) or "utf-8"
+
+
+def for_terminal(text: str) -> str:
+    """Sentences that `print` can write: in its encoding, and in a terminal wrapped to fit."""
+    text, width = _writable(text, output_encoding()), terminal_width()
+    return "\n".join(_paragraphs(text.split("\n"), width))
+
+
+def table_text(table: Contents, width: int | None, encoding: str = "utf-8") -> str:
+    """With no `width`, a row is one line however long, so that line-by-line tools can read it."""
+
+    def sentences(lines: Iterable[str]) -> list[str]:
+        return _paragraphs([_writable(visible(line), encoding) for line in lines], width)
+
+    columns = shown_columns(table)
+    for column in columns:
+        column.heading = _writable(column.heading, encoding)
+        column.texts = [_writable(text, encoding) for text in column.texts]
+        if column.numeric:
+            column.texts = _points_aligned(column)
+    blocks = [{c: max(map(text_width, [c.heading, *c.texts])) for c in columns}]
+    gap, notes = _GAP, note_lines(table)
+    if width is not None and _extent(blocks[0], gap) > width:
+        gap = _TIGHT_GAP
+        fitting = Fitting(columns, width, gap, text_width)
+        aside = fitting.set_aside(columns, table.lesser)
+        blocks = fitting.blocks([c for c in columns if c not in aside], table.keys)
+        if aside:
+            names = ", ".join(column.heading for column in aside)
+            notes.append(f"Left out to fit: {names}. CSV and JSON have every column.")
+
+    groups = {row: sentences([name]) for row, name in subheadings(table).items()}
+    rule = _writable("─", encoding)
+    parts = ["\n".join(_block_lines(b, gap, rule, len(table.rows), groups)) for b in blocks]
+    title = sentences([table.title]) if table.title else []
+    return "\n".join([*title, "\n\n".join(parts), *sentences(notes)])
+
+
+def streamed_line(cells: Sequence[object]) -> str:
+    """A row of a table that is too long to hold. The first column, of unknown width, goes last."""
+    return "   ".join([*(shown(cell).rjust(16) for cell in cells[1:]), shown(cells[0])])
+
+
+def _block_lines(
+    block: Block, gap: int, rule: str, rows: int, groups: dict[int, list[str]]
+) -> Iterator[str]:
+    def lines(cells: Sequence[Sequence[str]]) -> Iterator[str]:
+        for parts in zip_longest(*cells, fillvalue=""):
+            padded = map(_padded, parts, block, block.values())
+            yield (" " * gap).join(padded).rstrip()
+
+    headings = [_wrapped(column.heading, width) for column, width in block.items()]
+    height = max(map(len, headings), default=0)
+    yield from lines([[""] * (height - len(heading)) + heading for heading in headings])
+    yield rule * _extent(block, gap)
+    cells = [[_cell_lines(c, i, width) for i in range(len(c.texts))] for c, width in block.items()]
+    for position, row in enumerate(zip(*cells, strict=True)):
+        if position in groups:
+            yield from ["", *groups[position]] if position else groups[position]
+        if position == rows > 0:
+            yield rule * _extent(block, gap)
+        yield from lines(row)
+
+
+def _extent(block: Block, gap: int) -> int:
+    return sum(block.values()) + gap * (len(block) - 1)
+
+
+def _padded(text: str, column: Column, width: int) -> str:
+    padding = " " * (width - text_width(text))
+    return padding + text if column.numeric else text + padding
+
+
+def _points_aligned(column: Column) -> list[str]:
+    """The numbers, padded on the right so that their decimal points stand in one line."""
+    tails = [
+        len(text) - len(_WHOLE_PART.findall(text)[0]) if is_number(cell) else None
+        for cell, text in zip(column.cells, column.texts, strict=True)
+    ]
+    longest = max(tail for tail in tails if tail is not None)
+    return [
+        text if tail is None else text + " " * (longest - tail)
+        for text, tail in zip(column.texts, tails, strict=True)
+    ]
+
+
+def _cell_lines(column: Column, row: int, width: int) -> list[str]:
+    text = column.texts[row]
+    if column.numeric or text_width(text) <= width:
+        return [text]
+    # A path is broken between its names, if they are short enough.
+    steps = re.split(f"(?<={PATH_JOINT.rstrip()}) ", text)
+    if max(map(text_width, steps)) + len(_HANGING) <= width:
+        return _filled(steps, width, _HANGING)
+    return _wrapped(text, width, _HANGING)
+
+
+def _wrapped(text: str, width: int, hanging: str = "") -> list[str]:
+    """Lines no wider than `width`. A word that is wider by itself is broken."""
+    if text_width(text) <= width:
+        return [text]
+    pieces = []
+    for word in text.split():
+        if text_width(word) <= width:
+            pieces.append(word)
+        else:
+            pieces += _filled(word, width, joint="")
+    return _filled(pieces, width, hanging)
+
+
+def _filled(words: Iterable[str], width: int, hanging: str = "", joint: str = " ") -> list[str]:
+    lines: list[str] = []
+    for word in words:
+        if not lines:
+            lines.append(word)
+        elif text_width(longer := f"{lines[-1]}{joint}{word}") <= width:
+            lines[-1] = longer
+        else:
+            lines.append(hanging + word if text_width(hanging + word) <= width else word)
+    return lines
+
+
+def _paragraphs(texts: Sequence[str], width: int | None) -> list[str]:
+    """Wrapped between words only, so that a long word can still be copied whole."""
+    lines = []
+    for text in texts:
+        if width is None or text_width(text) <= width:
+            lines.append(text)
+        else:
+            indent = text[: len(text) - len(text.lstrip())]
+            first, *others = text.split() or [""]
+            lines += _filled([indent + first, *others], width, indent and indent + _HANGING)
+    return lines
+
+
+def text_width(text: str) -> int:
+    """In a terminal, where an East Asian character takes two columns and an accent none."""
+    if text.isascii() or text.replace("–", "").isascii():
+        return len(text)
+    # Rich is slow to load.
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _writable(text: str, encoding: str) -> str:
+    """With a plain substitute, or else an escape, for each character that the encoding lacks."""
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        plain = (c if c.encode(encoding, "ignore") else _SUBSTITUTES.get(c, c) for c in text)
+        return "".join(plain).encode(encoding, "backslashreplace").decode(encoding)
+    return text
