@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain, combinations, pairwise
@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from exactpaths.errors import Error, Limit, quoted, unknown
 from exactpaths.graphs.complexes import ComplexSearch
-from exactpaths.graphs.paths import Path, mask_of
+from exactpaths.graphs.names import Lookup, Name
+from exactpaths.graphs.paths import Path, mask_of, members
 from exactpaths.graphs.separation import Adjacency, Around, open_route, spread, trace
 
-Name = Hashable
 Edge = tuple[Name, Name]
 
 MARRIAGES = Limit(
@@ -56,6 +56,26 @@ class Graph:
         self.arrows = self._join(arrows, "->", "<-", children, parents, joined)
         if self.arrows:
             self._components  # noqa: B018, ordering them refuses a directed cycle
+
+    @classmethod
+    def from_masks(cls, vertices: Iterable[Name], masks: Sequence[int]) -> Graph:
+        """An undirected graph from symmetric `masks`. Its edges are listed only when asked for."""
+        graph = cls(vertices=vertices)
+        del graph.lines, graph.adjacency
+        graph.masks = tuple(masks)
+        return graph
+
+    @cached_property
+    def adjacency(self) -> Adjacency:
+        """The positions of each vertex's neighbours, parents and children."""
+        none = [()] * len(self.vertices)
+        return Adjacency([members(mask) for mask in self.masks], none, none)
+
+    @cached_property
+    def lines(self) -> tuple[Edge, ...]:
+        """The undirected edges, as pairs of names."""
+        names, around = self.vertices, enumerate(self.adjacency.neighbours)
+        return tuple((names[u], names[v]) for u, near in around for v in near if u < v)
 
     def _join(
         self,
@@ -154,6 +174,11 @@ class Graph:
         edges = [f"{u}--{v}" for u, v in self.lines] + [f"{u}->{v}" for u, v in self.arrows]
         alone = [str(v) for v, near in zip(self.vertices, self.adjacent, strict=True) if not near]
         return ", ".join(edges + alone)
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        """Finds vertices by what a user typed."""
+        return Lookup(self.vertices)
 
     def position(self, name: Name) -> int:
         try:

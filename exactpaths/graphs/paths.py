@@ -1,10 +1,12 @@
 """Paths of an undirected graph. Vertices are 0, 1, ... and a set of them is a bit mask."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, count, pairwise
 
 Masks = Sequence[int]
 Path = tuple[int, ...]
+
+_BITS = bytes.maketrans(b"01", b"\0\1")
 
 
 def mask_of(vertices: Iterable[int]) -> int:
@@ -15,6 +17,9 @@ def mask_of(vertices: Iterable[int]) -> int:
 
 
 def members(mask: int) -> list[int]:
+    """The vertices in a mask, in rising order."""
+    if mask.bit_count() > 5 + mask.bit_length() // 16:  # Reading every digit is then quicker.
+        return list(compress(count(), bin(mask)[:1:-1].encode().translate(_BITS)))
     found = []
     while mask:
         low = mask & -mask

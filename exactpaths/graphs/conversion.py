@@ -1,0 +1,112 @@
+"""Anything that users call a graph, as a `Graph`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from numbers import Number
+from typing import Any
+
+from exactpaths.errors import Error, quoted
+from exactpaths.graphs.edge_text import has_edge, parse_edges
+from exactpaths.graphs.families import named_graph
+from exactpaths.graphs.graph import Graph
+from exactpaths.graphs.model_strings import parse_model_string
+from exactpaths.graphs.names import Lookup, Name
+
+_FORMS = "give a Graph, pairs, an adjacency matrix, or text such as 'cycle:5' or 'a--b, b->c'"
+
+
+def as_graph(graph: Any, directed: bool = False) -> Graph:
+    """A `Graph`, a NetworkX graph, text, pairs of names, or an adjacency matrix.
+
+    Text is a family (`cycle:5`), edges (`a--b, b->c`) or a model string (`[a][b|a]`). Pairs are
+    lines, or arrows if `directed`. In a matrix, an entry whose mirror image is zero is an arrow
+    from its row to its column.
+    """
+    if isinstance(graph, Graph):
+        return graph
+    if isinstance(graph, str):
+        return _from_text(graph)
+    if hasattr(graph, "is_directed"):
+        return Graph.from_networkx(graph)
+    if hasattr(graph, "tocoo"):
+        return _from_sparse(graph.tocoo())
+    rows = _rows(graph)
+    if not _is_matrix(rows):
+        return Graph(arrows=rows) if directed else Graph(rows)
+    names, rows = _labelled(graph, rows)
+    marks = [(u, v) for u, row in enumerate(rows) for v, entry in enumerate(row) if entry != 0]
+    return from_adjacency(names, marks)
+
+
+def from_adjacency(names: Sequence[Name], marks: Iterable[tuple[int, int]]) -> Graph:
+    """From the positions of a matrix's entries that are not zero. The diagonal is ignored."""
+    marked = set(marks)
+    pairs = sorted(marked)
+    lines = [(names[u], names[v]) for u, v in pairs if u < v and (v, u) in marked]
+    arrows = [(names[u], names[v]) for u, v in pairs if (v, u) not in marked]
+    return Graph(lines, arrows, names)
+
+
+def _from_text(text: str) -> Graph:
+    text = text.strip()
+    if text.startswith("[") and text.endswith("]") and not has_edge(text):
+        return parse_model_string(text)
+    if named := named_graph(text):
+        return named
+    # One word is far more often a mistyped family or file than a graph of one vertex.
+    if len(text) > 1 and not has_edge(text) and not re.search("[,;\n]", text):
+        raise Error(
+            f"{quoted(text)} is not a graph; write a family as 'cycle:5', edges as 'a--b, b->c', "
+            "and a single vertex with a comma after it."
+        )
+    return parse_edges(text)
+
+
+def _from_sparse(matrix: Any) -> Graph:
+    size = matrix.shape[0]
+    if matrix.shape != (size, size):
+        raise Error("An adjacency matrix must be square.")
+    rows, columns = matrix.nonzero()
+    return from_adjacency(range(size), zip(rows.tolist(), columns.tolist(), strict=True))
+
+
+def _rows(graph: Any) -> list[Any]:
+    if hasattr(graph, "itertuples"):
+        return [list(row) for row in graph.itertuples(index=False)]
+    rows = graph.tolist() if hasattr(graph, "tolist") else graph
+    if isinstance(rows, dict | bytes) or not isinstance(rows, Iterable):
+        raise Error(f"{quoted(graph)} is not a graph; {_FORMS}.")
+    return [row.tolist() if hasattr(row, "tolist") else row for row in rows]
+
+
+def _is_matrix(rows: list[Any]) -> bool:
+    """Whether the rows are a square of numbers, and cannot be meant as pairs."""
+    if not rows or not all(isinstance(row, list | tuple) and len(row) == len(rows) for row in rows):
+        return False
+    entries = [entry for row in rows for entry in row]
+    if not all(isinstance(entry, Number) or hasattr(entry, "denominator") for entry in entries):
+        return False
+    if any(entry != entry for entry in entries):
+        raise Error("The adjacency matrix has a missing entry; write 0 where there is no edge.")
+    if len(rows) != 2:
+        return True
+    # Two rows of two are edges if they are tuples, or else two different edges on whole numbers.
+    if all(isinstance(row, tuple) for row in rows):
+        return False
+    one, other = map(set, rows)
+    are_edges = len(one) == len(other) == 2 and one != other
+    return not (are_edges and all(isinstance(entry, int) for entry in entries))
+
+
+def _labelled(matrix: Any, rows: list[Any]) -> tuple[Sequence[Name], list[Any]]:
+    """The names of a matrix's columns, and its rows in their order."""
+    counting = list(range(len(rows)))
+    if not hasattr(matrix, "itertuples"):
+        return getattr(matrix, "names", counting), rows
+    columns, index = list(matrix.columns), list(matrix.index)
+    if len(set(columns)) < len(columns):
+        raise Error("The adjacency matrix has two columns of one name; names must differ.")
+    if set(index) != set(columns) and counting in (index, columns):
+        return columns if index == counting else index, rows
+    row = Lookup(index, "row of the adjacency matrix for the column")
+    return columns, [rows[row.position(name)] for name in columns]

@@ -1,0 +1,71 @@
+"""Reading a graph from a list of edges, such as `a--b, b->{c d}, e`."""
+
+import re
+from itertools import pairwise, product
+
+from exactpaths.errors import Error, Limit, quoted
+from exactpaths.graphs.graph import Edge, Graph
+
+EDGES = Limit("number of edges in a typed graph", 1_000_000)
+
+_SYMBOLS = str.maketrans({"→": "->", "←": "<-", "—": "--", "↔": "<->"})
+_SIGN = re.compile(r"(<->|<--?|--?>|---?)")
+_ITEM = re.compile(r'(?:"[^"\n]*"|\{[^{}]*\}|[^,;\n])+')
+_IN_BRACES = re.compile(r'"[^"]*"|[^\s,;]+')
+# An edge with a circle for an end, as a partial ancestral graph has.
+_CIRCLE = re.compile(r"[^\s>-]\s+o-[o>-]\s|\s[<-]-o\s+[^\s<-]")
+# What is left of an edge, a brace, a quote or a list of attributes belongs to no name.
+_SYNTAX = re.compile(r'^[<>-]|[<>]$|[{}"]|\[[^][]*=')
+
+
+def has_edge(text: str) -> bool:
+    return _SIGN.search(text.translate(_SYMBOLS)) is not None
+
+
+def parse_edges(text: str) -> Graph:
+    """Items are set apart by commas, semicolons or line ends. Each is a vertex or a chain."""
+    vertices: list[str] = []
+    lines: list[Edge] = []
+    arrows: list[Edge] = []
+    for item in filter(str.strip, _ITEM.findall(text.translate(_SYMBOLS))):
+        parts = _SIGN.split(item)
+        if "<->" in parts:
+            raise Error(
+                f"{quoted(item.strip())} has the edge <->, which no chain graph has; "
+                "give the common cause a vertex of its own."
+            )
+        if _CIRCLE.search(item):
+            raise _unreadable(item)
+        groups = [_group(part.strip(), item) for part in parts[::2]]
+        vertices += [name for group in groups for name in group]
+        for (left, right), sign in zip(pairwise(groups), parts[1::2], strict=True):
+            EDGES.check(len(lines) + len(arrows) + len(left) * len(right))
+            if sign.startswith("<"):
+                arrows += product(right, left)
+            elif sign.endswith(">"):
+                arrows += product(left, right)
+            else:
+                lines += product(left, right)
+    if not vertices:
+        raise Error("The graph is empty; write it as in 'a--b, b->c, d' or 'cycle:5'.")
+    joined = {name for edge in lines + arrows for name in edge}
+    for name in vertices:
+        # An edge typed with one dash would otherwise pass for a vertex with no edges.
+        ends = [end.strip() for end in re.split("[-–>]", name)]
+        if name not in joined and len(ends) > 1 and joined.intersection(ends):
+            raise _unreadable(name)
+    return Graph(lines, arrows, vertices)
+
+
+def _group(part: str, item: str) -> list[str]:
+    """The names on one side of an edge: one, or several in braces."""
+    in_braces = part.startswith("{") and part.endswith("}")
+    words = _IN_BRACES.findall(part[1:-1]) if in_braces else [part]
+    names = [word[1:-1] if re.fullmatch('".*"', word) else word for word in words]
+    if not names or any(not name or _SYNTAX.search(name) for name in names):
+        raise _unreadable(item)
+    return names
+
+
+def _unreadable(item: str) -> Error:
+    return Error(f"Cannot read {quoted(item.strip())}; write edges as a--b or a->b.")
