@@ -6,27 +6,54 @@ from typing import TYPE_CHECKING
 from exactpaths.errors import Error, Notice, TooLarge
 from exactpaths.exact import Exact
 from exactpaths.graphs import Graph
+from exactpaths.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from exactpaths import oracle, plots, strategies
+    from exactpaths import bayes, formulas, oracle, plots, recovery, strategies
     from exactpaths.bayes import BayesianNetwork, learn
     from exactpaths.campaigns import recheck, verify
     from exactpaths.engines import assert_proved, prove
+    from exactpaths.engines.outcome import Verdict
+    from exactpaths.engines.settlement import Settlement
     from exactpaths.files import read_data, read_graph, read_model
-    from exactpaths.formulas import derive
-    from exactpaths.recovery import recover
+    from exactpaths.formulas import Formula, FormulaInN, derive
+    from exactpaths.recovery import Recovery, recover
+    from exactpaths.tables import Approximate, Estimate, Interval, Table, significant_digits
     from exactpaths.weights import Model
+    from exactpaths.weights.betweenness import Betweenness
+    from exactpaths.weights.results import Edges, Factors, NamedMatrix, Signs
+    from exactpaths.weights.terms import Decomposition, StrongestPaths, Term
+
 
 __all__ = [
+    "Approximate",
     "BayesianNetwork",
+    "Betweenness",
+    "Decomposition",
+    "Edges",
     "Error",
+    "Estimate",
     "Exact",
+    "Factors",
+    "Formula",
+    "FormulaInN",
     "Graph",
+    "Interval",
     "Model",
+    "NamedMatrix",
     "Notice",
+    "Recovery",
+    "Settlement",
+    "Signs",
+    "StrongestPaths",
+    "Table",
+    "Term",
     "TooLarge",
+    "Verdict",
     "assert_proved",
+    "bayes",
     "derive",
+    "formulas",
     "learn",
     "oracle",
     "plots",
@@ -36,35 +63,42 @@ __all__ = [
     "read_model",
     "recheck",
     "recover",
+    "recovery",
+    "significant_digits",
     "strategies",
     "verify",
 ]
 
 # Each part loads on first use, so that importing the package is quick.
-_PARTS = {
+_MODULES = ("bayes", "formulas", "oracle", "plots", "recovery", "strategies")
+_NAMES = {
     "bayes": ("BayesianNetwork", "learn"),
     "campaigns": ("recheck", "verify"),
     "engines": ("assert_proved", "prove"),
+    "engines.outcome": ("Verdict",),
+    "engines.settlement": ("Settlement",),
     "files": ("read_data", "read_graph", "read_model"),
-    "formulas": ("derive",),
-    "oracle": (),
-    "plots": (),
-    "recovery": ("recover",),
-    "strategies": (),
+    "formulas": ("Formula", "FormulaInN", "derive"),
+    "recovery": ("Recovery", "recover"),
+    "tables": ("Approximate", "Estimate", "Interval", "Table", "significant_digits"),
     "weights": ("Model",),
+    "weights.betweenness": ("Betweenness",),
+    "weights.results": ("Edges", "Factors", "NamedMatrix", "Signs"),
+    "weights.terms": ("Decomposition", "StrongestPaths", "Term"),
 }
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]
 
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        for part, names in _PARTS.items():
-            if name == part or name in names:
-                module = import_module(f"{__name__}.{part}")
-                globals()[name] = module if name == part else getattr(module, name)
+        if name in _MODULES:
+            return import_module(f"{__name__}.{name}")
+        for part, names in _NAMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"{__name__}.{part}"), name)
                 return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

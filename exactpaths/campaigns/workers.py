@@ -2,24 +2,32 @@
 
 import multiprocessing
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from types import ModuleType
 from typing import Any, TypeVar
 
+from exactpaths.campaigns.cluster import connected
 from exactpaths.errors import Error
+from exactpaths.version import __version__
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 _TRIES = 3
+_MOST_ON_WINDOWS = 61
+_BROKEN = "The workers can no longer be reached; a run with a journal goes on where it stopped."
 
 
 @dataclass(frozen=True)
 class Lost:
+    """In place of the result of a task that failed each time it was tried."""
+
     reason: str
 
 
@@ -58,14 +66,22 @@ class Workers:
         try:
             return self._executor.submit(work, task)
         except BrokenExecutor:
-            raise Error("The executor is broken; run again with the same journal.") from None
+            raise Error(_BROKEN) from None
 
     def _result(
         self, work: Callable[[Task], Result], task: Task, future: Future[Result]
     ) -> Result | Lost:
         # A death fails every task of a pool, so only repeated failures are this task's own.
         for tries in range(1, _TRIES + 1):
-            failure = future.exception()
+            try:
+                failure = future.exception()
+            except CancelledError:  # As Dask does when its scheduler dies.
+                raise Error(_BROKEN) from None
+            if isinstance(failure, ImportError):
+                raise Error(
+                    f"A worker cannot run exactpaths {__version__} ({failure}); "
+                    "install the same release on every worker."
+                )
             if failure is None or isinstance(failure, Error):
                 return future.result()
             if tries < _TRIES:
@@ -80,33 +96,33 @@ def workers(jobs: int, cluster: str | Executor | None) -> Iterator[Workers]:
         if isinstance(cluster, Executor):
             yield Workers(lambda: cluster, jobs)
         elif cluster is not None:
-            client = stack.enter_context(_dask(cluster))
-            # Without pure=False a retry would be given the result of the failed call.
-            threads = max(jobs, sum(client.nthreads().values()))
-            yield Workers(lambda: client.get_executor(pure=False), threads)
+            dask = stack.enter_context(connected(cluster))
+            yield Workers(lambda: dask, max(jobs, dask.threads))
         else:
 
             def pool() -> Executor:
                 stack.close()
-                return stack.enter_context(ProcessPoolExecutor(jobs, initializer=_follow_parent))
+                return stack.enter_context(_Processes(jobs))
 
             yield Workers(pool if jobs > 1 else None, jobs)
 
 
-def _dask(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise Error(
-            'A cluster needs Dask; install the extra, as in pip install ".[cluster]".'
-        ) from None
-    try:
-        # An empty address would start a cluster, with a dashboard open to the network.
-        if not isinstance(address, str) or not address.strip():
-            raise ValueError
-        return Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError):
-        raise Error(f"No Dask scheduler answers at {address!r}.") from None
+class _Processes(ProcessPoolExecutor):
+    """Processes that end with their parent and do not run the user's script again."""
+
+    def __init__(self, jobs: int) -> None:
+        count = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
+        super().__init__(count, initializer=_follow_parent)
+
+    def submit(self, work: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+        # Workers start here, and unless they are forked they import `__main__`. No task needs it,
+        # and a script without a `__main__` guard would start its own workers in each of them.
+        script = sys.modules["__main__"]
+        sys.modules["__main__"] = ModuleType("__main__")
+        try:
+            return super().submit(work, *args, **kwargs)
+        finally:
+            sys.modules["__main__"] = script
 
 
 def _follow_parent() -> None:

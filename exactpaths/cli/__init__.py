@@ -5,18 +5,19 @@ import os
 import signal
 import sys
 import warnings
+from typing import Annotated
 
 import typer
 
 from exactpaths.cli import derive, learn, networks, oracle, proofs, separation
 from exactpaths.errors import Error, Notice
+from exactpaths.version import __version__
 
 # As a shell reports a program that SIGPIPE ended.
 CLOSED_PIPE = 141
 
 app = typer.Typer(
-    help="Exact path weights, proofs and counterexamples for Gaussian graphical models.",
-    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -25,14 +26,36 @@ for module in (proofs, networks, derive, oracle, separation, learn):
     app.add_typer(module.commands)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"exactpaths {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Exact path weights, proofs and counterexamples for Gaussian graphical models."""
+
+
+def _tell(text: object) -> None:
+    from exactpaths.tables import for_terminal
+
+    print(for_terminal(str(text)), file=sys.stderr)
+
+
 def run(arguments: list[str] | None = None) -> None:
     with warnings.catch_warnings():
         warnings.simplefilter("default", Notice)
-        warnings.showwarning = lambda message, *_, **__: print(f"Note: {message}", file=sys.stderr)
+        warnings.showwarning = lambda message, *_, **__: _tell(f"Note: {message}")
         try:
-            app(arguments, prog_name="exactpaths")
+            # On Windows, Click would expand "diet-*" and "K[A] * 2" as patterns of file names.
+            app(arguments, prog_name="exactpaths", windows_expand_args=False)
         except Error as error:
-            print(error, file=sys.stderr)
+            _tell(error)
             sys.exit(2)
         except MemoryError:
             print("The memory has run out; ask for less.", file=sys.stderr)
@@ -44,6 +67,11 @@ def main() -> None:
     # program under test, which the terminal's Ctrl-C does not reach.
     if sys.argv[1:2] != ["oracle"]:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.stderr is None:  # Closed, so that `print` would put notices among the results.
+        sys.stderr = io.StringIO()
+    if sys.stdout is None:
+        _tell("Cannot go on: standard output is closed.")
+        sys.exit(2)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -6,8 +6,13 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
+import typer.core
+
+import exactpaths as ep
+from exactpaths import cli
 
 pty = pytest.importorskip("pty")
 COMMAND = [sys.executable, "-m", "exactpaths"]
@@ -63,3 +68,33 @@ def test_ctrl_c_stops_the_program_that_the_oracle_runs(tmp_path):
         assert process.stderr.read().strip() == b""
     with pytest.raises(ProcessLookupError):
         os.kill(int(started[0]), 0)
+
+
+def test_closed_streams_give_no_traceback():
+    def closing(stream):
+        asked = [*COMMAND, "paths", "diet-men", "--measure", "none"]
+        return subprocess.run(asked, capture_output=True, preexec_fn=lambda: os.close(stream))
+
+    assert closing(1).stderr == b"Cannot go on: standard output is closed.\n"
+    assert (closing(2).returncode, closing(2).stdout) == (2, b"")
+
+
+def test_the_version(run):
+    assert run("--version").out == f"exactpaths {ep.__version__}\n"
+
+
+def test_a_shell_completes_commands():
+    typed = {"_EXACTPATHS_COMPLETE": "complete_bash", "COMP_WORDS": "x betw", "COMP_CWORD": "1"}
+    done = subprocess.run(COMMAND, env=os.environ | typed, capture_output=True, text=True)
+    assert done.stdout.split() == ["betweenness"]
+
+
+def test_windows_does_not_take_arguments_for_patterns_of_files(tmp_path, monkeypatch, capsys):
+    (tmp_path / "hadamard-notes.txt").touch()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["exactpaths", "verify", "hadamard-*"])
+    monkeypatch.setattr(typer.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    with pytest.raises(SystemExit) as stop:
+        cli.run()
+    assert not stop.value.code
+    assert "hadamard-chain" in capsys.readouterr().out

@@ -1,0 +1,71 @@
+"""A Dask cluster as an executor."""
+
+import pickle
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
+from typing import Any, ParamSpec, TypeVar
+
+from exactpaths.errors import Error, notice
+from exactpaths.version import __version__
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_CONNECT_SECONDS = 10
+
+
+class Cluster(Executor):
+    """Runs each task only on a worker that has this release, whenever that worker joined."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        # Without pure=False a retry would be given the result of the failed call.
+        self._executor: Executor = client.get_executor(pure=False)
+        self.threads: int = sum(client.nthreads().values())
+
+    def submit(
+        self,
+        work: Callable[Arguments, Result],
+        /,
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Future[Result]:
+        if self._client.status != "running":
+            raise BrokenExecutor
+        call, release = pickle.dumps((work, args, kwargs)), __version__
+
+        # Dask sends a local function as code, so it runs even where another release is installed.
+        def checked() -> Any:
+            import exactpaths
+
+            theirs = getattr(exactpaths, "__version__", "0.1.0")
+            if theirs != release:
+                raise ImportError(f"it has release {theirs}")
+            work, args, kwargs = pickle.loads(call)
+            return work(*args, **kwargs)
+
+        return self._executor.submit(checked)
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Cluster]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise Error(
+            'A cluster needs Dask; install the extra, as in pip install ".[cluster]".'
+        ) from None
+    silent = Error(f"No Dask scheduler answers at {address!r}.")
+    # An empty address would start a cluster, with a dashboard open to the network.
+    if not isinstance(address, str) or not address.strip():
+        raise silent
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise silent from None
+    with client:
+        cluster = Cluster(client)
+        if not cluster.threads:
+            notice(f"The scheduler at {address} has no worker yet; the work starts when one joins.")
+        yield cluster

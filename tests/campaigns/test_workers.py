@@ -1,0 +1,102 @@
+"""Work in other processes: however they are started, and when a cluster lets us down."""
+
+import json
+import multiprocessing
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pytest
+
+import exactpaths as ep
+from exactpaths.campaigns import cluster, workers
+
+distributed = pytest.importorskip("distributed")
+CLAIMS = ["residual-variance", "weight-sign"]
+LOOPBACK = "127.0.0.1"
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_a_script_needs_no_main_guard(method, tmp_path):
+    (tmp_path / "script.py").write_text(
+        "import multiprocessing, exactpaths as ep\n"
+        f"multiprocessing.set_start_method({method!r})\n"
+        f"print(*[entry.verdict for entry in ep.verify({CLAIMS}, jobs=2)])\n"
+    )
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("proved proved\n", "")
+
+
+def test_windows_gets_no_more_processes_than_it_can_wait_for(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    with workers.workers(100, None) as pool:
+        monkeypatch.undo()
+        assert pool._executor._max_workers == 61
+
+
+@contextmanager
+def local_cluster(count):
+    with distributed.LocalCluster(
+        n_workers=count,
+        threads_per_worker=1,
+        host=LOOPBACK,
+        dashboard_address=None,
+        worker_dashboard_address=f"{LOOPBACK}:0",
+        scheduler_kwargs={"dashboard": False, "dashboard_address": f"{LOOPBACK}:0"},
+    ) as started:
+        yield started
+
+
+def test_a_cluster_without_workers_is_announced_and_awaited():
+    with local_cluster(0) as empty, pytest.warns(ep.Notice, match="no worker yet"):
+        with workers.workers(1, empty.scheduler_address) as pool:
+            empty.scale(1)
+            assert list(pool.map(abs, [-1, -2])) == [(-1, 1), (-2, 2)]
+
+
+def test_a_worker_with_another_release_is_refused(monkeypatch):
+    monkeypatch.setattr(cluster, "__version__", "9.9")
+    with (
+        local_cluster(1) as other,
+        pytest.raises(ep.Error, match=f"it has release {ep.__version__}"),
+    ):
+        ep.verify(CLAIMS, cluster=other.scheduler_address)
+
+
+@contextmanager
+def running(*arguments, **options):
+    with subprocess.Popen([sys.executable, "-m", *map(str, arguments)], **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def test_the_death_of_the_scheduler_leaves_one_sentence_and_the_journal(tmp_path):
+    card, journal = tmp_path / "scheduler.json", tmp_path / "journal.jsonl"
+    private = ["--host", LOOPBACK, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0"]
+    campaign = ["verify", *CLAIMS, "--graphs", "random:5:0.5", "--instances", 1_000_000]
+    scheduling = ["dask", "scheduler", *private, "--port", 0, "--scheduler-file", card]
+    with running(*scheduling) as scheduler:
+        wait_until(lambda: card.exists() and card.read_text().endswith("}"))
+        address = json.loads(card.read_text())["address"]
+        options = ["--journal", journal, "--cluster", address]
+        with (
+            running("dask", "worker", address, *private, "--no-nanny", "--nthreads", 1),
+            running("exactpaths", *campaign, *options, stderr=subprocess.PIPE, text=True) as ours,
+        ):
+            wait_until(lambda: journal.exists() and journal.read_text().count("\n") > 2)
+            scheduler.kill()
+            said = ours.communicate(timeout=120)[1]
+    assert ours.returncode == 2
+    (sentence,) = [line for line in said.splitlines() if "no worker yet" not in line]
+    assert "can no longer be reached" in sentence
+    assert all(json.loads(line) for line in journal.read_text().splitlines())
