@@ -12,9 +12,8 @@ from typing import Any
 
 from exactpaths.errors import Error, Limit, quoted, whole_number
 from exactpaths.files import graph6_stream
-from exactpaths.graphs import Graph
+from exactpaths.graphs import Graph, as_graph
 from exactpaths.instances import graphs
-from exactpaths.instances.families import as_graph
 
 VERTICES = Limit("number of vertices in a graph of a campaign", 40)
 BATCH = 25

@@ -71,7 +71,8 @@ def settle(
         return _refuted(statement, found.counterexample, found.instances)
     instances, tried = found.instances, found.tried
 
-    proof = None if axiom_stated(statement) else find_proof(statement, deadline)
+    provable = statement.on == "undirected" and not axiom_stated(statement)
+    proof = find_proof(statement, deadline) if provable else None
     if not instances or (hard and proof is None):
         found = hunt(statement, seed, deadline)
         instances, tried = instances + found.instances, tried + found.tried

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
+from exactpaths.budget import Budget
 from exactpaths.errors import Limit
 from exactpaths.exact import Exact, rational
 from exactpaths.graphs.paths import is_path
 from exactpaths.kernel.rules import require
-from exactpaths.language import Arithmetic, Evaluator, Instance, Statement, Term
-from exactpaths.language.instance import Value
-from exactpaths.language.meaning import Assignment
-from exactpaths.language.parser import EXPONENT
-from exactpaths.language.syntax import PATH, VERTEX
+from exactpaths.language.directed import parameters_of
+from exactpaths.language.instance import Instance, Value
+from exactpaths.language.matrix import Arithmetic, Rows
+from exactpaths.language.meaning import Assignment, Evaluator
+from exactpaths.language.syntax import PATH, VERTEX, Statement, Term
 
 VERTICES = Limit("number of vertices in a counterexample", 64)
 BITS = Limit("number of bits in a counterexample's matrix", 200_000)
@@ -21,43 +22,39 @@ LOOP_TERMS = Limit("number of terms in the loops of a counterexample", 300_000)
 
 
 class _Counted(Evaluator):
-    """Keeps a certificate from asking for endless work."""
+    """Keeps a certificate from asking for endless work. Long numbers are paid for beforehand."""
 
-    terms = squares = 0
+    def __init__(self, instance: Instance) -> None:
+        super().__init__(Arithmetic(), instance.graph, instance.precision, instance.delta)
+        self.terms, self.lengths = Budget(LOOP_TERMS), Budget(LENGTHS)
 
-    def scopes(self, loop: Term, assignment: Assignment) -> Iterator[Assignment]:
-        for scope in super().scopes(loop, assignment):
-            self.terms += 1
-            LOOP_TERMS.check(self.terms)
-            yield scope
+    def _elements(self, over: Term, assignment: Assignment) -> Iterator[tuple[Any, ...]]:
+        for element in super()._elements(over, assignment):
+            self.terms.charge(1)
+            yield element
 
-    def _charge(self, bits: int) -> None:
-        self.squares += (bits // 1000) ** 2
-        LENGTHS.check(self.squares)
+    def _pay(self, bits: int) -> None:
+        self.lengths.charge((bits // 1000) ** 2)
 
     def value(self, term: Term, assignment: Assignment) -> Any:
-        if term.op == "prod":
-            product = Exact(1)
-            for scope in self.scopes(term, assignment):
-                product *= self.value(term.args[1], scope)
-                self._charge(product.bit_length())
-            return product
         value = super().value(term, assignment)
         if isinstance(value, Exact):
-            self._charge(value.bit_length())
+            self._pay(value.bit_length())
         return value
 
-    def _power(self, base: Exact, exponent: Exact) -> Any:
-        power, terms = abs(int(exponent)), len(base.terms())
-        if power <= EXPONENT.most:
-            self._charge(base.bit_length() * power * min(2**terms, terms**power))
-        return super()._power(base, exponent)
+    def _multiply(self, a: Exact, b: Exact) -> Exact:
+        self._pay(a.bit_length() + b.bit_length())
+        return a * b
+
+    def _raised(self, base: Exact, power: int) -> Exact:
+        terms = len(base.terms())
+        self._pay(base.bit_length() * power * min(2**terms, terms**power))
+        return base**power
 
 
 def check_counterexample(statement: Statement, data: Any) -> Instance:
     instance = _instance(statement, data)
-    evaluator = _Counted(Arithmetic(), instance.graph, instance.precision, instance.delta)
-    holds = evaluator.holds(statement, instance.assignment)
+    holds = _Counted(instance).holds(statement, instance.assignment)
     require(holds is not None, "the instance breaks a hypothesis or leaves a term undefined")
     require(not holds, "the statement is true of the instance")
     return instance
@@ -74,18 +71,14 @@ def _instance(statement: Statement, data: Any) -> Instance:
         return tuple(listed)
 
     edges = {(min(u, v), max(u, v)) for u, v in map(vertices, data["edges"])}
+    arrows = {(u, v) for u, v in map(vertices, data.get("arrows", []))}
+    require(statement.on != "undirected" or not arrows, "an undirected graph has no arrows")
+    require(statement.on != "dag" or not edges, "a DAG has no lines")
     K = tuple(tuple(map(rational, row)) for row in data["precision"])
     delta = tuple(map(rational, data["delta"]))
     require({len(K), *map(len, K)} == {size}, "the matrix has the wrong shape")
     require(len(delta) == size and all(delta), "delta is not a non-zero number for each vertex")
     BITS.check(sum((x.numerator * x.denominator).bit_length() for row in (*K, delta) for x in row))
-    for u, v in combinations(range(size), 2):
-        require(K[u][v] == K[v][u], "the matrix is not symmetric")
-        require(not K[u][v] or (u, v) in edges, "the matrix is not zero off the edges")
-    rows: Any = K
-    while rows:
-        require(rows[0][0] > 0, "the matrix is not positive definite")
-        rows = Arithmetic().schur(rows, 1)
 
     given = data["assignment"]
     require(set(given) == set(statement.variables), "the variables are not the statement's")
@@ -96,12 +89,24 @@ def _instance(statement: Statement, data: Any) -> Instance:
     for word, sort in statement.variables.items():
         if sort is not VERTEX:
             assignment[word] = (tuple if sort is PATH else frozenset)(vertices(given[word]))
-    instance = Instance(tuple(sorted(edges)), K, delta, assignment)
+    instance = Instance(tuple(sorted(edges)), K, delta, assignment, tuple(sorted(arrows)))
+    _check_model(instance)
     if "pi" in given:
         path = given["pi"]
-        joins = is_path(instance.graph.masks, path) and [path[0], path[-1]] == [
-            given["x"],
-            given["y"],
-        ]
-        require(joins, "pi is not a path from x to y")
+        joins_ends = (path[0], path[-1]) == (given["x"], given["y"])
+        require(joins_ends and is_path(instance.graph.masks, path), "pi is not a path from x to y")
     return instance
+
+
+def _check_model(instance: Instance) -> None:
+    """Require K to be the concentration matrix of a Gaussian model of the graph."""
+    K, pairs = instance.precision, list(combinations(range(instance.size), 2))
+    require(all(K[u][v] == K[v][u] for u, v in pairs), "the matrix is not symmetric")
+    rows: Rows = K
+    while rows:
+        require(rows[0][0] > 0, "the matrix is not positive definite")
+        rows = Arithmetic().schur(rows, 1)
+    parameters = parameters_of(Arithmetic(), instance.graph, K)
+    apart = [(u, v) for u, v in pairs if v not in instance.graph.adjacent[u]]
+    cause = "is no model of the graph" if instance.arrows else "is not zero off the edges"
+    require(not any(parameters[u][v] for u, v in apart), f"the matrix {cause}")

@@ -3,11 +3,24 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from exactpaths.language.syntax import CONDITION, LOOPS, NUMBER, SET, Statement, Term, name
+from exactpaths.language.syntax import (
+    CONDITION,
+    EMPTY,
+    LOOPS,
+    NUMBER,
+    SET,
+    Statement,
+    Term,
+    V,
+    complement,
+    index,
+    name,
+    visited,
+)
+
+__all__ = ["EMPTY", "ZERO", "V", "complement", "conditions", "needs"]
 
 ZERO = Term("number", NUMBER, value=Fraction(0))
-EMPTY = Term("set", SET)
-V = name("V")
 
 
 def conditions(statement: Statement) -> list[Term]:
@@ -37,16 +50,21 @@ def needs(term: Term) -> Iterator[Term]:
         case "submatrix" | "given", (M, A):
             yield from _within(A, M)
         case "entry" | "partial", (M, u, v):
-            if _index(M) != V:
-                yield from (Term("in", CONDITION, (end, _index(M))) for end in (u, v))
-        case "weight", (_, M):
-            yield from _within(name("P"), M)
+            if index(M) != V:
+                yield from (Term("in", CONDITION, (end, index(M))) for end in (u, v))
+        case "weight", (path, M):
+            yield from _within(visited(path), M)
+        case "subpath", (path, u, v):
+            yield from (Term("in", CONDITION, (end, visited(path))) for end in (u, v))
+            yield Term("!=", CONDITION, (u, v))
         case "IF" | "uncorrelated", (A, B, M):
             yield from _disjoint(A, B)
             yield from _within(Term("|", SET, (A, B)), M)
         case "separated", (A, B, C):
             for pair in ((A, B), (A, C), (B, C)):
                 yield from _disjoint(*pair)
+        case "distance", ends:
+            yield Term("connected", CONDITION, ends)
         case "/", (_, below) if not _is_positive(below):
             yield Term("!=", CONDITION, (below, ZERO))
         case "**", (base, Term(op="neg", args=(Term(op="number", value=size),))) if size:
@@ -56,22 +74,9 @@ def needs(term: Term) -> Iterator[Term]:
             yield Term(">=", CONDITION, (inside, ZERO))
 
 
-def complement(A: Term) -> Term:
-    return A.args[0] if A.op == "~" else Term("~", SET, (A,))
-
-
-def _index(M: Term) -> Term:
-    if M.op in ("name", "submatrix"):
-        return M.args[1] if M.args else V
-    inner = _index(M.args[0])
-    if M.op != "given":
-        return inner
-    return complement(M.args[1]) if inner == V else Term("without", SET, (inner, M.args[1]))
-
-
 def _within(A: Term, M: Term) -> Iterator[Term]:
-    if _index(M) not in (V, A):
-        yield Term("<=", CONDITION, (A, _index(M)))
+    if index(M) not in (V, A):
+        yield Term("<=", CONDITION, (A, index(M)))
 
 
 def _disjoint(A: Term, B: Term) -> Iterator[Term]:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
-from itertools import combinations, islice, pairwise
-from typing import Any
+from itertools import chain, combinations, islice, pairwise
+from typing import Any, TypeVar
 
-from exactpaths.errors import Error, Limit, unknown
-from exactpaths.graphs import Graph
+from exactpaths.errors import Error, Limit, TooLarge
+from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import (
     Path,
     balance,
@@ -20,14 +20,18 @@ from exactpaths.graphs.paths import (
     mask_of,
     simple_paths,
 )
+from exactpaths.graphs.separation import Around, open_route, spread, trace
+from exactpaths.language import directed
 from exactpaths.language.matrix import Arithmetic, Entry, Matrix, Number, Rows, Undefined
 from exactpaths.language.parser import EXPONENT
 from exactpaths.language.syntax import COMPARISONS, LOOPS, MATRIX, NUMBER, Statement, Term
 
 Assignment = Mapping[str, Any]
 Vertices = frozenset[int]
+Item = TypeVar("Item")
 
-PATHS = Limit("number of paths in one loop", 200_000)
+PATHS = Limit("number of paths or treks in one loop", 200_000)
+SUBSETS = Limit("number of subsets in one loop", 65_536, "take subsets of a smaller set")
 ORDER: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -37,13 +41,46 @@ ORDER: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
 }
 
+# Operations that mean the same in every arithmetic and on every graph.
+_FIXED: dict[str, Callable[..., Any]] = {
+    "neg": operator.neg,
+    "|": operator.or_,
+    "&": operator.and_,
+    "without": operator.sub,
+    "set": lambda *vertices: frozenset(vertices),
+    "in": lambda v, A: v in A,
+    "and": lambda *parts: all(parts),
+    "or": lambda *parts: any(parts),
+    "not": operator.not_,
+    "iff": operator.eq,
+    "implies": lambda premise, conclusion: conclusion or not premise,
+    "submatrix": lambda M, A: M.submatrix(A),
+    "entry": lambda M, u, v: M.entry(u, v),
+    "partial": lambda M, u, v: M.partial(u, v),
+    "given": lambda M, B: M.given(B),
+    **{op: operator.attrgetter(op) for op in ("det", "inv", "corr", "inflated")},
+}
+# Every other operation `op` is the method `_op` of the evaluator, or the one named here.
+_METHODS = {
+    "+": "_add",
+    "-": "_subtract",
+    "*": "_multiply",
+    "/": "_divide",
+    "**": "_power",
+    "~": "_complement",
+    "IF": "_inflation_factor",
+}
+
 
 class Evaluator:
     """One model, on which terms are evaluated under any assignment.
 
     Vertices are positions in the graph, and `precision` and `delta` hold the arithmetic's entries.
-    Nothing short-circuits: one undefined term raises `Undefined`.
+    Nothing short-circuits: one undefined term raises `Undefined`. To compute an operation in
+    another way, a subclass overrides its method.
     """
+
+    most_paths = PATHS
 
     def __init__(
         self, arithmetic: Arithmetic, graph: Graph, precision: Rows, delta: Sequence[Entry] = ()
@@ -52,6 +89,7 @@ class Evaluator:
         self.V = frozenset(range(len(precision)))
         self.K = Matrix(arithmetic, range(len(precision)), precision)
         self._paths: dict[tuple[int, int, Vertices], list[Path]] = {}
+        self._effects: dict[int, dict[int, Number]] = {}
 
     def holds(self, statement: Statement, assignment: Assignment) -> bool | None:
         """The truth of the conclusion; None if a hypothesis fails or a term is undefined."""
@@ -73,9 +111,11 @@ class Evaluator:
         if op in LOOPS:
             return self._loop(term, assignment)
         values = [self.value(arg, assignment) for arg in term.args]
+        if op in _FIXED:
+            return _FIXED[op](*values)
         if op in COMPARISONS:
             return self._compare(term, *values)
-        return _PLAIN[op](*values) if op in _PLAIN else _WITH_MODEL[op](self, *values)
+        return getattr(self, _METHODS.get(op) or f"_{op}")(*values)
 
     def constant(self, value: Fraction | int) -> Number:
         return self.arithmetic.number(self.arithmetic.entry(value))
@@ -94,44 +134,75 @@ class Evaluator:
                 return frozenset(assignment["pi"])
         return assignment[word]
 
-    @cached_property
-    def _spelled(self) -> dict[str, int]:
-        return {str(name): v for v, name in enumerate(self.graph.vertices)}
+    def _actual(self, name: Name) -> int:
+        return self.graph.lookup.position(name)
 
-    def _actual(self, name: object) -> int:
-        if str(name) not in self._spelled:
-            raise unknown("vertex", name, self.graph.vertices)
-        return self._spelled[str(name)]
+    def _letter(self) -> Number:
+        raise Error('A letter has no value here; write actual vertices, such as 0 or "a".')
+
+    # Loops
 
     def paths(self, x: int, y: int, inside: Vertices) -> list[Path]:
         if (x, y, inside) not in self._paths:
             every = simple_paths(self.graph.masks, x, y, mask_of(inside))
-            found = list(islice(every, PATHS.most + 1))
-            PATHS.check(len(found))
-            self._paths[x, y, inside] = found
+            self._paths[x, y, inside] = self._listed(every)
         return self._paths[x, y, inside]
+
+    def _listed(self, routes: Iterator[Item]) -> list[Item]:
+        """The paths or treks of one loop, if there are not too many."""
+        limit = self.most_paths
+        found = list(islice(routes, limit.most + 1))
+        if len(found) > limit.most:
+            cure = f"; {limit.cure}" if limit.cure else ""
+            raise TooLarge(f"The {limit.what} is over the limit of {limit.most:,}{cure}.")
+        return found
+
+    def _elements(self, over: Term, assignment: Assignment) -> Iterable[tuple[Any, ...]]:
+        """The values that a range gives to the names that it binds."""
+        args = [self.value(arg, assignment) for arg in over.args]
+        match over.op:
+            case "edges":
+                return pairwise(args[0])
+            case "graph_edges":
+                lines, _, children = self.graph.adjacency
+                ends = [(u, v) for u in self.V for v in lines[u] if u < v]
+                return sorted(ends + [(u, v) for u in self.V for v in children[u]])
+            case "paths":
+                return zip(self.paths(*args))
+            case "treks":
+                return zip(self._listed(directed.treks(self.graph, *args)))
+            case "subsets":
+                A = sorted(args[0])
+                SUBSETS.check(2 ** len(A))
+                return zip(map(frozenset, chain(*(combinations(A, k) for k in range(len(A) + 1)))))
+        return zip(sorted(args[0]))
 
     def scopes(self, loop: Term, assignment: Assignment) -> Iterator[Assignment]:
         """The assignments under which a loop's body is evaluated."""
         over, _, *only = loop.args
-        args = [self.value(arg, assignment) for arg in over.args]
-        items: Any
-        if over.op == "edges":
-            items = pairwise(args[0])
-        else:
-            items = zip(self.paths(*args) if over.op == "paths" else sorted(args[0]))
-        for item in items:
-            scope = {**assignment, **dict(zip(over.value, item, strict=True))}
+        for element in self._elements(over, assignment):
+            scope = {**assignment, **dict(zip(over.value, element, strict=True))}
             if not only or self.value(only[0], scope):
                 yield scope
 
     def _loop(self, loop: Term, assignment: Assignment) -> Any:
-        terms = (self.value(loop.args[1], scope) for scope in self.scopes(loop, assignment))
+        terms = [self.value(loop.args[1], scope) for scope in self.scopes(loop, assignment)]
         if loop.op == "sum":
-            return in_pairs(operator.add, [self.constant(0), *terms])
+            return self._sum(terms)
         if loop.op == "prod":
-            return reduce(operator.mul, terms, self.constant(1))
-        return (all if loop.op == "all" else any)(list(terms))
+            return self._product(terms)
+        return all(terms) if loop.op == "all" else any(terms)
+
+    def _sum(self, terms: list[Number]) -> Number:
+        """Added in pairs: one by one, terms that grow would take quadratic time."""
+        while len(terms) > 1:
+            terms = [reduce(self._add, terms[i : i + 2]) for i in range(0, len(terms), 2)]
+        return terms[0] if terms else self.constant(0)
+
+    def _product(self, factors: Iterable[Number]) -> Number:
+        return reduce(self._multiply, factors, self.constant(1))
+
+    # Numbers
 
     def _compare(self, term: Term, left: Any, right: Any) -> bool:
         sort = term.args[0].sort
@@ -145,8 +216,17 @@ class Evaluator:
         if sort is not NUMBER:
             return ORDER[term.op](left, right)
         if term.op in ("==", "!="):
-            return ORDER[term.op](self.arithmetic.is_zero(left - right), True)
-        return ORDER[term.op](self.arithmetic.sign(left - right), 0)
+            return ORDER[term.op](self.arithmetic.is_zero(self._subtract(left, right)), True)
+        return ORDER[term.op](self.arithmetic.sign(self._subtract(left, right)), 0)
+
+    def _add(self, a: Number, b: Number) -> Number:
+        return a + b
+
+    def _subtract(self, a: Number, b: Number) -> Number:
+        return self._add(a, -b)
+
+    def _multiply(self, a: Number, b: Number) -> Number:
+        return a * b
 
     def _divide(self, above: Number, below: Number) -> Number:
         if self.arithmetic.is_zero(below):
@@ -158,96 +238,165 @@ class Evaluator:
         if power is None:
             raise Error("An exponent must be an integer; write sqrt(...) for a root.")
         EXPONENT.check(abs(power))
-        return base**power if power >= 0 else self._divide(self.constant(1), base**-power)
+        raised = self._raised(base, abs(power))
+        return raised if power >= 0 else self._divide(self.constant(1), raised)
+
+    def _raised(self, base: Number, power: int) -> Number:
+        return base**power
 
     def _sqrt(self, number: Number) -> Number:
         if self.arithmetic.sign(number) < 0:
             raise Undefined("the root of a negative number")
         return self.arithmetic.sqrt(number)
 
+    def _abs(self, number: Number) -> Number:
+        return -number if self.arithmetic.sign(number) < 0 else number
+
+    def _sign(self, number: Number) -> Number:
+        return self.constant(self.arithmetic.sign(number))
+
+    def _min(self, a: Number, b: Number) -> Number:
+        return a if self._is_below(a, b) else b
+
+    def _max(self, a: Number, b: Number) -> Number:
+        return b if self._is_below(a, b) else a
+
+    def _is_below(self, a: Number, b: Number) -> bool:
+        return self.arithmetic.sign(self._subtract(a, b)) < 0
+
+    # Matrices
+
+    def _delta(self, v: int) -> Number:
+        return self.arithmetic.number(self.delta[v])
+
+    def _scaled(self, M: Matrix) -> Matrix:
+        return M.scaled(self.delta)
+
+    def _weight(self, path: Path, M: Matrix) -> Number:
+        return M.weight(path)
+
+    def _inflation_factor(self, A: Vertices, B: Vertices, M: Matrix) -> Number:
+        _require_disjoint(A, B)
+        return M.submatrix(A).det * M.submatrix(B).det / M.submatrix(A | B).det
+
     def _phi(self, path: Path) -> Number:
         phi = self.K.corr.submatrix(self.V.difference(path)).det
         return reduce(operator.mul, (self.K.inv.partial(u, v) for u, v in pairwise(path)), phi)
 
-    def _signs(self, K: Matrix) -> list[tuple[int, int, int]]:
+    def _partial_signs(self, K: Matrix) -> list[tuple[int, int, int]]:
         """The sign of each non-zero partial correlation of a concentration matrix."""
         pairs = combinations(K.index, 2)
         return [(u, v, -s) for u, v in pairs if (s := self.arithmetic.sign(K.entry(u, v)))]
 
-    def _separated(self, *sets: Vertices) -> bool:
-        _disjoint(*sets)
-        return self.graph.separated(*([self.graph.vertices[v] for v in each] for each in sets))
+    def _mtp2(self, K: Matrix) -> bool:
+        return all(sign > 0 for *_, sign in self._partial_signs(K))
+
+    def _signed_mtp2(self, K: Matrix) -> bool:
+        return not balance(len(self.V), self._partial_signs(K))[1]
+
+    def _diagonal(self, M: Matrix) -> bool:
+        return all(self.arithmetic.is_zero(M.entry(u, v)) for u, v in combinations(M.index, 2))
 
     def _uncorrelated(self, A: Vertices, B: Vertices, M: Matrix) -> bool:
-        _disjoint(A, B)
+        _require_disjoint(A, B)
         M.places(A | B)
         return all(self.arithmetic.is_zero(M.entry(u, v)) for u in A for v in B)
 
+    # The graph
 
-def in_pairs(add: Callable[[Number, Number], Number], terms: list[Number]) -> Number:
-    """The sum of at least one term. One by one, terms that grow would take quadratic time."""
-    while len(terms) > 1:
-        terms = [reduce(add, terms[i : i + 2]) for i in range(0, len(terms), 2)]
-    return terms[0]
+    def _complement(self, A: Vertices) -> Vertices:
+        return self.V - A
+
+    def _size(self, A: Vertices) -> Number:
+        return self.constant(len(A))
+
+    def _path(self, *vertices: int) -> Path:
+        return self.graph.path(self.graph.names(vertices))
+
+    def _visited(self, path: Path) -> Vertices:
+        return frozenset(path)
+
+    def _subpath(self, path: Path, u: int, v: int) -> Path:
+        if u == v or u not in path or v not in path:
+            raise Undefined("the ends of a subpath are not two vertices of the path")
+        i, j = path.index(u), path.index(v)
+        return path[i : j + 1] if i < j else path[j : i + 1][::-1]
+
+    def _adjacent(self, u: int, v: int) -> bool:
+        return bool(self.graph.masks[u] >> v & 1)
+
+    def _arrow(self, u: int, v: int) -> bool:
+        return v in self.graph.adjacency.children[u]
+
+    def _tree(self, G: Graph) -> bool:
+        return is_tree(G.masks)
+
+    def _chordless(self, path: Path) -> bool:
+        return is_chordless(self.graph.masks, path)
+
+    def _unique(self, path: Path) -> bool:
+        return is_unique(self.graph.masks, path)
+
+    def _separated(self, A: Vertices, B: Vertices, C: Vertices) -> bool:
+        _require_disjoint(A, B, C)
+        return open_route(self.graph.adjacency, A, B, C) is None
+
+    def _connected(self, u: int, v: int) -> bool:
+        return v in spread([u], self.graph.adjacent)
+
+    def _distance(self, u: int, v: int) -> Number:
+        before = spread([u], self.graph.adjacent)
+        if v not in before:
+            raise Undefined("no path joins the two vertices")
+        return self.constant(len(trace(before, v)) - 1)
+
+    def _neighbours(self, A: Vertices) -> Vertices:
+        return _next_to(A, self.graph.adjacency.neighbours)
+
+    def _parents(self, A: Vertices) -> Vertices:
+        return _next_to(A, self.graph.adjacency.parents)
+
+    def _children(self, A: Vertices) -> Vertices:
+        return _next_to(A, self.graph.adjacency.children)
+
+    def _ancestors(self, A: Vertices) -> Vertices:
+        return frozenset(spread(A, self.graph.adjacency.neighbours, self.graph.adjacency.parents))
+
+    def _descendants(self, A: Vertices) -> Vertices:
+        return frozenset(spread(A, self.graph.adjacency.neighbours, self.graph.adjacency.children))
+
+    # The regressions of a DAG
+
+    @cached_property
+    def parameters(self) -> Rows:
+        return directed.parameters_of(self.arithmetic, self.graph, self.K.rows)
+
+    def _coefficient(self, u: int, v: int) -> Number:
+        if not self._arrow(u, v):
+            return self.constant(0)
+        return self.arithmetic.number(-self.parameters[v][u] / self.parameters[v][v])
+
+    def _effect(self, x: int, y: int) -> Number:
+        """The sum over the directed paths from x to y of the product of their coefficients."""
+        if x not in self._effects:
+            found = {x: self.constant(1)}
+            for (v,), parents in self.graph.families:
+                if through := [u for u in parents if u in found]:
+                    terms = [self._multiply(found[u], self._coefficient(u, v)) for u in through]
+                    found[v] = self._sum(terms)
+            self._effects[x] = found
+        return self._effects[x].get(y, self.constant(0))
+
+    def _trek_weight(self, trek: directed.Trek) -> Number:
+        source = trek[0][-1]
+        slopes = [self._coefficient(u, v) for side in trek for v, u in pairwise(side)]
+        return self._product([self.K.inv.entry(source, source), *slopes])
 
 
-def _disjoint(*sets: Vertices) -> None:
+def _next_to(A: Vertices, around: Around) -> Vertices:
+    return frozenset(w for v in A for w in around[v]) - A
+
+
+def _require_disjoint(*sets: Vertices) -> None:
     if any(A & B for A, B in combinations(sets, 2)):
         raise Undefined("sets that must be disjoint overlap")
-
-
-def _inflation_factor(A: Vertices, B: Vertices, M: Matrix) -> Number:
-    _disjoint(A, B)
-    return M.submatrix(A).det * M.submatrix(B).det / M.submatrix(A | B).det
-
-
-_PLAIN: dict[str, Callable[..., Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "neg": operator.neg,
-    "|": operator.or_,
-    "&": operator.and_,
-    "without": operator.sub,
-    "set": lambda *vertices: frozenset(vertices),
-    "in": lambda v, A: v in A,
-    "and": lambda *parts: all(parts),
-    "or": lambda *parts: any(parts),
-    "not": operator.not_,
-    "iff": operator.eq,
-    "implies": lambda premise, conclusion: conclusion or not premise,
-    "submatrix": Matrix.submatrix,
-    "entry": Matrix.entry,
-    "partial": Matrix.partial,
-    "given": Matrix.given,
-    **{op: operator.attrgetter(op) for op in ("det", "inv", "corr", "inflated")},
-    "weight": lambda path, M: M.weight(path),
-    "IF": _inflation_factor,
-    "tree": lambda G: is_tree(G.masks),
-}
-
-_WITH_MODEL: dict[str, Callable[..., Any]] = {
-    "/": Evaluator._divide,
-    "**": Evaluator._power,
-    "sqrt": Evaluator._sqrt,
-    "abs": lambda m, a: -a if m.arithmetic.sign(a) < 0 else a,
-    "sign": lambda m, a: m.constant(m.arithmetic.sign(a)),
-    "min": lambda m, a, b: a if m.arithmetic.sign(a - b) < 0 else b,
-    "max": lambda m, a, b: b if m.arithmetic.sign(a - b) < 0 else a,
-    "~": lambda m, A: m.V - A,
-    "size": lambda m, A: m.constant(len(A)),
-    "path": lambda m, *path: m.graph.path([m.graph.vertices[v] for v in path]),
-    "delta": lambda m, v: m.arithmetic.number(m.delta[v]),
-    "scaled": lambda m, M: M.scaled(m.delta),
-    "phi": Evaluator._phi,
-    "adjacent": lambda m, u, v: bool(m.graph.masks[u] >> v & 1),
-    "chordless": lambda m, path: is_chordless(m.graph.masks, path),
-    "unique": lambda m, path: is_unique(m.graph.masks, path),
-    "mtp2": lambda m, K: all(sign > 0 for *_, sign in m._signs(K)),
-    "signed_mtp2": lambda m, K: not balance(len(m.V), m._signs(K))[1],
-    "diagonal": lambda m, M: all(
-        m.arithmetic.is_zero(M.entry(u, v)) for u, v in combinations(M.index, 2)
-    ),
-    "separated": Evaluator._separated,
-    "uncorrelated": Evaluator._uncorrelated,
-}

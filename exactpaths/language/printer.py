@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from exactpaths.exact import fraction_text
 from exactpaths.language.syntax import COMPARISONS, LOOPS, SET, Term, name
+from exactpaths.latex import latex_text as latex_text
 
 # How tightly each operation binds, as in Python.
 _BINDING = {
@@ -27,6 +28,9 @@ _TEXT = {
     "partial": "partial({0})[{1}, {2}]",
     "delta": "delta[{0}]",
     "vertices": "{0}",
+    "position": "{0}",
+    "graph_edges": "edges({0})",
+    "trek_weight": "weight({0})",
 }
 _LATEX = {
     "neg": "-{0}",
@@ -46,6 +50,10 @@ _LATEX = {
     "iff": r"({0} \iff {1})",
     "implies": r"({0} \implies {1})",
     "vertices": "{0}",
+    "position": "{0}",
+    "graph_edges": r"\mathrm{{edges}}({0})",
+    "trek_weight": r"\omega({0})",
+    "arrow": r"({0} \to {1})",
 }
 _LATEX_WORDS = {
     "or": r"\lor",
@@ -64,28 +72,20 @@ _LATEX_WORDS = {
     "all": r"\bigwedge",
     "any": r"\bigvee",
     "pi": r"\pi",
+    "tau": r"\tau",
     "Sigma": r"\Sigma",
     "weight": r"\omega",
     "phi": r"\phi",
     "det": r"\det",
 }
 _LATEX_SUBSETS = {"<": r"\subsetneq", "<=": r"\subseteq", ">": r"\supsetneq", ">=": r"\supseteq"}
-_LATEX_ESCAPES = str.maketrans(
-    {c: rf"\{c}" for c in "#$%&_{}"}
-    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
-    | {"[": "{[}", "]": "{]}", "*": "{*}", "\n": " ", "\r": " "}
-)
-
-
-def latex_text(words: object) -> str:
-    """Any text, made to stay text in LaTeX."""
-    return str(words).translate(_LATEX_ESCAPES)
 
 
 def text(term: Term) -> str:
-    if term.op in ("name", "vertex"):
-        return str(term.value) if term.op == "name" else repr(term.value)
+    if term.op in ("name", "letter", "vertex"):
+        return repr(term.value) if term.op == "vertex" else str(term.value)
+    if term.op == "defined":
+        return f"{term.value}({', '.join(map(text, term.args))})" if term.args else term.value
     if term.op == "number":
         return fraction_text(term.value)
     args = _arguments(term, text, "({})")
@@ -102,8 +102,11 @@ def text(term: Term) -> str:
 
 def latex(term: Term) -> str:
     word = _LATEX_WORDS.get(term.op)
-    if term.op == "name":
+    if term.op in ("name", "letter"):
         return _LATEX_WORDS.get(term.value, str(term.value))
+    if term.op == "defined":
+        defined = rf"\mathrm{{{latex_text(term.value)}}}"
+        return f"{defined}({', '.join(map(latex, term.args))})" if term.args else defined
     if term.op == "vertex":
         return rf"\text{{{latex_text(term.value)}}}"
     if term.op == "number":

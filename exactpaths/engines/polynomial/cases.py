@@ -119,7 +119,7 @@ def _vanishes(body: Term) -> bool:
     Only its sets may leave it undefined, which does not depend on the matrix.
     """
     match body.op, body.args:
-        case "weight", [_, M]:
+        case "weight", [Term(op="name"), M]:
             return _is_conditional(M)
         case "neg" | "abs", [inner]:
             return _vanishes(inner)
@@ -129,7 +129,7 @@ def _vanishes(body: Term) -> bool:
             return (_vanishes(a) and _is_total(b)) or (_vanishes(b) and _is_total(a))
         case "/", [above, below]:
             return _vanishes(above) and below.op in ("det", "IF")
-        case "prod", [Term(op="edges", value=ends), factor]:
+        case "prod", [Term(op="edges", args=[Term(op="name")], value=ends), factor]:
             entry = factor.args[0] if factor.op == "neg" else factor
             names = [arg.value for arg in entry.args]
             on_edge = len(names) == 3 and sorted(map(str, names[1:])) == sorted(ends)

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
+from exactpaths.budget import Budget, Spent
 from exactpaths.engines.goals import from_covariance, reads_graph, reads_matrix
 from exactpaths.engines.polynomial import cases
 from exactpaths.engines.polynomial.cases import Assignment
 from exactpaths.engines.polynomial.models import GenericModel
 from exactpaths.engines.search import in_case
 from exactpaths.engines.venn import Venn, pointwise
-from exactpaths.engines.work import Meter, Metered, Spent
+from exactpaths.engines.work import Metered
 from exactpaths.errors import TooLarge
 from exactpaths.graphs import Graph
 from exactpaths.instances.graphs import Pair, every_graph, numbered
@@ -43,16 +44,16 @@ def exhaust(
 
     About a second of work is allowed by default, and a minute or two when a size is asked for.
     """
-    meter = Meter(_DEFAULT_WORK if max_vertices is None else _REQUESTED_WORK, deadline)
-    run = _Run(statement, meter)
+    budget = Budget(_DEFAULT_WORK if max_vertices is None else _REQUESTED_WORK, deadline)
+    run = _Run(statement, budget)
     default = _DEFAULT_SIZE_WITH_GRAPHS if run.on_graph or not run.by_largest else _DEFAULT_SIZE
     covered, instances, totals = 0, 0, [1000.0]
     try:
         for size in range(1, (default if max_vertices is None else max_vertices) + 1):
             instances, covered = instances + run.cover(size), size
-            totals.append(meter.spent + 1000)
+            totals.append(budget.spent + 1000)
             # The next size will cost about as many times more again.
-            if totals[-1] ** 2 / totals[-2] > 1.5 * meter.limit:
+            if totals[-1] ** 2 / totals[-2] > 1.5 * budget.limit:
                 break
     except (Spent, TooLarge):
         pass
@@ -63,8 +64,8 @@ def exhaust(
 
 
 class _Run:
-    def __init__(self, statement: Statement, meter: Meter) -> None:
-        self.statement, self.meter = statement, meter
+    def __init__(self, statement: Statement, budget: Budget) -> None:
+        self.statement, self.budget = statement, budget
         self.venn = Venn(statement, statement.hypotheses)
         # Hypotheses on the matrix are dropped, which is sound: it leaves more to show.
         kept = [each for each in statement.hypotheses if not reads_matrix(each)]
@@ -83,18 +84,18 @@ class _Run:
 
     def _plain(self, graph: Graph) -> Metered:
         """An evaluator of conditions in which no matrix occurs."""
-        self.meter.charge(30 + 3 * len(graph.lines))
-        return Metered(self.meter, Arithmetic(), graph, [()] * len(graph.vertices))
+        self.budget.charge(30 + 3 * len(graph.lines))
+        return Metered(self.budget, Arithmetic(), graph, [()] * len(graph.vertices))
 
     def _met(self, hypotheses: list[Term], plain: Metered, assignment: Assignment) -> bool:
-        self.meter.charge(20)
+        self.budget.charge(20)
         try:
             return all(plain.value(each, assignment) for each in hypotheses)
         except Undefined:
             return False
 
     def _on_every_graph(self, size: int) -> Iterator[tuple[Metered, Assignment]]:
-        self.meter.charge(10 ** (size - 1) / 2)
+        self.budget.charge(10 ** (size - 1) / 2)
         for graph in every_graph(size):
             self.models.clear()
             if self._met(self.closed, plain := self._plain(graph), {}):
@@ -109,7 +110,7 @@ class _Run:
         for assignment in cases.on_complete_graph(self.venn, size):
             if self._met(on_sets, complete, assignment):
                 for edges in cases.largest_graphs(self.on_graph, complete, assignment):
-                    self.meter.charge(30 + size**2)
+                    self.budget.charge(30 + size**2)
                     if edges is not None:
                         if edges not in plains:
                             plains[edges] = self._plain(numbered(size, edges))
@@ -137,7 +138,7 @@ class _Run:
         factored = order is not None
         if (edges, factored) not in self.models:
             self.models[edges, factored] = GenericModel(
-                self.meter, plain.graph, self.statement.uses_delta, factored, self.by_largest
+                self.budget, plain.graph, self.statement.uses_delta, factored, self.by_largest
             )
         scope = assignment if order is None else _renamed(assignment, order)
         return self.models[edges, factored].truth(part, scope)

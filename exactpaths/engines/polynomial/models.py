@@ -7,15 +7,15 @@ from itertools import combinations_with_replacement
 from math import prod
 from typing import Any
 
-from exactpaths.engines.work import Meter, Metered, Spent
+from exactpaths.budget import Budget, Spent
+from exactpaths.engines.work import Metered
 from exactpaths.graphs import Graph
+from exactpaths.graphs.paths import Path
 from exactpaths.instances.graphs import edges_of
 from exactpaths.language import Term, Undefined
-from exactpaths.language.matrix import Rows
-from exactpaths.language.meaning import Assignment, in_pairs
-from exactpaths.language.parser import EXPONENT
-from exactpaths.language.syntax import CONDITION, NUMBER
-from exactpaths.matrices.polynomials import (
+from exactpaths.language.matrix import Matrix, Number, Rows
+from exactpaths.language.meaning import Assignment
+from exactpaths.polynomials import (
     PolynomialArithmetic,
     Radical,
     RationalFunction,
@@ -36,9 +36,9 @@ def _terms(function: RationalFunction) -> int:
 class _Generic(PolynomialArithmetic):
     """Every answer holds at all matrices where the number is defined; else `UnknownSign`."""
 
-    def __init__(self, region: Region, meter: Meter) -> None:
+    def __init__(self, region: Region, budget: Budget) -> None:
         super().__init__(region)
-        self.meter = meter
+        self.budget = budget
 
     def is_zero(self, number: Radical) -> bool:
         return not number or not self.sign(number)
@@ -54,9 +54,9 @@ class _Generic(PolynomialArithmetic):
 
     def pay(self, pairs: float) -> None:
         """Pay for so many pairs of terms. One costly step shows that the rest is out of reach."""
-        if pairs > self.meter.limit / 6:
+        if pairs > self.budget.limit / 6:
             raise Spent
-        self.meter.charge(25 + pairs * _WORK_OF_A_TERM)
+        self.budget.charge(25 + pairs * _WORK_OF_A_TERM)
 
     def pay_for_sum(self, a: RationalFunction, b: RationalFunction) -> None:
         """A sum multiplies out the factors that its terms do not share."""
@@ -73,7 +73,7 @@ class _Generic(PolynomialArithmetic):
             return False
         degrees = [sum(map(bool, row)) for row in rows]
         terms = prod((degree + 1) / 2.6 for degree in degrees if degree > 1)
-        self.meter.charge(minors * (40 * len(rows) + 4 * sum(degrees) + terms))
+        self.budget.charge(minors * (40 * len(rows) + 4 * sum(degrees) + terms))
         return True
 
     def _eliminated(self, rows: Rows, count: int) -> tuple[list[RationalFunction], Rows]:
@@ -123,10 +123,10 @@ class GenericModel(Metered):
     arithmetic: _Generic
 
     def __init__(
-        self, meter: Meter, graph: Graph, scaled: bool, factored: bool, stands_for_subgraphs: bool
+        self, budget: Budget, graph: Graph, scaled: bool, factored: bool, stands_for_subgraphs: bool
     ) -> None:
         size, edges = len(graph.vertices), edges_of(graph.masks)
-        meter.charge(100 + 15 * (size + len(edges)) + factored * 15 * size**3)
+        budget.charge(100 + 15 * (size + len(edges)) + factored * 15 * size**3)
         symbols = variables(size + len(edges) + scaled * size)
         K = [[symbols[u] if u == v else _ZERO for v in range(size)] for u in range(size)]
         for (u, v), symbol in zip(edges, symbols[size:], strict=False):
@@ -142,7 +142,7 @@ class GenericModel(Metered):
         delta = symbols[size + len(edges) :]
         for d in delta:
             region.add_positive(d * d)
-        super().__init__(meter, _Generic(region, meter), graph, K, delta)
+        super().__init__(budget, _Generic(region, budget), graph, K, delta)
         self.stands_for_subgraphs, self.term_cost = stands_for_subgraphs, 15
 
     def truth(self, condition: Term, scope: Assignment) -> bool | None:
@@ -164,43 +164,31 @@ class GenericModel(Metered):
         decisive = op not in ("and", "all")
         return decisive if decisive in parts else None if None in parts else not decisive
 
-    def value(self, term: Term, assignment: Assignment) -> Any:
-        if term.op in ("weight", "phi"):
-            self.meter.charge(25 * len(assignment["pi"]))
-        if term.op not in ("+", "-", "*", "/", "abs", "min", "max", "sqrt"):
-            return super().value(term, assignment)
-        self.meter.charge(self.term_cost)
-        values = [self.value(arg, assignment) for arg in term.args]
-        match term.op, values:
-            case "+" | "-", [a, b]:
-                return self._sum(a, b if term.op == "+" else -b)
-            case "*", [a, b]:
-                return self._product(a, b)
-            case "/", [a, b]:
-                return self._divide(a, b)
-            case "min" | "max", [a, b]:
-                below = self.arithmetic.sign(self._sum(a, -b)) < 0
-                return a if below == (term.op == "min") else b
-            case "abs", [a] if len(a.terms) > 1:
-                return a if self.arithmetic.sign(a) > 0 else -a
-            case "abs", [a]:
-                return self._sqrt(a * a)
-        return self._sqrt(*values)
+    def _weight(self, path: Path, M: Matrix) -> Number:
+        self.budget.charge(25 * len(path))
+        return super()._weight(path, M)
 
-    def _sum(self, a: Radical, b: Radical) -> Radical:
+    def _phi(self, path: Path) -> Number:
+        self.budget.charge(25 * len(path))
+        return super()._phi(path)
+
+    def _abs(self, number: Radical) -> Number:
+        return super()._abs(number) if len(number.terms) > 1 else self._sqrt(number * number)
+
+    def _add(self, a: Radical, b: Radical) -> Radical:
         for p, root in a.terms:
             for q, like in b.terms:
                 if root.powers == like.powers:
                     self.arithmetic.pay_for_sum(p, q)
         return a + b
 
-    def _product(self, a: Radical, b: Radical) -> Radical:
+    def _multiply(self, a: Radical, b: Radical) -> Radical:
         if len(a.terms) < 2 or len(b.terms) < 2:
-            self.meter.charge(40 * (len(a.terms) * len(b.terms)) ** 2)
+            self.budget.charge(40 * (len(a.terms) * len(b.terms)) ** 2)
             return a * b
-        return reduce(self._sum, (self._product(Radical(a.region, [term]), b) for term in a.terms))
+        return reduce(self._add, (self._multiply(Radical(a.region, [term]), b) for term in a.terms))
 
-    def _divide(self, above: Radical, below: Radical) -> Radical:
+    def _divide(self, above: Radical, below: Radical) -> Number:
         """Only zero is refused. A sum of roots is not cleared, as its conjugate may vanish."""
         if not below:
             raise Undefined("division by zero")
@@ -209,12 +197,8 @@ class GenericModel(Metered):
         self.arithmetic.pay(5 * below.terms[0][0].terms)
         return above / below
 
-    def _power(self, base: Radical, exponent: Radical) -> Radical:
-        power = self.arithmetic.integer(exponent)
-        EXPONENT.check(abs(power))
-        one = self.constant(1)
-        result = reduce(self._product, [base] * abs(power), one)
-        return result if power >= 0 else self._divide(one, result)
+    def _raised(self, base: Radical, power: int) -> Number:
+        return self._product([base] * power)
 
     def _sqrt(self, number: Radical) -> Radical:
         if (function := number.rational) is None:
@@ -225,20 +209,10 @@ class GenericModel(Metered):
             raise UnknownSign()
         return number.sqrt()
 
-    def _compare(self, term: Term, left: Any, right: Any) -> bool:
-        if term.args[0].sort is NUMBER:
-            left, right = self._sum(left, -right), self.constant(0)
-        return super()._compare(term, left, right)
-
     def _loop(self, loop: Term, assignment: Assignment) -> Any:
-        if loop.sort is CONDITION:
-            return super()._loop(loop, assignment)
         try:
-            terms = [self.value(loop.args[1], scope) for scope in self.scopes(loop, assignment)]
+            return super()._loop(loop, assignment)
         except Undefined:
             if self.stands_for_subgraphs and loop.args[0].op == "paths":
                 raise UnknownSign() from None
             raise
-        if loop.op == "prod":
-            return reduce(self._product, terms, self.constant(1))
-        return in_pairs(self._sum, [self.constant(0), *terms])

@@ -9,9 +9,10 @@ from itertools import combinations, pairwise
 from math import comb
 from random import Random
 
+from exactpaths.budget import Budget
 from exactpaths.engines.goals import GRAPH_PREDICATES, Goal
 from exactpaths.engines.venn import Venn, Words, pointwise
-from exactpaths.engines.work import Meter, Metered
+from exactpaths.engines.work import Metered
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import Path, mask_of, members, reachable
 from exactpaths.instances.graphs import Pair, edges_of, numbered, random_graph
@@ -77,9 +78,9 @@ class Layouts:
     """Draws layouts for one list of goals. If `fixed`, the graph that is given stays as it is."""
 
     def __init__(
-        self, statement: Statement, goals: list[Goal], rng: Random, meter: Meter, fixed: bool
+        self, statement: Statement, goals: list[Goal], rng: Random, budget: Budget, fixed: bool
     ) -> None:
-        self.rng, self.meter, self.fixed = rng, meter, fixed
+        self.rng, self.budget, self.fixed = rng, budget, fixed
         self.sets, self.names = statement.names(SET), statement.names(VERTEX)
         self.has_path = "pi" in statement.variables
         self.sums_paths = any(term.op == "paths" for term in statement.walk())
@@ -181,7 +182,7 @@ class Layouts:
 
     def _scored(self, layout: Layout) -> tuple[Layout, float]:
         """The layout with its edges fitted to the goals, and how far it still is from them."""
-        self.meter.charge(30 + 6 * layout.size)
+        self.budget.charge(30 + 6 * layout.size)
         distance: float = sum(
             region not in self.venn.allowed(layout.role(v))
             for v, region in enumerate(layout.regions)
@@ -194,7 +195,7 @@ class Layouts:
             return layout, distance + 1e9
 
     def _evaluator(self, layout: Layout) -> Metered:
-        return Metered(self.meter, Arithmetic(), layout.graph, [()] * layout.size)
+        return Metered(self.budget, Arithmetic(), layout.graph, [()] * layout.size)
 
     def _distance(self, layout: Layout, goal: Goal) -> float:
         evaluator, term = self._evaluator(layout), goal.term
@@ -216,7 +217,7 @@ class Layouts:
         evaluator, edges = self._evaluator(layout), edges_of(graph.masks)
         if evaluator.value(term, layout.assignment) == goal.truth:
             return layout
-        self.meter.charge(10 * layout.size + 2 * len(edges))
+        self.budget.charge(10 * layout.size + 2 * len(edges))
         values = [evaluator.value(arg, layout.assignment) for arg in term.args]
         match term.op, goal.truth:
             case "adjacent", _ if values[0] != values[1]:
@@ -265,7 +266,7 @@ class Layouts:
     def _new_graph(self, layout: Layout, most: int) -> Layout:
         if self.fixed:
             return layout
-        self.meter.charge(10 * layout.size)
+        self.budget.charge(10 * layout.size)
         return layout.with_edges(edges_of(random_graph(layout.size, self.rng).masks))
 
     def _toggled(self, layout: Layout, most: int) -> Layout:

@@ -9,12 +9,12 @@ from itertools import count, repeat
 from math import inf
 from random import Random
 
+from exactpaths.budget import Budget
 from exactpaths.engines.goals import Goal, reads_graph, reads_matrix, wanted_of
 from exactpaths.engines.search.costs import ExactEvaluator
 from exactpaths.engines.search.layouts import Layout, Layouts
 from exactpaths.engines.search.shrinking import shrunk
 from exactpaths.engines.search.tuning import Tuner
-from exactpaths.engines.work import Meter
 from exactpaths.graphs import Graph
 from exactpaths.instances.graphs import edges_of, every_graph, numbered, random_graph
 from exactpaths.instances.matrices import (
@@ -46,7 +46,7 @@ def sample(
     statement: Statement, seed: int = 0, instances: int = 200, deadline: float | None = None
 ) -> Search:
     """A quick pass over about so many instances, or fewer if they are costly; smallest first."""
-    run = _Run(statement, Random(seed), Meter(deadline=deadline))
+    run = _Run(statement, Random(seed), Budget(deadline=deadline))
 
     def look() -> bool:
         return run.sample(run.small_graphs(), instances, instances * _WORK_OF_AN_INSTANCE)
@@ -61,7 +61,7 @@ def sample(
 
 def hunt(statement: Statement, seed: int = 0, deadline: float | None = None) -> Search:
     """The hard search, of a few seconds. A deadline on `time.monotonic()` only cuts it short."""
-    run = _Run(statement, Random(seed), Meter(deadline=deadline), hard=True)
+    run = _Run(statement, Random(seed), Budget(deadline=deadline), hard=True)
     run.hunt(1)
     run.look_below(lambda: run.hunt(0.25), 400)
     return run.result
@@ -69,7 +69,7 @@ def hunt(statement: Statement, seed: int = 0, deadline: float | None = None) -> 
 
 def on_graph(statement: Statement, graph: Graph, rng: Random, instances: int) -> Search:
     """Instances on one graph. A counterexample is shrunk, and so may lie on a smaller one."""
-    run = _Run(statement, rng, Meter(), fixed=True)
+    run = _Run(statement, rng, Budget(), fixed=True)
     plain = numbered(len(graph.vertices), edges_of(graph.masks))
     run.sample(repeat(plain, 3 * instances + 3), instances, 1e6 + 1e5 * instances, each=2e6)
     return run.result
@@ -79,8 +79,8 @@ def in_case(
     statement: Statement, graph: Graph, assignment: Mapping[str, Value], deadline: float | None
 ) -> Instance | None:
     """A counterexample from a few matrices on one graph, under one assignment."""
-    run = _Run(statement, Random(0), Meter(deadline=deadline))
-    with run.meter.at_most(200_000):
+    run = _Run(statement, Random(0), Budget(deadline=deadline))
+    with run.budget.at_most(200_000):
         any(run.refutes(run.filled(graph, assignment)) for _ in range(12))
     return run.found
 
@@ -92,11 +92,11 @@ class _Run:
         self,
         statement: Statement,
         rng: Random,
-        meter: Meter,
+        budget: Budget,
         fixed: bool = False,
         hard: bool = False,
     ) -> None:
-        self.statement, self.rng, self.meter = statement, rng, meter
+        self.statement, self.rng, self.budget = statement, rng, budget
         self.fixed, self.hard = fixed, hard
         self.least, self.most = max(1, len(statement.names(VERTEX))), _MOST_VERTICES
         self.found: Instance | None = None
@@ -143,7 +143,7 @@ class _Run:
 
     def _graph(self, size: int, kind: str | None = None) -> Graph:
         size = max(self.least, min(size, self.most))
-        self.meter.spent += 10 * size + size**2
+        self.budget.spent += 10 * size + size**2
         return random_graph(size, self.rng, kind)
 
     def sample(self, graphs: Iterator[Graph], instances: int, work: float, each: float = 0) -> bool:
@@ -152,21 +152,21 @@ class _Run:
         An instance that needs more work than `each` is dropped, with later graphs as dense as its.
         While hardly any instance has met the hypotheses, the work is doubled.
         """
-        start, before, aiming, most_edges = self.meter.spent, len(self.met), 0.0, inf
+        start, before, aiming, most_edges = self.budget.spent, len(self.met), 0.0, inf
         for graph in graphs:
-            met, spent = len(self.met) - before, self.meter.spent - start
+            met, spent = len(self.met) - before, self.budget.spent - start
             allowed = work if met >= min(10, instances) or self.found else 2 * work + 20_000
-            if met >= instances or spent > allowed or self.meter.left <= 0:
+            if met >= instances or spent > allowed or self.budget.left <= 0:
                 break
-            self.meter.spent += 20
+            self.budget.spent += 20
             if len(graph.lines) > most_edges:
                 continue
             aimed, affordable = 3 * aiming < spent and self.rng.random() < 0.5, False
-            with self.meter.at_most(each or min(max(work / 12, 20_000), 100_000)):
+            with self.budget.at_most(each or min(max(work / 12, 20_000), 100_000)):
                 if self._attempt(graph, aimed):
                     return True
                 affordable = True
-            aiming += aimed * (self.meter.spent - start - spent)
+            aiming += aimed * (self.budget.spent - start - spent)
             if met and not (affordable or aimed or self.fixed):
                 most_edges = max(6, 0.8 * len(graph.lines))
         return False
@@ -185,9 +185,9 @@ class _Run:
         others = [goal for goal in wanted if id(goal.term) not in self._numeric]
         key = tuple((id(term), truth) for term, truth in others)
         if key not in self._layouts:
-            self._layouts[key] = Layouts(self.statement, others, self.rng, self.meter, self.fixed)
+            self._layouts[key] = Layouts(self.statement, others, self.rng, self.budget, self.fixed)
         may_fill = not (self.fixed or any(id(term) in self._graphic for term, _ in others))
-        tuner = Tuner(self.rng, self.meter, may_fill)
+        tuner = Tuner(self.rng, self.budget, may_fill)
         return self._layouts[key].draw(graph, self.most), numeric, tuner
 
     def _attempt(self, graph: Graph, aimed: bool) -> bool:
@@ -199,7 +199,7 @@ class _Run:
 
     def filled(self, graph: Graph, assignment: Mapping[str, Value]) -> Instance:
         rng, size = self.rng, len(graph.vertices)
-        self.meter.charge(30 + 2 * size**2 + size**4 / 200)
+        self.budget.charge(30 + 2 * size**2 + size**4 / 200)
         precision = random_precision(graph, rng)
         if self.hard and rng.random() < 0.6 / size:
             precision = extreme(precision, rng)
@@ -208,15 +208,15 @@ class _Run:
 
     def minimise(self, work: float) -> bool:
         """Whether descents in floating point, each on its own layout, find a counterexample."""
-        rng, end = self.rng, self.meter.spent + work
+        rng, end = self.rng, self.budget.spent + work
         for drawn in count():
-            if not self._numeric or self.meter.spent >= end or self.meter.left <= 0:
+            if not self._numeric or self.budget.spent >= end or self.budget.left <= 0:
                 break
             extra = drawn if drawn < 4 else rng.choice((1, 2, 3, 3, 3, 3, 4, 4, 5, 6, 8, 10))
             size = self.most if self.found and drawn % 2 == 0 else self.least + extra
             graph = self._graph(size, rng.choice(("complete", "complete", None)))
-            self.meter.spent += 500
-            with self.meter.at_most(max(work / 5, 100_000)):
+            self.budget.spent += 500
+            with self.budget.at_most(max(work / 5, 100_000)):
                 if any(map(self.refutes, self._descended(graph))):
                     return True
         return False
@@ -233,7 +233,7 @@ class _Run:
             # Zeros that meet the equations are kept through the descent.
             start = tuner.tuned(self.filled(layout.graph, layout.assignment), equations)
             layout = replace(layout, graph=numbered(layout.size, support(start.precision)))
-        if proposal := propose(layout, wanted, self.rng, self.meter):
+        if proposal := propose(layout, wanted, self.rng, self.budget):
             edges = tuple(sorted({*edges, *proposal.edges}))
             for rows in filter(is_definite, roundings(proposal.precision)):
                 yield tuner.tuned(replace(proposal, edges=edges, precision=rows), equations)
@@ -243,11 +243,11 @@ class _Run:
         if self.found and complexity(instance)[:2] >= complexity(self.found)[:2]:
             return False
         self.tried += 1
-        holds = ExactEvaluator(instance, self.meter).holds(self.statement, instance.assignment)
+        holds = ExactEvaluator(instance, self.budget).holds(self.statement, instance.assignment)
         if holds is not None:
             rows = (*instance.precision, instance.delta)
             numbers = [x.as_integer_ratio() for row in rows for x in row]
             self.met.add((instance.edges, *numbers, *instance.assignment.values()))
         if holds is False:
-            self.found = shrunk(self.statement, instance, self.rng, self.meter.deadline)
+            self.found = shrunk(self.statement, instance, self.rng, self.budget.deadline)
         return holds is False

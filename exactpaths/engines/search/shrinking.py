@@ -4,10 +4,10 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
+from exactpaths.budget import Budget
 from exactpaths.engines.goals import reads_matrix, wanted_of
 from exactpaths.engines.search.costs import ExactEvaluator
 from exactpaths.engines.search.tuning import Tuner
-from exactpaths.engines.work import Meter
 from exactpaths.errors import Error
 from exactpaths.instances.matrices import random_precision
 from exactpaths.instances.shrinking import complexity, shrink, whole_multiple
@@ -18,11 +18,11 @@ _WORK = 0.7e6
 
 def shrunk(statement: Statement, instance: Instance, rng: Random, deadline: float) -> Instance:
     """This has work of its own, so that what was found late is shrunk as well."""
-    meter = Meter(_WORK, deadline)
+    budget = Budget(_WORK, deadline)
 
     def fails(candidate: Instance) -> bool:
-        with suppress(Error), meter.at_most(_WORK):
-            evaluator = ExactEvaluator(candidate, meter)
+        with suppress(Error), budget.at_most(_WORK):
+            evaluator = ExactEvaluator(candidate, budget)
             return evaluator.holds(statement, candidate.assignment) is False
         return False
 
@@ -30,11 +30,11 @@ def shrunk(statement: Statement, instance: Instance, rng: Random, deadline: floa
     if all(x.denominator == 1 and abs(x) < 10 for row in instance.precision for x in row):
         return instance
     # Rounding breaks equations, so they are solved anew from small integers.
-    tuner = Tuner(rng, meter, may_fill=True)
+    tuner = Tuner(rng, budget, may_fill=True)
     for kind in ["tiny integers", "tiny integers", "strong cliques", "both signs"] * 12:
         goals = wanted_of(statement, rng, aimed=True)
         if equations := [goal for goal in goals if goal.is_equation and reads_matrix(goal.term)]:
-            with suppress(Error), meter.at_most(20_000):
+            with suppress(Error), budget.at_most(20_000):
                 fresh = replace(instance, precision=random_precision(instance.graph, rng, kind))
                 tuned = tuner.tuned(fresh, equations)
                 for each in (tuned, replace(tuned, precision=whole_multiple(tuned.precision))):

@@ -16,9 +16,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from exactpaths.budget import Budget
 from exactpaths.engines.goals import Goal
 from exactpaths.engines.search.layouts import Layout
-from exactpaths.engines.work import Meter, Metered
+from exactpaths.engines.work import Metered
 from exactpaths.instances.graphs import edges_of
 from exactpaths.instances.matrices import frozen
 from exactpaths.language import Arithmetic, Instance, Term, Undefined
@@ -33,18 +34,11 @@ _BATCH = 320
 _MARGIN, _INFLATION = 1e-6, 1e8
 _DIFFERENCE = 1e-6
 _STEPS = np.array([8, 3, 1, 0.4, 0.12, 0.03, 0.005, 0.0005])
-_ELEMENTWISE: dict[str, Any] = {
-    "abs": np.abs,
-    "sign": np.sign,
-    "sqrt": np.sqrt,
-    "min": np.minimum,
-    "max": np.maximum,
-}
 
 
 class _Batches(Arithmetic):
-    def __init__(self, meter: Meter) -> None:
-        self.meter = meter
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
 
     def entry(self, value: Fraction | int) -> Any:
         return np.float64(max(-1e300, min(1e300, value)))
@@ -53,7 +47,7 @@ class _Batches(Arithmetic):
         return entry
 
     def sqrt(self, number: Array) -> Array:
-        self.meter.charge(15)
+        self.budget.charge(15)
         return np.sqrt(number)
 
     def sign(self, number: Array) -> int:
@@ -70,7 +64,7 @@ class _Batches(Arithmetic):
         return int(np.max(number))
 
     def _stacked(self, rows: Any) -> Array:
-        self.meter.charge(10 + 6 * len(rows) + len(rows) ** 3 / 4)
+        self.budget.charge(10 + 6 * len(rows) + len(rows) ** 3 / 4)
         return np.array(rows)
 
     def schur(self, rows: Any, count: int) -> Any:
@@ -88,7 +82,7 @@ class _Batches(Arithmetic):
     def inv(self, rows: Any) -> Any:
         """The sweep operator on every variable, which leaves minus the inverse."""
         M = self._stacked(rows)
-        self.meter.charge(len(M) ** 3)
+        self.budget.charge(len(M) ** 3)
         for k in range(len(M)):
             pivot, ratios = M[k, k].copy(), M[k] / M[k, k]
             M -= M[:, k, None] * ratios
@@ -98,10 +92,20 @@ class _Batches(Arithmetic):
 
 
 class _Margins(Metered):
-    def value(self, term: Term, assignment: Assignment) -> Any:
-        if term.op in _ELEMENTWISE:
-            return _ELEMENTWISE[term.op](*(self.value(arg, assignment) for arg in term.args))
-        return super().value(term, assignment)
+    def _abs(self, number: Array) -> Array:
+        return np.abs(number)
+
+    def _sign(self, number: Array) -> Array:
+        return np.sign(number)
+
+    def _sqrt(self, number: Array) -> Array:
+        return np.sqrt(number)
+
+    def _min(self, a: Array, b: Array) -> Array:
+        return np.minimum(a, b)
+
+    def _max(self, a: Array, b: Array) -> Array:
+        return np.maximum(a, b)
 
     def _addends(self, term: Term, sign: int, scope: Assignment) -> Iterator[Array]:
         if term.op in ("+", "-"):
@@ -160,8 +164,8 @@ class _Landscape:
     the other entries, and then a scale for each vertex and for delta.
     """
 
-    def __init__(self, layout: Layout, goals: list[Goal], rng: Random, meter: Meter) -> None:
-        self.layout, self.meter, size = layout, meter, layout.size
+    def __init__(self, layout: Layout, goals: list[Goal], rng: Random, budget: Budget) -> None:
+        self.layout, self.budget, size = layout, budget, layout.size
         self.edges = edges_of(layout.graph.masks)
         self.dimension = len(self.edges) + 2 * size
         signed = [g for g in goals if g.truth and g.term.op in ("mtp2", "signed_mtp2")]
@@ -176,7 +180,7 @@ class _Landscape:
     def model(self, points: Array) -> tuple[Array, Array]:
         """K and delta, with the points along the last axis."""
         size, coordinates = self.layout.size, points.T
-        self.meter.charge(40 + 4 * size**2 + size**3 / 2)
+        self.budget.charge(40 + 4 * size**2 + size**3 / 2)
         free = dict(zip(self.edges, np.sinh(coordinates[: len(self.edges)]), strict=True))
         L, K = np.zeros((2, size, size, len(points)))
         for u in range(size):
@@ -194,9 +198,9 @@ class _Landscape:
     def __call__(self, points: Array) -> tuple[Array, NDArray[np.bool_]]:
         """The loss at each point, and whether it seems to meet the goals."""
         K, delta = self.model(points)
-        evaluator = _Margins(self.meter, _Batches(self.meter), self.layout.graph, K, delta)
+        evaluator = _Margins(self.budget, _Batches(self.budget), self.layout.graph, [*K], [*delta])
         evaluator.term_cost = 8
-        self.meter.charge(100 + 60 * len(self.goals))
+        self.budget.charge(100 + 60 * len(self.goals))
         loss, residual, room = np.zeros(len(points)), np.zeros(len(points)), np.inf
         # Equations are solved exactly afterwards, for which the other goals must leave room.
         wanted = 1e-3 if any(goal.is_equation for goal in self.goals) else 10 * _MARGIN
@@ -257,9 +261,9 @@ def _descend(loss: Any, points: Array, iterations: int) -> None:
             return
 
 
-def propose(layout: Layout, goals: list[Goal], rng: Random, meter: Meter) -> Instance | None:
+def propose(layout: Layout, goals: list[Goal], rng: Random, budget: Budget) -> Instance | None:
     """A matrix that seems to meet the goals on this layout, with the exact values of doubles."""
-    landscape = _Landscape(layout, goals, rng, meter)
+    landscape = _Landscape(layout, goals, rng, budget)
     generator = np.random.default_rng(rng.getrandbits(64))
     found: list[Instance] = []
     # Coordinates that do not affect the loss, often all the scales, stay at zero.

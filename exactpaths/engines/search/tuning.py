@@ -12,10 +12,10 @@ from typing import Any
 
 from flint import fmpq_mat, fmpq_poly
 
+from exactpaths.budget import Budget
 from exactpaths.engines.goals import Goal, from_covariance, goals
 from exactpaths.engines.search.costs import ExactEvaluator
 from exactpaths.engines.search.layouts import cut
-from exactpaths.engines.work import Meter
 from exactpaths.instances.graphs import numbered
 from exactpaths.instances.matrices import Precision, Rows, frozen, inverse, is_definite, support
 from exactpaths.instances.shrinking import with_entry
@@ -60,8 +60,8 @@ def rational_roots(f: Callable[[Fraction], Fraction | None], step: Fraction) -> 
 class Tuner:
     """If `may_fill`, entries off the edges may become non-zero, and the graph grows with them."""
 
-    def __init__(self, rng: Random, meter: Meter, may_fill: bool) -> None:
-        self.rng, self.meter, self.may_fill = rng, meter, may_fill
+    def __init__(self, rng: Random, budget: Budget, may_fill: bool) -> None:
+        self.rng, self.budget, self.may_fill = rng, budget, may_fill
 
     def tuned(self, instance: Instance, wanted: list[Goal]) -> Instance:
         """Meet the goals in a random order, each by a change that keeps those before it."""
@@ -75,10 +75,10 @@ class Tuner:
     def _meeting(
         self, instance: Instance, goal: Goal, scope: Assignment, kept: Sequence[Goal] = ()
     ) -> Instance | None:
-        if ExactEvaluator(instance, self.meter).value(goal.term, scope) == goal.truth:
+        if ExactEvaluator(instance, self.budget).value(goal.term, scope) == goal.truth:
             return instance
         for candidate in self._candidates(instance, goal, scope):
-            evaluator = ExactEvaluator(candidate, self.meter)
+            evaluator = ExactEvaluator(candidate, self.budget)
             if all(evaluator.value(term, scope) == truth for term, truth in (goal, *kept)):
                 return candidate
         return None
@@ -86,7 +86,7 @@ class Tuner:
     def _candidates(self, instance: Instance, goal: Goal, scope: Assignment) -> Iterator[Instance]:
         term, rng = goal.term, self.rng
         if term.op in ("all", "any"):
-            scopes = list(ExactEvaluator(instance, self.meter).scopes(term, scope))
+            scopes = list(ExactEvaluator(instance, self.budget).scopes(term, scope))
             every = goal.truth == (term.op == "all")
             if every and term.args[0].op == "paths" and len(scopes) > 2 * instance.size:
                 # Each path would undo what was done for the others.
@@ -105,11 +105,11 @@ class Tuner:
             yield from self._solved(instance, goal, scope)
 
     def _side(self, instance: Instance, covariance: bool) -> Precision:
-        self.meter.charge(covariance * 4 * instance.size**2)
+        self.budget.charge(covariance * 4 * instance.size**2)
         return inverse(instance.precision) if covariance else instance.precision
 
     def _with(self, instance: Instance, rows: Precision, covariance: bool = False) -> Instance:
-        self.meter.charge(30 + (2 + 4 * covariance) * instance.size**2)
+        self.budget.charge(30 + (2 + 4 * covariance) * instance.size**2)
         rows = inverse(rows) if covariance else rows
         edges = tuple(sorted({*instance.edges, *support(rows)}))
         return replace(instance, edges=edges, precision=rows)
@@ -125,7 +125,7 @@ class Tuner:
 
     def _cuts(self, instance: Instance, term: Term, scope: Assignment) -> Iterator[Instance]:
         """Zeros in K that make some of the sets in a condition independent, given another."""
-        rng, evaluator = self.rng, ExactEvaluator(instance, self.meter)
+        rng, evaluator = self.rng, ExactEvaluator(instance, self.budget)
         parts = [t for t in term.walk() if t.sort in (SET, VERTEX) and t.free <= scope.keys()]
         sets = [_as_set(evaluator.value(part, scope)) for part in parts]
         sets = [A for A in dict.fromkeys([*sets, *(evaluator.V - A for A in sets)]) if A]
@@ -157,7 +157,7 @@ class Tuner:
         [M] = [arg for arg in term.args if arg.sort is MATRIX]
         covariance = from_covariance(M)
         for _ in range(3):
-            evaluator = ExactEvaluator(instance, self.meter)
+            evaluator = ExactEvaluator(instance, self.budget)
             matrix = evaluator.value(M, scope)
             sets = [_as_set(evaluator.value(arg, scope)) for arg in term.args if arg is not M]
             rows = [list(row) for row in self._side(instance, covariance)]
@@ -213,7 +213,7 @@ class Tuner:
         def difference(point: Instance | None) -> Fraction | None:
             if point is None:
                 return None
-            evaluator = ExactEvaluator(point, self.meter)
+            evaluator = ExactEvaluator(point, self.budget)
             left, right = (evaluator.value(side, scope) for side in goal.term.args)
             gap = left * left - right * right if squared else left - right
             return gap.as_fraction() if gap.is_rational else None
