@@ -1,12 +1,16 @@
 """The options that say how a file is read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 if TYPE_CHECKING:
+    from exactpaths.files.options import Options
+    from exactpaths.inputs.observations import Observations
     from exactpaths.weights import Model
+    from exactpaths.writing import File
 
 Source = Annotated[
     str, typer.Argument(metavar="MODEL", help="A file, or the example diet-women or diet-men.")
@@ -20,19 +24,79 @@ GraphOption = Annotated[
     typer.Option(help="The model's graph: a file, a list such as 'a--b, b--c', or 'cycle:5'."),
 ]
 ZeroBelow = Annotated[
-    str | None, typer.Option(metavar="T", help="Drop partial correlations smaller than T.")
+    str | None,
+    typer.Option(metavar="T", help="Drop partial correlations smaller than T, and refit."),
 ]
 
 
 @dataclass(frozen=True)
-class Reading:
-    """How a file becomes a model."""
+class FileOptions:
+    """What every command that reads a file takes."""
 
+    table: Annotated[
+        int | None, typer.Option(metavar="N", help="Read table N of a file that holds several.")
+    ] = None
+    weight: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The weights in a list of edges.")
+    ] = None
+    header: Annotated[
+        bool | None,
+        typer.Option("--header/--no-header", help="Whether the first row names the columns."),
+    ] = None
+    decimal: Annotated[
+        str | None, typer.Option(metavar=".|,", help="The decimal mark of numbers such as 1.234.")
+    ] = None
+    na: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="Marks a missing cell, as -99 may; can be repeated."),
+    ] = None
+    ignore: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Leave this column out; can be repeated."),
+    ] = None
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B,...", help="Use only these columns; can be repeated."),
+    ] = None
+    drop_incomplete: Annotated[
+        bool, typer.Option("--drop-incomplete", help="Drop the rows that have missing cells.")
+    ] = False
+
+    @property
+    def options(self) -> "Options":
+        """As keyword arguments of the functions that read files."""
+        return {
+            "table": self.table,
+            "weight": self.weight,
+            "header": self.header,
+            "decimal": self.decimal,
+            "na": self.na or (),
+            "ignore": self.ignore or (),
+            "columns": self.columns or (),
+            "drop_incomplete": self.drop_incomplete,
+        }
+
+    def observations(
+        self, source: "File", group: str | None = None, labels: Iterable[str] = ()
+    ) -> "Observations":
+        """A data table, with the `group` column and any other `labels` kept aside."""
+        from exactpaths.files import read_observations
+
+        return read_observations(source, group, labels, **self.options)
+
+
+@dataclass(frozen=True)
+class _ModelOptions:
     kind: Kind = None
     graph: GraphOption = None
     zero_below: ZeroBelow = None
 
+
+@dataclass(frozen=True)
+class Reading(FileOptions, _ModelOptions):
+    """How a file becomes a model."""
+
     def model(self, source: str) -> "Model":
         from exactpaths.files import read_model
 
-        return read_model(source, self.kind, self.graph, self.zero_below)
+        return read_model(source, self.kind, self.graph, self.zero_below, **self.options)

@@ -10,7 +10,7 @@ from exactpaths.files.numerals import is_blank, is_number, is_text, numbers
 from exactpaths.files.sheet import Row, Sheet, read_array, read_sheet
 from exactpaths.graphs import Name
 from exactpaths.inputs.names import distinct, from_text, is_counting
-from exactpaths.inputs.observations import named_columns
+from exactpaths.inputs.observations import Observations, named_columns, observations
 from exactpaths.writing import File, as_path
 
 _ROW_NAMES = re.compile(
@@ -51,6 +51,15 @@ def read_data(path: File) -> dict[Name, list[Any]]:
     named = _variables(header, columns)
     values: dict[str, Any] = numbers(chain(*named.values()), sheet.separator)
     return {name: _read(column, values) for name, column in named.items()}
+
+
+def read_observations(
+    path: File, group: Name = None, labels: Any = (), **options: Any
+) -> Observations:
+    """The complete rows of a data file."""
+    chosen = {key: options.get(key, ()) for key in ("ignore", "columns")}
+    drop = options.get("drop_incomplete", False)
+    return observations(read_data(path), None, drop, group, labels=labels, **chosen)
 
 
 def _variables(header: Row | None, columns: list[Row]) -> dict[Name, Row]:

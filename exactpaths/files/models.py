@@ -8,7 +8,7 @@ from flint import fmpq
 
 from exactpaths import diet
 from exactpaths.errors import Error, unknown
-from exactpaths.files.data import read_data
+from exactpaths.files.data import read_observations
 from exactpaths.files.edges import edges_in
 from exactpaths.files.graphs import GRAPHML, read_graph, read_graphml, read_network
 from exactpaths.files.matrix import Written, matrix_in
@@ -22,7 +22,11 @@ KINDS = ("precision", "covariance", "correlation", "partial", "data")
 
 
 def read_model(
-    path: File, kind: str | None = None, graph: Any = None, zero_below: object = None
+    path: File,
+    kind: str | None = None,
+    graph: Any = None,
+    zero_below: object = None,
+    **options: Any,
 ) -> Model:
     """The model in a file, or a built-in example: "diet-women" or "diet-men".
 
@@ -35,7 +39,7 @@ def read_model(
     if isinstance(graph, str | os.PathLike):
         graph = read_graph(graph, directed=False)
     if kind == "data":
-        return Model.from_data(read_data(file), graph, zero_below=zero_below)
+        return Model.from_data(read_observations(file, **options), graph, zero_below=zero_below)
     if file.suffix.lower() == ".json":
         if (kind, graph, zero_below) != (None, None, None):
             raise Error("A saved network needs no kind, graph or threshold; leave them out.")

@@ -1,32 +1,30 @@
 """A table of observations as exact integers, and its exact scatter matrix."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from math import lcm
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import fmpz_mat
 
-from exactpaths.errors import Error, Limit, notice, quoted, unknown
-from exactpaths.graphs import Name
+from exactpaths.errors import Error, Limit, notice, quoted
+from exactpaths.graphs import Lookup, Name
+from exactpaths.inputs import integers
+from exactpaths.inputs.decimals import Array as Array
+from exactpaths.inputs.decimals import Decimals
 from exactpaths.inputs.entries import is_sequence, ratio
 from exactpaths.inputs.names import Names, checked_names
 
-Array = np.ndarray[Any, Any]
+Column = Array | Decimals
+Positions = Array | Sequence[int] | slice
 
 COLUMNS = Limit("number of columns in a data table", 3_000, "observations belong in rows")
-COLUMN_BITS = Limit(
-    "number of bits that a column's values need over their common denominator",
-    20_000,
-    "round the data",
-)
 # What pandas calls the row names of a file that it has written and read back, once or twice.
 _SAVED_INDEX = ("Unnamed: 0", "Unnamed: 0.1")
-# Past this many bits FLINT multiplies sooner than doubles do in pieces.
-_WIDEST_IN_DOUBLES = 160
+_ALL = slice(None)
 
 
 class Moments(NamedTuple):
@@ -37,22 +35,58 @@ class Moments(NamedTuple):
     scatter: Array
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Observations:
-    """The value in row i and column j is exactly `whole[i, j] * scales[j]`."""
+    """Complete rows of numbers. The value in row i and column j is `whole[i, j] * scales[j]`."""
 
     names: tuple[Name, ...]
-    whole: Array
-    """Whole numbers: doubles where those hold them exactly, and otherwise Python integers."""
+    parts: Array
+    """The whole numbers, indexed by part, column and row; see `integers`."""
     scales: tuple[Fraction, ...]
     kept: Array
     """The position of each row in the original table."""
-    groups: Array | None
-    """Each row's label in the grouping column, if one was named."""
+    labels: Mapping[Name, Array] = field(default_factory=dict)
+    """The columns that were kept aside, which are no variables."""
+    group: Name = None
+    """Which of those groups the rows, if any."""
+
+    def __repr__(self) -> str:
+        return f"<{self.rows:,} observations of {len(self.names)} variables>"
 
     @property
     def rows(self) -> int:
-        return len(self.whole)
+        return len(self.kept)
+
+    @property
+    def groups(self) -> Array | None:
+        """Each row's label in the grouping column."""
+        return self.labels.get(self.group)
+
+    @cached_property
+    def whole(self) -> Array:
+        """In doubles where those hold them exactly, and otherwise in Python integers."""
+        return (self.parts[0] if len(self.parts) == 1 else integers.python_integers(self.parts)).T
+
+    @cached_property
+    def values(self) -> Array:
+        """The table in doubles, each within three roundoffs."""
+        exact = self.parts.dtype == object
+        scales = np.array(self.scales, object if exact else float)
+        return np.asarray(self.parts.sum(axis=0).T * scales, float)
+
+    @cached_property
+    def centred(self) -> Array:
+        """The columns as rows, shifted to about their means and scaled into [−1, 1].
+
+        Each double is within two roundoffs, since the shift is one of the column's own values.
+        """
+        centred = np.empty(self.parts.shape[1:])
+        for j, parts in enumerate(self.parts.swapaxes(0, 1)):
+            rough = parts.sum(axis=0)
+            middle = np.abs(rough * self.rows - rough.sum()).argmin()
+            shifted = (parts - parts[:, [middle]]).sum(axis=0)
+            centred[j] = shifted / (np.abs(shifted).max() or 1)
+        return centred
 
     @cached_property
     def _moments(self) -> Moments:
@@ -66,76 +100,131 @@ class Observations:
     def scatter(self) -> Array:
         return self._moments.scatter
 
-    def moments(self, rows: Any = slice(None), columns: Any = slice(None)) -> Moments:
-        """The moments of some rows, which may repeat, and some columns, both by position."""
-        X = self.whole[rows][:, columns]
-        gram = _gram(np.column_stack([np.ones(len(X), X.dtype), X]))
-        sums = gram[0, 1:]
-        return Moments(len(X), sums, len(X) * gram[1:, 1:] - np.outer(sums, sums))
+    def moments(self, rows: Positions = _ALL, columns: Positions = _ALL) -> Moments:
+        """The moments of some rows, which may repeat, and some columns."""
+        gram = integers.gram(self.parts[:, columns][:, :, rows])
+        count, sums = gram[0, 0], gram[0, 1:]
+        return Moments(count, sums, count * gram[1:, 1:] - np.outer(sums, sums))
 
+    def take(self, rows: Positions | None = None, columns: Positions | None = None) -> Observations:
+        """Some rows, which may repeat, and some columns. A column may then be constant."""
+        rows, columns = (_ALL if each is None else each for each in (rows, columns))
+        places = np.arange(len(self.names))[columns]
+        return Observations(
+            tuple(self.names[j] for j in places),
+            self.parts[:, columns][:, :, rows],
+            tuple(self.scales[j] for j in places),
+            self.kept[rows],
+            {name: column[rows] for name, column in self.labels.items()},
+            self.group,
+        )
 
-def _gram(X: Array) -> Array:
-    """XᵀX exactly. Doubles are cut into pieces so short that no sum of products is rounded."""
-    if X.dtype == object:
-        matrix = fmpz_mat(X.tolist())
-        return _integers(np.array((matrix.transpose() * matrix).tolist(), object))
-    bits = (53 - len(X).bit_length()) // 2
-    count = -(-int(np.abs(X).max()).bit_length() // bits)
-    pieces = np.empty((count, *X.T.shape))
-    rest = np.array(X.T, order="C")
-    for k in reversed(range(count)):
-        np.trunc(rest * 2.0 ** (-bits * k), out=pieces[k])
-        rest -= pieces[k] * 2.0 ** (bits * k)
-    sums = np.zeros((2 * count - 1, X.shape[1], X.shape[1]), np.int64)
-    for j in range(count):
-        for k in range(j + 1):
-            product = (pieces[j] @ pieces[k].T).astype(np.int64)
-            sums[j + k] += product if j == k else product + product.T
-    return np.asarray(np.sum([part.astype(object) << bits * k for k, part in enumerate(sums)], 0))
+    def ranks(self) -> Observations:
+        """Each value's rank in its column, from 1; ties share the mean of their ranks."""
+        # Complex numbers sort by their real part first.
+        keys = self.parts[0] if len(self.parts) == 1 else self.parts[0] + 1j * self.parts[1]
+        doubled = np.empty(keys.shape)
+        for j, column in enumerate(keys):
+            _, places, counts = np.unique(column, return_inverse=True, return_counts=True)
+            doubled[j] = (2 * counts.cumsum() - counts + 1)[places]
+        return replace(self, parts=doubled[None], scales=(Fraction(1, 2),) * len(keys))
 
-
-def _integers(whole: Array) -> Array:
-    return np.asarray(np.frompyfunc(int, 1, 1)(whole))
+    def is_constant(self, column: int, rows: Positions = _ALL) -> bool:
+        parts = self.parts[:, column][:, rows]
+        return bool((parts == parts[:, :1]).all())
 
 
 def observations(
-    table: Any, names: Names = None, drop_incomplete: bool = False, group: Name = None
+    table: object,
+    names: Names = None,
+    drop_incomplete: bool = False,
+    group: Name = None,
+    *,
+    ignore: Iterable[Name] = (),
+    columns: Iterable[Name] = (),
+    labels: Iterable[Name] = (),
 ) -> Observations:
     """From an array or a list of rows, a DataFrame or a mapping of columns.
 
-    The column named `group` holds labels, and is no variable.
+    The variables are the `columns`, or else all but those to `ignore`. The column named `group`
+    and any other `labels` are kept aside.
     """
-    columns = named_columns(table, names)
-    if group is not None and group not in list(columns):
-        raise unknown("column", group, columns)
+    ignore, columns, labels = list(ignore), list(columns), list(labels)
+    if isinstance(table, Observations) and names is None and not (ignore or columns or labels):
+        if group is None:
+            return table
+        if group in (aside := Lookup(table.labels)):
+            return replace(table, group=aside.name(group))
+    every = named_columns(table, names)
+    labels += [] if group is None else [group]
+    variables, labels = chosen(list(every), ignore, columns, labels)
+    found = complete_rows(
+        {name: every[name] for name in variables + labels}, labels, drop_incomplete
+    )
+    if dropped := len(every[variables[0]]) - found.rows:
+        notice(f"Dropped the incomplete rows: {dropped} of {dropped + found.rows}.")
+    return found if group is None else replace(found, group=Lookup(labels).name(group))
+
+
+def chosen(
+    names: Sequence[Name], ignore: Sequence[Name], columns: Sequence[Name], labels: Sequence[Name]
+) -> tuple[list[Name], list[Name]]:
+    """The names of the variables, and of the columns that are kept aside."""
+    lookup = Lookup(names, "column")
+    ignore, columns = (lookup.several(map(str, each)) for each in (ignore, columns))
+    aside = list(dict.fromkeys(map(lookup.name, labels)))
+    left_out = {*ignore, *aside}
+    variables = [name for name in dict.fromkeys(columns or names) if name not in left_out]
+    if not variables:
+        raise Error("The data have no column besides the groups and those that are left out.")
+    COLUMNS.check(len(variables))
+    return variables, aside
+
+
+def complete_rows(
+    columns: Mapping[Name, Column],
+    labels: Sequence[Name],
+    drop_incomplete: bool,
+    place: Callable[[int], str] = lambda row: f"observation {row + 1}",
+) -> Observations:
+    """The columns that are no `labels` become the variables. `place` names a row in a refusal."""
     missing = {name: _missing(column) for name, column in columns.items()}
     incomplete = np.any(list(missing.values()), axis=0)
     kept = np.flatnonzero(~incomplete)
     if incomplete.any() and not drop_incomplete:
         name = next(name for name, gaps in missing.items() if gaps.any())
         raise Error(
-            f"Column {quoted(name)} has no value in observation {missing[name].argmax() + 1}; "
-            f"fill in or drop the incomplete rows ({incomplete.sum()} of {len(incomplete)})."
+            f"Column {quoted(name)} has no value in {place(int(missing[name].argmax()))}; fill in "
+            f"or drop the incomplete rows ({incomplete.sum()} of {len(incomplete)}) with "
+            "--drop-incomplete."
         )
     if len(kept) < 2:
-        raise Error("The data need at least two complete rows.")
-    if incomplete.any():
-        notice(f"Dropped the incomplete rows: {incomplete.sum()} of {len(incomplete)}.")
-    groups = None if group is None else columns.pop(group)[kept]
-    if not columns:
-        raise Error("The data have no column besides the groups.")
-    scaled = [_scaled(name, column[kept], kept) for name, column in columns.items()]
-    whole = [column for column, _ in scaled]
-    if any(column.dtype == object for column in whole):
-        whole = [_integers(column) for column in whole]
-    scales = tuple(scale for _, scale in scaled)
-    return Observations(tuple(columns), np.array(whole).T, scales, kept, groups)
+        worst = max(missing, key=lambda name: missing[name].sum())
+        cause = f", and column {quoted(worst)} has the most gaps" if incomplete.any() else ""
+        raise Error(f"The data need at least two complete rows{cause}.")
+    rows = kept if incomplete.any() else ...
+    names = tuple(name for name in columns if name not in labels)
+    scaled = [_scaled(name, columns[name][rows], lambda i: place(int(kept[i]))) for name in names]
+    found = Observations(
+        names,
+        integers.stacked([parts for parts, _ in scaled]),
+        tuple(scale for _, scale in scaled),
+        kept,
+        {name: np.fromiter(columns[name][rows].tolist(), object) for name in labels},
+    )
+    for j, name in enumerate(names):
+        if found.is_constant(j):
+            raise Error(f"Column {quoted(name)} is constant; leave it out (--ignore).")
+    return found
 
 
 def named_columns(table: Any, names: Names = None) -> dict[Name, Array]:
     """The columns of any table by name, with their values as they are."""
     labels: Sequence[Name] | None = None
-    if isinstance(table, Mapping):
+    if isinstance(table, Observations):
+        exact = integers.python_integers(table.parts) * np.array(table.scales, object)[:, None]
+        labels, columns = [*table.names, *table.labels], [*exact, *table.labels.values()]
+    elif isinstance(table, Mapping):
         labels, columns = list(table), [_column(name, table[name]) for name in table]
     elif hasattr(table, "columns") and hasattr(table, "items"):
         labels, columns = list(table.columns), [_column(*item) for item in table.items()]
@@ -182,49 +271,26 @@ def _unmasked(values: Array) -> Array:
     return np.array(values.tolist(), object) if hasattr(values, "mask") else np.asarray(values)
 
 
-def _missing(column: Array) -> Array:
+def _missing(column: Column) -> Array:
+    if isinstance(column, Decimals):
+        return column.missing
     if column.dtype != object:
         return np.asarray(column != column)
     return np.array([x is None or (isinstance(x, float) and x != x) for x in column], bool)
 
 
-def _scaled(name: Name, column: Array, rows: Array) -> tuple[Array, Fraction]:
-    whole, scale = _scaled_doubles(column) or _scaled_ratios(name, column, rows)
-    if (whole == whole[0]).all():
-        raise Error(f"Column {quoted(name)} is constant; leave it out.")
-    return whole, scale
-
-
-def _scaled_doubles(column: Array) -> tuple[Array, Fraction] | None:
-    """The quick way, for a column of doubles that are not too far apart in size."""
-    if column.dtype.kind not in "biuf" or column.dtype.itemsize > 8:
-        return None
-    values = column.astype(float, copy=False)
-    largest = np.abs(values).max()
-    if not 0 < largest < (np.inf if column.dtype.kind == "f" else 2**53):
-        return None
-    fractions, exponents = np.frexp(values[values != 0])
-    digits = (fractions * 2.0**53).astype(np.int64)
-    lowest = int((np.frexp(digits & -digits)[1] + exponents).min()) - 54
-    if exponents.max() - lowest > _WIDEST_IN_DOUBLES:
-        return None
-    return np.ldexp(values, -lowest), Fraction(2) ** lowest
-
-
-def _scaled_ratios(name: Name, column: Array, rows: Array) -> tuple[Array, Fraction]:
-    if column.dtype.kind in "mM":
+def _scaled(name: Name, column: Column, place: Callable[[int], str]) -> integers.Scaled:
+    if isinstance(column, Decimals):
+        quick = integers.from_decimals(column)
+    elif column.dtype.kind in "mM":
         raise Error(f"Column {quoted(name)} holds dates or times; convert it or leave it out.")
+    else:
+        quick = integers.from_doubles(column)
+    if quick:
+        return quick
     ratios: list[tuple[int, int]] = []
     try:
         ratios.extend(map(ratio, column.tolist()))
     except Error as error:
-        place = f"Column {quoted(name)}, observation {rows[len(ratios)] + 1}"
-        raise type(error)(f"{place}: {error}") from None
-    common = 1
-    for below in {below for _, below in ratios}:
-        common = lcm(common, below)
-        COLUMN_BITS.check(common.bit_length())
-    whole = [above * (common // below) for above, below in ratios]
-    bits = max(map(abs, whole)).bit_length()
-    COLUMN_BITS.check(bits)
-    return np.array(whole, float if bits <= 53 else object), Fraction(1, common)
+        raise type(error)(f"Column {quoted(name)}, {place(len(ratios))}: {error}") from None
+    return integers.from_ratios(ratios)

@@ -1,0 +1,78 @@
+"""The options that every reader takes, and the account that it gives of a file."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TypedDict, TypeVar
+
+from exactpaths.errors import Error, notice, quoted, unknown, whole_number
+
+T = TypeVar("T")
+
+LOG = logging.getLogger("exactpaths")
+
+
+class Options(TypedDict, total=False):
+    """What settles the reading of a file. `read_data` describes each option."""
+
+    table: int | None
+    weight: str | None
+    header: bool | None
+    decimal: str | None
+    na: Iterable[object]
+    ignore: Iterable[object]
+    columns: Iterable[object]
+    drop_incomplete: bool
+
+
+class Reading:
+    """One pass over a file: the options in force, and all that was skipped or assumed."""
+
+    def __init__(self, path: Path, options: Options) -> None:
+        if strange := sorted(options.keys() - Options.__optional_keys__):
+            raise unknown("option", strange[0], Options.__annotations__)
+        self.path = path
+        table = options.get("table")
+        self.table = None if table is None else whole_number("table (--table)", table, 1)
+        self.weight, self.header = options.get("weight"), options.get("header")
+        self.decimal = options.get("decimal")
+        if self.decimal not in (None, ".", ","):
+            raise Error(f"The decimal mark (--decimal) is '.' or ',', not {quoted(self.decimal)}.")
+        self.na = _texts(options.get("na"))
+        self.ignore = _texts(options.get("ignore"))
+        self.columns = _texts(options.get("columns"))
+        self.drop_incomplete = bool(options.get("drop_incomplete"))
+        self.details: list[str] = []
+        self.skipped: list[str] = []
+
+    def choose(self, found: Sequence[T], place: Callable[[T], str], what: str = "tables") -> T:
+        """The only table of a file, or the one that was asked for."""
+        if self.table is None and len(found) > 1:
+            places = [f"{number} {place(each)}" for number, each in enumerate(found[:4], 1)]
+            raise Error(
+                f"{self.path} holds {len(found)} {what}; choose one with --table N "
+                f"({'; '.join(places)})."
+            )
+        number = self.table or 1
+        if number > len(found):
+            raise Error(f"There is no table {number} (--table): {self.path} holds {len(found)}.")
+        if len(found) > 1:
+            self.details.append(f"table {number} of {len(found)}")
+        return found[number - 1]
+
+    def report(self, what: str) -> None:
+        """Say what was read in one line: as a notice if anything was skipped, else in the log."""
+        details = f" ({'; '.join(self.details)})" if self.details else ""
+        line = f"Read {what} from {self.path}{details}"
+        if self.skipped:
+            notice(f"{line}; skipped {'; '.join(self.skipped)}.")
+        else:
+            LOG.info("%s.", line)
+
+
+def _texts(values: object) -> list[str]:
+    """One value stands for a list of it."""
+    if values is None:
+        return []
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    return [str(value) for value in values] if several else [str(values)]  # type: ignore[attr-defined]
