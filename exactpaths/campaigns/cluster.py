@@ -1,5 +1,6 @@
 """A Dask cluster as an executor."""
 
+import logging
 import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -49,6 +50,17 @@ class Cluster(Executor):
 
 
 @contextmanager
+def _without_log() -> Iterator[None]:
+    """Dask's client logs tracebacks when it loses the scheduler, which we report in a sentence."""
+    log = logging.getLogger("distributed.client")
+    disabled, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = disabled
+
+
+@contextmanager
 def connected(address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client
@@ -64,7 +76,7 @@ def connected(address: str) -> Iterator[Cluster]:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise silent from None
-    with client:
+    with _without_log(), client:
         cluster = Cluster(client)
         if not cluster.threads:
             notice(f"The scheduler at {address} has no worker yet; the work starts when one joins.")

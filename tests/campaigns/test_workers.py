@@ -49,10 +49,13 @@ def local_cluster(count):
 
 
 def test_a_cluster_without_workers_is_announced_and_awaited():
-    with local_cluster(0) as empty, pytest.warns(ep.Notice, match="no worker yet"):
-        with workers.workers(1, empty.scheduler_address) as pool:
-            empty.scale(1)
-            assert list(pool.map(abs, [-1, -2])) == [(-1, 1), (-2, 2)]
+    with (
+        local_cluster(0) as empty,
+        pytest.warns(ep.Notice, match="no worker yet"),
+        workers.workers(1, empty.scheduler_address) as pool,
+    ):
+        empty.scale(1)
+        assert list(pool.map(abs, [-1, -2])) == [(-1, 1), (-2, 2)]
 
 
 def test_a_worker_with_another_release_is_refused(monkeypatch):
