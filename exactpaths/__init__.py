@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from exactpaths.engines import assert_proved, prove
     from exactpaths.engines.outcome import Verdict
     from exactpaths.engines.settlement import Settlement
-    from exactpaths.files import read_data, read_graph, read_model
+    from exactpaths.files import read_data, read_graph, read_model, read_observations
     from exactpaths.formulas import Formula, FormulaInN, derive
     from exactpaths.recovery import Recovery, recover
     from exactpaths.tables import Approximate, Estimate, Interval, Table, significant_digits
@@ -61,6 +61,7 @@ __all__ = [
     "read_data",
     "read_graph",
     "read_model",
+    "read_observations",
     "recheck",
     "recover",
     "recovery",
@@ -77,7 +78,7 @@ _NAMES = {
     "engines": ("assert_proved", "prove"),
     "engines.outcome": ("Verdict",),
     "engines.settlement": ("Settlement",),
-    "files": ("read_data", "read_graph", "read_model"),
+    "files": ("read_data", "read_graph", "read_model", "read_observations"),
     "formulas": ("Formula", "FormulaInN", "derive"),
     "recovery": ("Recovery", "recover"),
     "tables": ("Approximate", "Estimate", "Interval", "Table", "significant_digits"),

@@ -6,6 +6,8 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from exactpaths.cli.guards import guarded
+
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
     """Let a command take a dataclass, whose fields Typer then sees as the command's own options."""
@@ -26,11 +28,12 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def gather(**given: object) -> None:
-        made = {
-            name: group(**{field: given.pop(field) for field in fields[name]})
-            for name, group in groups.items()
-        }
-        command(**given, **made)
+        with guarded(given):
+            made = {
+                name: group(**{field: given.pop(field) for field in fields[name]})
+                for name, group in groups.items()
+            }
+            command(**given, **made)
 
     gather.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
     gather.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}

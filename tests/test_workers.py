@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import pytest
 
 import exactpaths as ep
-from exactpaths.campaigns import cluster, workers
+from exactpaths import cluster, workers
 
 distributed = pytest.importorskip("distributed")
 CLAIMS = ["residual-variance", "weight-sign"]

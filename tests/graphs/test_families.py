@@ -1,12 +1,12 @@
 import pytest
 
 import exactpaths as ep
-from exactpaths.instances import families
+from exactpaths.graphs import as_graph, families
 
 
 def test_brackets_hold_a_model_string_unless_edges_join_them():
-    assert families.as_graph("[a][b|a]") == ep.Graph(arrows=[("a", "b")])
-    assert families.as_graph("[red] → [blue]") == ep.Graph(arrows=[("[red]", "[blue]")])
+    assert as_graph("[a][b|a]") == ep.Graph(arrows=[("a", "b")])
+    assert as_graph("[red] → [blue]") == ep.Graph(arrows=[("[red]", "[blue]")])
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,6 @@ def test_brackets_hold_a_model_string_unless_edges_join_them():
 )
 def test_the_limit_on_a_family(largest, size, refused, monkeypatch):
     monkeypatch.setattr(families, "FAMILY_SIZE", ep.errors.Limit("size", 36))
-    assert len(families.as_graph(largest).vertices) == size
+    assert len(as_graph(largest).vertices) == size
     with pytest.raises(ep.TooLarge):
-        families.as_graph(refused)
+        as_graph(refused)
