@@ -5,6 +5,7 @@ import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any, ParamSpec, TypeVar
 
 from exactpaths.errors import Error, notice
@@ -38,9 +39,7 @@ class Cluster(Executor):
 
         # Dask sends a local function as code, so it runs even where another release is installed.
         def checked() -> Any:
-            import exactpaths
-
-            theirs = getattr(exactpaths, "__version__", "0.1.0")
+            theirs = getattr(import_module("exactpaths"), "__version__", "0.1.0")
             if theirs != release:
                 raise ImportError(f"it has release {theirs}")
             work, args, kwargs = pickle.loads(call)

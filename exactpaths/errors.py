@@ -12,11 +12,27 @@ from numbers import Integral
 
 
 class Error(Exception):
-    """A refusal: one sentence that names the cause and, where there is one, the cure."""
+    """A refusal: one sentence that names the cause and, where there is one, the cure.
+
+    Examples
+    --------
+    >>> try:
+    ...     ep.read_graph("a--b").position("c")
+    ... except ep.Error as error:
+    ...     print(error)
+    There is no vertex 'c'; choose from 'a', 'b'.
+    """
 
 
 class TooLarge(Error):
-    """A request past a stated limit."""
+    """A request past a stated limit. The message gives the size and the limit.
+
+    Examples
+    --------
+    >>> ep.read_graph("complete:100000")
+    Traceback (most recent call last):
+    exactpaths.errors.TooLarge: The number of vertices and edges in a named graph is ...
+    """
 
 
 class DivisionByZero(Error, ZeroDivisionError):
@@ -24,7 +40,18 @@ class DivisionByZero(Error, ZeroDivisionError):
 
 
 class Notice(UserWarning):
-    """Something that was done to the input and that its owner should know."""
+    """A warning about something that was done to the input.
+
+    Examples
+    --------
+    To treat every notice as an error:
+
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="error", category=ep.Notice):
+    ...     ep.Model.from_covariance(np.eye(3), graph=[(0, 1)])
+    Traceback (most recent call last):
+    exactpaths.errors.Notice: The graph leaves out 2...
+    """
 
 
 def notice(text: str) -> None:

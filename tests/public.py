@@ -54,7 +54,7 @@ def public():
 
 def parameters(thing):
     """Users do not call a result's constructor, so a class is asked only for those it shows."""
-    if inspect.isclass(thing) and f"{thing.__name__}(" not in (thing.__doc__ or ""):
+    if inspect.isclass(thing) and not re.search(rf"[. ]{thing.__name__}\(", thing.__doc__ or ""):
         return []
     if inspect.isclass(thing) and issubclass(thing, BaseException | tuple | str):
         return []

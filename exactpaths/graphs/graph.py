@@ -33,9 +33,28 @@ class Pattern(NamedTuple):
 
 
 class Graph:
-    """An immutable chain graph over the user's names. Algorithms see positions in `vertices`.
+    """A chain graph: lines and arrows, with no cycle that follows arrows forwards.
 
-    An edge that is listed twice counts once. Equality ignores the order of vertices and edges.
+    Undirected graphs and DAGs are special cases. A graph is immutable, an edge that is listed twice
+    counts once, and equality ignores the order of vertices and edges. `read_graph` makes one from
+    text or a file.
+
+    Parameters
+    ----------
+    lines : pairs of names
+        The undirected edges. A name is any hashable value.
+    arrows : pairs of names
+        The directed edges, each from its first vertex to its second.
+    vertices : names
+        Vertices to put first, in this order. One without an edge must be listed here.
+
+    Examples
+    --------
+    >>> graph = ep.Graph(lines=[("a", "b")], arrows=[("b", "c")], vertices=["d"])
+    >>> print(graph)
+    a--b, b->c, d
+    >>> graph.vertices
+    ('d', 'a', 'b', 'c')
     """
 
     def __init__(
@@ -59,7 +78,20 @@ class Graph:
 
     @classmethod
     def from_masks(cls, vertices: Iterable[Name], masks: Sequence[int]) -> Graph:
-        """An undirected graph from symmetric `masks`. Its edges are listed only when asked for."""
+        """An undirected graph from bit masks. Its edges are listed only when asked for.
+
+        Parameters
+        ----------
+        vertices : names
+            The vertices, in order.
+        masks : sequence of int
+            Bit v of `masks[u]` and bit u of `masks[v]` are both set if a line joins u and v.
+
+        Examples
+        --------
+        >>> print(ep.Graph.from_masks(["a", "b", "c"], [0b010, 0b101, 0b010]))
+        a--b, b--c
+        """
         graph = cls(vertices=vertices)
         del graph.lines, graph.adjacency
         graph.masks = tuple(masks)
@@ -130,7 +162,19 @@ class Graph:
 
     @classmethod
     def from_networkx(cls, graph: Any) -> Graph:
-        """The arcs of a directed graph are arrows, except those whose `kind` is "line"."""
+        """The graph with the vertices and edges of a NetworkX graph.
+
+        Parameters
+        ----------
+        graph : networkx.Graph or networkx.DiGraph
+            The arcs of a directed graph are arrows, except those whose `kind` is "line".
+
+        Examples
+        --------
+        >>> import networkx
+        >>> print(ep.Graph.from_networkx(networkx.path_graph(3)))
+        0--1, 1--2
+        """
         if not hasattr(graph, "is_directed"):
             raise Error(f"{quoted(graph)} is not a NetworkX graph.")
         if not graph.is_directed():
@@ -140,7 +184,13 @@ class Graph:
         return cls(lines, [(u, v) for u, v, kind in arcs if kind != "line"], graph.nodes)
 
     def to_networkx(self) -> Any:
-        """A `Graph`, or if there are arrows a `DiGraph` with a line as two arcs of kind "line"."""
+        """A NetworkX `Graph`; with arrows, a `DiGraph` where a line is two arcs of kind "line".
+
+        Examples
+        --------
+        >>> ep.read_graph("a->b").to_networkx().edges
+        OutEdgeView([('a', 'b')])
+        """
         import networkx
 
         graph = networkx.DiGraph() if self.arrows else networkx.Graph()
@@ -181,17 +231,51 @@ class Graph:
         return Lookup(self.vertices)
 
     def position(self, name: Name) -> int:
+        """The index of a vertex in `vertices`, which is how the algorithms know it.
+
+        Parameters
+        ----------
+        name : name
+            A vertex of the graph.
+
+        Examples
+        --------
+        >>> ep.read_graph("a--b").position("b")
+        1
+        """
         try:
             return self._position[name]
         except (KeyError, TypeError):
             raise unknown("vertex", name, self.vertices) from None
 
     def positions(self, names: Iterable[Name]) -> list[int]:
-        """The positions of a collection of names, without repeats."""
+        """The positions of a collection of names, without repeats.
+
+        Parameters
+        ----------
+        names : collection of names
+            Vertices of the graph.
+
+        Examples
+        --------
+        >>> ep.read_graph("a--b--c").positions(["c", "a", "c"])
+        [2, 0]
+        """
         return list(dict.fromkeys(map(self.position, _collection(names))))
 
     def disjoint(self, *sets: Iterable[Name]) -> list[list[int]]:
-        """The positions of each collection of names; collections that overlap are refused."""
+        """The positions of each collection of names; collections that overlap are refused.
+
+        Parameters
+        ----------
+        *sets : collections of names
+            Sets of vertices.
+
+        Examples
+        --------
+        >>> ep.read_graph("a--b--c").disjoint(["a"], ["b", "c"])
+        [[0], [1, 2]]
+        """
         found = [self.positions(names) for names in sets]
         seen: set[int] = set()
         for positions in found:
@@ -202,7 +286,18 @@ class Graph:
         return found
 
     def path(self, names: Iterable[Name]) -> Path:
-        """The positions along a path; anything that is no path is refused."""
+        """The positions along a path; anything that is no path is refused.
+
+        Parameters
+        ----------
+        names : sequence of names
+            Two or more different vertices, each joined to the next.
+
+        Examples
+        --------
+        >>> ep.read_graph("a--b--c").path(["c", "b"])
+        (2, 1)
+        """
         path = tuple(map(self.position, _collection(names)))
         if len(path) < 2:
             raise Error("A path needs at least two vertices.")
@@ -217,6 +312,18 @@ class Graph:
         return path
 
     def names(self, positions: Iterable[int]) -> tuple[Name, ...]:
+        """The vertices at some positions.
+
+        Parameters
+        ----------
+        positions : iterable of int
+            Indices into `vertices`.
+
+        Examples
+        --------
+        >>> ep.read_graph("a--b--c").names([2, 0])
+        ('c', 'a')
+        """
         return tuple(self.vertices[v] for v in positions)
 
     @cached_property
@@ -230,6 +337,18 @@ class Graph:
         return tuple(map(mask_of, self.adjacent))
 
     def induced(self, names: Iterable[Name]) -> Graph:
+        """The graph of some vertices and the edges between them.
+
+        Parameters
+        ----------
+        names : collection of names
+            Vertices of the graph.
+
+        Examples
+        --------
+        >>> print(ep.read_graph("a--b->c").induced(["b", "c"]))
+        b->c
+        """
         kept = set(self.names(self.positions(names)))
         return Graph(
             [edge for edge in self.lines if kept.issuperset(edge)],
@@ -238,19 +357,62 @@ class Graph:
         )
 
     def separated(self, X: Iterable[Name], Y: Iterable[Name], given: Iterable[Name] = ()) -> bool:
-        """Whether no route from X to Y is open; d-separation when the graph is a DAG."""
+        """Whether `given` blocks every route from X to Y.
+
+        A route may repeat vertices. Its sections are its longest stretches of lines, and a section
+        is a collider if arrows point into it from both sides. The route is open if every collider,
+        and no other section, has a vertex in `given`. This is the rule of Lauritzen, Wermuth and
+        Frydenberg, and in a DAG it is d-separation.
+
+        Parameters
+        ----------
+        X, Y : collection of names
+            Disjoint sets of vertices.
+        given : collection of names
+            The vertices conditioned on, none of which is in X or Y.
+
+        Examples
+        --------
+        >>> graph = ep.read_graph("a -> c <- b")
+        >>> graph.separated(["a"], ["b"]), graph.separated(["a"], ["b"], given=["c"])
+        (True, False)
+        """
         return self.open_route(X, Y, given) is None
 
     def open_route(
         self, X: Iterable[Name], Y: Iterable[Name], given: Iterable[Name] = ()
     ) -> tuple[Name, ...] | None:
-        """A shortest open route from X to Y, which may repeat vertices; None if there is none."""
+        """A shortest open route from X to Y, which may repeat vertices; None if there is none.
+
+        Parameters
+        ----------
+        X, Y : collection of names
+            Disjoint sets of vertices.
+        given : collection of names
+            The vertices conditioned on, none of which is in X or Y.
+
+        Examples
+        --------
+        >>> ep.read_graph("a -> c <- b, c -> d").open_route(["a"], ["b"], given=["d"])
+        ('a', 'c', 'd', 'c', 'b')
+        """
         start, end, blocked = self.disjoint(X, Y, given)
         route = open_route(self.adjacency, start, set(end), set(blocked))
         return None if route is None else self.names(route)
 
     def route_text(self, route: Iterable[Name]) -> str:
-        """A route with its edges, such as `u -> p -- q <- v`."""
+        """A route written with its edges.
+
+        Parameters
+        ----------
+        route : sequence of names
+            Vertices, each joined to the next.
+
+        Examples
+        --------
+        >>> ep.read_graph("a -> c <- b").route_text(["a", "c", "b"])
+        'a -> c <- b'
+        """
         steps = [self.position(name) for name in _collection(route)]
         words = [*map(str, self.names(steps[:1]))]
         for u, v in pairwise(steps):
@@ -267,6 +429,18 @@ class Graph:
         """A separating subset of `within` with no vertex to spare, or None if no subset separates.
 
         It need not be the smallest one, and it is empty when X and Y are separated as they stand.
+
+        Parameters
+        ----------
+        X, Y : collection of names
+            Disjoint sets of vertices.
+        within : collection of names, optional
+            The vertices that may be used; by default all.
+
+        Examples
+        --------
+        >>> ep.read_graph("a -> b -> c").minimal_separator(["a"], ["c"])
+        {'b'}
         """
         start, end = self.disjoint(X, Y)
         ancestral = spread(start + end, self.adjacency.neighbours, self.adjacency.parents)
@@ -287,23 +461,68 @@ class Graph:
         return set(self.names(cut))
 
     def components(self) -> list[set[Name]]:
-        """The pieces that the lines connect, ordered so that every arrow points to a later one."""
+        """The pieces that the lines connect, ordered so that every arrow points to a later one.
+
+        Examples
+        --------
+        >>> [sorted(part) for part in ep.read_graph("a--b, c->a").components()]
+        [['c'], ['a', 'b']]
+        """
         return [set(self.names(component)) for component in self._components]
 
     def topological_order(self) -> tuple[Name, ...]:
-        """The vertices, component by component, so that every arrow points forwards."""
+        """The vertices, component by component, so that every arrow points forwards.
+
+        Examples
+        --------
+        >>> ep.read_graph("a <- b <- c").topological_order()
+        ('c', 'b', 'a')
+        """
         return self.names(chain(*self._components))
 
     def parents(self, names: Iterable[Name]) -> set[Name]:
-        """The vertices outside a set that have an arrow into it."""
+        """The vertices outside a set that have an arrow into it.
+
+        Parameters
+        ----------
+        names : collection of names
+            Vertices of the graph.
+
+        Examples
+        --------
+        >>> ep.read_graph("a -> b -- c").parents(["b"])
+        {'a'}
+        """
         return self._next_to(names, self.adjacency.parents)
 
     def boundary(self, names: Iterable[Name]) -> set[Name]:
-        """The vertices outside a set that have an arrow into it or a line to it."""
+        """The vertices outside a set that have an arrow into it or a line to it.
+
+        Parameters
+        ----------
+        names : collection of names
+            Vertices of the graph.
+
+        Examples
+        --------
+        >>> sorted(ep.read_graph("a -> b -- c").boundary(["b"]))
+        ['a', 'c']
+        """
         return self._next_to(names, self.adjacency.parents, self.adjacency.neighbours)
 
     def markov_blanket(self, names: Iterable[Name]) -> set[Name]:
-        """The smallest set that separates the named vertices from all the others."""
+        """The smallest set that separates the named vertices from all the others.
+
+        Parameters
+        ----------
+        names : collection of names
+            Vertices of the graph.
+
+        Examples
+        --------
+        >>> sorted(ep.read_graph("a -> c <- b, c -> d").markov_blanket(["a"]))
+        ['b', 'c']
+        """
         inside = self.positions(names)
         neighbours, parents, children = self.adjacency
         below = spread((w for v in inside for w in children[v]), neighbours)
@@ -316,15 +535,39 @@ class Graph:
         return set(self.names(near.difference(inside)))
 
     def ancestral_set(self, names: Iterable[Name]) -> set[Name]:
-        """A set, and every vertex with a route into it along lines and forward arrows."""
+        """A set, and every vertex with a route into it along lines and forward arrows.
+
+        Parameters
+        ----------
+        names : collection of names
+            Vertices of the graph.
+
+        Examples
+        --------
+        >>> sorted(ep.read_graph("a -> b -- c -> d").ancestral_set(["c"]))
+        ['a', 'b', 'c']
+        """
         neighbours, parents, _ = self.adjacency
         return set(self.names(spread(self.positions(names), neighbours, parents)))
 
     def skeleton(self) -> Graph:
+        """The graph with every arrow turned into a line.
+
+        Examples
+        --------
+        >>> print(ep.read_graph("a->b").skeleton())
+        a--b
+        """
         return Graph(self.lines + self.arrows, (), self.vertices)
 
     def moral_graph(self) -> Graph:
-        """The skeleton, with any two parents of one component joined."""
+        """The skeleton, with any two parents of one component joined.
+
+        Examples
+        --------
+        >>> print(ep.read_graph("a -> c <- b").moral_graph())
+        a--c, b--c, a--b
+        """
         return self._moral if self.arrows else self
 
     @cached_property
@@ -336,11 +579,23 @@ class Graph:
         return Graph(lines, (), self.vertices)
 
     def complexes(self) -> list[tuple[Name, ...]]:
-        """The chordless paths u -> w -- ... -- w' <- v; in a DAG, the v-structures."""
+        """The chordless paths u -> w -- ... -- w' <- v; in a DAG, the v-structures.
+
+        Examples
+        --------
+        >>> ep.read_graph("a -> c -- d <- b").complexes()
+        [('a', 'c', 'd', 'b')]
+        """
         return [self.names(path) for path in self._complex_search().complexes()]
 
     def pattern(self) -> Pattern:
-        """The skeleton, with only the arrows of complexes directed. No complex is listed."""
+        """The skeleton with only the arrows of complexes directed; equivalent graphs share it.
+
+        Examples
+        --------
+        >>> sorted(ep.read_graph("a -> c <- b, c -> d").pattern().arrows)
+        [('a', 'c'), ('b', 'c')]
+        """
         arrows = self._complex_search().arrows()
         return self._with_arrows((self.vertices[u], self.vertices[w]) for u, w in arrows)
 
@@ -348,7 +603,18 @@ class Graph:
         return ComplexSearch(self.adjacent, self.adjacency.neighbours, self.adjacency.parents)
 
     def markov_equivalent(self, other: Graph) -> bool:
-        """Whether two graphs have the same vertices and the same separations."""
+        """Whether two graphs have the same vertices and the same separations.
+
+        Parameters
+        ----------
+        other : Graph
+            The graph to compare with.
+
+        Examples
+        --------
+        >>> ep.read_graph("a->b->c").markov_equivalent(ep.read_graph("a<-b->c"))
+        True
+        """
         if not isinstance(other, Graph):
             raise Error(f"{quoted(other)} is not a Graph; make one with Graph(lines, arrows).")
         return self.pattern() == other.pattern()

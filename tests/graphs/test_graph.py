@@ -7,9 +7,8 @@ import pytest
 
 from exactpaths import Error, Graph, TooLarge
 from exactpaths.errors import Limit
-from exactpaths.graphs import complexes
+from exactpaths.graphs import as_graph, complexes
 from exactpaths.instances.chain_graphs import random_chain_graph
-from exactpaths.instances.families import as_graph
 
 EXAMPLE = as_graph("a->b--c<-d, c->e, f")
 

@@ -5,8 +5,8 @@ import networkx
 import pytest
 
 from exactpaths import Error, Graph
+from exactpaths.graphs import as_graph
 from exactpaths.instances.chain_graphs import chain_graphs, random_chain_graph
-from exactpaths.instances.families import as_graph
 from exactpaths.theorems.chain_graphs.cases import every_question, subsets
 
 NETWORKX_6216 = "A->B, A->E, B->C, B->D, D->C, D->F, E->D, E->F"
