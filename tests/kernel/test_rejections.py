@@ -64,7 +64,7 @@ def test_the_certificates_are_valid_before_they_are_corrupted():
 
 
 CORRUPTED = {
-    "its format is not": {**product(), "format": "exactpaths-certificate/2"},
+    "its format is not": {**product(), "format": "exactpaths-certificate/3"},
     "its statement was edited": {**product(), "statement": "IF(A) >= 1.0"},
     "it needs one kind of evidence": {**product(), "counterexample": WITNESS},
     "an axiom is never proved from itself": certificate(
