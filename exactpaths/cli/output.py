@@ -1,6 +1,5 @@
 """What the commands share: their output options, and showing a result."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -16,6 +15,10 @@ def _use_digits(context: typer.Context, digits: int | None) -> int | None:
     """The choice holds until the command ends, so a command need not pass it on."""
     context.with_resource(significant_digits(digits))
     return digits
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
 
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, with every number exact.")]
@@ -34,6 +37,12 @@ Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
 Plot = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Draw a picture: .png, .svg or .pdf.")
 ]
+GroupsFile = Annotated[Path | None, _option("FILE", "Two columns: each variable and its group.")]
+LabelsFile = Annotated[Path | None, _option("FILE", "Two columns: a variable and its label.")]
+Layout = Annotated[
+    str | None,
+    _option("NAME|FILE", "spring, circle, layers (for a DAG), or a file of variable, x and y."),
+]
 
 
 @dataclass(frozen=True)
@@ -49,24 +58,79 @@ class Output:
         show(result, self.as_json, self.as_csv, self.as_latex)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Picture:
     """Where a picture goes. One that could not be saved is refused before the work is done."""
 
     plot: Plot = None
+    title: Annotated[str | None, _option("TEXT", "The picture's title.")] = None
+    size: Annotated[
+        str | None, _option("W[xH]", "The picture's size, such as 7x5 (inches) or 85mm.")
+    ] = None
 
     def __post_init__(self) -> None:
-        if self.plot is not None:
-            from exactpaths.plots.drawing import picture_format
+        self.options: dict[str, Any] = {"title": self.title, "size": self.size}
+        if self.plot is None:
+            self._refuse_without_plot(title=self.title, size=self.size)
+            return
+        # Matplotlib is slow to load.
+        from exactpaths.plots.drawing import picture_format
+        from exactpaths.plots.page import size_in_inches
 
-            picture_format(self.plot)
+        picture_format(self.plot)
+        if self.size is not None:
+            size_in_inches(self.size)
 
-    def draw(self, figure: Callable[[Any], Any]) -> None:
-        """Save what `figure` makes from the module `plots`, which is slow to load."""
+    def _refuse_without_plot(self, **given: object) -> None:
+        used = [name.replace("_", "-") for name, value in given.items() if value is not None]
+        if used and self.plot is None:
+            raise Error(f"--{used[0]} changes a picture, so it needs --plot FILE.")
+
+    def draw(self, name: Any, *results: object, **options: object) -> None:
+        """If a picture is wanted, save what the function `name` of `plots` makes of the results."""
         if self.plot is not None:
             from exactpaths import plots
 
-            plots.save(figure(plots), self.plot)
+            if callable(name):
+                return plots.save(name(plots), self.plot)
+            plots.save(getattr(plots, name)(*results, **self.options, **options), self.plot)
+
+
+@dataclass
+class NetworkPicture(Picture):
+    """A picture of variables. Commands may also use its groups for their numbers."""
+
+    groups: GroupsFile = None
+    labels: LabelsFile = None
+    layout: Layout = None
+    hide_below: Annotated[
+        float | None, _option("T", "Do not draw edges weaker than T; no number changes.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._refuse_without_plot(
+            labels=self.labels, layout=self.layout, hide_below=self.hide_below
+        )
+        self.options |= appearance(self.groups, self.labels, self.layout)
+        self.options["hide_below"] = self.hide_below
+
+    def read_groups(self) -> Any:
+        """Each variable's group, or None."""
+        return self.options["groups"]
+
+
+def appearance(groups: Path | None, labels: Path | None, layout: str | None) -> dict[str, Any]:
+    """The options `groups`, `labels` and `layout` of a picture, with their files read."""
+    # Like the rest of the package, the readers are loaded only by a command that needs them.
+    from exactpaths import files
+
+    is_file = layout is not None and (Path(layout).suffix or Path(layout).exists())
+    return {
+        "groups": groups and files.read_groups(groups),
+        "labels": labels and files.read_groups(labels),
+        "layout": files.read_layout(layout) if is_file else layout,
+    }
 
 
 def show(result: Any, as_json: bool = False, as_csv: bool = False, as_latex: bool = False) -> None:

@@ -1,54 +1,72 @@
 """The true graph beside what local recovery finds."""
 
+from dataclasses import replace
+from typing import Unpack
+
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from exactpaths.errors import Error, quoted
-from exactpaths.plots.drawing import GREY, INK, VERMILION, YELLOW, Stroke, draw_graph, figure
-from exactpaths.plots.layout import spread
+from exactpaths.plots.drawing import GREY, INK, VERMILION
+from exactpaths.plots.graph import Stroke, draw_graph
+from exactpaths.plots.networks import graph_height, line_key
+from exactpaths.plots.page import Key, Legends, Panel, figure_of
+from exactpaths.plots.style import Options, Style
 from exactpaths.recovery import Recovery
 
-_SEPARATOR = "#BFE3F7"
+_GUARANTEED, _DOUBTFUL = Stroke(0, 1), Stroke(0, 1, colour=VERMILION, dashed=True)
 
 
-def recovered(found: Recovery) -> Figure:
-    """Two panels on one layout, or the second alone when the true graph is not known."""
+def recovered(found: Recovery, **options: Unpack[Options]) -> Figure:
+    """Draw what was recovered, beside the true graph on the same layout if that is known.
+
+    Parameters
+    ----------
+    found
+        The result of `recover`.
+    options
+        `labels`, `layout`, `title`, `size` and `ax`, as `exactpaths.plots` describes them. `groups`
+        replace the colours of the variables of interest and of the other observed ones.
+
+    Examples
+    --------
+    >>> found = ep.recover("a->b, b--c, c--d", hidden=["d"])
+    >>> [axes.get_title() for axes in ep.plots.recovered(found).axes]
+    ['True graph', 'Recovered']
+    """
     if not isinstance(found, Recovery):
         raise Error(f"{quoted(found)} is no recovery; draw the result of recover.")
     hidden, truth = set(found.hidden), found.truth
-    strokes = [
-        Stroke(e.start, e.end, len(e.heads))
-        if e.guaranteed
-        else Stroke(e.start, e.end, len(e.heads), colour=VERMILION, dashed=True)
-        for e in found.edges
+    if not options.get("groups"):
+        options["groups"] = {"also observed": found.separator, "of interest": found.interest}
+    style = Style.of(truth.vertices if truth else found.observed, options)
+    edges = [
+        replace(kind, tail=edge.start, head=edge.end, arrowheads=len(edge.heads))
+        for edge in found.edges
+        for kind in [_GUARANTEED if edge.guaranteed else _DOUBTFUL]
     ]
-    panels = {"Recovered": (found.observed, strokes)}
+    graphs = {"Recovered": edges}
+    keys: list[Key] = style.group_keys()
     if truth:
         real = [
             Stroke(u, v, heads, colour=GREY if hidden & {u, v} else INK)
-            for heads, edges in enumerate([truth.lines, truth.arrows])
-            for u, v in edges
+            for heads, pairs in enumerate([truth.lines, truth.arrows])
+            for u, v in pairs
         ]
-        panels = {"True graph": (truth.vertices, real), **panels}
-    vertices = truth.vertices if truth else found.observed
-    positions = spread(vertices, {(s.tail, s.head): 1 for _, some in panels.values() for s in some})
-    fills = dict.fromkeys(found.interest, YELLOW) | dict.fromkeys(found.separator, _SEPARATOR)
+        graphs = {"True graph": real, **graphs}
+        keys.append((Patch(fc="white", ec=GREY), "hidden"))
+    keys += [(line_key(_GUARANTEED), "guaranteed"), (line_key(_DOUBTFUL), "possibly spurious")]
 
-    side = min(14, max(5, 2.6 + 0.9 * len(vertices) ** 0.5))
-    picture = figure(side * len(panels), side + 0.2)
-    margins = {"left": 0.03, "right": 0.97, "top": 1 - 0.5 / side, "bottom": 0.7 / side}
-    row = picture.subplots(1, len(panels), squeeze=False, gridspec_kw={**margins, "wspace": 0.12})
-    for axes, (title, (shown, edges)) in zip(row[0], panels.items(), strict=True):
-        draw_graph(axes, shown, edges, positions, fills, hidden)
-        axes.set_title(title, size=11)
-    keys = [
-        Line2D([], [], color=INK, label="guaranteed"),
-        Line2D([], [], color=VERMILION, dashes=(3, 1.5), label="possibly spurious"),
-        Patch(fc=YELLOW, ec=INK, label="of interest"),
-        Patch(fc=_SEPARATOR, ec=INK, label="also observed"),
-        *([Patch(fc="white", ec=GREY, label="hidden")] if truth else []),
-    ]
-    columns = len(keys) if truth else 2
-    picture.legend(handles=keys, loc="lower center", ncols=columns, frameon=False, fontsize=9)
-    return picture
+    places = style.positions({(s.tail, s.head): 1 for strokes in graphs.values() for s in strokes})
+    width = style.width(style.natural_width(len(graphs)))
+    legends = Legends(width, keys)
+    height = graph_height(width / len(graphs), len(places)) + legends.height
+    panels = style.axes("", width, [[Panel(height, title) for title in graphs]])
+    if len(panels) < len(graphs):
+        raise Error("Give two of ax: one for the true graph, and one for the recovered.")
+    nodes = {name: replace(node, faint=name in hidden) for name, node in style.nodes().items()}
+    for axes, (title, strokes) in zip(panels, graphs.items(), strict=True):
+        absent = hidden if title == "Recovered" else set()
+        draw_graph(axes, nodes, strokes, places, style.stretch, legends.height, absent)
+    legends.draw(panels[0], len(panels) / 2 if style.ax is None else 0.5)
+    return figure_of(panels[0])

@@ -8,13 +8,13 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import exactpaths as ep
 from exactpaths import plots
-from exactpaths.plots import drawing, layout
+from exactpaths.plots import graph, layout
 
 
-def model_on(graph, names=None):
-    signs = np.random.default_rng(0).uniform(-1, 1, (len(graph),) * 2)
-    R = nx.to_numpy_array(graph) * (signs + signs.T)
-    return ep.Model.from_partial_correlations(R / (2 * len(graph)), names)
+def model_on(shape, names=None):
+    signs = np.random.default_rng(0).uniform(-1, 1, (len(shape),) * 2)
+    R = nx.to_numpy_array(shape) * (signs + signs.T)
+    return ep.Model.from_partial_correlations(R / (2 * len(shape)), names)
 
 
 def boxes(picture, axes):
@@ -23,12 +23,12 @@ def boxes(picture, axes):
 
 
 @pytest.mark.parametrize(
-    "graph",
+    "shape",
     [nx.gnm_random_graph(25, 158, 0), nx.path_graph(25), nx.star_graph(24), nx.empty_graph(25)],
 )
 @pytest.mark.parametrize("name", ["Q{}", "trouble concentrating {}"])
-def test_labels_do_not_overlap_or_leave_the_picture(graph, name):
-    picture = plots.paths(model_on(graph, map(name.format, graph)).strongest_paths(5, 1, 3))
+def test_labels_do_not_overlap_or_leave_the_picture(shape, name):
+    picture = plots.paths(model_on(shape, map(name.format, shape)).strongest_paths(5, 1, 3))
     assert len(picture.axes[0].texts) == 25
     found = [box for axes in picture.axes for box in boxes(picture, axes)]
     assert not any(a.overlaps(b) for a, b in combinations(found, 2))
@@ -79,13 +79,13 @@ def test_bars_show_betweenness_highest_first():
 
 def test_arrows_point_down_in_layers():
     dag = nx.gn_graph(30, seed=0)
-    positions = layout.layered(list(dag), dag.edges)
+    positions = layout.layered(dict.fromkeys(dag, 0.3), dag.edges, 7).positions
     assert all(positions[u][1] > positions[v][1] for u, v in dag.edges)
     assert len(set(positions.values())) == 30
 
 
 def test_the_limit_on_edges(monkeypatch):
-    monkeypatch.setattr(drawing, "DRAWN_EDGES", ep.errors.Limit("size", 2))
+    monkeypatch.setattr(graph, "DRAWN_EDGES", ep.errors.Limit("size", 2))
     assert len(plots.network(model_on(nx.path_graph(3))).axes[0].texts) == 3
     with pytest.raises(ep.TooLarge):
         plots.network(model_on(nx.cycle_graph(3)))

@@ -1,0 +1,147 @@
+"""A Bayesian network or a consensus, with the sign, size and certainty of each arc."""
+
+import math
+from dataclasses import replace
+from typing import Unpack
+
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from exactpaths.bayes.consensus import Consensus
+from exactpaths.bayes.equivalence import compelled
+from exactpaths.bayes.learning import LearnedNetwork
+from exactpaths.bayes.network import BayesianNetwork
+from exactpaths.errors import Error, quoted
+from exactpaths.plots.drawing import INK, JOURNAL_WIDTH
+from exactpaths.plots.graph import Stroke, draw_graph, half_size
+from exactpaths.plots.layout import DRAWN_VERTICES, Edge, layered
+from exactpaths.plots.networks import edge_keys, graph_height, line_key, signed
+from exactpaths.plots.page import Key, Legends, Panel, figure_of
+from exactpaths.plots.style import Options, Style
+
+# Past so many arcs to a node, or so many nodes, layers bury the nodes in long arcs.
+_DENSE, _MOST_IN_LAYERS = 3, 60
+# A direction is uncertain if it has a smaller share than this of the resamples that have the edge.
+_CERTAIN = 0.75
+
+
+def dag(network: BayesianNetwork | Consensus, **options: Unpack[Options]) -> Figure:
+    """Draw a DAG: in layers with the arcs pointing down, or if it is dense by springs.
+
+    An arc is blue if its coefficient is positive, and dashed orange if negative. Its width shows
+    the standardised coefficient or, after a bootstrap, the strength. A hollow arrowhead marks an
+    uncertain direction of a learned arc: one that under three quarters of the resamples with that
+    edge have or, with no bootstrap, one that an equivalent DAG reverses. An undirected edge of a
+    consensus has no arrowhead.
+
+    Parameters
+    ----------
+    network
+        A Bayesian network, or the consensus of a bootstrap.
+    options
+        `groups`, `labels`, `layout`, `title`, `size` and `ax`, as `exactpaths.plots` describes
+        them. `hide_below` applies to standardised coefficients.
+
+    Examples
+    --------
+    >>> network = ep.BayesianNetwork("[a][b|a][c|a]", {("a", "b"): 2, ("a", "c"): -1})
+    >>> picture = ep.plots.dag(network, title="A common cause")
+    """
+    if not isinstance(network, BayesianNetwork | Consensus):
+        raise Error(f"{quoted(network)} is neither a Bayesian network nor a consensus.")
+    graph = network.dag
+    DRAWN_VERTICES.check(size := len(graph.vertices))
+    style = Style.of(graph.vertices, options)
+    slopes = _standardised(network)
+    strokes, keys = _arcs(network, slopes)
+    arcs = [arc for arc in graph.arrows if not slopes or style.shows(slopes[arc])]
+    nodes = style.nodes()
+
+    sparse = len(arcs) <= _DENSE * size and size <= _MOST_IN_LAYERS
+    if style.layout == "layers" or (style.layout is None and sparse):
+        halves = {
+            name: half_size(node.text, 8 if size <= 40 else 6) for name, node in nodes.items()
+        }
+        widths = {name: 2 * across for name, (across, _) in halves.items()}
+        layers = layered(widths, arcs, min(JOURNAL_WIDTH - 0.2, 1.5 + 0.4 * size))
+        places, stretch, bends = layers.positions, 3.0, layers.bends
+        width = style.width(min(40, max(4.5, layers.width + 0.2)))
+        step = 2 * max(up for _, up in halves.values()) + (0.3 if layers.depth > 12 else 0.42)
+        height = min(40, layers.depth * step * min(1, 0.5 + width / layers.width / 2))
+    else:
+        places, stretch = style.positions(slopes or dict.fromkeys(arcs, 1)), style.stretch
+        bends, width = {}, style.width(style.natural_width())
+        height = 1.15 * graph_height(width, size)
+
+    legends = Legends(width, style.group_keys(), keys + style.hidden_keys(slopes.values()))
+    (axes,) = style.axes(network.title, width, [[Panel(height + legends.height)]])
+    kept = set(arcs)
+    drawn = [replace(s, via=bends.get(arc, ())) for arc, s in strokes.items() if arc in kept]
+    draw_graph(axes, nodes, drawn, places, stretch, legends.height)
+    legends.draw(axes)
+    return figure_of(axes)
+
+
+def _standardised(network: BayesianNetwork | Consensus) -> dict[Edge, float]:
+    """Each coefficient in standard deviations; none for symbols, or if no fit exists."""
+    try:
+        fitted = network.network if isinstance(network, Consensus) else network
+    except Error:
+        return {}
+    if fitted.is_symbolic:
+        return {}
+    covariances: dict[object, dict[object, float]] = {}
+    for v in fitted.dag.topological_order():
+        slopes = {u: float(b) for u, b in fitted.nodes[v].coefficients.items()}
+        row = {w: sum(b * covariances[u][w] for u, b in slopes.items()) for w in covariances}
+        for w, covariance in row.items():
+            covariances[w][v] = covariance
+        row[v] = float(fitted.nodes[v].variance) + sum(b * row[u] for u, b in slopes.items())
+        covariances[v] = row
+    return {
+        (u, v): float(fitted.direct_effect(u, v)) * math.sqrt(covariances[u][u] / covariances[v][v])
+        for u, v in fitted.dag.arrows
+    }
+
+
+def _arcs(
+    network: BayesianNetwork | Consensus, slopes: dict[Edge, float]
+) -> tuple[dict[Edge, Stroke], list[Key]]:
+    """The strokes, weakest first, and the legend that explains them."""
+    graph = network.dag
+    # Arrowheads take room, so arcs are as thin as the edges of a larger network.
+    crowd = 60 + 2 * len(graph.vertices)
+    sized = signed(slopes, max(map(abs, slopes.values()), default=1), crowd)
+    strokes = {(s.tail, s.head): replace(s, opacity=max(s.opacity, 0.35)) for s in sized}
+    strokes = strokes or {arc: Stroke(*arc) for arc in graph.arrows}
+    keys = edge_keys(list(slopes.values()), crowd, "standardised coefficient")
+
+    uncertain, lines = set(), set(network.oriented if isinstance(network, Consensus) else ())
+    if isinstance(network, LearnedNetwork | Consensus) and network.strengths.resamples:
+        found = {arc: network.strengths[arc] for arc in strokes}
+        uncertain = {arc for arc in strokes if found[arc].direction < _CERTAIN} - lines
+        strokes = {
+            a: replace(s, width=_width(float(found[a].strength))) for a, s in strokes.items()
+        }
+        keys = [(mark, "negative" if "−" in text else "positive") for mark, text in keys]
+        keys += [(line_key(Stroke(0, 1, width=_width(s))), f"strength {s:g}") for s in (0.5, 1)]
+    elif isinstance(network, LearnedNetwork):
+        parents = [sum(1 << u for u in each) for each in graph.adjacency.parents]
+        fixed = compelled(parents, [0] * len(parents))
+        uncertain = {
+            (u, v) for u, v in strokes if not fixed[graph.position(v)] >> graph.position(u) & 1
+        }
+    if uncertain:
+        mark = Line2D([], [], color=INK, lw=1, marker=">", mfc="white", ms=6)
+        keys.append((mark, "uncertain direction"))
+    if lines:
+        keys.append((line_key(Stroke(0, 1, width=1)), "no arrowhead: undirected"))
+    return {
+        arc: replace(stroke, arrowheads=0 if arc in lines else 1, hollow=arc in uncertain)
+        for arc, stroke in strokes.items()
+    }, keys
+
+
+def _width(strength: float) -> float:
+    """In points. The square spreads out the strengths above a half, where a consensus lies."""
+    return 0.2 + 1.8 * strength**2

@@ -1,0 +1,171 @@
+"""The options of a picture of variables: their groups, labels and places."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import cycle
+from numbers import Real
+from typing import Any, Self
+
+from matplotlib.lines import Line2D
+
+from exactpaths.errors import Error, notice, quoted, unknown
+from exactpaths.graphs import Lookup, Name
+from exactpaths.plots.drawing import INK, JOURNAL_WIDTH, label
+from exactpaths.plots.graph import Node, half_size, node_text
+from exactpaths.plots.layout import Edge, Point, Positions, circle, springs
+from exactpaths.plots.page import Key, Page, PageOptions
+
+# Each variable's group, or each group's variables.
+Groups = Mapping[Name, Any]
+# By path, by edge or by variable, the two ends of an interval.
+Intervals = Mapping[Any, Sequence[float]]
+
+# Paul Tol's light colours, which carry black text and which colour-blind readers can tell apart,
+# and then some of his pale ones.
+GROUP_COLOURS = (
+    *("#77AADD", "#EEDD88", "#44BB99", "#FFAABB", "#EE8866", "#BBCC33", "#99DDFF", "#DDDDDD"),
+    *("#AAAA00", "#C2A5CF", "#CCEEFF", "#CCDDAA", "#FFCCCC", "#EEEEBB"),
+)
+_MOST_LABELS, _MOST_LABELS_AROUND_FOCUS = 150, 60
+LAYOUTS = ("spring", "circle", "layers")
+
+
+class Options(PageOptions, total=False):
+    """The options of a picture of variables; `exactpaths.plots` describes them."""
+
+    groups: Groups | None
+    labels: Mapping[Name, object] | None
+    layout: str | Mapping[Name, Point] | None
+    hide_below: float | None
+    intervals: Intervals | None
+
+
+@dataclass
+class Style(Page):
+    """`Options`, checked against the variables, which must include every one that is drawn."""
+
+    variables: Sequence[Name] = ()
+    groups: Groups | None = None
+    labels: Mapping[Name, object] | None = None
+    layout: str | Mapping[Name, Point] | None = None
+    hide_below: float | None = None
+    intervals: Intervals | None = None
+    group_of: dict[Name, object] = field(init=False)
+    colours: dict[object, str] = field(init=False)
+
+    @classmethod
+    def of(cls, variables: Iterable[Name], options: Options) -> Self:
+        for name in options.keys() - Options.__annotations__:
+            raise unknown("option of a picture", name, Options.__annotations__)
+        return cls(variables=list(dict.fromkeys(variables)), **options)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._lookup = Lookup(self.variables, "variable")
+        self._labels = self._by_variable("labels", self.labels)
+        self.group_of = self._by_variable("groups", _by_member(self.groups))
+        names = list(dict.fromkeys(self.group_of.values()))
+        self.colours = dict(zip(names, cycle(GROUP_COLOURS)))
+        if len(names) > len(GROUP_COLOURS):
+            notice(
+                f"There are {len(GROUP_COLOURS)} colours, so the {len(names)} groups share some."
+            )
+        if self.hide_below is not None and not (
+            _is_finite(self.hide_below) and self.hide_below >= 0
+        ):
+            raise Error(f"hide_below is a number, 0 or more, and not {quoted(self.hide_below)}.")
+        if not isinstance(self.intervals, Mapping | None):
+            raise Error("intervals maps each path, edge or variable to its two ends.")
+
+    def _by_variable(self, what: str, given: object) -> dict[Name, Any]:
+        """A mapping may name other variables too, so that one serves several networks."""
+        if not isinstance(given, Mapping | None):
+            raise Error(f"{what} takes a dictionary by variable, and not {quoted(given)}.")
+        known = {self._lookup.name(k): v for k, v in (given or {}).items() if k in self._lookup}
+        if given and not known:
+            raise unknown(f"variable for {what} such as", next(iter(given)), self.variables)
+        return known
+
+    def text(self, name: Name) -> str:
+        return label(self._labels.get(name, name))
+
+    def fill(self, name: Name, default: str = "white") -> str:
+        return self.colours[self.group_of[name]] if name in self.group_of else default
+
+    def nodes(self, focus: Collection[Name] = (), ends: Collection[Name] = ()) -> dict[Name, Node]:
+        """Variables outside a `focus` are faint. Of many, only the focus has labels."""
+        most = _MOST_LABELS_AROUND_FOCUS if focus else _MOST_LABELS
+        labelled = focus if len(self.variables) > most else set(self.variables)
+        return {
+            name: Node(
+                node_text(self.text(name)) if name in labelled else "",
+                self.fill(name),
+                faint=bool(focus) and name not in focus,
+                bold=name in ends,
+            )
+            for name in self.variables
+        }
+
+    def natural_width(self, abreast: int = 1) -> float:
+        """A journal's width, or more if networks side by side need it for labels of 6 points."""
+        area = sum(4 * math.prod(half_size(node.text, 6)) for node in self.nodes().values())
+        return max(JOURNAL_WIDTH, abreast * min(14, math.sqrt(area / 0.12)))
+
+    def positions(self, weights: Mapping[Edge, float]) -> Positions:
+        if self.layout is None or self.layout == "spring":
+            return springs(self.variables, weights)
+        if self.layout == "circle":
+            ranks = {group: rank for rank, group in enumerate(self.colours)}
+            order = sorted(self.variables, key=lambda name: (len(str(name)), str(name)))
+            return circle(sorted(order, key=lambda v: ranks.get(self.group_of.get(v), len(ranks))))
+        if self.layout == "layers":
+            raise Error("Only a DAG can be drawn in layers; choose spring or circle.")
+        if isinstance(self.layout, str):
+            raise unknown("layout", self.layout, LAYOUTS)
+        given = self._by_variable("layout", self.layout)
+        return {name: _point(name, given.get(name)) for name in self.variables}
+
+    @property
+    def stretch(self) -> float:
+        """A circle, and the caller's own layout, keep their shape."""
+        return 1.6 if self.layout in (None, "spring") else 1
+
+    def shows(self, weight: float) -> bool:
+        return abs(weight) >= (self.hide_below or 0)
+
+    def hidden_keys(self, weights: Iterable[float]) -> list[Key]:
+        hidden = sum(not self.shows(weight) for weight in weights)
+        text = f"{hidden:,} below {float(self.hide_below or 0):g} not drawn"
+        return [(Line2D([], [], linestyle="none"), text)] if hidden else []
+
+    def group_keys(self) -> list[Key]:
+        mark: dict[str, Any] = {"linestyle": "none", "marker": "o", "ms": 8, "mew": 0.6, "mec": INK}
+        return [(Line2D([], [], mfc=c, **mark), label(group)) for group, c in self.colours.items()]
+
+    def interval(self, key: object) -> tuple[float, float] | None:
+        """A path or an edge may be given from either end."""
+        keys = [key, key[::-1]] if isinstance(key, tuple) else [key]
+        found = (self.intervals[k] for k in keys if self.intervals and k in self.intervals)
+        ends = next(found, None)
+        return None if ends is None else _point(key, ends, "intervals")
+
+
+def _by_member(groups: Groups | None) -> object:
+    """Each variable's group, also if each group's variables were given."""
+    if isinstance(groups, Mapping) and any(
+        isinstance(v, list | tuple | set) for v in groups.values()
+    ):
+        return {member: group for group, members in groups.items() for member in members}
+    return groups
+
+
+def _is_finite(value: object) -> bool:
+    return isinstance(value, Real) and math.isfinite(value)
+
+
+def _point(name: object, given: Any, what: str = "layout") -> Point:
+    if not (hasattr(given, "__len__") and len(given) == 2 and all(map(_is_finite, given))):
+        raise Error(f"{what} needs two numbers for {quoted(name)}, and has {quoted(given)}.")
+    first, second = given
+    return float(first), float(second)
