@@ -1,28 +1,31 @@
-"""The commands that analyse a network: paths, edges and betweenness."""
+"""The commands that analyse a network: paths, flow, edges and betweenness."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from exactpaths.cli import long_lists
 from exactpaths.cli.options import grouped
 from exactpaths.cli.output import Output, Picture
 from exactpaths.cli.reading import Reading, Source
 from exactpaths.errors import Error, TooLarge, notice, quoted
+from exactpaths.tables import Comparison, Tabular
 
 if TYPE_CHECKING:
     from exactpaths.graphs import Name
     from exactpaths.weights import Model
-    from exactpaths.weights.terms import Decomposition, Term
 
 commands = typer.Typer()
 
-# A longer list of paths is written line by line.
-MOST_IN_TABLE = 10_000
+DEFAULT_TOP = 20
 
+MeasureOption = Annotated[str | None, typer.Option(help="covariance, correlation or inflated.")]
+Given = Annotated[
+    list[str] | None, typer.Option(metavar="V", help="Condition on V; may be repeated.")
+]
 MaxEdges = Annotated[int | None, typer.Option(metavar="L", help="Only paths of at most L edges.")]
 Compare = Annotated[
     str | None,
@@ -36,12 +39,8 @@ def paths(
     source: Source,
     x: Annotated[str | None, typer.Argument(metavar="X", help="One end of the paths.")] = None,
     y: Annotated[str | None, typer.Argument(metavar="Y", help="The other end.")] = None,
-    measure: Annotated[
-        str | None, typer.Option(help="covariance, correlation or inflated.")
-    ] = None,
-    given: Annotated[
-        list[str] | None, typer.Option(metavar="V", help="Condition on V; may be repeated.")
-    ] = None,
+    measure: MeasureOption = None,
+    given: Given = None,
     top: Annotated[
         int | None, typer.Option(metavar="K", help="List the strongest K; 20 by default.")
     ] = None,
@@ -50,6 +49,9 @@ def paths(
         int | None, typer.Option(metavar="L", help="Over all pairs: paths of at least L edges.")
     ] = None,
     max_edges: MaxEdges = None,
+    treks: Annotated[
+        bool, typer.Option("--treks", help="For a saved DAG: split along its arrows instead.")
+    ] = False,
     *,
     reading: Reading,
     picture: Picture,
@@ -61,37 +63,69 @@ def paths(
     """
     if every and top is not None:
         raise Error("Choose one of --top and --all.")
-    top = 20 if top is None and not every else top
-    (model,) = _models([source], reading).values()
-    hidden = [_variable(model, text) for text in given or []]
-    ends = [_variable(model, text) for text in (x, y) if text is not None]
-    for name in set(ends).intersection(hidden):
-        raise Error(f"{quoted(name)} is an end of the paths, so it cannot also be given.")
-    model = model.given(hidden) if hidden else model
-    found: Any
-    if not ends:
-        if top is None or measure not in (None, "inflated"):
-            raise Error(
-                "Name two variables; all pairs are compared only by --top inflated weights."
-            )
-        found = model.strongest_paths(top, 1 if min_edges is None else min_edges, max_edges)
-    elif len(ends) == 1 or min_edges is not None:
+    top = DEFAULT_TOP if top is None and not every else top
+    model, ends = _conditioned(reading.model(source), given, [v for v in (x, y) if v is not None])
+    if len(ends) == 1 or (ends and min_edges is not None):
         raise Error("Name two variables, or none for all pairs, where --min-edges applies.")
+    if treks:
+        if not (ends and hasattr(model, "treks")) or picture.plot:
+            raise Error("--treks needs a saved DAG and two variables, and no --given or --plot.")
+        _show(model.treks(*ends, measure, max_edges, top), output)
+    elif ends:
+        _decompose(model, ends, measure, top, max_edges, picture, output)
+    elif top is None or measure not in (None, "inflated"):
+        raise Error("Name two variables; all pairs are compared only by --top inflated weights.")
     else:
-        try:
-            found = model.decompose(ends[0], ends[1], measure, top, max_edges)
-        except TooLarge:
-            if not every or picture.plot or output.as_latex:
-                raise
-            _stream(model.decompose(ends[0], ends[1], measure, 0), max_edges, output)
-            return
+        found = model.strongest_paths(top, 1 if min_edges is None else min_edges, max_edges)
+        picture.draw(lambda plots: plots.paths(found))
+        _show(found, output)
+
+
+def _decompose(
+    model: Model,
+    ends: list[Name],
+    measure: str | None,
+    top: int | None,
+    max_edges: int | None,
+    picture: Picture,
+    output: Output,
+) -> None:
+    x, y = ends
+    try:
+        found = model.decompose(x, y, measure, top, max_edges)
+    except TooLarge:
+        if top is not None or picture.plot or output.as_latex:
+            raise
+        long_lists.write_unranked(model.decompose(x, y, measure, 0, max_edges), output)
+        return
     picture.draw(lambda plots: plots.paths(found))
-    if every and len(found) > MOST_IN_TABLE and not output.as_latex:
-        _write(found, found, found.complete, output)
+    if len(found) > long_lists.MOST_IN_TABLE and not output.as_latex:
+        long_lists.write(found, output)
     else:
-        output.show(found)
-        if (output.as_csv or output.as_latex) and ends and not found.complete:
-            notice(_sums(found.total, found.remainder))
+        _show(found, output)
+
+
+@commands.command()
+@grouped
+def flow(
+    source: Source,
+    x: Annotated[str, typer.Argument(metavar="X", help="Where the association starts.")],
+    y: Annotated[str, typer.Argument(metavar="Y", help="Where it ends.")],
+    measure: MeasureOption = None,
+    given: Given = None,
+    top: Annotated[
+        int | None, typer.Option(metavar="K", help="Show only the K largest flows.")
+    ] = None,
+    *,
+    reading: Reading,
+    picture: Picture,
+    output: Output,
+) -> None:
+    """Split the association of X and Y over all its paths, by the edges that they cross."""
+    model, (start, end) = _conditioned(reading.model(source), given, [x, y])
+    found = model.flow(start, end, measure)
+    picture.draw(lambda plots: plots.flow(found))
+    _show(found if top is None else found.top(top), output)
 
 
 @commands.command()
@@ -108,7 +142,7 @@ def edges(
     models = _models([source, compare], reading)
     results = {title: model.edges() for title, model in models.items()}
     picture.draw(lambda plots: plots.network(*models.values(), titles=list(models)))
-    output.show(_together(results, keys=2))
+    _show(_together(results, keys=2), output)
 
 
 @commands.command()
@@ -126,10 +160,7 @@ def betweenness(
     models = _models([source, compare], reading)
     results = {title: model.betweenness(max_edges) for title, model in models.items()}
     picture.draw(lambda plots: plots.betweenness(*results.values(), titles=list(results)))
-    together = _together(results, keys=1)
-    output.show(together)
-    for note in together.table().notes if output.as_csv or output.as_latex else ():
-        notice(note)
+    _show(_together(results, keys=1), output)
 
 
 def _models(sources: list[str | None], reading: Reading) -> dict[str, Model]:
@@ -142,52 +173,24 @@ def _models(sources: list[str | None], reading: Reading) -> dict[str, Model]:
     return {t: reading.model(f) for t, f in zip(titles, files, strict=True)}
 
 
-def _variable(model: Model, text: str) -> Name:
-    """The name that was typed, which may be a number."""
-    name = next((name for name in model.names if str(name) == text), text)
-    model.graph.position(name)
-    return name
+def _conditioned(
+    model: Model, given: list[str] | None, ends: list[str]
+) -> tuple[Model, list[Name]]:
+    """The model given some variables, and the names of the ends as it has them."""
+    name = model.graph.lookup.name
+    hidden, named_ends = list(map(name, given or [])), list(map(name, ends))
+    for end in named_ends:
+        if end in hidden:
+            raise Error(f"{quoted(end)} is an end of the paths, so it cannot also be given.")
+    return model.given(hidden) if hidden else model, named_ends
 
 
-def _together(results: dict[str, Any], keys: int) -> Any:
-    from exactpaths.tables import Comparison
-
+def _together(results: dict[str, Any], keys: int) -> Tabular:
     return Comparison(results, keys) if len(results) > 1 else next(iter(results.values()))
 
 
-def _stream(pair: Decomposition, max_edges: int | None, output: Output) -> None:
-    from exactpaths.weights.decomposition import stream
-
-    terms = stream(pair.model, pair.x, pair.y, pair.measure, max_edges)
-    notice("There are too many paths to hold, so they come unranked; --top gives the strongest.")
-    _write(pair, terms, False, output)
-
-
-def _write(pair: Decomposition, terms: Iterable[Term], absolute: bool, output: Output) -> None:
-    from exactpaths.tables import streams
-    from exactpaths.weights.terms import COLUMNS
-
-    if output.as_json and output.as_csv:
-        raise Error("Choose one of --json and --csv.")
-    keys = [*COLUMNS, *["absolute_share"] * absolute]
-    sums = {"total": pair.total, "remainder": pair.total}
-
-    def rows() -> Iterator[list[object]]:
-        for term in terms:
-            sums["remainder"] -= term.weight
-            yield [getattr(term, key) for key in keys]
-
-    if output.as_json:
-        lines = streams.json_lines("paths", keys, rows(), sums)
-    else:
-        lines = (streams.csv_lines if output.as_csv else streams.text_lines)(keys, rows())
-    for line in lines:
-        print(line)
-    if not output.as_json:
-        (notice if output.as_csv else print)(_sums(**sums))
-
-
-def _sums(total: object, remainder: object) -> str:
-    from exactpaths.tables import cell_text
-
-    return f"The total is {cell_text(total)}, and the listed paths leave {cell_text(remainder)}."
+def _show(result: Tabular, output: Output) -> None:
+    """CSV has only the rows, so what they are goes to standard error."""
+    output.show(result)
+    if output.as_csv:
+        notice(long_lists.summary(result.table()))

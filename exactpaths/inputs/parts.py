@@ -1,24 +1,33 @@
 """From the matrices that users hold to a model's parts: a concentration matrix and its graph."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from exactpaths.errors import Error, notice, quoted, unknown
+from exactpaths.errors import Error, notice, quoted
 from exactpaths.exact import rational
-from exactpaths.graphs import Graph, Name
+from exactpaths.graphs import Graph, Lookup, as_graph
+from exactpaths.graphs.paths import mask_of
 from exactpaths.inputs import checks, fitting
 from exactpaths.inputs.checks import ROUNDING, SOLVER_NOISE
-from exactpaths.inputs.entries import Cells, Square, named_cells, square
+from exactpaths.inputs.entries import Cells, Square, named_cells
 from exactpaths.inputs.names import Labels
 from exactpaths.inputs.names import Names as Names
 from exactpaths.inputs.observations import observations
-from exactpaths.instances.families import as_graph
 from exactpaths.matrices.arithmetic import to_exact, to_fmpq
 from exactpaths.matrices.definite import Definite, support_graph
 from exactpaths.matrices.rational import RationalMatrix
+from exactpaths.tables import counted
 
-Parts = tuple[Definite, Graph]
+
+class Parts(NamedTuple):
+    K: Definite
+    graph: Graph
+    observed: Square | None = None
+    """The covariances that K was fitted to, unless it is simply their inverse."""
+    rows: int | None = None
+
 
 _DIAGONAL = (
     "The diagonal of a matrix of partial correlations is all 0, all 1 or all −1, "
@@ -61,7 +70,7 @@ def partial_correlations(matrix: Any, names: Names, graph: Any, zero_below: obje
 def covariance(matrix: Any, names: Names, graph: Any, zero_below: object) -> Parts:
     names, cells = named_cells(matrix, names)
     if _has_symbols(cells):
-        S, _ = _symbolic(names, cells, graph, zero_below)
+        S = _symbolic(names, cells, graph, zero_below).K
         rows = enumerate(S.inverse_block(range(S.size)))
         cells = [(u, v, S.value(entry)) for u, row in rows for v, entry in enumerate(row)]
         return _symbolic(names, cells, None, None)
@@ -69,7 +78,7 @@ def covariance(matrix: Any, names: Names, graph: Any, zero_below: object) -> Par
     checks.check_diagonal(given)
     checks.symmetrise(given)
     if graph is None:
-        return _inverted(checks.definite(given), given.names, zero_below)
+        return _inverted(given, checks.definite(given), zero_below)
     # A graph can be fitted to a singular matrix, which rounding may leave just indefinite.
     raised = [{**row, v: row[v] * (1 + ROUNDING)} for v, row in enumerate(given.rows)]
     checks.definite(Square(given.names, raised))
@@ -85,33 +94,44 @@ def data(table: Any, names: Names, graph: Any, zero_below: object) -> Parts:
     ]
     S = Square(sample.names, rows)
     if graph is not None:
-        return _fitted(S, graph, zero_below)
+        return _fitted(S, graph, zero_below)._replace(rows=n)
     if n <= len(rows):
         raise Error(
             f"{n} observations of {len(rows)} variables have a singular covariance matrix; "
             "give a sparse graph to fit."
         )
     checked = checks.definite(S, "The sample covariance matrix", "they are collinear, so drop one")
-    return _inverted(checked, S.names, zero_below)
+    return _inverted(S, checked, zero_below)._replace(rows=n)
 
 
 def _fitted(S: Square, graph: Any, zero_below: object) -> Parts:
     threshold, graph = checked_threshold(zero_below), _over(graph, S.names)
-    return _parts(fitting.fit(S, graph), graph, threshold, "The fitted matrix")
+    K = fitting.fit(S, graph)
+    if threshold and (dropped := checks.below(K, threshold)):
+        return _fitted(S, _without(graph, dropped), None)
+    return Parts(checks.definite(K, "The fitted matrix"), graph, S)
 
 
-def _inverted(S: RationalMatrix, names: tuple[Name, ...], zero_below: object) -> Parts:
-    threshold, inverse = checked_threshold(zero_below), fitting.invertible(S).inverse()
-    K = Square(names, [dict(row) for row in inverse.rows])
+def _inverted(S: Square, matrix: RationalMatrix, zero_below: object) -> Parts:
+    threshold, inverse = checked_threshold(zero_below), fitting.invertible(matrix).inverse()
+    K, graph = Square(S.names, [dict(row) for row in inverse.rows]), support_graph(inverse, S.names)
     if not (tiny := checks.below(K, ROUNDING if threshold is None else threshold)):
-        return inverse, support_graph(inverse, names)
+        return Parts(inverse, graph)
     if threshold is None:
         raise Error(
             f"The inverse of the covariance matrix has {_tiny(K, tiny)}, so its graph is "
             "ambiguous; give the graph (--graph), or zero_below=1e-9 (--zero-below) to drop "
             "them, or 0 to keep them."
         )
-    return _parts(K, None, threshold, "The inverse")
+    return _fitted(S, _without(graph, tiny), None)
+
+
+def _without(graph: Graph, edges: Iterable[checks.Pair]) -> Graph:
+    masks = list(graph.masks)
+    for u, v in edges:
+        masks[u] &= ~(1 << v)
+        masks[v] &= ~(1 << u)
+    return Graph.from_masks(graph.vertices, masks)
 
 
 def _concentration(K: Square, graph: Any, zero_below: object, subject: str) -> Parts:
@@ -119,30 +139,33 @@ def _concentration(K: Square, graph: Any, zero_below: object, subject: str) -> P
     if graph is not None:
         graph = _over(graph, K.names)
         _confine(K, graph, threshold or fmpq())
-    parts = _parts(K, graph, threshold, subject)
+    if threshold and (dropped := checks.below(K, threshold)):
+        _drop(K, dropped)
+        matrix = checks.definite(K, f"{subject} without its small entries", "lower the threshold")
+        return Parts(matrix, support_graph(matrix, K.names))
+    matrix = checks.definite(K, subject)
     if graph is None and threshold is None and (tiny := checks.below(K, ROUNDING)):
         notice(
             f"Kept {_tiny(K, tiny)}; zero_below=1e-9 (--zero-below) or a graph (--graph) "
             "would drop them."
         )
-    return parts
+    return Parts(matrix, support_graph(matrix, K.names) if graph is None else graph)
 
 
-def _parts(K: Square, graph: Graph | None, threshold: fmpq | None, subject: str) -> Parts:
-    dropped = checks.below(K, threshold) if threshold else []
-    for u, v in dropped:
+def _drop(K: Square, edges: list[checks.Pair]) -> None:
+    if checks.largest(K, edges)[0] > SOLVER_NOISE**2:
+        notice(
+            f"Dropped {counted(len(edges), 'edge')} and kept the other partial correlations, which "
+            "changes the correlations; from a covariance matrix or data the rest is fitted anew."
+        )
+    for u, v in edges:
         checks.set_pair(K, u, v, 0)
-    if dropped:
-        matrix = checks.definite(K, f"{subject} without its small entries", "lower the threshold")
-    else:
-        matrix = checks.definite(K, subject)
-    return matrix, support_graph(matrix, K.names) if graph is None or dropped else graph
 
 
 def _tiny(K: Square, pairs: list[checks.Pair]) -> str:
     size, (u, v) = checks.largest(K, pairs)
     return (
-        f"{len(pairs)} edge{'s' * (len(pairs) > 1)} at the level of rounding (partial correlation "
+        f"{counted(len(pairs), 'edge')} at the level of rounding (partial correlation "
         f"up to {checks.root(size)}, between {quoted(K.names[u])} and {quoted(K.names[v])})"
     )
 
@@ -177,28 +200,23 @@ def _confine(K: Square, graph: Graph, threshold: fmpq) -> None:
 
 def _over(given: Any, names: Labels) -> Graph:
     """The user's graph, on the model's variables and in their order."""
-    if isinstance(given, list | tuple | set) and all(type(edge) is tuple for edge in given):
-        graph = Graph(given)
-    else:
-        is_matrix = isinstance(given, list) or hasattr(given, "shape")
-        graph = square(given).graph() if is_matrix else as_graph(given)
+    graph = as_graph(given)
     if graph.arrows:
         tail, head = map(quoted, graph.arrows[0])
         raise Error(f"The graph must be undirected, and it has an arrow from {tail} to {head}.")
-    position: dict[Name, int] = {str(name): v for v, name in enumerate(names)}
-    position |= {name: v for v, name in enumerate(names)}
-    found = {x: position.get(x, position.get(str(x))) for x in graph.vertices}
-    if None in found.values() and set(found) == set(range(len(names))):
+    variables = Lookup(names, "variable for the graph's vertex")
+    counting = set(graph.vertices) == set(range(len(names)))
+    if counting and not all(x in variables for x in graph.vertices):
         notice("The graph's vertices 0, 1, ... were taken for the variables in their order.")
-        found = {v: v for v in range(len(names))}
-    at = {x: v for x, v in found.items() if v is not None}
-    for x in found.keys() - at.keys():
-        raise unknown("variable for the graph's vertex", x, names)
-    if absent := sorted(set(range(len(names))).difference(at.values())):
+        variables = Lookup(range(len(names)))
+    at = [variables.position(x) for x in graph.vertices]
+    if absent := sorted(set(range(len(names))).difference(at)):
         left_out = checks.listing([names[v] for v in absent])
         notice(f"The graph leaves out {left_out}, which will have no edges.")
-    pairs = sorted({(min(at[x], at[y]), max(at[x], at[y])) for x, y in graph.lines})
-    return Graph([(names[u], names[v]) for u, v in pairs if u != v], vertices=names)
+    masks = [0] * len(names)
+    for u, around in zip(at, graph.adjacency.neighbours, strict=True):
+        masks[u] |= mask_of(at[w] for w in around) & ~(1 << u)
+    return Graph.from_masks(names, masks)
 
 
 def _has_symbols(cells: Cells) -> bool:
@@ -214,4 +232,4 @@ def _symbolic(names: Labels, cells: Cells, graph: Any, zero_below: object) -> Pa
     for u, v, entry in cells:
         rows[u][v] = entry
     K, _ = symbolic_parts(None, rows)
-    return K, support_graph(K, names)
+    return Parts(K, support_graph(K, names))

@@ -1,16 +1,29 @@
 """What a model needs of its concentration matrix, whatever the entries are."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Protocol
 
 from exactpaths.graphs import Graph, Name
-from exactpaths.graphs.paths import members
 
 # An element of the field of the entries, with + - * / and truth; it mixes with `int`.
 Scalar = Any
 # What users receive: an `Exact`, or a SymPy expression.
 Value = Any
+# A vertex, or an array of vertices for which a formula is evaluated at once.
+Vertex = Any
+
+
+class Entries(Protocol):
+    """What a formula for an entry or an edge asks of K and of its inverse Σ."""
+
+    def entry(self, u: Vertex, v: Vertex) -> Scalar: ...
+    def inverse_entry(self, u: Vertex, v: Vertex) -> Scalar: ...
+    def inverse_minor(self, vertices: Sequence[Vertex]) -> Scalar: ...
+    def value(self, scalar: Scalar, under_root: Scalar = 1) -> Value: ...
+
+
+Formula = Callable[[Entries, Vertex, Vertex], Value]
 
 
 class Definite(ABC):
@@ -62,8 +75,15 @@ class Definite(ABC):
     def value(self, scalar: Scalar, under_root: Scalar = 1) -> Value:
         """scalar·√under_root as users receive it, for a positive `under_root`."""
 
+    def values(self, formula: Formula, pairs: Sequence[tuple[int, int]]) -> list[Value]:
+        """A formula at each pair of vertices."""
+        return [formula(self, u, v) for u, v in pairs]
+
+    @property
+    def digits_first(self) -> "Definite":
+        """The same matrix, in the form that is quickest to give results that will be rounded."""
+        return self
+
 
 def support_graph(K: Definite, names: Iterable[Name]) -> Graph:
-    names = list(names)
-    pairs = ((u, v) for u, mask in enumerate(K.support) for v in members(mask) if u < v)
-    return Graph([(names[u], names[v]) for u, v in pairs], vertices=names)
+    return Graph.from_masks(names, K.support)

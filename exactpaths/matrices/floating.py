@@ -90,7 +90,7 @@ def inverse(matrix: Array, order: int) -> tuple[Array, float]:
 
 
 def principal_minors(matrix: Array) -> Array:
-    """The determinant without each set of vertices, by bit mask."""
+    """The determinant without each set of vertices, by bit mask; NaN where it is not definite."""
     minors = np.empty(1 << len(matrix))
     _fill(minors, matrix, 1.0)
     return minors
@@ -107,14 +107,16 @@ def minor_perturbation(size: int) -> float:
 def _fill(minors: Array, matrix: Array, factor: float) -> None:
     """Each vertex is either eliminated, which multiplies by its pivot, or left out."""
     if len(matrix) > _VECTORISED_MINORS:
-        rest, column, pivot = matrix[:-1, :-1], matrix[:-1, -1], matrix[-1, -1]
+        rest, column = matrix[:-1, :-1], matrix[:-1, -1]
+        pivot = matrix[-1, -1] if matrix[-1, -1] > 0 else np.nan
         kept, removed = np.split(minors, 2)
         _fill(kept, rest - np.outer(column, column) / pivot, factor * pivot)
         _fill(removed, rest, factor)
         return
     stack, found = matrix[:, :, None], np.array([factor])
     for _ in matrix:
-        rest, column, pivot = stack[1:, 1:], stack[1:, 0], stack[0, 0]
+        rest, column = stack[1:, 1:], stack[1:, 0]
+        pivot = np.where(stack[0, 0] > 0, stack[0, 0], np.nan)
         stack = np.concatenate([rest - column[:, None] * column / pivot, rest], axis=2)
         found = np.concatenate([found * pivot, found])
     minors[:] = found

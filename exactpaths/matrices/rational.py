@@ -42,6 +42,9 @@ def sparse_rows(rows: Sequence[Sequence[Fraction | int | fmpq]]) -> SparseRows:
 class RationalMatrix(Definite):
     """`minor` also serves a semidefinite matrix; all else needs a definite one."""
 
+    inverted: RationalMatrix | None = None
+    """The matrix, with shorter entries, of which this one is the inverse."""
+
     def __init__(self, rows: SparseRows) -> None:
         """From symmetric rows. Ask `indefinite_part` before relying on definiteness."""
         VARIABLES.check(len(rows))
@@ -157,7 +160,7 @@ class _Derived(RationalMatrix):
 class _Inverse(_Derived):
     def __init__(self, source: RationalMatrix) -> None:
         super().__init__(sparse_rows(source.inverse_block(range(source.size))))
-        self._source = source
+        self._source = self.inverted = source
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Inverse, (self._source,)

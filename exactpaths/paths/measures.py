@@ -1,17 +1,24 @@
-"""The measures of association that split over paths. Each is ΔΣΔ for a diagonal Δ."""
+"""The formulas of path weights, each written once for every kind of matrix.
 
+The measures of association that split over paths are ΔΣΔ for a diagonal Δ. Equation numbers are
+those of Roverato and Castelo, *Path Weights in Concentration Graphs*.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
 from math import prod
+from typing import NamedTuple
 
 from exactpaths.errors import Error, quoted, unknown, whole_number
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Path
-from exactpaths.matrices.definite import Definite, Scalar
+from exactpaths.matrices.definite import Definite, Entries, Scalar, Value, Vertex
 
 MEASURES = ("covariance", "correlation", "inflated")
 
 
-def checked(measure: str) -> str:
-    if measure not in MEASURES:
+def checked(measure: object) -> str:
+    if not isinstance(measure, str) or measure not in MEASURES:
         raise unknown("measure", measure, MEASURES)
     return measure
 
@@ -24,36 +31,40 @@ def ends(graph: Graph, x: Name, y: Name) -> tuple[int, int]:
     return u, v
 
 
-def squared_scale(K: Definite, measure: str, x: int, y: int) -> Scalar:
+def edge_limit(max_edges: object) -> int | None:
+    return None if max_edges is None else whole_number("value of max_edges", max_edges, 1)
+
+
+def squared_scale(K: Entries, measure: str, x: Vertex, y: Vertex) -> Scalar:
     """(δ_x δ_y)², whose root turns a covariance of x and y into the measure (Lemma 6.1)."""
     if measure == "correlation":
-        return 1 / (K.inverse_minor([x]) * K.inverse_minor([y]))
-    return K.entry(x, x) * K.entry(y, y) if measure == "inflated" else K.scalar(1)
+        return 1 / (K.inverse_entry(x, x) * K.inverse_entry(y, y))
+    if measure == "inflated":
+        return K.entry(x, x) * K.entry(y, y)
+    return 1
 
 
-def edge_product(K: Definite, path: Path) -> Scalar:
+def association(K: Entries, x: Vertex, y: Vertex, measure: str) -> Value:
+    return K.value(K.inverse_entry(x, y), squared_scale(K, measure, x, y))
+
+
+def partial_correlation(K: Entries, u: Vertex, v: Vertex) -> Value:
+    return K.value(-K.entry(u, v), 1 / squared_scale(K, "inflated", u, v))
+
+
+def nipc(K: Entries, u: Vertex, v: Vertex) -> Value:
+    """The inflated weight of an edge, equation (26)."""
+    return K.value(weight(K, (u, v)), squared_scale(K, "inflated", u, v))
+
+
+def edge_product(K: Entries, path: Sequence[Vertex]) -> Scalar:
     """The product of −κ_uv along the path."""
-    return prod(-K.entry(path[i - 1], path[i]) for i in range(1, len(path)))
+    return prod(-K.entry(u, v) for u, v in pairwise(path))
 
 
-def weight(K: Definite, path: Path) -> Scalar:
+def weight(K: Entries, path: Sequence[Vertex]) -> Scalar:
     """The covariance weight, equation (2), with det Σ_PP for det K_P̄P̄ / det K."""
     return edge_product(K, path) * K.inverse_minor(path)
-
-
-def factors(K: Definite, path: Path, measure: str) -> tuple[Scalar, Scalar, Scalar]:
-    """The partial weight, inflation factor and endpoint factor, whose product is the weight.
-
-    Equation (13), Proposition 6.2(i) and Theorem 6.3(i). They come as `K.value` makes them.
-    """
-    own = K.submatrix(path)
-    own_scale = squared_scale(own, measure, 0, len(path) - 1)
-    minor = K.minor(path)
-    return (
-        K.value(edge_product(K, path) / minor, own_scale),
-        K.value(K.inverse_minor(path) * minor),
-        K.value(K.scalar(1), squared_scale(K, measure, path[0], path[-1]) / own_scale),
-    )
 
 
 def strength(K: Definite, path: Path) -> Scalar:
@@ -62,5 +73,23 @@ def strength(K: Definite, path: Path) -> Scalar:
     return size * size * squared_scale(K, "inflated", path[0], path[-1])
 
 
-def edge_limit(max_edges: object) -> int | None:
-    return None if max_edges is None else whole_number("value of max_edges", max_edges, 1)
+class SetFactors(NamedTuple):
+    """The factors that all paths with the same ends and the same vertices share."""
+
+    minor: Scalar
+    """det K_PP. A partial weight is the edge product over this, times the root of `own_scale`."""
+    own_scale: Scalar
+    """The squared scale in the model of the path's vertices given all others."""
+    inflation_factor: Value
+    endpoint_factor: Value
+
+
+def set_factors(K: Definite, path: Path, measure: str) -> SetFactors:
+    """Equation (13), Proposition 6.2(i) and Theorem 6.3(i)."""
+    x, y, minor = path[0], path[-1], K.minor(path)
+    inflation = K.value(K.inverse_minor(path) * minor)
+    if measure != "correlation":
+        return SetFactors(minor, squared_scale(K, measure, x, y), inflation, K.value(1))
+    own_scale = minor * minor / (K.minor(path[1:]) * K.minor(path[:-1]))
+    endpoint = K.value(1, squared_scale(K, measure, x, y) / own_scale)
+    return SetFactors(minor, own_scale, inflation, endpoint)

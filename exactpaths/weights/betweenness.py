@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import cached_property, cmp_to_key
 from math import inf, nextafter, ulp
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from exactpaths.errors import Error
 from exactpaths.graphs import Name
@@ -14,16 +14,14 @@ from exactpaths.paths.betweenness import all_shares, pair_shares
 from exactpaths.paths.measures import edge_limit, ends
 from exactpaths.paths.shares.task import Share
 from exactpaths.tables import Approximate, Table, Tabular
-
-if TYPE_CHECKING:
-    from exactpaths.weights.model import Model
+from exactpaths.weights.base import ModelBase
 
 
 class Betweenness(Tabular, Mapping[Name, Value]):
     """Each variable's value: exact, or an `Approximate` that carries a proven error bound."""
 
     def __init__(
-        self, model: Model, shares: dict[Name, Share], max_edges: int | None, title: str
+        self, model: ModelBase, shares: dict[Name, Share], max_edges: int | None, title: str
     ) -> None:
         self.model, self.max_edges, self._shares = model, max_edges, shares
         limit = "" if max_edges is None else f" of up to {max_edges} edge{'s' * (max_edges > 1)}"
@@ -87,13 +85,13 @@ class Betweenness(Tabular, Mapping[Name, Value]):
         return {"max_edges": self.max_edges, "vertices": super().to_json()}
 
 
-def betweenness(model: Model, max_edges: int | None) -> Betweenness:
+def betweenness(model: ModelBase, max_edges: int | None) -> Betweenness:
     max_edges = edge_limit(max_edges)
     shares = all_shares(model.K, max_edges)
     return Betweenness(model, dict(zip(model.names, shares, strict=True)), max_edges, "Betweenness")
 
 
-def pair_betweenness(model: Model, x: Name, y: Name, max_edges: int | None) -> Betweenness:
+def pair_betweenness(model: ModelBase, x: Name, y: Name, max_edges: int | None) -> Betweenness:
     (u, v), max_edges = ends(model.graph, x, y), edge_limit(max_edges)
     shares = pair_shares(model.K, u, v, max_edges)
     others = {name: shares[w] for w, name in enumerate(model.names) if w not in (u, v)}

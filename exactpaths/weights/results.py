@@ -2,29 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any
 
 from exactpaths.errors import Error, quoted
-from exactpaths.exact import Exact
-from exactpaths.graphs import Graph, Name
-from exactpaths.matrices.definite import Value
+from exactpaths.graphs import Name
+from exactpaths.graphs.paths import Masks, members
+from exactpaths.matrices.definite import Formula, Value
+from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.tables import Table, Tabular
-
-
-class Factors(NamedTuple):
-    """The three multiply to a path's weight. The last is 1 except for correlations."""
-
-    partial_weight: Value
-    inflation_factor: Value
-    endpoint_factor: Value
+from exactpaths.weights.base import ModelBase, scope_of
+from exactpaths.weights.edges import Edges as Edges
+from exactpaths.weights.pairs import Factors as Factors
 
 
 @dataclass(frozen=True)
 class Signs:
-    """True with `signs` that make a model MTP2, or false with a `frustrated_cycle`."""
+    """True with `signs` that make a model MTP2, or false with a `frustrated_cycle`.
+
+    Parameters
+    ----------
+    signs
+        1 or −1 for each variable, or None.
+    frustrated_cycle
+        A cycle with an odd number of negative partial correlations, or None.
+
+    Examples
+    --------
+    >>> ep.Model.from_precision([[2, 1], [1, 2]], names=["a", "b"]).signed_mtp2()
+    Signs(signs={'a': 1, 'b': -1}, frustrated_cycle=None)
+    """
 
     signs: Mapping[Name, int] | None
     frustrated_cycle: tuple[Name, ...] | None
@@ -34,29 +44,59 @@ class Signs:
 
 
 class NamedMatrix(Tabular):
-    """`matrix[x, y]` is an entry by names; `matrix[i]` is a row by position."""
+    """A symmetric matrix. `matrix[x, y]` is an entry by names; `matrix[i]` is a row by position.
 
-    def __init__(self, graph: Graph, rows: list[list[Value]]) -> None:
-        self._graph, self.names, self._rows = graph, graph.vertices, rows
-        self.shape = (len(rows), len(rows))
+    NumPy sees the correctly rounded doubles, and SymPy the exact entries.
 
-    @staticmethod
-    def symmetric(graph: Graph, entry: Callable[[int, int], Value]) -> NamedMatrix:
-        rows: list[list[Value]] = []
-        for u in range(size := len(graph.vertices)):
-            rows.append([rows[v][u] if v < u else entry(u, v) for v in range(size)])
-        return NamedMatrix(graph, rows)
+    Examples
+    --------
+    >>> Sigma = ep.Model.from_precision([[2, -1], [-1, 2]], names=["a", "b"]).covariance()
+    >>> Sigma["a", "b"]
+    Exact(1/3)
+    >>> np.round(Sigma, 2).tolist()
+    [[0.67, 0.33], [0.33, 0.67]]
+    """
+
+    def __init__(
+        self, _model: ModelBase, _what: str, _formula: Formula, _masks: Masks, _diagonal: int | None
+    ) -> None:
+        """Off the masks it is zero. Without a constant diagonal, the formula gives that too."""
+        self._K, self._graph = _model.K.digits_first, _model.graph
+        self._is_numeric = isinstance(_model.K, RationalMatrix)
+        self._formula, self._masks, self._diagonal = _formula, _masks, _diagonal
+        self.names, self.shape = _model.names, (len(_masks), len(_masks))
+        self.title = f"The {_what}{scope_of(_model, None).words}"
+
+    def _entry(self, u: int, v: int) -> Value:
+        if u == v and self._diagonal is not None:
+            return self._K.value(self._diagonal)
+        if u != v and not self._masks[u] >> v & 1:
+            return self._K.value(0)
+        return self._formula(self._K, min(u, v), max(u, v))
+
+    @cached_property
+    def _rows(self) -> list[list[Value]]:
+        size, zero = len(self), self._K.value(0)
+        rows = [[zero] * size for _ in range(size)]
+        pairs = [(u, v) for u, mask in enumerate(self._masks) for v in members(mask & -2 << u)]
+        for v in range(size):
+            if self._diagonal is None:
+                pairs.append((v, v))
+            else:
+                rows[v][v] = self._entry(v, v)
+        for (u, v), value in zip(pairs, self._K.values(self._formula, pairs), strict=True):
+            rows[u][v] = rows[v][u] = value
+        return rows
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, tuple) and len(key) == 2:
-            u, v = map(self._graph.position, key)
-            return self._rows[u][v]
+            return self._entry(*map(self._graph.position, key))
         if isinstance(key, Integral) and -len(self) <= int(key) < len(self):
             return list(self._rows[int(key)])
         raise Error(f"Index a matrix by two names or by a row's position, not by {quoted(key)}.")
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self.names)
 
     def __iter__(self) -> Iterator[list[Value]]:
         return iter(self.tolist())
@@ -67,6 +107,13 @@ class NamedMatrix(Tabular):
         return self._rows == other
 
     def tolist(self) -> list[list[Value]]:
+        """The rows, as lists of exact numbers or formulas.
+
+        Examples
+        --------
+        >>> ep.Model.from_precision([[2, -1], [-1, 2]]).correlation().tolist()
+        [[Exact(1), Exact(1/2)], [Exact(1/2), Exact(1)]]
+        """
         return [list(row) for row in self._rows]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
@@ -78,7 +125,7 @@ class NamedMatrix(Tabular):
     @property
     def __array_interface__(self) -> dict[str, Any]:
         """Doubles, which NumPy prefers to `__array__`; formulas have none."""
-        if not isinstance(self._rows[0][0], Exact):
+        if not self._is_numeric:
             raise AttributeError("__array_interface__")
         doubles = self.__array__(float)
         return {"shape": self.shape, "typestr": doubles.dtype.str, "data": doubles, "version": 3}
@@ -89,36 +136,11 @@ class NamedMatrix(Tabular):
         return sympy.ImmutableMatrix(self._rows)
 
     def table(self) -> Table:
+        """A row and a column for each variable."""
         columns = {"": "", **{str(name): str(name) for name in self.names}}
-        return Table(columns, [[n, *row] for n, row in zip(self.names, self._rows, strict=True)])
+        rows = [[name, *row] for name, row in zip(self.names, self._rows, strict=True)]
+        return Table(columns, rows, self.title)
 
     def to_pandas(self, exact: bool = False) -> Any:
         frame = super().to_pandas(exact).iloc[:, 1:]
         return frame.set_axis(self.names, axis=0).set_axis(self.names, axis=1)
-
-
-class Edge(NamedTuple):
-    x: Name
-    y: Name
-    partial_correlation: Value
-    nipc: Value
-
-
-class Edges(Tabular, Sequence[Edge]):
-    def __init__(self, rows: list[tuple[Name, Name, Value, Value]]) -> None:
-        self._edges = [Edge(*row) for row in rows]
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._edges[index]
-
-    def __len__(self) -> int:
-        return len(self._edges)
-
-    def table(self) -> Table:
-        ends = {"from": "from", "to": "to"}
-        columns = {**ends, "partial_correlation": "partial correlation", "nipc": "NIPC"}
-        note = "NIPC: the networked inflated partial correlation, the inflated weight of the edge."
-        return Table(columns, self._edges, notes=[note])
-
-    def to_json(self) -> Any:
-        return {"edges": super().to_json()}

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from exactpaths.cli import networks
+from exactpaths.cli import long_lists
 from exactpaths.errors import Limit
 from exactpaths.paths import listing
 
@@ -41,7 +41,7 @@ def test_paths_add_up_and_take_numbers_for_names(run, precision):
 def test_an_exported_table_comes_with_what_it_leaves_out(run, precision):
     done = run("paths", *precision, 0, 3, "--top", 1, "--csv")
     (row,) = csv.DictReader(io.StringIO(done.out))
-    assert f"leave {np.linalg.inv(K)[0, 3] - float(row['weight']):.6g}" in done.err
+    assert f"other paths: {np.linalg.inv(K)[0, 3] - float(row['weight']):.6g}" in done.err
 
 
 def test_paths_given_a_variable(run, precision):
@@ -65,7 +65,7 @@ def test_the_papers_findings(run):
 def test_a_long_list_is_written_line_by_line(streamed, run, precision, monkeypatch):
     command = ("paths", *precision, 0, 3, "--all", "--max-edges", 2)
     whole = run(*command, "--json").json
-    monkeypatch.setattr(networks, "MOST_IN_TABLE", 1)
+    monkeypatch.setattr(long_lists, "MOST_IN_TABLE", 1)
     if streamed:
         monkeypatch.setattr(listing, "LISTED", Limit("size", 1))
     found = run(*command, "--json")

@@ -1,0 +1,111 @@
+"""What a model says about many paths at once."""
+
+from exactpaths.graphs import Name
+from exactpaths.paths import measures
+from exactpaths.weights.association import Association
+from exactpaths.weights.base import Measure, ModelBase
+from exactpaths.weights.betweenness import Betweenness, betweenness, pair_betweenness
+from exactpaths.weights.decomposition import decompose, strongest_paths
+from exactpaths.weights.edges import Edges
+from exactpaths.weights.flow import Flow
+from exactpaths.weights.groups import Groups
+from exactpaths.weights.terms import Decomposition, StrongestPaths
+
+
+class NetworkMethods(ModelBase):
+    def edges(self) -> Edges:
+        """Every edge with its partial correlation and its `nipc`.
+
+        Examples
+        --------
+        >>> ep.Model.from_precision([[2, -1], [-1, 2]], names=["a", "b"]).edges()[0].nipc
+        Exact(2/3)
+        """
+        return Edges(self)
+
+    def decompose(
+        self,
+        x: Name,
+        y: Name,
+        measure: Measure = None,
+        top: int | None = None,
+        max_edges: int | None = None,
+    ) -> Decomposition:
+        """The association of x and y as the sum of the weights of their paths, strongest first.
+
+        Whatever is left out, the `remainder` of the result is its exact sum.
+
+        Parameters
+        ----------
+        x, y
+            Two different variables.
+        measure
+            "covariance", "correlation" or "inflated"; see `measure` for the default.
+        top
+            Keep the strongest so many. They are found without listing the others.
+        max_edges
+            Keep the paths of at most so many edges.
+
+        Examples
+        --------
+        >>> triangle = ep.Model.from_precision([[3, -1, -1], [-1, 3, -1], [-1, -1, 3]])
+        >>> [(term.path, term.weight) for term in triangle.decompose(0, 2)]
+        [((0, 2), Exact(3/16)), ((0, 1, 2), Exact(1/16))]
+        """
+        return decompose(self, x, y, self.measure(measure), top, max_edges)
+
+    def strongest_paths(
+        self, top: int = 20, min_edges: int = 1, max_edges: int | None = None
+    ) -> StrongestPaths:
+        """The strongest paths over all pairs of variables.
+
+        They are ranked by inflated weight, the one measure in which paths with different ends can
+        be compared.
+
+        Parameters
+        ----------
+        top
+            How many to find.
+        min_edges, max_edges
+            The least and the greatest number of edges in a path.
+
+        Examples
+        --------
+        >>> ep.read_model("diet-men").strongest_paths(top=1, min_edges=2)[0].path
+        ('processed meat', 'red meat', 'poultry')
+        """
+        return strongest_paths(self, top, min_edges, max_edges)
+
+    def flow(self, x: Name, y: Name, measure: Measure = None, groups: Groups | None = None) -> Flow:
+        """The association of x and y, split over all its paths by the edges that they cross.
+
+        The flow from u to v is the weight of the x–y paths that step from u to v, less the weight
+        of those that step from v to u. For the covariance it is −κ_uv (σ_xu σ_vy − σ_xv σ_uy), so
+        it is exact however many paths there are.
+
+        Parameters
+        ----------
+        x, y
+            Two different variables.
+        measure
+            "covariance", "correlation" or "inflated"; see `measure` for the default.
+        groups
+            {variable: label} or {label: variables}, to add up the flows between groups.
+
+        Examples
+        --------
+        >>> triangle = ep.Model.from_precision([[3, -1, -1], [-1, 3, -1], [-1, -1, 3]])
+        >>> flow = triangle.flow(0, 2)
+        >>> flow.total, flow.first_steps
+        (Exact(1/4), {2: Exact(3/16), 1: Exact(1/16)})
+        """
+        u, v = measures.ends(self.graph, x, y)
+        return Flow(Association(self, u, v, self.measure(measure)), groups)
+
+    def betweenness(self, max_edges: int | None = None) -> Betweenness:
+        """B(v): the sum over pairs of the share of absolute weight that passes through v."""
+        return betweenness(self, max_edges)
+
+    def pair_betweenness(self, x: Name, y: Name, max_edges: int | None = None) -> Betweenness:
+        """B_xy(v), equation (28), for every other vertex v."""
+        return pair_betweenness(self, x, y, max_edges)

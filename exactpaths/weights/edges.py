@@ -1,0 +1,63 @@
+"""Every edge of a model, with its partial correlation and its weight in the network."""
+
+from typing import NamedTuple
+
+from exactpaths.graphs import Name
+from exactpaths.matrices.definite import Value
+from exactpaths.paths import measures
+from exactpaths.tables import Rows, Table, headings
+from exactpaths.weights.base import ModelBase, graph_notes, scope_of
+
+_NIPC = "NIPC: the networked inflated partial correlation, the inflated weight of the edge."
+
+
+class Edge(NamedTuple):
+    """The edge between `x` and `y`, with its `partial_correlation` and its `nipc`.
+
+    Examples
+    --------
+    >>> ep.Model.from_precision([[2, -1], [-1, 2]], names=["a", "b"]).edges()[0]
+    Edge(x='a', y='b', partial_correlation=Exact(1/2), nipc=Exact(2/3))
+    """
+
+    x: Name
+    y: Name
+    partial_correlation: Value
+    nipc: Value
+
+
+class Edges(Rows[Edge]):
+    """The edges of a model, in the order of its graph. `Model.edges` makes this result.
+
+    Examples
+    --------
+    >>> strongest = max(ep.read_model("diet-women").edges(), key=lambda edge: edge.nipc)
+    >>> print(f"{strongest.nipc:.2f}")
+    0.46
+    """
+
+    def __init__(self, _model: ModelBase) -> None:
+        self.model, self.scope = _model, scope_of(_model, "inflated")
+        K, lines = _model.K.digits_first, _model.graph.lines
+        position = {name: v for v, name in enumerate(_model.names)}
+        pairs = [(position[x], position[y]) for x, y in lines]
+        partial, nipc = (K.values(f, pairs) for f in (measures.partial_correlation, measures.nipc))
+        super().__init__([Edge(*e, r, w) for e, r, w in zip(lines, partial, nipc, strict=True)])
+
+    @property
+    def title(self) -> str:
+        """What the table holds."""
+        return f"The edges{self.scope.words}"
+
+    def table(self) -> Table:
+        """A row for each edge."""
+        return Table(
+            headings("from", "to", "partial_correlation", nipc="NIPC"),
+            self._rows,
+            self.title,
+            [_NIPC, *graph_notes(self.model)],
+            lesser=["nipc"],
+            keys=2,
+            name="edges",
+            facts=self.scope.facts,
+        )

@@ -1,0 +1,41 @@
+"""Groups of variables, such as the scales of a questionnaire or the sectors of a market."""
+
+from collections.abc import Collection, Mapping
+
+from exactpaths.errors import Error, quoted
+from exactpaths.graphs import Graph, Name
+
+Groups = Mapping[Name, Name] | Mapping[Name, Collection[Name]]
+
+
+def labels(graph: Graph, groups: Groups) -> dict[Name, Name]:
+    """Each grouped variable's label, from {variable: label} or from {label: variables}."""
+    if not isinstance(groups, Mapping):
+        raise Error("Give the groups as {variable: label} or as {label: [variables]}.")
+    found: dict[Name, Name] = {}
+    for key, value in groups.items():
+        if isinstance(value, Collection) and not isinstance(value, str):
+            label, members = key, list(value)
+        else:
+            label, members = value, [key]
+        for name in map(graph.lookup.name, members):
+            if found.setdefault(name, label) != label:
+                raise Error(
+                    f"{quoted(name)} is in two groups, {quoted(found[name])} and {quoted(label)}; "
+                    "groups must not overlap."
+                )
+    return found
+
+
+def partition(
+    graph: Graph, grouped: Mapping[Name, Name], ends: Collection[int]
+) -> list[tuple[Name, list[int]]]:
+    """Each label with its vertices. The ends, and vertices in no group, stand alone by name."""
+    members: dict[Name, list[int]] = {}
+    alone = []
+    for v, name in enumerate(graph.vertices):
+        if v in ends or name not in grouped:
+            alone.append((name, [v]))
+        else:
+            members.setdefault(grouped[name], []).append(v)
+    return [*members.items(), *alone]

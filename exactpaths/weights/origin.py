@@ -1,0 +1,87 @@
+"""Where a model came from, and what its results must therefore say about themselves."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from exactpaths.graphs import Name
+from exactpaths.inputs.entries import Square
+from exactpaths.matrices.definite import Value
+from exactpaths.matrices.rational import RationalMatrix
+from exactpaths.paths import measures
+from exactpaths.tables import counted
+
+_SAMPLES = ("covariance", "correlation", "data")
+_MOST_NAMED = 6
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a model was made from."""
+
+    kind: str = "precision"
+    """One of "precision", "covariance", "correlation", "partial", "data" or "dag"."""
+    given: tuple[Name, ...] = ()
+    """The variables that were conditioned on."""
+    rows: int | None = None
+    """The number of observations, where it is known."""
+    observed: Square | None = None
+    """The sample covariances of all the original variables, if the model was fitted to them."""
+
+    @property
+    def implied(self) -> bool:
+        """Whether the model's associations may differ from those that were observed."""
+        return self.kind not in _SAMPLES or self.observed is not None
+
+    def observed_association(self, x: Name, y: Name, measure: str) -> Value | None:
+        """The sample's covariance or correlation of x and y, given the same variables."""
+        if self.observed is None or measure == "inflated":
+            return None
+        kept = [self.observed.names.index(name) for name in (x, y, *self.given)]
+        S = RationalMatrix([dict(enumerate(self.observed.entry(u, v) for v in kept)) for u in kept])
+        if S.indefinite_part():
+            return None
+        return measures.association(S.inverse().submatrix([0, 1]), 0, 1, measure)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What the numbers in a result are. Its JSON has the same four keys."""
+
+    measure: str | None
+    """The measure that is split; None for shares, which are the same in every measure."""
+    given: tuple[Name, ...]
+    """The variables that were conditioned on."""
+    max_edges: int | None
+    """The limit on the length of a path."""
+    implied: bool
+    """Whether the numbers follow from a model, rather than being those of the sample."""
+
+    @property
+    def words(self) -> str:
+        """The end of a title, such as " given legumes, in the model"."""
+        parts = [self.condition, self.length, " in the model" if self.implied else ""]
+        return ",".join(filter(None, parts))
+
+    @property
+    def condition(self) -> str:
+        """Such as " given age and gender"."""
+        return f" given {_listed(self.given)}" if self.given else ""
+
+    @property
+    def length(self) -> str:
+        """Such as " over paths of up to 4 edges"."""
+        if self.max_edges is None:
+            return ""
+        return f" over paths of up to {counted(self.max_edges, 'edge')}"
+
+    @property
+    def facts(self) -> dict[str, object]:
+        return asdict(self)
+
+
+def _listed(names: Sequence[Name]) -> str:
+    words = [str(name) for name in names]
+    if len(words) > _MOST_NAMED:
+        words[_MOST_NAMED - 1 :] = [f"{len(words) - _MOST_NAMED + 1} others"]
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last
