@@ -19,10 +19,20 @@ if TYPE_CHECKING:
     from exactpaths.formulas import Formula, FormulaInN, derive
     from exactpaths.recovery import Recovery, recover
     from exactpaths.tables import Approximate, Estimate, Interval, Table, significant_digits
-    from exactpaths.weights import Model
-    from exactpaths.weights.betweenness import Betweenness
-    from exactpaths.weights.results import Edges, Factors, NamedMatrix, Signs
-    from exactpaths.weights.terms import Decomposition, StrongestPaths, Term
+    from exactpaths.weights import (
+        Betweenness,
+        Decomposition,
+        Edge,
+        EdgeFlow,
+        Edges,
+        Factors,
+        Flow,
+        Model,
+        NamedMatrix,
+        Signs,
+        StrongestPaths,
+        Term,
+    )
 
 
 __all__ = [
@@ -30,11 +40,14 @@ __all__ = [
     "BayesianNetwork",
     "Betweenness",
     "Decomposition",
+    "Edge",
+    "EdgeFlow",
     "Edges",
     "Error",
     "Estimate",
     "Exact",
     "Factors",
+    "Flow",
     "Formula",
     "FormulaInN",
     "Graph",
@@ -82,10 +95,20 @@ _NAMES = {
     "formulas": ("Formula", "FormulaInN", "derive"),
     "recovery": ("Recovery", "recover"),
     "tables": ("Approximate", "Estimate", "Interval", "Table", "significant_digits"),
-    "weights": ("Model",),
-    "weights.betweenness": ("Betweenness",),
-    "weights.results": ("Edges", "Factors", "NamedMatrix", "Signs"),
-    "weights.terms": ("Decomposition", "StrongestPaths", "Term"),
+    "weights": (
+        "Betweenness",
+        "Decomposition",
+        "Edge",
+        "EdgeFlow",
+        "Edges",
+        "Factors",
+        "Flow",
+        "Model",
+        "NamedMatrix",
+        "Signs",
+        "StrongestPaths",
+        "Term",
+    ),
 }
 
 
