@@ -4,14 +4,11 @@ A failure shrinks to few vertices, then few edges, then small integers. An edge'
 with the edge, and an edge with its vertex, so that removing one leaves the others as they were.
 """
 
-from typing import Any
-
 from hypothesis import strategies as st
 
 from exactpaths.errors import Error, Limit, quoted
-from exactpaths.graphs import Graph, Name
+from exactpaths.graphs import Graph, Name, as_graph
 from exactpaths.graphs.paths import components, members
-from exactpaths.instances.families import as_graph
 from exactpaths.instances.matrices import barely_definite
 from exactpaths.weights import Model
 
@@ -26,13 +23,29 @@ Matrix = list[list[int]]
 def graphs(
     *, min_vertices: int = 2, max_vertices: int | None = None, connected: bool = False
 ) -> st.SearchStrategy[Graph]:
-    """Undirected graphs on the vertices 0, 1, ..., by default up to 6 of them."""
+    """Undirected graphs on the vertices 0, 1, ...
+
+    Parameters
+    ----------
+    min_vertices, max_vertices : int
+        The range of their sizes. By default it ends at 6.
+    connected : bool
+        Whether to draw only connected graphs.
+
+    Examples
+    --------
+    >>> from hypothesis import given
+    >>> @given(ep.strategies.graphs(connected=True))
+    ... def test_a_connected_graph_has_enough_edges(graph):
+    ...     assert len(graph.lines) >= len(graph.vertices) - 1
+    >>> test_a_connected_graph_has_enough_edges()
+    """
     drawn = _entries(*_sizes(min_vertices, max_vertices), connected, st.just(1), st.just(1))
     return drawn.map(_graph)
 
 
 def precision_matrices(
-    graph: Any = None,
+    graph: object = None,
     *,
     min_vertices: int = 2,
     max_vertices: int | None = None,
@@ -41,9 +54,25 @@ def precision_matrices(
 ) -> st.SearchStrategy[Matrix]:
     """Positive definite matrices of integers, as lists of rows.
 
-    With a `graph`, they are non-zero on exactly its edges. Entries off the diagonal have both
-    signs and a size up to `max_entry`. The diagonal is raised no further than definiteness needs,
-    so many are not diagonally dominant, and some are nearly singular.
+    The diagonal is raised no further than definiteness needs, so many are not diagonally dominant,
+    and some are nearly singular.
+
+    Parameters
+    ----------
+    graph : Graph or anything that describes one, optional
+        The matrices are non-zero on exactly its edges. By default the graph is drawn too.
+    min_vertices, max_vertices, connected
+        As for `graphs`, when no graph is given.
+    max_entry : int
+        The largest size of an entry off the diagonal. Entries have both signs.
+
+    Examples
+    --------
+    >>> from hypothesis import given
+    >>> @given(ep.strategies.precision_matrices("path:3"))
+    ... def test_the_ends_are_not_adjacent(K):
+    ...     assert K[0][2] == 0 and K[0][1] != 0
+    >>> test_the_ends_are_not_adjacent()
     """
     if not isinstance(max_entry, int) or max_entry < 1:
         raise Error(f"max_entry must be a positive integer, not {quoted(max_entry)}.")
@@ -60,14 +89,29 @@ def precision_matrices(
 
 
 def models(
-    graph: Any = None,
+    graph: object = None,
     *,
     min_vertices: int = 2,
     max_vertices: int | None = None,
     connected: bool = False,
     max_entry: int = 1000,
 ) -> st.SearchStrategy[Model]:
-    """The models of `precision_matrices`, with the names of `graph` if there is one."""
+    """The models of `precision_matrices`, with the names of `graph` if there is one.
+
+    Parameters
+    ----------
+    graph, min_vertices, max_vertices, connected, max_entry
+        As for `precision_matrices`.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(deadline=None, max_examples=10)
+    ... @given(ep.strategies.models("a - b - c"))
+    ... def test_a_lone_path_carries_the_covariance(model):
+    ...     assert model.weight(["a", "b", "c"]) == model.covariance("a", "c")
+    >>> test_a_lone_path_carries_the_covariance()
+    """
     matrices = precision_matrices(
         graph,
         min_vertices=min_vertices,
@@ -80,13 +124,27 @@ def models(
     return st.builds(Model.from_precision, matrices, st.just(list(as_graph(graph).vertices)))
 
 
-def paths(graph: Any) -> st.SearchStrategy[tuple[Name, ...]]:
-    """The paths of a graph or a model, as tuples of names. Without an edge there are none."""
+def paths(graph: object) -> st.SearchStrategy[tuple[Name, ...]]:
+    """The paths of a graph or a model, as tuples of names. Without an edge there are none.
+
+    Parameters
+    ----------
+    graph : Model, Graph or anything that describes one
+        It must be undirected.
+
+    Examples
+    --------
+    >>> from hypothesis import given
+    >>> @given(ep.strategies.paths("cycle:5"))
+    ... def test_no_vertex_repeats(path):
+    ...     assert len(set(path)) == len(path) >= 2
+    >>> test_no_vertex_repeats()
+    """
     graph = _undirected(graph.graph if isinstance(graph, Model) else graph)
     return _walks(graph) if graph.lines else st.nothing()
 
 
-def _undirected(graph: Any) -> Graph:
+def _undirected(graph: object) -> Graph:
     found = as_graph(graph)
     if found.arrows or not found.vertices:
         raise Error("This strategy needs an undirected graph with at least one vertex.")
@@ -111,7 +169,7 @@ def _entries(
     diagonal: st.SearchStrategy[int],
     edge: st.SearchStrategy[int],
 ) -> Entries:
-    """Each vertex has a label and names its neighbours' labels, which outlast other vertices."""
+    """Edges are drawn between labels, not positions, so removing a vertex moves no other edge."""
     label = st.sampled_from(range(most))
     degree = draw(st.sampled_from([most, 2, 1]))
     vertex = st.tuples(label, diagonal, st.lists(st.tuples(label, edge), max_size=degree))

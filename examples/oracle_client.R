@@ -1,15 +1,28 @@
-# A client of the exactpaths oracle. To test your own code, call it from `under_test`.
+# Stable R code for every quantity of the exactpaths oracle, answered through the oracle's client.
 #
 #   exactpaths oracle check weight -- Rscript oracle_client.R
 #   Rscript oracle_client.R vectors.json > answers.jsonl
-#
-# Vertices count from 1 here, as R has them. The protocol counts from 0.
 
-library(jsonlite)
+client <- Sys.getenv("EXACTPATHS_R_CLIENT")
+if (client == "") {
+  # Not under `oracle check`, so take the client from the source tree that holds this file.
+  here <- dirname(normalizePath(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))))
+  client <- file.path(here, "..", "exactpaths", "oracle", "client.R")
+}
+source(client)
 
 under_test <- list(
   covariance = function(K) chol2inv(chol(unit_diagonal(K))) / tcrossprod(sqrt(diag(K))),
+  partial_correlation = function(S) {
+    2 * diag(nrow(S)) - unit_diagonal(chol2inv(chol(unit_diagonal(S))))
+  },
   weight = function(K, path) path_weights(K, list(path)),
+  inflated_weight = function(K, path) path_weights(unit_diagonal(K), list(path)),
+  correlation_weight = function(K, path) {
+    C <- unit_diagonal(K)
+    variances <- diag(chol2inv(chol(C)))[path[c(1, length(path))]]
+    path_weights(C, list(path)) / sqrt(prod(variances))
+  },
   partial_weight = function(K, path, given) {
     kept <- setdiff(seq_len(nrow(K)), given)
     path_weights(K[kept, kept], list(match(path, kept)))
@@ -34,6 +47,19 @@ under_test <- list(
       }
     }
     B
+  },
+  separation = function(n, lines, arrows, X, Y, given) {
+    line <- arrow <- matrix(FALSE, n, n)
+    line[rbind(lines, lines[, 2:1])] <- TRUE
+    arrow[arrows] <- TRUE
+    kept <- reached(t(line | arrow), c(X, Y, given))
+    moral <- line | arrow | t(arrow)
+    for (v in kept) {
+      parents <- rowSums(arrow[, reached(line, v), drop = FALSE]) > 0
+      moral[parents, parents] <- TRUE
+    }
+    moral[, setdiff(seq_len(n), setdiff(kept, given))] <- FALSE
+    !any(Y %in% reached(moral, X))
   }
 )
 
@@ -70,43 +96,12 @@ paths_from <- function(K, x, stop_at = 0) {
   found[-1]
 }
 
-# The protocol. as.numeric reads hexadecimal doubles and "%a" writes them, with no bit lost.
-
-hex <- function(x) sprintf("%a", as.numeric(x))
-
-encode <- function(value, quantity) {
-  switch(quantity,
-    covariance = matrix(hex(value), nrow(value)),
-    betweenness = hex(value),
-    decomposition = {
-      terms <- data.frame(weight = hex(value$weights))
-      terms$path <- lapply(value$paths, function(path) path - 1)
-      terms
-    },
-    unbox(hex(value))
-  )
+reached <- function(step, from) {
+  repeat {
+    more <- union(from, which(colSums(step[from, , drop = FALSE]) > 0))
+    if (length(more) == length(from)) return(from)
+    from <- more
+  }
 }
 
-answer <- function(case, quantity) {
-  K <- matrix(as.numeric(unlist(case$K)), length(case$K), byrow = TRUE)
-  named <- intersect(c("path", "given", "A", "x", "y"), names(case))
-  arguments <- lapply(case[named], function(vertices) as.numeric(unlist(vertices)) + 1)
-  reply <- tryCatch(
-    list(value = encode(do.call(under_test[[quantity]], c(list(K), unname(arguments))), quantity)),
-    error = function(problem) list(error = unbox(conditionMessage(problem)))
-  )
-  cat(toJSON(c(list(id = unbox(case$id)), reply), digits = NA), "\n", sep = "")
-  flush(stdout())
-}
-
-argument <- c(commandArgs(trailingOnly = TRUE), Sys.getenv("EXACTPATHS_QUANTITY"))[1]
-if (argument %in% names(under_test)) {
-  input <- file("stdin", "r")
-  while (length(line <- readLines(input, 1)) > 0) answer(parse_json(line), argument)
-} else if (file.exists(argument)) {
-  vectors <- read_json(argument)
-  stopifnot(vectors$format == "exactpaths-oracle/1")
-  for (case in vectors$cases) answer(case, vectors$quantity)
-} else {
-  stop("Give a quantity or a file of vectors, or run this under `exactpaths oracle check`.")
-}
+serve(under_test)

@@ -3,64 +3,154 @@
 from __future__ import annotations
 
 import math
-import operator
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from exactpaths.errors import Error, Limit, quoted, unknown
+from exactpaths.errors import Limit
+from exactpaths.graphs.paths import Path
 from exactpaths.oracle import truth
 from exactpaths.oracle.minors import Doubles
-from exactpaths.oracle.truth import QUANTITIES
+from exactpaths.oracle.truth import QUANTITIES, Edges, Value
 
 VARIABLES = Limit("number of variables in an oracle case", 500)
 # A case that would need more room than this could hide a real fault, and is never asked.
 _LOOSEST = 0.05
 
+Input = Doubles | int | list[int] | Edges
+
 
 class Precision(NamedTuple):
-    dtype: type[np.floating[Any]]
+    dtype: type[np.float64 | np.float32]
     bits: int
     """Of the significand."""
+    smallest_drawn: float
+    """The numbers of a random case lie between this and its reciprocal."""
     smallest: float
-    """Answers lie between this and its reciprocal, well inside the range of the format."""
+    """The same for any case. It is still well above the subnormal numbers."""
 
 
 PRECISIONS = {
-    "double": Precision(np.float64, 53, 1e-270),
-    "single": Precision(np.float32, 24, 1e-30),
+    "double": Precision(np.float64, 53, 1e-270, 1e-303),
+    "single": Precision(np.float32, 24, 1e-30, 1e-37),
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Case:
-    """`arguments` are those after K, by name and in order: vertices, or lists of them."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Case(ABC):
+    """One question that the oracle asks, with its true answer.
+
+    Parameters
+    ----------
+    quantity, precision, family : str
+        What is asked, in what precision, and the family that the case belongs to.
+    id : int
+        The number that a program copies into its answer.
+
+    Examples
+    --------
+    >>> case = ep.oracle.vectors("weight", families=["small"], sizes=[2]).cases[0]
+    >>> case.size, case.inputs["path"]
+    (2, [0, 1])
+    >>> case.expected == ep.oracle.expected("weight", *case.inputs.values())
+    True
+    """
 
     quantity: str
-    K: Doubles
-    arguments: Mapping[str, Any]
     precision: str = "double"
     family: str = ""
     id: int = 0
 
     @property
+    @abstractmethod
+    def size(self) -> int:
+        """The number of variables."""
+
+    @property
+    def inputs(self) -> dict[str, Input]:
+        """What the function under test receives, by name and in order."""
+        return {name: getattr(self, name) for name in QUANTITIES[self.quantity].parameters}
+
+    @cached_property
+    def expected(self) -> Value:
+        """The true value, correctly rounded."""
+        return QUANTITIES[self.quantity].true_value(*self.inputs.values())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SeparationCase(Case):
+    """Whether `given` separates X from Y in a chain graph on the vertices 0, ..., n − 1."""
+
+    quantity: str = "separation"
+    n: int
+    lines: Edges
+    arrows: Edges
+    X: list[int]
+    Y: list[int]
+    given: list[int]
+
+    @property
+    def size(self) -> int:
+        return self.n
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MatrixCase(Case):
+    """A question about a matrix. What its quantity does not take keeps its default."""
+
+    K: Doubles
+    """The concentration matrix; for `partial_correlation`, the covariance matrix."""
+    path: list[int] = field(default_factory=list)
+    given: list[int] = field(default_factory=list)
+    A: list[int] = field(default_factory=list)
+    x: int | None = None
+    y: int | None = None
+
+    @property
+    def S(self) -> Doubles:
+        return self.K
+
+    @property
     def size(self) -> int:
         return len(self.K)
 
+    @property
+    def paths(self) -> list[Path]:
+        """Those whose weights are asked for."""
+        if self.quantity == "decomposition" and isinstance(self.expected, dict):
+            return list(self.expected)
+        return [tuple(self.path)] if self.path else []
+
     @cached_property
-    def expected(self) -> Any:
-        """The correctly rounded true value."""
-        return QUANTITIES[self.quantity].true_value(self.K, **self.arguments)
+    def values(self) -> Doubles:
+        """The expected numbers as an array; a decomposition's in the order of its paths."""
+        expected = self.expected
+        return np.asarray(list(expected.values()) if isinstance(expected, dict) else expected)
+
+    @property
+    def scale(self) -> Doubles:
+        """What the error of each of `values` is measured against."""
+        if self.quantity == "covariance":
+            return diagonal_scale(self.values)
+        return np.asarray(np.maximum(abs(self.values), 0 if self.is_relative else 1))
+
+    @property
+    def is_relative(self) -> bool:
+        """Whether each value is judged relative to itself, however small it is."""
+        return self.quantity not in ("covariance", "partial_correlation", "betweenness")
+
+    @cached_property
+    def inverse(self) -> Doubles:
+        return self.values if self.quantity == "covariance" else truth.covariance(self.K)
 
     @cached_property
     def condition(self) -> float:
         """The condition number, in the 1-norm, of K scaled to a unit diagonal."""
-        Sigma = self.expected if self.quantity == "covariance" else truth.covariance(self.K)
-        return _norm(unit_diagonal(self.K)) * _norm(Sigma * diagonal_scale(self.K))
+        return _norm(unit_diagonal(self.K)) * _norm(self.inverse * diagonal_scale(self.K))
 
     @cached_property
     def tolerance(self) -> float:
@@ -71,48 +161,42 @@ class Case:
         return float(f"{math.ldexp(units, 1 - PRECISIONS[self.precision].bits):.2g}")
 
     @property
-    def values(self) -> Doubles:
-        """The expected numbers as an array; a decomposition's in the order of its paths."""
-        by_path = self.quantity == "decomposition"
-        return np.asarray(list(self.expected.values()) if by_path else self.expected)
-
-    @property
-    def scale(self) -> Doubles:
-        """What the error of each of `values` is measured against."""
-        if self.quantity == "covariance":
-            return diagonal_scale(self.values)
-        return np.asarray(np.maximum(abs(self.values), self.quantity == "betweenness"))
-
-    @property
     def crosses_zero(self) -> bool:
         """Whether the path takes a step on which K is zero, so that its weight is exactly 0."""
-        path = self.arguments.get("path", [])
-        return not self.K[path[:-1], path[1:]].all()
+        return not self.K[self.path[:-1], self.path[1:]].all()
 
-    def is_fair(self) -> bool:
-        """Whether stable code can answer in this precision, and a wrong answer would show."""
-        dtype, _, smallest = PRECISIONS[self.precision]
+    def is_fair(self, drawn: bool = False) -> bool:
+        """Whether stable code can answer in this precision, and a wrong answer would show.
 
-        def fits(numbers: Any) -> bool:
+        A case that is `drawn` at random must keep further from the ends of the range.
+        """
+        K, precision = self.K, PRECISIONS[self.precision]
+        smallest = precision.smallest_drawn if drawn else precision.smallest
+
+        def fits(numbers: Doubles) -> bool:
             return bool(np.all((smallest <= abs(numbers)) & (abs(numbers) <= 1 / smallest)))
 
-        K = self.K
-        if not (fits(K[K != 0]) and np.array_equal(K.astype(dtype), K) and _is_definite(K)):
+        if not (fits(K[K != 0]) and np.array_equal(rounded(K, self.precision), K)):
+            return False
+        if not is_definite(K):
             return False
         try:
             values = self.values
-        except ZeroDivisionError:
+        except (ZeroDivisionError, OverflowError):
             return False
-        may_vanish = self.quantity in ("covariance", "betweenness") or self.crosses_zero
-        by_path = self.quantity == "decomposition"
-        paths = list(self.expected) if by_path else [self.arguments.get("path", [])]
-        unit = unit_diagonal(K)
-        products = [] if self.crosses_zero else [edge_product(unit, path) for path in paths]
-        return (
-            fits(values[values != 0] if may_vanish else values)
-            and fits(np.array(products))
-            and self.tolerance <= _LOOSEST
-        )
+        if self.crosses_zero or not self.is_relative:
+            in_range = fits(values[values != 0])
+        else:
+            unit = unit_diagonal(K)
+            products = np.array([edge_product(unit, path) for path in self.paths])
+            in_range = fits(values) and fits(products)
+        return in_range and self.tolerance <= _LOOSEST
+
+
+def rounded(K: Doubles, precision: str) -> Doubles:
+    """The nearest matrix that the precision holds, as doubles and with no negative zero."""
+    with np.errstate(over="ignore"):
+        return np.asarray(K.astype(PRECISIONS[precision].dtype), float) + 0.0
 
 
 def diagonal_scale(matrix: Doubles) -> Doubles:
@@ -133,7 +217,7 @@ def _norm(matrix: Doubles) -> float:
     return max(map(math.fsum, np.abs(matrix).tolist()))
 
 
-def _is_definite(K: Doubles) -> bool:
+def is_definite(K: Doubles) -> bool:
     if len(K) <= 4:  # Calling LAPACK would cost more than the true value does.
         rows = K.tolist()
         for k, pivots in enumerate(rows):
@@ -148,63 +232,3 @@ def _is_definite(K: Doubles) -> bool:
     except np.linalg.LinAlgError:
         return False
     return True
-
-
-def choice(what: str, name: object, known: Collection[str]) -> str:
-    if not isinstance(name, str) or name not in known:
-        raise unknown(what, name, known)
-    return name
-
-
-def make_case(quantity: str, K: Any, arguments: Sequence[Any], precision: str = "double") -> Case:
-    """A case from a user's matrix and arguments."""
-    names = QUANTITIES[choice("quantity", quantity, QUANTITIES)].arguments
-    if len(arguments) != len(names):
-        raise Error(f"The arguments of {quantity} are {', '.join(['K', *names])}.")
-    matrix = _checked_matrix(K)
-    named, used = {}, []
-    for name, value in zip(names, arguments, strict=True):
-        single = name in ("x", "y")
-        try:
-            vertices = list(map(operator.index, [value] if single else value))
-        except TypeError:
-            kind = "an index" if single else "a list of indices"
-            raise Error(f"{name} must be {kind}, not {quoted(value)}.") from None
-        if name == "path" and len(vertices) < 2:
-            raise Error("A path needs at least two vertices.")
-        named[name] = vertices[0] if single else vertices
-        used += vertices
-    if len(set(used)) < len(used) or not all(0 <= v < len(matrix) for v in used):
-        raise Error(f"The vertices must be distinct indices from 0 to {len(matrix) - 1}.")
-    return Case(quantity, matrix, named, choice("precision", precision, PRECISIONS))
-
-
-def _checked_matrix(K: Any) -> Doubles:
-    try:
-        matrix = np.asarray(K).astype(float, casting="same_kind", copy=False)
-    except (TypeError, ValueError):
-        raise Error("K must be a square matrix of doubles.") from None
-    if matrix.ndim != 2 or not 0 < len(matrix) == matrix.shape[1]:
-        raise Error(f"K must be a square matrix, and its shape is {matrix.shape}.")
-    VARIABLES.check(len(matrix))
-    rows = matrix.tolist()
-    if rows != matrix.T.tolist() or not all(map(math.isfinite, chain(*rows))):
-        raise Error("K must be finite and exactly symmetric; (K + K.T) / 2 is symmetric.")
-    if not _is_definite(matrix):
-        raise Error("K is not positive definite, or is too near singular for doubles to tell.")
-    return matrix
-
-
-def true_value(case: Case) -> Any:
-    """`case.expected` for a user's case, which may have none."""
-    try:
-        return QUANTITIES[case.quantity].true_value(case.K, **case.arguments)
-    except ZeroDivisionError:
-        raise Error("K is singular, and so not positive definite.") from None
-    except OverflowError:
-        raise Error("The true value does not fit in a double; rescale the variables.") from None
-
-
-def expected(quantity: str, K: Any, *arguments: Any) -> Any:
-    """The correctly rounded value for these very doubles, as in `expected("weight", K, path)`."""
-    return true_value(make_case(quantity, K, arguments))

@@ -6,9 +6,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from queue import Empty, Full, Queue
-from threading import Event, Thread
+from threading import Event, Thread, current_thread, main_thread
+from types import FrameType
 from typing import IO
 
 from exactpaths.errors import Error, Limit, quoted
@@ -18,12 +20,33 @@ from exactpaths.oracle.implementations import Implementation
 from exactpaths.oracle.judging import Fault
 
 TIMEOUT = Limit("number of seconds that a program may take for one answer", 86_400)
+R_CLIENT = Path(__file__).with_name("client.R")
 _LONGEST_LINE = 50_000_000
+_LONGEST_MESSAGE = 10_000
 _MOST_BREAKDOWNS = 4
+_ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT")
 
 
 class Command(Implementation):
-    """A program and its arguments, run with no shell. It has `timeout` seconds for each answer."""
+    """A program under test, to be given to `check` in place of a function.
+
+    It reads a case from each line of its input, and writes an answer on each line of its output.
+
+    Parameters
+    ----------
+    arguments : list of str
+        The program and its arguments. No shell is used.
+    timeout : float
+        The seconds allowed for each answer.
+
+    Examples
+    --------
+    >>> import sys
+    >>> silent = ep.oracle.Command([sys.executable, "-c", "exit(3)"])
+    >>> ep.oracle.assert_case(silent, "covariance", [[1.0]])
+    Traceback (most recent call last):
+    AssertionError: crash: ... exited with status 3 before it answered
+    """
 
     batch = 24
 
@@ -41,7 +64,7 @@ class Command(Implementation):
         self.source = f"ep.oracle.Command({self._arguments!r})"
 
     def answers(self, cases: Sequence[Case]) -> Iterator[object]:
-        """After a breakdown the program starts again on the next case, unless it hung."""
+        # After a breakdown the program starts again on the next case, unless it hung.
         for breakdowns in range(_MOST_BREAKDOWNS):
             answers, fault = self._run(cases)
             # A case that the program went past is not the one that stopped it.
@@ -62,28 +85,62 @@ class Command(Implementation):
         """The answers of one process by id, and what stopped it short."""
         answers: dict[int, object] = {}
         waiting = {case.id for case in cases}
-        child = _Child(self._arguments, cases)
-        try:
-            while waiting:
-                line = child.line(self._timeout)
-                message = protocol.parsed(line)
-                if (id := protocol.id_of(message)) is None or id not in waiting:
-                    raise _rubbish(line, id)
-                waiting.remove(id)
-                answers[id] = protocol.answer_of(message, cases[0].quantity)
-            child.status(1)
-        except Fault as fault:
-            return answers, fault
-        finally:
-            child.stop()
+        with _cleaning_up_on_signals():
+            child = _Child(self._arguments, cases[0].quantity)
+            try:
+                child.send(cases)
+                while waiting:
+                    line = child.line(self._timeout)
+                    message = protocol.parsed(line)
+                    id = protocol.id_of(message)
+                    if not isinstance(message, dict) or id is None or id not in waiting:
+                        raise _rubbish(line, id)
+                    waiting.remove(id)
+                    answers[id] = protocol.answer_of(message, cases[0].quantity)
+                child.status(1)
+            except Fault as fault:
+                return answers, fault
+            finally:
+                child.stop()
         return answers, None
+
+
+@contextmanager
+def _cleaning_up_on_signals() -> Iterator[None]:
+    """Let the block's `finally` clauses run before a signal ends this process.
+
+    The program has a session of its own, so the signal does not reach it. A signal that the caller
+    handles or ignores, as `nohup` does, is left alone.
+    """
+    received: list[int] = []
+
+    def unwind(number: int, _: FrameType | None) -> None:
+        received.append(number)
+        if len(received) == 1:
+            raise SystemExit(128 + number)
+
+    ending = [each for each in signal.Signals if each.name in _ENDING_SIGNALS]
+    handled = [each for each in ending if signal.getsignal(each) is signal.SIG_DFL]
+    if current_thread() is not main_thread():
+        handled = []
+    try:
+        for each in handled:
+            signal.signal(each, unwind)
+        yield
+    finally:
+        for each in handled:
+            signal.signal(each, signal.SIG_DFL)
+        if received:
+            signal.raise_signal(received[0])
 
 
 def _rubbish(line: bytes, id: int | None) -> Fault:
     if id is not None:
         return Fault("rubbish", f"answered the id {id}, which was not awaited")
-    text = quoted(line[:200].decode(errors="replace").strip())
-    return Fault("rubbish", f'printed {text}, which is not one line of JSON with the case\'s "id"')
+    text = line[:_LONGEST_MESSAGE].decode(errors="replace").strip()
+    return Fault(
+        "rubbish", f'printed {text!r}, which is not one line of JSON with the case\'s "id"'
+    )
 
 
 class _Child:
@@ -93,21 +150,25 @@ class _Child:
     everything first or never flushes.
     """
 
-    def __init__(self, arguments: list[str], cases: Sequence[Case]) -> None:
+    def __init__(self, arguments: list[str], quantity: str) -> None:
+        self._lines: Queue[bytes] = Queue(maxsize=4)
+        self._stopped, self._last_words = Event(), b""
+        told = {"EXACTPATHS_QUANTITY": quantity, "EXACTPATHS_R_CLIENT": str(R_CLIENT)}
         try:
-            self._process = process = subprocess.Popen(
+            self._process = subprocess.Popen(
                 arguments,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env={**os.environ, "EXACTPATHS_QUANTITY": cases[0].quantity},
+                env=os.environ | told,
                 start_new_session=True,
             )
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise Error(f"Cannot run {quoted(arguments[0])}: {cause}.") from None
-        self._lines: Queue[bytes] = Queue(maxsize=4)
-        self._stopped, self._last_words = Event(), b""
+
+    def send(self, cases: Sequence[Case]) -> None:
+        process = self._process
         self._listener = Thread(target=self._listen, args=[process.stderr], daemon=True)
         self._listener.start()
         Thread(target=self._write, args=[process.stdin, cases], daemon=True).start()
@@ -133,7 +194,7 @@ class _Child:
     def _listen(self, stream: IO[bytes]) -> None:
         with stream:
             while chunk := os.read(stream.fileno(), 1 << 16):
-                self._last_words = (self._last_words + chunk)[-2000:]
+                self._last_words = (self._last_words + chunk)[-_LONGEST_MESSAGE:]
 
     def line(self, timeout: float) -> bytes:
         """The next line that is not blank."""
@@ -147,7 +208,7 @@ class _Child:
         self._listener.join(1)
         ending = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
         words = " ".join(self._last_words.decode(errors="replace").split())
-        saying = f", saying {'...' * (len(words) > 200) + words[-200:]!r}" if words else ""
+        saying = f", saying '{words}'" if words else ""
         raise Fault("crash", f"{ending} before it answered{saying}")
 
     def status(self, timeout: float) -> int | None:

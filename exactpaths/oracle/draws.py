@@ -5,16 +5,24 @@ basic operations and square roots are rounded alike everywhere. Nothing else is 
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from random import Random
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from exactpaths.oracle.cases import PRECISIONS, edge_product, unit_diagonal
+from exactpaths.oracle.cases import (
+    PRECISIONS,
+    VARIABLES,
+    Case,
+    MatrixCase,
+    edge_product,
+    rounded,
+    unit_diagonal,
+)
 from exactpaths.oracle.minors import Doubles
-
-Edges = list[tuple[int, int]]
+from exactpaths.oracle.truth import QUANTITIES, Edges
 
 
 class Draw:
@@ -24,7 +32,7 @@ class Draw:
         self._random = Random(seed).random
         self.quantity, self.precision, self.size, self.turn = quantity, precision, size, turn
         # Larger graphs are kept sparse where the code under test must visit every path.
-        self.dense_up_to = {"decomposition": 8, "betweenness": 7}.get(quantity, 40)
+        self.dense_up_to = {"decomposition": 8, "betweenness": 7, "separation": 9}.get(quantity, 40)
 
     def by_precision(self, double: int, single: int) -> int:
         return double if self.precision == "double" else single
@@ -60,7 +68,8 @@ class Draw:
         """The diagonal exceeds the rest of its row by the fraction `slack`; sign 0 means both."""
         K = np.zeros((self.size, self.size))
         for u, v in edges:
-            K[u, v] = K[v, u] = sign * abs(self.entry()) or self.entry()
+            size = abs(self.entry())
+            K[u, v] = K[v, u] = sign * size if sign else self.entry()
         np.fill_diagonal(K, [(1 + slack) * math.fsum(row) or 1 for row in np.abs(K).tolist()])
         return K
 
@@ -94,7 +103,36 @@ class Draw:
 
     def trimmed(self, K: Doubles, path: list[int]) -> list[int]:
         """As much of the path as keeps its product of partial correlations in range."""
-        unit, smallest = unit_diagonal(K), 100 * PRECISIONS[self.precision].smallest
+        unit, smallest = unit_diagonal(K), 100 * PRECISIONS[self.precision].smallest_drawn
         while len(path) > 2 and abs(edge_product(unit, path)) < smallest:
             path = path[:-1]
         return path
+
+    def case(self, K: Doubles, path: list[int], given: list[int], A: list[int]) -> MatrixCase:
+        """The case that takes from these what its quantity needs."""
+        offered = {"path": path, "given": given, "A": A, "x": path[0], "y": path[-1]}
+        names = QUANTITIES[self.quantity].parameters[1:]
+        needed: dict[str, Any] = {name: offered[name] for name in names}
+        K = rounded(K, self.precision)
+        return MatrixCase(quantity=self.quantity, precision=self.precision, K=K, **needed)
+
+
+def at_least(size: int) -> range:
+    return range(size, VARIABLES.most + 1)
+
+
+def exactly(size: int) -> range:
+    return range(size, size + 1)
+
+
+class Recipe(NamedTuple):
+    """One way to make cases."""
+
+    make: Callable[[Draw], Case]
+    sizes: Sequence[int]
+    """By default one case is made for each of these."""
+    betweenness_sizes: Sequence[int] | None = None
+    """Where others serve for betweenness, which visits every path of every pair."""
+    possible: range = at_least(2)
+    fixed: bool = False
+    """Whether its cases are the same at every seed."""

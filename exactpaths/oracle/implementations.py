@@ -6,19 +6,23 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.oracle import protocol
-from exactpaths.oracle.cases import Case
-from exactpaths.oracle.judging import Fault
+from exactpaths.oracle.cases import Case, MatrixCase
+from exactpaths.oracle.judging import Declined, Fault
+from exactpaths.oracle.suite import EDITION, edition_of
 
 ANSWER_BYTES = Limit("number of bytes in a file of answers", 400_000_000)
 
 
 class Implementation(ABC):
+    """Something that answers cases."""
+
+    edition = EDITION
+    """That of the cases which it must be asked."""
     source = "f"
     """How a test refers to it."""
     speaks_json = True
@@ -27,7 +31,20 @@ class Implementation(ABC):
 
     @abstractmethod
     def answers(self, cases: Sequence[Case]) -> Iterator[object]:
-        """An answer or a `Fault` for each case in turn. It may give up after a fault."""
+        """For each case in turn, the answer or what went wrong. A program may be given up on.
+
+        Parameters
+        ----------
+        cases : sequence of Case
+            All of one quantity.
+
+        Examples
+        --------
+        >>> import sys
+        >>> program = ep.oracle.Command([sys.executable, "-c", "exit(3)"])
+        >>> next(program.answers(ep.oracle.vectors("weight", max_size=2).cases[:1])).kind
+        'crash'
+        """
 
 
 class Function(Implementation):
@@ -45,29 +62,51 @@ class Function(Implementation):
         try:
             # The verdict must not depend on which warnings the caller has turned into errors.
             with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-                return self._function(case.K.copy(), *map(copy.copy, case.arguments.values()))
+                return self._function(*map(copy.copy, case.inputs.values()))
+        except Declined as declined:
+            return declined
         except (Exception, SystemExit) as error:
-            if isinstance(error, Error) and case.crosses_zero:
+            if isinstance(error, Error) and isinstance(case, MatrixCase) and case.crosses_zero:
                 # A `Model` takes its graph from K, and rightly says that this is no path of it.
                 return 0.0
-            text = " ".join(str(error).split())[:200]
-            return Fault("exception", f"raised {type(error).__name__}{': ' * bool(text)}{text}")
+            name, text = type(error).__name__, " ".join(str(error).split())
+            return Fault("exception", f"raised {name}: {text}" if text else f"raised {name}")
 
 
 class Answers(Implementation):
-    """A file with one JSON object for each case, on lines of their own or in one array."""
+    """The answers to a file of `vectors`, to be given to `check` in place of a function.
+
+    Answers to the vectors of an earlier release are judged on the cases of that release.
+
+    Parameters
+    ----------
+    path : str or path
+        A file with a JSON object for each case, on lines of their own or all in one array.
+
+    Examples
+    --------
+    >>> import json, pathlib, tempfile
+    >>> cases = ep.oracle.vectors("weight", max_size=3).to_json()["cases"]
+    >>> answers = [{"id": case["id"], "value": case["expected"]} for case in cases]
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     file = pathlib.Path(folder, "answers.json")
+    ...     _ = file.write_text(json.dumps(answers))
+    ...     ep.oracle.check(ep.oracle.Answers(file), "weight", max_size=3).passed
+    True
+    """
 
     batch = 0
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = path
-        self._messages: dict[int, list[dict[str, Any]]] = {}
+        self._messages: dict[int, list[dict[str, object]]] = {}
         for place, message in self._read():
-            if (id := protocol.id_of(message)) is None:
+            if not isinstance(message, dict) or (id := protocol.id_of(message)) is None:
                 raise Error(f'{place} of {path} is not a JSON object with an "id" and a "value".')
             self._messages.setdefault(id, []).append(message)
+        self.edition = max(map(edition_of, self._messages), default=EDITION)
 
-    def _read(self) -> Iterator[tuple[str, Any]]:
+    def _read(self) -> Iterator[tuple[str, object]]:
         try:
             with Path(self._path).open("rb") as file:
                 data = file.read(ANSWER_BYTES.most + 1)

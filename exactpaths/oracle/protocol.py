@@ -7,31 +7,45 @@ from typing import Any
 import numpy as np
 
 from exactpaths.errors import quoted
-from exactpaths.oracle.cases import Case
-from exactpaths.oracle.judging import Fault
+from exactpaths.oracle.cases import Case, Input, MatrixCase
+from exactpaths.oracle.judging import REMAINDER, Declined, Fault
+from exactpaths.oracle.truth import Value
 
 FORMAT = "exactpaths-oracle/1"
 
 
-def hexadecimal(value: Any) -> Any:
+def hexadecimal(value: Value) -> object:
     """A double, or an array or a decomposition of them."""
     if isinstance(value, dict):
         return [{"path": list(path), "weight": hexadecimal(w)} for path, w in value.items()]
-    if np.ndim(value) == 2:
-        return [[(x + 0.0).hex() for x in row] for row in value.tolist()]
-    return list(map(hexadecimal, value)) if np.ndim(value) else (float(value) + 0.0).hex()
+    if not isinstance(value, np.ndarray):
+        return (value + 0.0).hex()
+    if value.ndim == 2:
+        return [list(map(float.hex, row)) for row in (value + 0.0).tolist()]
+    return list(map(hexadecimal, value.tolist()))
 
 
-def request(case: Case) -> dict[str, Any]:
-    return {"id": case.id, "K": hexadecimal(case.K), **case.arguments}
+def request(case: Case) -> dict[str, object]:
+    inputs = {name: _plain(value) for name, value in case.inputs.items()}
+    return {"id": case.id, **inputs}
+
+
+def _plain(value: Input) -> object:
+    if isinstance(value, np.ndarray):
+        return hexadecimal(value)
+    if isinstance(value, list):
+        return [list(each) if isinstance(each, tuple) else each for each in value]
+    return value
 
 
 def request_line(case: Case) -> str:
     return json.dumps(request(case)) + "\n"
 
 
-def vector(case: Case) -> dict[str, Any]:
+def vector(case: Case) -> dict[str, object]:
     """A case with all that is needed to judge it elsewhere."""
+    if not isinstance(case, MatrixCase):
+        return request(case) | {"family": case.family, "expected": case.expected}
     return request(case) | {
         "family": case.family,
         "expected": hexadecimal(case.expected),
@@ -40,7 +54,7 @@ def vector(case: Case) -> dict[str, Any]:
     }
 
 
-def parsed(text: str | bytes) -> Any:
+def parsed(text: str | bytes) -> object:
     """None for text that is not JSON."""
     try:
         return json.loads(text)
@@ -57,20 +71,29 @@ def id_of(message: object) -> int | None:
         return None
 
 
-def answer_of(message: dict[str, Any], quantity: str) -> object:
-    """What a Python function would have returned, or else a `Fault`."""
-    if message.get("error") and message.get("value") is None:
-        return Fault("exception", f"reported the error {quoted(message['error'])}")
+def answer_of(message: dict[str, object], quantity: str) -> object:
+    """What a Python function would have returned, or else a `Fault` or `Declined`."""
+    value, declined, error = (message.get(key) for key in ("value", "declined", "error"))
+    if value is None and (isinstance(declined, str) or declined is True):
+        return Declined(declined if isinstance(declined, str) else "")
+    if value is None and (isinstance(error, str) or error):
+        return Fault("exception", f"reported the error: {' '.join(str(error).split())}")
     if "value" not in message:
         return Fault("wrong shape", 'gave an answer with no "value"')
     try:
-        read = _decomposition if quantity == "decomposition" else _doubles
-        return read(message["value"])
+        if quantity == "separation" and isinstance(value, bool):
+            return value
+        if quantity != "decomposition":
+            return _doubles(value)
+        remainder = message.get(REMAINDER)
+        return _decomposition(value) | (
+            {} if remainder is None else {REMAINDER: _double(remainder)}
+        )
     except Fault as fault:
         return fault
 
 
-def _doubles(value: object, depth: int = 0) -> Any:
+def _doubles(value: object, depth: int = 0) -> object:
     if isinstance(value, list) and depth < 4:
         return [_doubles(each, depth + 1) for each in value]
     return _double(value)
@@ -91,11 +114,11 @@ def _double(value: object) -> float:
     raise Fault("wrong shape", f"gave {quoted(value)} instead of a number")
 
 
-def _decomposition(terms: Any) -> dict[tuple[int, ...], Any]:
+def _decomposition(terms: Any) -> dict[object, object]:
     try:
         if not isinstance(terms, list):
             raise TypeError
-        weights: dict[tuple[int, ...], Any] = {}
+        weights: dict[object, object] = {}
         for term in terms:
             path = tuple(int(v) if v == int(v) else v for v in term["path"])
             if path in weights:

@@ -1,18 +1,70 @@
-"""The cases that a quantity, a seed and a choice of families and sizes stand for."""
+"""The cases that a quantity, a seed and a choice of families and sizes stand for.
+
+Users keep answers, so every edition of the cases can still be made, and an id tells its edition.
+Edition 1 has the random matrix cases. Edition 2 adds the fixed ones, and four quantities.
+"""
 
 import zlib
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from exactpaths.errors import Error, Limit, notice, whole_number
-from exactpaths.oracle.cases import PRECISIONS, VARIABLES, Case, choice
-from exactpaths.oracle.draws import Draw
-from exactpaths.oracle.families import FAMILIES, Recipe
+from exactpaths.oracle.arguments import choice
+from exactpaths.oracle.cases import PRECISIONS, VARIABLES, Case, MatrixCase
+from exactpaths.oracle.chain_graphs import separation_families
+from exactpaths.oracle.drawn import DRAWN
+from exactpaths.oracle.draws import Draw, Recipe
+from exactpaths.oracle.traps import TRAPS
 from exactpaths.oracle.truth import QUANTITIES
 from exactpaths.progress import track
 
 ENTRIES = Limit("number of matrix entries in the oracle's cases", 10_000_000, "choose fewer sizes")
 BETWEENNESS_VARIABLES = Limit("number of variables in an oracle case of betweenness", 150)
+
+FAMILIES = {name: DRAWN.get(name, []) + TRAPS.get(name, []) for name in DRAWN | TRAPS}
+"""The families of the quantities that take a matrix."""
+
+EDITION = 2
+# A suite's ids are one block, chosen by its settings from the blocks of its edition.
+_BLOCK = 100_000
+_BLOCKS = {1: range(1_000, 10_000), 2: range(10_000, 20_000)}
+
+
+def edition_of(id: int) -> int:
+    """An id that no edition has is taken for one of the latest."""
+    return next((edition for edition, own in _BLOCKS.items() if id // _BLOCK in own), EDITION)
+
+
+class NoCases(Error):
+    """The chosen families and sizes leave nothing to ask."""
+
+
+def chosen_families(
+    quantity: str, names: Iterable[str] | None, edition: int = EDITION
+) -> list[str]:
+    """The names in the families' own order; by default all of them."""
+    known = _families(quantity, edition)
+    if names is None:
+        return list(known)
+    chosen = {choice("family", name, known) for name in _several(names)}
+    return [name for name in known if name in chosen]
+
+
+def _families(quantity: str, edition: int) -> dict[str, list[Recipe]]:
+    if choice("quantity", quantity, QUANTITIES) == "separation":
+        return separation_families()
+    return DRAWN if edition == 1 else FAMILIES
+
+
+class _Step(NamedTuple):
+    """One case to be made: the `turn`-th of the recipe at this `place` in its family."""
+
+    family: str
+    place: int
+    recipe: Recipe
+    size: int
+    turn: int
 
 
 class Suite:
@@ -30,28 +82,30 @@ class Suite:
         families: Iterable[str] | None = None,
         sizes: Iterable[int] | None = None,
         max_size: int | None = None,
+        edition: int = EDITION,
     ) -> None:
-        self.quantity = choice("quantity", quantity, QUANTITIES)
+        self._recipes = _families(quantity, edition)
+        self.quantity, self.edition = quantity, edition
         self.precision = choice("precision", precision, PRECISIONS)
         self.seed = whole_number("seed", seed)
-        chosen = {choice("family", name, FAMILIES) for name in _several(families, FAMILIES)}
-        self.families = [name for name in FAMILIES if name in chosen]
-        self.sizes = None if sizes is None else sorted(set(map(self._size, _several(sizes, ()))))
+        self.families = chosen_families(quantity, families, edition)
+        self.sizes = None if sizes is None else sorted(set(map(self._size, _several(sizes))))
         self.max_size = None if max_size is None else whole_number("largest size", max_size)
+        plan = sorted(self._steps(), key=lambda step: step.size)
+        ENTRIES.check(sum(step.size**2 for step in plan))
 
-        plan = sorted(self._plan(), key=lambda step: step[2])
-        ENTRIES.check(sum(size * size for *_, size, _ in plan))
-        first = (1_000 + zlib.crc32(repr(self.settings).encode()) % 9_000) * 100_000
-        drawn = (self._draw(first + i, *step) for i, step in enumerate(track(plan, "Drawing")))
-        self.cases = list(filter(None, drawn))
+        blocks = _BLOCKS[edition]
+        first = blocks[zlib.crc32(repr(self.settings).encode()) % len(blocks)] * _BLOCK
+        steps = enumerate(track(plan, "Drawing"), first)
+        self.cases = [case for id, step in steps if (case := self._case(id, step))]
         if not self.cases:
-            raise Error("These families have no case of these sizes; choose others.")
-        empty = chosen - {case.family for case in self.cases}
+            raise NoCases("These families have no case of these sizes; choose others.")
+        empty = set(self.families) - {case.family for case in self.cases}
         if empty and families is not None:
             notice(f"At these sizes there is no case of {' or '.join(sorted(empty))}.")
 
     @property
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, object]:
         """The arguments that make this suite again."""
         names = ("quantity", "precision", "seed", "families", "sizes", "max_size")
         return {name: getattr(self, name) for name in names}
@@ -61,46 +115,35 @@ class Suite:
         (BETWEENNESS_VARIABLES if self.quantity == "betweenness" else VARIABLES).check(size)
         return size
 
-    def _plan(self) -> Iterator[tuple[str, int, int, int]]:
+    def _steps(self) -> Iterator[_Step]:
         for family in self.families:
-            for index, recipe in enumerate(FAMILIES[family]):
-                for turn, size in enumerate(self._sizes(recipe)):
+            for index, recipe in enumerate(self._recipes[family]):
+                for turn, size in self._turns(recipe):
                     if size in recipe.possible and (self.max_size is None or size <= self.max_size):
-                        yield family, index, size, turn
+                        yield _Step(family, index, recipe, size, turn)
 
-    def _sizes(self, recipe: Recipe) -> Iterable[int]:
-        if self.sizes is not None:
-            return [size for size in self.sizes for _ in range(4 if size <= 20 else 1)]
-        return (self.quantity == "betweenness" and recipe.betweenness_sizes) or recipe.sizes
+    def _turns(self, recipe: Recipe) -> Iterable[tuple[int, int]]:
+        own: Sequence[int] = recipe.sizes
+        if self.quantity == "betweenness" and recipe.betweenness_sizes is not None:
+            own = recipe.betweenness_sizes
+        if self.sizes is None:
+            return enumerate(own)
+        if recipe.fixed:
+            return [(turn, size) for size in self.sizes for turn in range(own.count(size) or 1)]
+        return enumerate(size for size in self.sizes for _ in range(4 if size <= 20 else 1))
 
-    def _draw(self, id: int, family: str, index: int, size: int, turn: int) -> Case | None:
+    def _case(self, id: int, step: _Step) -> Case | None:
         """A fair case; None where this precision leaves the recipe no room at this size."""
-        seed = f"{self.seed} {family} {index} {size} {turn}"
+        family, index, recipe, size, turn = step
+        seed = f"{'fixed' if recipe.fixed else self.seed} {family} {index} {size} {turn}"
         draw = Draw(seed, self.quantity, self.precision, size, turn)
         for _ in range(30 if size <= 50 else 3):
-            K, path = FAMILIES[family][index].make(draw)
-            K = K.astype(PRECISIONS[self.precision].dtype).astype(float) + 0.0
-            case = Case(self.quantity, K, _arguments(draw, path), self.precision, family, id)
-            if case.is_fair():
+            case = replace(recipe.make(draw), family=family, id=id)
+            if not isinstance(case, MatrixCase) or case.is_fair(drawn=not recipe.fixed):
                 return case
         return None
 
 
-def _arguments(draw: Draw, path: list[int]) -> dict[str, Any]:
-    others = draw.shuffled(v for v in range(draw.size) if v not in path)
-    some = others[: draw.integer(1, min(max(1, len(others) // 2), 10))]
-    any_set = draw.shuffled(range(draw.size))[: draw.integer(1, draw.size - 1)]
-    every = {
-        "path": path,
-        "given": [some, [], sorted(some), sorted(others), others[1:]][draw.turn % 5],
-        "A": any_set if draw.turn % 2 else path,
-        "x": path[0],
-        "y": path[-1],
-    }
-    return {name: every[name] for name in QUANTITIES[draw.quantity].arguments}
-
-
-def _several(values: Any, default: Iterable[Any]) -> Iterable[Any]:
-    if values is None:
-        return default
+def _several(values: object) -> Iterable[object]:
+    """A single name or number stands for a list of one."""
     return values if isinstance(values, Iterable) and not isinstance(values, str) else [values]

@@ -3,38 +3,59 @@
 import math
 from itertools import cycle
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from exactpaths.errors import Error, quoted
-from exactpaths.oracle import Report, Result
-from exactpaths.oracle.cases import PRECISIONS
+from exactpaths.oracle import Report
+from exactpaths.oracle.cases import PRECISIONS, MatrixCase
 from exactpaths.plots.drawing import BLUE, GREEN, GREY, INK, ORANGE, VERMILION, figure
 
 _CEILING = 10.0
 
 
 def oracle_errors(report: Report) -> Figure:
-    """One mark for each case, under a dash for its tolerance. Failures are ringed."""
+    """The error of each answered case against its condition number, under a dash for its tolerance.
+
+    Failures are ringed.
+
+    Parameters
+    ----------
+    report : oracle.Report
+        From `oracle.check`, for any quantity but separation.
+
+    Examples
+    --------
+    >>> report = ep.oracle.check(np.linalg.inv, "covariance", max_size=4)
+    >>> ep.plots.save(ep.plots.oracle_errors(report), "errors.svg")
+    """
     if not isinstance(report, Report):
         raise Error(f"{quoted(report)} is no report; draw the result of oracle.check.")
+    if report.suite.quantity == "separation":
+        raise Error("Separation has no rounding errors to draw.")
     floor = math.ldexp(1, -PRECISIONS[report.suite.precision].bits - 4)
     picture = figure(8.5, 5.2, layout="constrained")
     axes = picture.subplots()
 
-    def points(results: list[Result]) -> tuple[list[float], list[float]]:
-        errors = [_CEILING if result.error is None else result.error for result in results]
-        heights = [min(max(error, floor), _CEILING) for error in errors]
-        return [result.case.condition for result in results], heights
+    answered = [
+        (result.case, result)
+        for result in report.results
+        if isinstance(result.case, MatrixCase) and result.kind != "declined"
+    ]
+    conditions = np.array([case.condition for case, _ in answered])
+    errors = [_CEILING if result.error is None else result.error for _, result in answered]
+    heights = np.clip(errors, floor, _CEILING)
 
-    cases = [result.case for result in report.results]
-    bounds = [case.condition for case in cases], [case.tolerance for case in cases]
-    axes.scatter(*bounds, marker="_", color=GREY, label="tolerance")
-    styles = zip(cycle([BLUE, ORANGE, GREEN, INK]), "os^vD<>PX", strict=False)
-    for family, (colour, marker) in zip(report.suite.families, styles, strict=False):
-        own = [result for result in report.results if result.case.family == family]
-        axes.scatter(*points(own), s=16, color=colour, marker=marker, alpha=0.75, label=family)
-    if report.failures:
-        axes.scatter(*points(report.failures), s=70, fc="none", ec=VERMILION, label="failed")
+    tolerances = [case.tolerance for case, _ in answered]
+    axes.scatter(conditions, tolerances, marker="_", color=GREY, label="tolerance")
+    colours, markers = cycle([BLUE, ORANGE, GREEN, INK]), cycle("os^vD<>PX*")
+    for family, colour, marker in zip(report.suite.families, colours, markers, strict=False):
+        own = [i for i, (case, _) in enumerate(answered) if case.family == family]
+        points = conditions[own], heights[own]
+        axes.scatter(*points, s=16, color=colour, marker=marker, alpha=0.75, label=family)
+    if failed := [i for i, (_, result) in enumerate(answered) if result.failed]:
+        points = conditions[failed], heights[failed]
+        axes.scatter(*points, s=70, fc="none", ec=VERMILION, label="failed")
     axes.set(xscale="log", yscale="log", ylim=(floor / 4, _CEILING * 4))
     axes.set_xlabel("condition number of K, scaled to a unit diagonal")
     axes.set_ylabel("error (bottom row: exact; top row: over 10, or no number)")

@@ -3,13 +3,16 @@
 import math
 from itertools import islice, pairwise
 
+import networkx as nx
 import numpy as np
 
-from tests.oracle.stable import LU
+from tests.oracle.stable import LU, Logarithms, Moralisation, Routes
 
 good = LU()
+good.separation = Moralisation().separation
 FAULTS = []
-BY_PATH = ("weight", "partial_weight", "decomposition")
+ONE_PATH = ("weight", "partial_weight", "correlation_weight", "inflated_weight")
+BY_PATH = (*ONE_PATH, "decomposition")
 BY_MINORS = (*BY_PATH, "inflation_factor", "betweenness")
 
 
@@ -46,7 +49,7 @@ def always_given_all(K, path, given):
     return good.partial_weight(K, path, [v for v in range(len(K)) if v not in path])
 
 
-@fault("partial_weight")
+@fault("partial_weight", says="Only the first")
 def only_the_first_is_given(K, path, given):
     return good.partial_weight(K, path, given[:1])
 
@@ -71,7 +74,7 @@ class Cutoff(LU):
 @fault("decomposition", "betweenness")
 class FirstPathsOnly(LU):
     def paths(self, graph, x, y):
-        return islice(super().paths(graph, x, y), 100)
+        return islice(super().paths(graph, x, y), 50)
 
 
 @fault("decomposition", says="Only weak paths")
@@ -128,7 +131,9 @@ def subnormal_determinant(K, path):
     return good.weight(K, path) * (np.exp(log_det - np.log(rounded)) if 0 < rounded < 1 else 1)
 
 
-@fault("covariance", *BY_PATH, "inflation_factor", says="80 variables or more")
+@fault(
+    "covariance", "partial_correlation", *BY_PATH, "inflation_factor", says="80 variables or more"
+)
 class NanFrom80(LU):
     def scaled(self, K):
         C, roots = super().scaled(K)
@@ -177,7 +182,7 @@ def truncated_spectrum(K):
     return np.linalg.pinv(C, rcond=1e-11) / np.outer(roots, roots)
 
 
-@fault("covariance", "weight", "inflation_factor")
+@fault("covariance", "partial_correlation", "weight", "inflation_factor")
 class Jitter(LU):
     def scaled(self, K):
         C, roots = super().scaled(K)
@@ -212,3 +217,223 @@ def logarithm_of_zero(K, path):
 @fault("covariance", says="wrong shape")
 def flattened(K):
     return good.covariance(K).ravel()
+
+
+# Numbers at the ends of the range
+
+
+@fault(*BY_PATH, says="overflow or underflow")
+class ProductTimesMinor(Logarithms):
+    def partial_weight(self, K, path, given, more=0):
+        minor = np.exp(self.log_ratio(K, path, given))
+        return np.prod(-K[path[:-1], path[1:]]) * minor * np.exp(more)
+
+
+@fault("weight", says="overflow or underflow")
+def edges_times_det_sigma(K, path):
+    return np.prod(-K[path[:-1], path[1:]]) * np.linalg.det(np.linalg.inv(K)[np.ix_(path, path)])
+
+
+@fault("weight", says="overflow or underflow")
+def logarithms_only_at_zero(K, path):
+    """A subnormal product is not zero, and has few digits."""
+    product = np.prod(-K[path[:-1], path[1:]])
+    plain = product * np.exp(Logarithms().log_ratio(K, path, []))
+    return plain if product and np.isfinite(plain) and plain else good.weight(K, path)
+
+
+@fault("inflation_factor", says="overflow or underflow")
+def two_plain_minors(K, A):
+    return np.linalg.det(K[np.ix_(A, A)]) * np.linalg.det(good.covariance(K)[np.ix_(A, A)])
+
+
+@fault(*BY_PATH, says="small values are flushed")
+class FlushedBelow200(LU):
+    floor = 1e-200
+
+    def scaled_weight(self, *arguments):
+        weight = super().scaled_weight(*arguments)
+        return weight if abs(weight) >= self.floor else 0.0
+
+
+@fault(*BY_PATH, "betweenness")
+class FlushedBelow300(FlushedBelow200):
+    floor = 1e-300
+
+
+@fault("inflation_factor")
+def capped(K, A):
+    return min(good.inflation_factor(K, A), 1e250)
+
+
+@fault("covariance")
+def small_covariances_dropped(K):
+    Sigma = good.covariance(K)
+    return np.where(abs(Sigma) < 1e-100, 0, Sigma)
+
+
+@fault("decomposition", "betweenness")
+class EdgesBelowEpsilonAreAbsent(LU):
+    def decomposition(self, K, x, y):
+        return super().decomposition(np.where(abs(self.scaled(K)[0]) < 1e-17, 0, K), x, y)
+
+    def betweenness(self, K):
+        return super().betweenness(np.where(abs(self.scaled(K)[0]) < 1e-17, 0, K))
+
+
+# Shortcuts
+
+
+@fault("covariance", "weight")
+class DiagonalTakenForOne(LU):
+    def scaled(self, K):
+        C, roots = super().scaled(K)
+        return C, np.ones(len(K)) if np.allclose(roots, 1) else roots
+
+
+@fault("weight", "inflation_factor")
+class MaskOf64Bits(LU):
+    def ratio(self, C, above, below):
+        *blocks, rest = above
+        removed = {v % 64 for v in below if v not in rest}
+        return super().ratio(C, [*blocks, [v for v in below if v % 64 not in removed]], below)
+
+
+@fault("decomposition", "betweenness")
+class OnePathForEachSet(LU):
+    def paths(self, graph, x, y):
+        return {frozenset(path): path for path in super().paths(graph, x, y)}.values()
+
+
+@fault("partial_weight")
+def vertex_zero_is_falsy(K, path, given):
+    return good.partial_weight(K, path, given if any(given) else [])
+
+
+@fault("partial_weight", says="`given` is ignored")
+def conditioning_and_sign_ignored(K, path, given):
+    return abs(good.weight(K, path))
+
+
+@fault("correlation_weight", says="inflated weights")
+def wrong_measure(K, path):
+    return good.inflated_weight(K, path)
+
+
+@fault("correlation_weight", "inflated_weight", says="weights in the covariance")
+def never_scaled(K, path):
+    return good.weight(K, path)
+
+
+# Partial correlations
+
+
+@fault("partial_correlation", says="not negated")
+def inverse_only_scaled(S):
+    return good.scaled(good.covariance(S))[0]
+
+
+@fault("partial_correlation", says="diagonal is −1")
+def diagonal_negated(S):
+    return -inverse_only_scaled(S)
+
+
+@fault("partial_correlation", says="never inverted")
+def never_inverted(S):
+    return 2 * np.eye(len(S)) - good.scaled(S)[0]
+
+
+@fault("partial_correlation")
+def unscaled_pseudoinverse(S):
+    return never_inverted(np.linalg.pinv(S))
+
+
+@fault("partial_correlation")
+def clipped(S):
+    return np.where(np.eye(len(S)), 1, good.partial_correlation(S).clip(-1 + 1e-6, 1 - 1e-6))
+
+
+@fault("partial_correlation")
+def rounded_to_twelve_places(S):
+    return good.partial_correlation(S).round(12)
+
+
+# Separation
+
+
+@fault("separation", says="`given` is ignored")
+def nothing_given(n, lines, arrows, X, Y, given):
+    return good.separation(n, lines, arrows, X, Y, [])
+
+
+@fault("separation", says="opposite")
+def connected(*question):
+    return not good.separation(*question)
+
+
+@fault("separation", says="Arrows are taken for lines")
+def skeleton(n, lines, arrows, X, Y, given):
+    return good.separation(n, lines + arrows, [], X, Y, given)
+
+
+@fault("separation", says="first vertices of X and Y")
+def first_of_each(n, lines, arrows, X, Y, given):
+    return good.separation(n, lines, arrows, X[:1], Y[:1], given)
+
+
+@fault("separation", says="says connected")
+class WholeGraphMoralised(Moralisation):
+    def ancestral(self, n, lines, arrows, vertices):
+        return set(range(n))
+
+
+@fault("separation", says="both lines and arrows")
+class CollidersOfOneVertex(Moralisation):
+    def parts(self, undirected):
+        return [{v} for v in undirected]
+
+
+@fault("separation", says="says separated")
+class ShortSectionsOnly(Moralisation):
+    def parts(self, undirected):
+        return [set(nx.ego_graph(undirected, v, 10)) for v in undirected]
+
+
+@fault("separation", says="says separated")
+class LinesGiveNoAncestors(Moralisation):
+    def ancestral(self, n, lines, arrows, vertices):
+        above = super().ancestral(n, [], arrows, vertices)
+        return super().ancestral(n, lines, [], above)
+
+
+@fault("separation")
+class NearDescendantsOnly(Moralisation):
+    def ancestral(self, n, lines, arrows, vertices):
+        kept = set(vertices)
+        for _ in range(20):
+            kept = super().ancestral(n, lines, [], kept | {u for u, v in arrows if v in kept})
+        return kept
+
+
+@fault("separation")
+class NeighbouringParentsOnly(Moralisation):
+    def married(self, parents):
+        return pairwise(parents)
+
+
+@fault("separation", says="says separated")
+class NoVertexRepeats(Routes):
+    def may_enter(self, w, route):
+        return w not in route
+
+
+@fault("separation", says="says separated")
+class VisitedWhateverWasMet(Routes):
+    def key(self, state):
+        return state[:2]
+
+
+@fault("separation", says="says separated")
+class VisitedFromEitherSide(Routes):
+    def key(self, state):
+        return state[0], state[2]

@@ -1,4 +1,4 @@
-"""Three independent stable implementations of the six quantities, for the oracle to pass."""
+"""Independent right implementations of every quantity, for the oracle to pass."""
 
 from itertools import combinations, pairwise
 
@@ -27,6 +27,16 @@ class Stable:
     def covariance(self, K):
         C, roots = self.scaled(K)
         return self.inverse(C) / np.outer(roots, roots)
+
+    def partial_correlation(self, S):
+        return 2 * np.eye(len(S)) - self.scaled(self.inverse(self.scaled(S)[0]))[0]
+
+    def inflated_weight(self, K, path):
+        return self.scaled_weight(self.scaled(K)[0], [1] * len(K), path)
+
+    def correlation_weight(self, K, path):
+        C = self.scaled(K)[0]
+        return self.scaled_weight(C, np.diag(self.inverse(C)) ** 0.5, path)
 
     def weight(self, K, path):
         return self.partial_weight(K, path, [])
@@ -80,6 +90,73 @@ class LU(Stable):
         return scipy.linalg.lu_solve(scipy.linalg.lu_factor(C), np.eye(len(C), dtype=C.dtype))
 
 
+class Spectral(Stable):
+    def log_det(self, C):
+        return np.log(np.linalg.eigvalsh(C)).sum()
+
+    def inverse(self, C):
+        values, vectors = np.linalg.eigh(C)
+        return (vectors / values) @ vectors.T
+
+
+class QR(Stable):
+    def log_det(self, C):
+        return np.log(abs(np.diag(np.linalg.qr(C, "r")))).sum()
+
+    def inverse(self, C):
+        Q, R = np.linalg.qr(C)
+        return scipy.linalg.solve_triangular(R, Q.T)
+
+
+class Logarithms(Stable):
+    """Never scales K: NumPy's own inverse, and logarithms of everything."""
+
+    def log_minor(self, K, S):
+        return np.linalg.slogdet(K[np.ix_(S, S)])[1]
+
+    def covariance(self, K):
+        return np.linalg.inv(K)
+
+    def partial_correlation(self, S):
+        K = np.linalg.inv(S)
+        R = -K / np.sqrt(np.outer(np.diag(K), np.diag(K)))
+        np.fill_diagonal(R, 1)
+        return R
+
+    def log_ratio(self, K, path, given):
+        kept = [v for v in range(len(K)) if v not in given]
+        return self.log_minor(K, [v for v in kept if v not in path]) - self.log_minor(K, kept)
+
+    def partial_weight(self, K, path, given, more=0):
+        edges = -K[path[:-1], path[1:]]
+        logarithm = np.log(abs(edges)).sum() + self.log_ratio(K, path, given) + more
+        return np.prod(np.sign(edges)) * np.exp(logarithm)
+
+    def inflated_weight(self, K, path):
+        return self.partial_weight(K, path, [], np.log(np.diag(K)[[path[0], path[-1]]]).sum() / 2)
+
+    def correlation_weight(self, K, path):
+        variances = np.diag(np.linalg.inv(K))[[path[0], path[-1]]]
+        return self.partial_weight(K, path, [], -np.log(variances).sum() / 2)
+
+    def inflation_factor(self, K, A):
+        return np.exp(self.log_minor(K, A) + self.log_ratio(K, A, []))
+
+    def decomposition(self, K, x, y):
+        return {p: self.weight(K, list(p)) for p in self.paths(nx.Graph(K != 0), x, y)}
+
+    def scaled_weight(self, C, roots, path):
+        return self.weight(C, list(path))
+
+
+class FromSigma(Logarithms):
+    """The product of the edges times det Σ_PP, in logarithms."""
+
+    def log_ratio(self, K, path, given):
+        kept = [v for v in range(len(K)) if v not in given]
+        return self.log_minor(np.linalg.inv(K[np.ix_(kept, kept)]), list(map(kept.index, path)))
+
+
 class Mpmath(Stable):
     """At 53 bits, like the others, but with no bound on exponents and so with no logarithms."""
 
@@ -93,3 +170,62 @@ class Mpmath(Stable):
 
     def inverse(self, C):
         return np.array(mpmath.inverse(C.tolist()).tolist())
+
+
+class Moralisation:
+    """Separation in the moral graph of an ancestral set, with NetworkX."""
+
+    def ancestral(self, n, lines, arrows, vertices):
+        graph = nx.DiGraph([*lines, *(line[::-1] for line in lines), *arrows])
+        graph.add_nodes_from(range(n))
+        return set(vertices).union(*(nx.ancestors(graph, v) for v in vertices))
+
+    def parts(self, undirected):
+        """The sets whose parents are married."""
+        return nx.connected_components(undirected)
+
+    def married(self, parents):
+        return combinations(parents, 2)
+
+    def separation(self, n, lines, arrows, X, Y, given):
+        kept = self.ancestral(n, lines, arrows, [*X, *Y, *given])
+        moral = nx.empty_graph(kept)
+        moral.add_edges_from(line for line in lines if kept.issuperset(line))
+        for part in list(self.parts(moral)):
+            moral.add_edges_from(self.married(sorted({u for u, v in arrows if v in part} & kept)))
+        moral.add_edges_from(arrow for arrow in arrows if kept.issuperset(arrow))
+        moral.remove_nodes_from(given)
+        return not any(nx.node_connected_component(moral, x) & set(Y) for x in X)
+
+
+class Routes:
+    """A search for an open route. A state is a vertex, whether an arrow points into its section,
+    and whether that section has met the given set."""
+
+    def key(self, state):
+        return state
+
+    def may_enter(self, w, route):
+        return True
+
+    def separation(self, n, lines, arrows, X, Y, given):
+        steps = {v: [] for v in range(n)}
+        for (forth, back), edges in (("--", lines), ("><", arrows)):
+            for u, v in edges:
+                steps[u].append((forth, v))
+                steps[v].append((back, u))
+        queue, seen = [((x, False, False), (x,)) for x in X], set()
+        for (v, head, met), route in queue:
+            if v in Y and not met:
+                return False
+            for step, w in steps[v]:
+                if step == "-":
+                    state = (w, head, met or w in given)
+                elif met == (head and step == "<"):
+                    state = (w, step == ">", w in given)
+                else:
+                    continue
+                if self.key(state) not in seen and self.may_enter(w, route):
+                    seen.add(self.key(state))
+                    queue.append((state, (*route, w)))
+        return True

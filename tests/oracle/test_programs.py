@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -75,6 +76,12 @@ def test_honest_programs_pass(arguments, run):
         ("answer['value'] = None", "not finite", "nan"),
         ("answer['value'] = '0x1p99999'", "not finite", "inf"),
         ("answer = dict(id=case['id'], error='singular')", "exception", "singular"),
+        (
+            "answer = dict(id=case['id'], error='ab ' * 400 + 'end')",
+            "exception",
+            "ab " * 400 + "end",
+        ),
+        ("sys.exit('start' + ' ab' * 400)", "crash", "start" + " ab" * 400),
     ],
 )
 def test_a_misbehaving_program_fails_with_a_cause(mischief, kind, says, monkeypatch):
@@ -115,6 +122,40 @@ def test_a_hung_program_is_ended_with_its_children(run, tmp_path):
     os.close(reader)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_ends_the_program_and_its_children(name, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    hang = f"os.write(os.open({str(pipe)!r}, os.O_WRONLY), b'!'); os.fork(); time.sleep(600)"
+    arguments = ["oracle", "check", "weight", *map(str, OPTIONS), "--timeout", "600"]
+    command = [sys.executable, "-m", "exactpaths", *arguments, "--", *program(hang)]
+    number = getattr(signal, name)
+
+    def not_ignored():
+        signal.signal(number, signal.SIG_DFL)
+
+    with subprocess.Popen(command, preexec_fn=not_ignored) as oracle, pipe.open("rb", 0) as held:
+        assert held.read(1) == b"!"
+        oracle.send_signal(number)
+        # The pipe ends only when both processes have gone.
+        assert held.read(1) == b""
+    assert oracle.returncode == -number
+
+
+def test_the_callers_signal_handlers_are_as_they_were():
+    before = list(map(signal.getsignal, (signal.SIGTERM, signal.SIGINT)))
+    assert check(Command(program()), "weight", **PAIRS)
+    assert list(map(signal.getsignal, (signal.SIGTERM, signal.SIGINT))) == before
+
+
+def test_a_program_declines(run):
+    declining = program("if i == 0: answer = dict(id=case['id'], declined='too hard')")
+    done = run("oracle", "check", "weight", *OPTIONS, "--json", "--", *declining)
+    assert (done.status, done.json["declined_by_reason"]) == (0, {"too hard": 1})
+    done = run("oracle", "check", "weight", *OPTIONS, "--max-declined", 0, "--", *declining)
+    assert done.status == 1 and "Too many cases were declined" in done.out
+
+
 @pytest.mark.parametrize(
     ("arguments", "says"),
     [
@@ -124,6 +165,7 @@ def test_a_hung_program_is_ended_with_its_children(run, tmp_path):
         (("--", "echo 1; echo 2"), "Cannot run"),
         (("--timeout", 0, "--", "x"), "positive"),
         (("--size", "few", "--", "x"), "whole numbers"),
+        (("--max-declined", 20, "--", "x"), "0 to 1"),
         (("--plot", "errors.doc", "--", "x"), ".png"),
     ],
 )
@@ -194,9 +236,45 @@ def test_the_limit_on_a_file_of_answers(right, judged, monkeypatch):
 @needs_r
 @pytest.mark.parametrize("quantity", QUANTITIES)
 def test_the_r_client_passes(quantity, run):
-    size = 200 if quantity == "weight" else 6
+    size = 260 if quantity == "weight" else 5
     done = run("oracle", "check", quantity, "--max-size", size, "--", "Rscript", CLIENT)
     assert done.status == 0, done.out
+
+
+def r_script(folder, body):
+    (folder / "check.R").write_text(f'source(Sys.getenv("EXACTPATHS_R_CLIENT"))\nserve({body})\n')
+    return Command(["Rscript", folder / "check.R"])
+
+
+@needs_r
+def test_r_code_may_print_decline_and_stop(tmp_path, monkeypatch):
+    monkeypatch.setattr("exactpaths.oracle.shrinking._SECONDS", 0)
+    body = """function(K) {
+      print(K)
+      if (nrow(K) == 3) decline("three")
+      if (nrow(K) == 4) stop('no "four"\\nhere')
+      if (nrow(K) == 5) NULL else if (nrow(K) == 6) K * NA else solve(K)
+    }"""
+    report = check(r_script(tmp_path, body), "covariance", families=["signs"], max_size=6)
+    found = {(result.case.size, result.kind) for result in report.results}
+    kinds = ["", "declined", "exception", "exception", "not finite"]
+    assert found == set(enumerate(kinds, 2))
+    assert report.declined[0].cause == "three"
+    assert report.failures[0].cause.endswith('no "four" here')
+
+
+@needs_r
+def test_r_gives_a_remainder(tmp_path):
+    body = """function(K, x, y) {
+      direct <- -K[x, y] * det(K[-c(x, y), -c(x, y), drop = FALSE]) / det(K)
+      list(paths = list(c(x, y)), weights = direct, remainder = solve(K)[x, y] - direct)
+    }"""
+    K = [[4, 1, 1], [1, 4, 1], [1, 1, 4]]
+    ep.oracle.assert_case(r_script(tmp_path, body), "decomposition", K, 0, 2)
+
+
+def test_the_client_is_printed(run):
+    assert run("oracle", "client").out == ep.oracle.R_CLIENT.read_text()
 
 
 @needs_r

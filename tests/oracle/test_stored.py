@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from exactpaths.oracle import Answers, check
+from exactpaths.oracle.protocol import vector
+
 STORED = Path(__file__).parent / "stored"
 RELEASED = [
     "covariance", "weight", "partial_weight", "inflation_factor", "decomposition", "betweenness",
@@ -29,3 +32,11 @@ def test_the_documented_command_judges_them(run, tmp_path):
 def test_every_released_quantity_is_judged(quantity, run):
     done = run("oracle", "check", quantity, *FEW, "--answers", STORED / f"{quantity}.jsonl")
     assert done.status == 0, done.out + done.err
+
+
+def test_the_stored_vectors_are_the_cases_on_which_they_are_judged():
+    stored = json.loads((STORED / "vectors.json").read_text())
+    options = {name: stored[name] for name in ("seed", "families", "max_size")}
+    report = check(Answers(STORED / "weight.jsonl"), "weight", **options)
+    assert [vector(result.case) for result in report.results] == stored["cases"]
+    assert "earlier edition" in str(report)

@@ -2,6 +2,7 @@ import math
 from fractions import Fraction
 from itertools import pairwise
 
+import mpmath
 import numpy as np
 import pytest
 import sympy
@@ -20,6 +21,11 @@ def rounded(value):
     return float(Fraction(int(value.p), int(value.q)))
 
 
+def over_root(a, b):
+    with mpmath.workdps(60):
+        return float(mpmath.mpf(a.p) / a.q / mpmath.sqrt(mpmath.mpf(b.p) / b.q))
+
+
 @given(precision_matrices(max_vertices=5, connected=True), st.data())
 def test_values_are_sympys_rounded(integers, data):
     path = data.draw(paths(ep.Model.from_precision(integers).graph))
@@ -31,12 +37,40 @@ def test_values_are_sympys_rounded(integers, data):
     weight = rounded(math.prod(-exact[edge] for edge in pairwise(path)) * block)
     assert expected("weight", K, path) == weight
     assert expected("decomposition", K, path[0], path[-1])[path] == weight
+    ends = [(v, v) for v in (path[0], path[-1])]
+    unrounded = math.prod(-exact[edge] for edge in pairwise(path)) * block
+    variances, diagonal = (math.prod(M[end] for end in ends) for M in (Sigma, exact))
+    assert expected("correlation_weight", K, path) == over_root(unrounded, variances)
+    assert expected("inflated_weight", K, path) == over_root(unrounded, 1 / diagonal)
+    x, y = path[0], path[-1]
+    assert expected("partial_correlation", K)[x, y] == over_root(-Sigma[x, y], variances)
     assert expected("inflation_factor", K, path) == rounded(block * exact.extract(path, path).det())
 
 
 @pytest.mark.parametrize(("tie", "even"), [(2**53 + 1, 2**53), (2**53 + 3, 2**53 + 4)])
 def test_a_tie_that_no_ball_can_settle_goes_to_the_even_double(tie, even):
     assert correctly_rounded(np.array([[3.0]]), lambda M: [M.inverse()[0] * 3 * tie]) == [even]
+
+
+@pytest.mark.parametrize(
+    ("square", "nearest"),
+    [((2**53 + 1) ** 2, 2**53), ((2**53 + 3) ** 2, 2**53 + 4), ((2**53 + 1) ** 2 + 1, 2**53 + 2)],
+)
+def test_a_root_is_rounded_once_in_rationals_too(square, nearest):
+    def compute(M):
+        three = M.inverse()[0] * 9
+        # The second number is a tie, which no ball settles.
+        return [M.over_root(-three * square, three * three * square), three / 3 * (2**53 + 1)]
+
+    assert correctly_rounded(np.array([[3.0]]), compute)[0] == -nearest
+
+
+def test_separation_agrees_with_the_search_for_a_route():
+    cases = ep.oracle.vectors("separation", seed=3).cases
+    for case in cases:
+        graph = ep.Graph(case.lines, case.arrows, range(case.n))
+        assert case.expected == graph.separated(case.X, case.Y, case.given)
+    assert 0.3 < np.mean([case.expected for case in cases]) < 0.7
 
 
 def test_covariances_that_cancel_are_exactly_zero():
@@ -87,6 +121,13 @@ def test_the_limit_on_paths(monkeypatch):
         (("weight", np.eye(2), [0, 2]), "from 0 to 1"),
         (("weight", np.eye(2), "ab"), "list of indices"),
         (("partial_weight", np.eye(2), [0, 1], [1]), "distinct"),
+        (("partial_correlation", [[1, 2], [2, 1]]), "S is not positive definite"),
+        (("separation", 3, [(0, 1), (1, 2)], [(0, 2)], [0], [2], []), "no chain graph"),
+        (("separation", 2, [(0, 1)], [(0, 1)], [0], [1], []), "no chain graph"),
+        (("separation", 2, [(0, 2)], [], [0], [1], []), "from 0 to 1"),
+        (("separation", 2, [0, 1], [], [0], [1], []), "pairs of indices"),
+        (("separation", 2, [], [], [0], [1], [1]), "distinct"),
+        (("separation", VARIABLES.most + 1, [], [], [0], [1], []), "limit"),
     ],
 )
 def test_bad_cases_are_refused(arguments, says):

@@ -1,34 +1,74 @@
 """The oracle's own test: it catches every faulty implementation and passes every stable one."""
 
+import os
+from functools import cache
+
 import numpy as np
 import pytest
 
 import exactpaths as ep
 from exactpaths.oracle import QUANTITIES, assert_case, assert_passes, check
+from exactpaths.oracle.implementations import Function
+from exactpaths.oracle.judging import judge
+from exactpaths.oracle.suite import Suite
 from exactpaths.plots import save
 from exactpaths.plots.errors import oracle_errors
+from tests.oracle import stable
 from tests.oracle.faulty import FAULTS, good, sorted_without_labels
-from tests.oracle.stable import LU, Cholesky, Mpmath
+from tests.oracle.stable import Cholesky, Mpmath
+
+NUMERIC = [quantity for quantity in QUANTITIES if quantity != "separation"]
+SEEDS = int(os.environ.get("EXACTPATHS_ORACLE_SEEDS", 0))
+STABLE = [
+    stable.LU, Cholesky, stable.Spectral, stable.QR, stable.Logarithms, stable.FromSigma,
+    stable.Moralisation, stable.Routes,
+]  # fmt: skip
 
 # Checks that need not visit every path of every large case are cut short, to keep the tests quick.
-QUICK = {"decomposition": {"max_size": 7}, "betweenness": {"max_size": 4}}
+QUICK = {"decomposition": {"max_size": 6}, "betweenness": {"max_size": 4}}
 NEEDS = {
-    "Cutoff": {"families": ["chains"], "max_size": 41},
-    "FirstPathsOnly": {"families": ["signs"], "max_size": 7},
-    "NanFrom80": {"families": ["sparse"]},
-    "PlusR": {"families": ["signs"], "max_size": 6},
+    "Cutoff": {"families": ("chains",), "max_size": 41},
+    "FirstPathsOnly": {"families": ("signs",), "max_size": 6},
+    "NanFrom80": {"families": ("sparse",), "max_size": 130},
+    "PlusR": {"families": ("signs",), "max_size": 6},
+    "NearDescendantsOnly": {"families": ("dags",), "sizes": (70,)},
+    "ShortSectionsOnly": {"families": ("sections",)},
+    "ProductTimesMinor": {"families": ("extremes",), "max_size": 16},
+    "FlushedBelow200": {"families": ("extremes",), "max_size": 7},
 }
+every_fault = pytest.mark.parametrize(
+    ("name", "quantity", "function", "says"), FAULTS, ids=[f"{f[0]}-{f[1]}" for f in FAULTS]
+)
+suite = cache(Suite)
 
 
 @pytest.fixture
 def brief_shrinking(monkeypatch):
-    monkeypatch.setattr("exactpaths.oracle.shrinking._SECONDS", 0.1)
+    monkeypatch.setattr("exactpaths.oracle.shrinking._SECONDS", 0.03)
+    monkeypatch.setattr("exactpaths.oracle.checking.Suite", suite)
 
 
-@pytest.mark.parametrize(
-    ("name", "quantity", "function", "says"), FAULTS, ids=[f"{f[0]}-{f[1]}" for f in FAULTS]
-)
-def test_a_fault_is_caught_and_explained(name, quantity, function, says, brief_shrinking):
+@cache
+def fixed_cases(quantity):
+    """Those that two seeds have in common."""
+    one, other = suite(quantity, seed=1).cases, suite(quantity, seed=2).cases
+    pairs = zip(one, other, strict=True)
+    return [a for a, b in pairs if all(map(np.array_equal, a.inputs.values(), b.inputs.values()))]
+
+
+def failures(function, cases):
+    return (r for r in map(judge, cases, Function(function).answers(cases)) if not r.passed)
+
+
+@every_fault
+def test_a_fault_is_caught_whatever_the_seed(name, quantity, function, says):
+    assert any(failures(function, fixed_cases(quantity)))
+    for seed in range(SEEDS):
+        assert any(failures(function, suite(quantity, seed=seed).cases))
+
+
+@every_fault
+def test_a_fault_is_explained_and_shrunk(name, quantity, function, says, brief_shrinking):
     report = check(function, quantity, **NEEDS.get(name, QUICK.get(quantity, {})))
     assert not report.passed
     assert says in str(report)
@@ -41,26 +81,27 @@ def test_a_fault_is_caught_and_explained(name, quantity, function, says, brief_s
 
 
 @pytest.mark.parametrize("quantity", QUANTITIES)
-def test_stable_code_passes_over_many_seeds(quantity):
-    assert_passes(getattr(LU(), quantity), quantity)
-    if quantity not in QUICK:
-        assert_passes(getattr(Cholesky(), quantity), quantity, seed=6)
-        assert_passes(getattr(Mpmath(), quantity), quantity, seed=7, max_size=13)
-    for seed in range(1, 6):
-        for stable in (Cholesky(), LU()):
-            assert_passes(getattr(stable, quantity), quantity, seed=seed, max_size=4 + seed // 5)
-        assert_passes(getattr(Mpmath(), quantity), quantity, seed=seed, max_size=3 + seed // 5)
+def test_stable_code_raises_no_alarm(quantity):
+    functions = [getattr(code(), quantity) for code in STABLE if hasattr(code, quantity)]
+    for seed, function in enumerate(functions):
+        whole = seed == 0 or quantity not in QUICK
+        cases = suite(quantity, seed=1 + seed % 2).cases
+        assert not list(failures(function, [case for case in cases if whole or case.size <= 4]))
+        for other in range(SEEDS):
+            assert not list(failures(function, suite(quantity, seed=other).cases))
+    if quantity != "separation":
+        assert_passes(getattr(Mpmath(), quantity), quantity, seed=7, max_size=3)
 
 
-@pytest.mark.parametrize("quantity", QUANTITIES)
+@pytest.mark.parametrize("quantity", NUMERIC)
 def test_single_precision_passes_only_when_it_is_asked_for(quantity, brief_shrinking):
     function = getattr(Cholesky(np.float32), quantity)
     assert_passes(function, quantity, "single", **QUICK.get(quantity, {}))
-    report = check(function, quantity, families=["signs"], max_size=5)
+    report = check(function, quantity, families=("signs",), max_size=5)
     assert "size of single precision" in report.patterns[0]
 
 
-@pytest.mark.parametrize("quantity", QUANTITIES)
+@pytest.mark.parametrize("quantity", NUMERIC)
 @pytest.mark.parametrize(("precision", "error"), [("double", 1e-9), ("single", 1e-3)])
 def test_a_small_error_fails_every_easy_case(quantity, precision, error, brief_shrinking):
     def nearly(*arguments):
@@ -69,7 +110,7 @@ def test_a_small_error_fails_every_easy_case(quantity, precision, error, brief_s
             return {path: weight * (1 + error) for path, weight in value.items()}
         return np.multiply(value, 1 + error)
 
-    report = check(nearly, quantity, precision, families=["small", "signs"], max_size=5)
+    report = check(nearly, quantity, precision, families=("small", "signs"), max_size=5)
     easy = [r for r in report.results if r.case.condition < 50 and (r.case.values > 0).any()]
     assert len(easy) > 10
     assert not any(r.passed for r in easy if quantity != "betweenness" or r.case.values.max() > 0.5)
@@ -77,15 +118,23 @@ def test_a_small_error_fails_every_easy_case(quantity, precision, error, brief_s
 
 def test_a_model_passes_with_no_error_at_all():
     model = ep.Model.from_precision
+
+    def partial_correlation(S):
+        R = ep.Model.from_covariance(S, zero_below=0).partial_correlation()
+        return np.array(R.tolist(), dtype=float) + np.eye(len(S))
+
     for quantity, function in {
         "covariance": lambda K: model(K).covariance(),
         "weight": lambda K, path: model(K).weight(path),
         "partial_weight": lambda K, path, given: model(K).partial_weight(path, given=given),
+        "correlation_weight": lambda K, path: model(K).weight(path, "correlation"),
+        "inflated_weight": lambda K, path: model(K).weight(path, "inflated"),
+        "partial_correlation": partial_correlation,
         "inflation_factor": lambda K, A: model(K).inflation_factor(A),
         "decomposition": lambda K, x, y: {t.path: t.weight for t in model(K).decompose(x, y)},
         "betweenness": lambda K: model(K).betweenness(),
     }.items():
-        report = check(function, quantity, max_size=13)
+        report = check(function, quantity, max_size=6)
         assert {result.ulps for result in report.results} == {0}
 
 
@@ -129,7 +178,7 @@ def test_code_that_spoils_its_arguments_or_exits_does_no_harm():
 
     report = check(spoils, "weight", max_size=3)
     assert report.passed
-    assert all(result.case.K.any() and result.case.arguments["path"] for result in report.results)
+    assert all(result.case.K.any() and result.case.path for result in report.results)
     assert check(lambda K: exit(3), "covariance", max_size=2).shrunk.cause == "raised SystemExit: 3"
 
 

@@ -1,18 +1,23 @@
-"""The named families of cases. Each recipe draws a matrix, and a path to ask about."""
+"""The matrix cases that are drawn at random. Each recipe gives a matrix, and a path to ask about.
+
+Users keep answers to these cases, so no change may alter what a recipe draws.
+"""
 
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations, pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from exactpaths.oracle.cases import VARIABLES, unit_diagonal
-from exactpaths.oracle.draws import Draw
+from exactpaths.oracle.cases import Case, unit_diagonal
+from exactpaths.oracle.draws import Draw, Recipe, at_least, exactly
 from exactpaths.oracle.minors import Doubles, correctly_rounded
+from exactpaths.oracle.truth import covariance
 
 Subject = tuple[Doubles, list[int]]
+
+_FROM_2, _FROM_3, _FROM_8 = at_least(2), at_least(3), at_least(8)
 
 
 def _with_walk(draw: Draw, K: Doubles) -> Subject:
@@ -25,7 +30,9 @@ def _one_edge(draw: Draw) -> Subject:
 
 def _spanning(draw: Draw, omitted: int) -> Subject:
     """A path through all but so many vertices."""
-    edges = [*pairwise(range(draw.size)), *draw.edges(0.3) * (draw.size <= draw.dense_up_to)]
+    edges, chords = list(pairwise(range(draw.size))), draw.edges(0.3)
+    if draw.size <= draw.dense_up_to:
+        edges += chords
     K = draw.scaled(draw.dominant(edges))
     start = draw.integer(0, omitted)
     return K, draw.trimmed(K, list(range(start, start + draw.size - omitted)))
@@ -96,7 +103,7 @@ def _chain(draw: Draw, closed: bool = False) -> Subject:
     """The edges are strong enough for the covariance of the two ends to stay in range."""
     decay = draw.by_precision(300, 35) / draw.size
     path = list(range(draw.size))
-    edges = [*pairwise(path), *[(0, draw.size - 1)] * closed]
+    edges = list(pairwise([*path, 0] if closed else path))
     K = draw.scaled(draw.dominant(edges, min(0.25, decay * decay)))
     return K, draw.trimmed(K, path)
 
@@ -127,57 +134,69 @@ def _permuted(draw: Draw, make: Callable[[Draw], Subject]) -> Subject:
     return K[np.ix_(order, order)], [order.index(v) for v in path]
 
 
-class Recipe(NamedTuple):
-    make: Callable[[Draw], Subject]
-    sizes: Sequence[int]
-    """By default one case is drawn for each of these."""
-    betweenness_sizes: Sequence[int] | None = None
-    """Where fewer or smaller ones serve for betweenness, which visits every path of every pair."""
-    possible: range = range(2, VARIABLES.most + 1)
+def _asked(make: Callable[[Draw], Subject], draw: Draw) -> Case:
+    """A case about a drawn matrix and path, with random sets for `given` and A."""
+    K, path = make(draw)
+    if draw.quantity == "partial_correlation" and draw.turn % 3 == 1 and draw.size <= 40:
+        # The covariance matrix of the drawn model is dense, and its inverse nearly sparse.
+        K = covariance(K)
+    others = draw.shuffled(v for v in range(draw.size) if v not in path)
+    some = others[: draw.integer(1, min(max(1, len(others) // 2), 10))]
+    any_set = draw.shuffled(range(draw.size))[: draw.integer(1, draw.size - 1)]
+    given = [some, [], sorted(some), sorted(others), others[1:]][draw.turn % 5]
+    return draw.case(K, path, given, any_set if draw.turn % 2 else path)
 
 
-_FROM_3, _FROM_8 = range(3, VARIABLES.most + 1), range(8, VARIABLES.most + 1)
+def _drawn(
+    make: Callable[[Draw], Subject],
+    sizes: Sequence[int],
+    betweenness_sizes: Sequence[int] | None = None,
+    possible: range = _FROM_2,
+) -> Recipe:
+    return Recipe(partial(_asked, make), sizes, betweenness_sizes, possible)
+
+
 _SMALL = (3, 3, 4, 4, 5, 5, 6, 6)
 
-FAMILIES: dict[str, list[Recipe]] = {
+DRAWN: dict[str, list[Recipe]] = {
     "small": [
-        Recipe(_one_edge, (2, 2, 2, 2, 3, 3)),
-        Recipe(partial(_spanning, omitted=0), _SMALL),
-        Recipe(partial(_spanning, omitted=1), _SMALL, possible=_FROM_3),
-        Recipe(_disconnected, _SMALL, possible=_FROM_3),
-        Recipe(_zero_on_an_edge, (2, 3, 4, 5, 6)),
-        Recipe(_equal, (3, 4, 5)),
+        _drawn(_one_edge, (2, 2, 2, 2, 3, 3)),
+        _drawn(partial(_spanning, omitted=0), _SMALL),
+        _drawn(partial(_spanning, omitted=1), _SMALL, possible=_FROM_3),
+        _drawn(_disconnected, _SMALL, possible=_FROM_3),
+        _drawn(_zero_on_an_edge, (2, 3, 4, 5, 6)),
+        _drawn(_equal, (3, 4, 5)),
     ],
     "signs": [
-        *(Recipe(partial(_signed, sign=sign), (2, 3, 4, 5, 6)) for sign in (-1, 1)),
-        Recipe(partial(_signed, sign=0), (*_SMALL, 7, 9, 12, 20), (*_SMALL, 9, 12)),
-        Recipe(_not_dominant, (3, 4, 5, 6, 7, 8, 15, 40), (3, 4, 5, 6, 7)),
-        Recipe(_cancelling, (4,), possible=range(4, 5)),
+        *(_drawn(partial(_signed, sign=sign), (2, 3, 4, 5, 6)) for sign in (-1, 1)),
+        _drawn(partial(_signed, sign=0), (*_SMALL, 7, 9, 12, 20), (*_SMALL, 9, 12)),
+        _drawn(_not_dominant, (3, 4, 5, 6, 7, 8, 15, 40), (3, 4, 5, 6, 7)),
+        _drawn(_cancelling, (4,), possible=exactly(4)),
     ],
-    "weak": [Recipe(partial(_weak, digits=d), (2, 3, 4, 5, 6)) for d in (3, 6, 9, 12)],
+    "weak": [_drawn(partial(_weak, digits=d), (2, 3, 4, 5, 6)) for d in (3, 6, 9, 12)],
     "ill-conditioned": [
-        Recipe(partial(_ill_conditioned, level=level), (2, 3, 4, 4, 5, 6, 10), (3, 4, 5, 6))
+        _drawn(partial(_ill_conditioned, level=level), (2, 3, 4, 4, 5, 6, 10), (3, 4, 5, 6))
         for level in range(1, 7)
     ],
     "scales": [
-        Recipe(partial(_scales, low=low, high=high), (2, 3, 4, 5, 6))
+        _drawn(partial(_scales, low=low, high=high), (2, 3, 4, 5, 6))
         for low, high in ((-0.2, 0.2), (-1, 1), (0.8, 1), (-1, -0.8))
     ],
     "chains": [
-        Recipe(_chain, (8, 13, 30, 81, 200), (8, 13, 30)),
-        Recipe(partial(_chain, closed=True), (7, 16, 41), (7, 16), _FROM_3),
+        _drawn(_chain, (8, 13, 30, 81, 200), (8, 13, 30)),
+        _drawn(partial(_chain, closed=True), (7, 16, 41), (7, 16), _FROM_3),
     ],
-    "sparse": [Recipe(partial(_signed, sign=0, density=0.03), (25, 50, 80, 130), (25, 100))],
+    "sparse": [_drawn(partial(_signed, sign=0, density=0.03), (25, 50, 80, 130), (25, 100))],
     "determinants": [
-        Recipe(partial(_determinant, double=1500, single=200), (8, 80), possible=_FROM_8),
-        Recipe(partial(_determinant, double=-1500, single=-200), (8, 80), (8,), _FROM_8),
-        Recipe(partial(_determinant, double=-1069, single=-144), (8, 40), (8,), _FROM_8),
-        Recipe(_tight_groups, (96,), possible=_FROM_8),
+        _drawn(partial(_determinant, double=1500, single=200), (8, 80), possible=_FROM_8),
+        _drawn(partial(_determinant, double=-1500, single=-200), (8, 80), (8,), _FROM_8),
+        _drawn(partial(_determinant, double=-1069, single=-144), (8, 40), (8,), _FROM_8),
+        _drawn(_tight_groups, (96,), possible=_FROM_8),
     ],
     "permuted": [
-        Recipe(partial(_permuted, make=partial(_spanning, omitted=0)), (2, 3, 4, 5, 6)),
-        Recipe(partial(_permuted, make=_disconnected), (4, 5, 6, 7), possible=_FROM_3),
-        Recipe(partial(_permuted, make=partial(_signed, sign=0)), (4, 5, 6, 12, 70), (4, 5, 6, 12)),
-        Recipe(partial(_permuted, make=_chain), (5, 10, 24), (5, 10)),
+        _drawn(partial(_permuted, make=partial(_spanning, omitted=0)), (2, 3, 4, 5, 6)),
+        _drawn(partial(_permuted, make=_disconnected), (4, 5, 6, 7), possible=_FROM_3),
+        _drawn(partial(_permuted, make=partial(_signed, sign=0)), (4, 5, 6, 12, 70), (4, 5, 6, 12)),
+        _drawn(partial(_permuted, make=_chain), (5, 10, 24), (5, 10)),
     ],
 }
