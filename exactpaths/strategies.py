@@ -107,7 +107,7 @@ def models(
     --------
     >>> from hypothesis import given, settings
     >>> @settings(deadline=None, max_examples=10)
-    ... @given(ep.strategies.models("a - b - c"))
+    ... @given(ep.strategies.models("a--b, b--c"))
     ... def test_a_lone_path_carries_the_covariance(model):
     ...     assert model.weight(["a", "b", "c"]) == model.covariance("a", "c")
     >>> test_a_lone_path_carries_the_covariance()

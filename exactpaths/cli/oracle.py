@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from exactpaths.cli.options import grouped
-from exactpaths.cli.output import Output, Picture, Seed
+from exactpaths.cli.output import Output, Picture, Plot, Seed
 from exactpaths.errors import Error, quoted
 from exactpaths.writing import check_outputs, write_file
 
@@ -119,7 +119,7 @@ def check(
         float, typer.Option(metavar="SHARE", help="The share of cases that may be declined.")
     ] = 0.2,
     timeout: Annotated[float, typer.Option(help="Seconds allowed for each answer.")] = 10,
-    picture: Picture,
+    plot: Plot = None,
     output: Output,
 ) -> None:
     """Judge a program, or a file of its answers. The exit status is 1 if it does not pass."""
@@ -127,12 +127,14 @@ def check(
 
     if bool(command) == bool(answers):
         raise Error("Give either a program, as in `-- Rscript impl.R`, or --answers FILE.")
-    if picture.plot and quantity == "separation":
+    # Here --size chooses cases, so the picture's own options are not offered.
+    picture = Picture(plot)
+    if plot and quantity == "separation":
         raise Error("Separation has no rounding errors to draw; leave out --plot.")
-    check_outputs([picture.plot], inputs=[answers])
+    check_outputs([plot], inputs=[answers])
     code = oracle.Answers(answers) if answers else oracle.Command(command or [], timeout)
     report = oracle.check(code, quantity, max_declined=max_declined, **cases.keywords())
-    picture.draw(lambda plots: plots.oracle_errors(report))
+    picture.draw("oracle_errors", report)
     output.show(report)
     raise typer.Exit(0 if report.passed else 1)
 

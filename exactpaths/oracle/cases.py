@@ -196,7 +196,7 @@ class MatrixCase(Case):
 def rounded(K: Doubles, precision: str) -> Doubles:
     """The nearest matrix that the precision holds, as doubles and with no negative zero."""
     with np.errstate(over="ignore"):
-        return np.asarray(K.astype(PRECISIONS[precision].dtype), float) + 0.0
+        return np.asarray(K.astype(PRECISIONS[precision].dtype) + 0.0, np.float64)
 
 
 def diagonal_scale(matrix: Doubles) -> Doubles:

@@ -200,7 +200,8 @@ def _exponents(case: MatrixCase) -> list[float]:
     def minor(matrix: Doubles, vertices: Sequence[int]) -> float:
         return float(np.linalg.slogdet(matrix[np.ix_(vertices, vertices)])[1] / math.log(2))
 
-    K, path = case.K, list(max([(), *case.paths], key=len))
+    longest = max(case.paths, key=len) if case.paths else ()
+    K, path = case.K, list(longest)
     kept = [v for v in range(case.size) if v not in case.given]
     whole, rest = minor(K, kept), minor(K, [v for v in kept if v not in path + case.A])
     product = 0 if case.crosses_zero else float(np.log2(abs(K[path[:-1], path[1:]])).sum())

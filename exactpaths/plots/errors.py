@@ -2,6 +2,7 @@
 
 import math
 from itertools import cycle
+from typing import Unpack
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -9,12 +10,13 @@ from matplotlib.figure import Figure
 from exactpaths.errors import Error, quoted
 from exactpaths.oracle import Report
 from exactpaths.oracle.cases import PRECISIONS, MatrixCase
-from exactpaths.plots.drawing import BLUE, GREEN, GREY, INK, ORANGE, VERMILION, figure
+from exactpaths.plots.drawing import BLUE, GREEN, GREY, INK, ORANGE, VERMILION
+from exactpaths.plots.page import Page, PageOptions, Panel, figure_of
 
 _CEILING = 10.0
 
 
-def oracle_errors(report: Report) -> Figure:
+def oracle_errors(report: Report, **options: Unpack[PageOptions]) -> Figure:
     """The error of each answered case against its condition number, under a dash for its tolerance.
 
     Failures are ringed.
@@ -23,6 +25,8 @@ def oracle_errors(report: Report) -> Figure:
     ----------
     report : oracle.Report
         From `oracle.check`, for any quantity but separation.
+    options
+        `title`, `size` and `ax`, as `exactpaths.plots` describes them.
 
     Examples
     --------
@@ -34,8 +38,8 @@ def oracle_errors(report: Report) -> Figure:
     if report.suite.quantity == "separation":
         raise Error("Separation has no rounding errors to draw.")
     floor = math.ldexp(1, -PRECISIONS[report.suite.precision].bits - 4)
-    picture = figure(8.5, 5.2, layout="constrained")
-    axes = picture.subplots()
+    page = Page(**options)
+    [axes] = page.axes(report.verdict, page.width(7.5), [[Panel(4.4, left=0.75, below=0.5)]])
 
     answered = [
         (result.case, result)
@@ -59,6 +63,6 @@ def oracle_errors(report: Report) -> Figure:
     axes.set(xscale="log", yscale="log", ylim=(floor / 4, _CEILING * 4))
     axes.set_xlabel("condition number of K, scaled to a unit diagonal")
     axes.set_ylabel("error (bottom row: exact; top row: over 10, or no number)")
-    axes.set_title(report.verdict, size=11)
-    picture.legend(loc="outside right upper", frameon=False, fontsize=9)
-    return picture
+    # Errors and tolerances rise to the right, which leaves this corner free.
+    axes.legend(loc="lower right", ncols=2, fontsize=8)
+    return figure_of(axes)
