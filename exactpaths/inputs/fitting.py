@@ -3,9 +3,8 @@
 It vanishes off the graph, and its inverse agrees with S on the edges and the diagonal.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from heapq import heappop, heappush
-from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -15,10 +14,10 @@ from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import Masks, members
 from exactpaths.inputs import checks
 from exactpaths.inputs.entries import Rows, Square
+from exactpaths.inputs.likelihood import iterates, one_thread
+from exactpaths.matrices.floating import Array
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.progress import track
-
-Array = np.ndarray[Any, Any]
 
 TOLERANCE = 1e-10
 INVERSE_DIGITS = Limit(
@@ -29,7 +28,6 @@ INVERSE_DIGITS = Limit(
 ITERATED_VARIABLES = Limit(
     "number of variables in a graph that is not decomposable", 2_000, "give the precision matrix"
 )
-_NEWTON_STEPS, _CONJUGATE_STEPS = 100, 200
 
 
 def fit(S: Square, graph: Graph) -> Square:
@@ -89,72 +87,40 @@ def _iterated(S: Square, graph: Graph) -> Square:
     variances = [S.entry(v, v) for v in range(size)]
     scales = [fmpq(2) ** ((x.q.bit_length() - x.p.bit_length()) // 2) for x in variances]
     places = [(u, v) for u in range(size) for v in members(graph.masks[u] | 1 << u)]
-    target = np.array([float(S.entry(u, v) * scales[u] * scales[v]) for u, v in places])
-    entries = _newton(target, *np.array(places).T)
+    target, free = np.zeros((size, size)), np.zeros((size, size), bool)
+    for u, v in places:
+        target[u, v], free[u, v] = float(S.entry(u, v) * scales[u] * scales[v]), True
+    with one_thread():
+        K = _within_tolerance(target, free)
     notice(
         "The graph is not decomposable, so the fit is iterated: it matches the covariances on "
         f"the graph to {TOLERANCE:g} on the correlation scale, and results are exact for that fit."
     )
     rows: Rows = [{} for _ in range(size)]
-    for (u, v), entry in zip(places, entries.tolist(), strict=True):
-        if entry:
-            rows[u][v] = fmpq(*entry.as_integer_ratio()) * scales[u] * scales[v]
+    for u, v in places:
+        if K[u, v]:
+            rows[u][v] = fmpq(*K[u, v].as_integer_ratio()) * scales[u] * scales[v]
     return Square(S.names, rows)
 
 
-def _newton(target: Array, rows: Array, columns: Array) -> Array:
-    """Minimise tr(SK) − log det K over the entries of K in the given places.
-
-    The function is self-concordant. So a step damped by the Newton decrement keeps K positive
-    definite, and a small decrement shows that the minimum exists, as a small gradient does not.
-    """
-    from scipy.sparse import csr_array
-
-    variances = target[rows == columns]
-    unit = np.sqrt(variances[rows] * variances[columns])
-
-    def matrix(entries: Array) -> Any:
-        return csr_array((entries, (rows, columns)))
-
-    def sandwich(outer: Any) -> Callable[[Array], Array]:
-        def apply(entries: Array) -> Array:
-            product = outer @ (matrix(entries) @ outer)
-            return np.asarray((product[rows, columns] + product[columns, rows]) / 2)
-
-        return apply
-
-    def objective(entries: Array) -> float:
-        try:
-            factor = np.linalg.cholesky(matrix(entries).toarray())
-        except np.linalg.LinAlgError:
-            return np.inf
-        return float(target @ entries - 2 * np.log(factor.diagonal()).sum())
-
-    entries = np.where(rows == columns, 1 / unit, 0)
-    best, least = entries, np.inf
-    for _ in track(range(_NEWTON_STEPS), "Fitting"):
-        K = matrix(entries)
-        Sigma, doubt = _refined_inverse(K.toarray())
-        residual = (Sigma[rows, columns] + Sigma[columns, rows]) / 2 - target
-        sparse = len(entries) < K.shape[0] ** 2 / 50
-        step = _solve(sandwich(Sigma), sandwich(K if sparse else K.toarray()), residual)
-        decrement, error = np.sqrt(abs(step @ residual)), np.abs(residual / unit).max() + doubt
-        if least <= TOLERANCE and error >= least / 2:
-            break
-        if decrement < 1e-3 and error < least:
-            best, least = entries, error
-        length, value = 1.0, objective(entries)
-        while decrement > 0.1 and objective(entries + length * step) > value:
-            length /= 2
-        entries = entries + length * step
-        if not np.abs(entries).max() < 1e12:
-            break
+def _within_tolerance(S: Array, free: Array) -> Array:
+    """The best of Newton's iterates, which go on until rounding stops their progress."""
+    unit = np.sqrt(np.outer(S.diagonal(), S.diagonal()))
+    best, least = np.diag(1 / S.diagonal()), np.inf
+    steps = iterates(S, free, best, invert=lambda K: _refined_inverse(K)[0])
+    for K, Sigma, decrement in track(steps, "Fitting"):
+        if decrement < 1e-3:
+            error = np.abs((Sigma - S) / unit)[free].max() + _refined_inverse(K)[1]
+            if least <= TOLERANCE and error >= least / 2:
+                break
+            if error < least:
+                best, least = K, error
     if least > TOLERANCE:
         raise Error(
             f"The fit does not reach its tolerance of {TOLERANCE:g}, as the covariance matrix is "
             "singular or nearly so on this graph; give a sparser graph or more observations."
         )
-    return np.asarray(best)
+    return best
 
 
 def _refined_inverse(K: Array) -> tuple[Array, float]:
@@ -172,12 +138,3 @@ def _refined_inverse(K: Array) -> tuple[Array, float]:
     excess = (np.eye(len(K)) - K1 @ X1) - (K1 @ (X - X1) + (K - K1) @ X)
     correction = X @ excess
     return X + correction, 4 * float(np.abs(correction).max() * np.abs(excess).sum(0).max())
-
-
-def _solve(
-    operator: Callable[[Array], Array], preconditioner: Callable[[Array], Array], right: Array
-) -> Array:
-    from scipy.sparse.linalg import LinearOperator, cg
-
-    A, M = (LinearOperator((len(right),) * 2, f, dtype=float) for f in (operator, preconditioner))
-    return np.asarray(cg(A, right, rtol=1e-3, maxiter=_CONJUGATE_STEPS, M=M)[0])
