@@ -1,29 +1,27 @@
 """Resampling a table, and the strength and direction of each arc over the resamples."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
 from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from exactpaths.bayes.bounds import Indices
-from exactpaths.bayes.results import counted
 from exactpaths.bayes.sample import Sample
 from exactpaths.bayes.search import Search
-from exactpaths.errors import Error, Limit, notice, quoted
+from exactpaths.errors import Error, notice, quoted
 from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import members
 from exactpaths.inputs.observations import Observations
 from exactpaths.progress import track
-from exactpaths.tables import Table, Tabular
-
-RESAMPLES = Limit("number of resamples", 100_000)
+from exactpaths.tables import Rows, Table, counted, headings
 
 
 class Strength(NamedTuple):
+    """How often the resamples join two nodes, and in which direction."""
+
     tail: Name
     head: Name
     strength: Exact
@@ -32,8 +30,28 @@ class Strength(NamedTuple):
     """The share of those in which the arc runs from tail to head; a line counts half."""
 
 
-class Strengths(Tabular, Sequence[Strength]):
-    """A row for each ordered pair in column order; `strengths[x, y]` finds one by names."""
+class Strengths(Rows[Strength]):
+    """A row for each ordered pair of nodes, in column order; `strengths[x, y]` finds one by names.
+
+    `learn` makes it.
+
+    Parameters
+    ----------
+    columns
+        The nodes.
+    halves
+        For each pair of positions, 2 for each resample with that arc and 1 for each with a line.
+    resamples
+        Their number.
+    constant
+        For each column, the number of resamples in which it was constant.
+
+    Examples
+    --------
+    >>> table = ep.BayesianNetwork("a->b", {("a", "b"): 2}).sample(100)
+    >>> ep.learn(table, bootstrap=10).strengths["a", "b"]
+    Strength(tail='a', head='b', strength=Exact(1), direction=Exact(1/2))
+    """
 
     def __init__(
         self,
@@ -42,66 +60,39 @@ class Strengths(Tabular, Sequence[Strength]):
         resamples: int,
         constant: Counter[int],
     ) -> None:
-        """`halves` has 2 for each resample with an arc, and 1 each way for each with a line."""
         self.columns, self.halves, self.resamples = columns, halves, resamples
         self.constant = {columns.vertices[v]: constant[v] for v in sorted(constant)}
         """For each column that was constant, and so isolated, in some resamples: in how many."""
-
-    def between(self, u: int, v: int) -> Strength:
-        forwards, both = self.halves[u, v], self.halves[u, v] + self.halves[v, u]
-        shares = Exact.ratio(both, 2 * self.resamples), Exact.ratio(forwards, both or 1)
-        return Strength(self.columns.vertices[u], self.columns.vertices[v], *shares)
-
-    @cached_property
-    def _rows(self) -> list[Strength]:
-        pairs = permutations(range(len(self.columns.vertices)), 2) if self.resamples else ()
-        return [self.between(u, v) for u, v in pairs]
+        pairs = permutations(range(len(columns.vertices)), 2) if resamples else ()
+        super().__init__([_strength(self, u, v) for u, v in pairs])
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, int | slice):
             return self._rows[key]
-        self.require_resamples()
+        require_resamples(self)
         if not isinstance(key, tuple) or len(pair := self.columns.positions(key)) != 2:
             raise Error(f"Give two different names, as in strengths[x, y], not {quoted(key)}.")
-        return self.between(*pair)
-
-    def __len__(self) -> int:
-        return len(self._rows)
+        return _strength(self, *pair)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and self._rows == list(other)
 
-    def require_resamples(self) -> None:
-        if not self.resamples:
-            raise Error("This needs a bootstrap; learn with bootstrap=200 (--bootstrap 200).")
-
     def table(self) -> Table:
-        columns = {key: key for key in ("from", "to", "strength", "direction")}
-        return Table(columns, self._rows, f"Arcs in {counted(self.resamples, 'resample')}")
+        """A row for each ordered pair."""
+        title = f"Arcs in {counted(self.resamples, 'resample')}"
+        return Table(headings("from", "to", "strength", "direction"), self._rows, title, keys=2)
 
 
-def rows_by_group(table: Observations) -> dict[Name, Indices]:
-    """The groups in their order of appearance."""
-    if table.groups is None:
-        raise Error("This needs groups; name their column with group= (--group).")
-    rows: dict[Name, list[int]] = {}
-    try:
-        for row, label in enumerate(table.groups.tolist()):
-            rows.setdefault(label, []).append(row)
-    except TypeError:
-        raise Error(f"{quoted(label)} cannot be the label of a group.") from None
-    if len(rows) < 2:
-        raise Error("The grouping column is constant; there must be at least two groups.")
-    return {label: np.array(picks) for label, picks in rows.items()}
+def _strength(strengths: Strengths, u: int, v: int) -> Strength:
+    forwards = strengths.halves[u, v]
+    both = forwards + strengths.halves[v, u]
+    shares = Exact.ratio(both, 2 * strengths.resamples), Exact.ratio(forwards, both or 1)
+    return Strength(strengths.columns.vertices[u], strengths.columns.vertices[v], *shares)
 
 
-def random_picks(table: Observations, count: int, random: np.random.Generator) -> Iterator[Indices]:
-    """As many rows as the table has, or as many whole groups, drawn with replacement."""
-    groups = [] if table.groups is None else list(rows_by_group(table).values())
-    for _ in range(count):
-        size = len(groups) or table.rows
-        drawn = random.integers(size, size=size)
-        yield np.concatenate([groups[g] for g in drawn]) if groups else drawn
+def require_resamples(strengths: Strengths) -> None:
+    if not strengths.resamples:
+        raise Error("This needs a bootstrap; learn with bootstrap=200 (--bootstrap 200).")
 
 
 def given_positions(what: str, lists: Any, size: int) -> list[Indices]:

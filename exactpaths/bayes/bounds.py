@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from exactpaths.matrices.floating import ROUNDOFF, principal_minors
+
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.integer[Any]]
 
-ROUNDOFF = 2.0**-53
 # Sums go by chunks of rows, so that their error grows with the chunk and not with the table.
 _CHUNK = 512
-# Below this, a sum of squares may have lost digits to underflow.
+# Below this, a sum of squares or a minor may have lost digits to underflow.
 _TINY = 1e-200
 
 
@@ -98,12 +99,8 @@ def log_minors(matrix: Floats, error: float) -> tuple[Floats, Floats]:
     bounds = []
     for sign in (-1, 1):
         shifted = matrix + sign * shift(len(matrix), error) * np.eye(len(matrix))
-        complements, logs = shifted[:, :, None], np.zeros(1)
-        with np.errstate(all="ignore"):
-            for _ in matrix:
-                pivots, edge, rest = complements[0, 0], complements[0, 1:], complements[1:, 1:]
-                logs = np.concatenate([logs, logs + np.log(pivots)])
-                complements = np.concatenate([rest, rest - edge[:, None] * edge / pivots], axis=2)
-        # Each logarithm and each partial sum was rounded too.
+        minors = principal_minors(shifted)[::-1]
+        logs = np.log(np.where(minors > _TINY, minors, np.nan))
+        # The product of the pivots and its logarithm were rounded too.
         bounds.append(logs + sign * 4 * (len(matrix) + 4) * ROUNDOFF * (1 + np.abs(logs)))
     return bounds[0], bounds[1]

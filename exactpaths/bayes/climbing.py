@@ -10,10 +10,11 @@ from collections.abc import Sequence
 import numpy as np
 from flint import fmpq
 
-from exactpaths.bayes.bounds import ROUNDOFF, Flags, Floats, Indices, log_ratios
+from exactpaths.bayes.bounds import Flags, Floats, Indices, log_ratios
 from exactpaths.bayes.rules import Rules, parent_masks
 from exactpaths.bayes.sample import Batch, Sample
 from exactpaths.bayes.scores import Score, logarithm
+from exactpaths.matrices.floating import ROUNDOFF
 
 
 def hill_climb(batch: Batch, rules: Rules, score: Score) -> Flags:

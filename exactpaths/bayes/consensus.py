@@ -7,8 +7,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from exactpaths.bayes.bootstrap import Strength, Strengths
-from exactpaths.bayes.fitted import FittedNetwork, fitted
-from exactpaths.bayes.results import counted
+from exactpaths.bayes.network import FittedNetwork
 from exactpaths.bayes.rules import dag_of
 from exactpaths.bayes.scores import Score
 from exactpaths.bayes.strings import model_string, unwritable
@@ -18,7 +17,7 @@ from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.graph import Edge
 from exactpaths.graphs.paths import members, reachable
 from exactpaths.inputs.observations import Observations
-from exactpaths.tables import Table, Tabular, cell_text, to_json
+from exactpaths.tables import Table, Tabular, cell_text, counted, headings, to_json
 
 HALF = Exact("1/2")
 
@@ -42,7 +41,7 @@ def candidates(strengths: Strengths) -> list[Candidate]:
             kind = "skipped"
         else:
             kind, children[u] = "arc", children[u] | 1 << v
-        found.append(Candidate(strengths.between(u, v), kind))
+        found.append(Candidate(strengths[strengths.columns.names([u, v])], kind))
     return found
 
 
@@ -55,7 +54,28 @@ def checked_threshold(threshold: object) -> Exact:
 
 
 class Consensus(Tabular):
-    """The edges of strength above `threshold`, or of strength 1. It need not be a CPDAG."""
+    """The edges whose strength is above `threshold`, or is 1. It need not be a CPDAG.
+
+    `arcs` have their commoner direction, `undirected` edges have none, and `skipped` arcs would
+    close a directed cycle. `learn` makes it.
+
+    Parameters
+    ----------
+    strengths
+        Those of a bootstrap.
+    ranked
+        Every edge, strongest first.
+    threshold
+        None stands for the largest strength that is not above a half.
+    table, score
+        The observations to which `network` is fitted, and its score.
+
+    Examples
+    --------
+    >>> table = ep.BayesianNetwork("a->c, b->c", {("a", "c"): 2, ("b", "c"): 1}).sample(500)
+    >>> ep.learn(table, bootstrap=20, search="optimal").consensus.arcs
+    [('a', 'c'), ('b', 'c')]
+    """
 
     def __init__(
         self,
@@ -67,12 +87,8 @@ class Consensus(Tabular):
     ) -> None:
         if threshold is None:
             threshold = next((c.edge.strength for c in ranked if c.edge.strength <= HALF), Exact())
-        self.threshold, self.strengths, self._table, self._score = (
-            threshold,
-            strengths,
-            table,
-            score,
-        )
+        self.threshold, self.strengths = threshold, strengths
+        self._table, self._score = table, score
         self.candidates = list(takewhile(self._passes, ranked))
         self.arcs, self.undirected, self.skipped = (
             [(c.edge.tail, c.edge.head) for c in self.candidates if c.kind == kind]
@@ -107,26 +123,25 @@ class Consensus(Tabular):
 
     @cached_property
     def dag(self) -> Graph:
+        """The DAG of `arcs` and `oriented`."""
         return dag_of(self.strengths.columns, self._masks(self.arcs + self.oriented))
 
     @cached_property
     def network(self) -> FittedNetwork:
         """`dag`, fitted to the whole table."""
-        return fitted(self._table, self._masks(self.arcs + self.oriented), self._score)
+        return FittedNetwork(self._table, self._masks(self.arcs + self.oriented), self._score)
 
     def to_json(self) -> dict[str, Any]:
+        """The edges of each kind, and the fitted network as it is saved."""
         keys = "threshold", "arcs", "undirected", "skipped", "oriented"
-        try:
-            network = self.network.to_json()
-        except Error as error:
-            notice(f"The consensus cannot be fitted. {error}")
-            network = None
+        network = fit_or_notice(self)
         text = None if unwritable(self.dag) else model_string(self.dag)
         parts: dict[str, Any] = to_json({key: getattr(self, key) for key in keys})
-        return parts | {"model_string": text, "network": network}
+        return parts | {"model_string": text, "network": network and network.to_json()}
 
     @property
     def title(self) -> str:
+        """The size and the threshold, in words."""
         return (
             f"Consensus of {counted(self.strengths.resamples, 'resample')}: "
             f"{counted(len(self.arcs + self.undirected), 'edge')} "
@@ -134,7 +149,8 @@ class Consensus(Tabular):
         )
 
     def table(self) -> Table:
-        columns = {key: key for key in ("from", "to", "strength", "direction", "kind")}
+        """A row for each edge."""
+        columns = headings("from", "to", "strength", "direction", "kind")
         notes = []
         if self.skipped:
             notes.append("A skipped arc would close a directed cycle of arcs at least as strong.")
@@ -143,4 +159,14 @@ class Consensus(Tabular):
             notes.append(f"For fitting, the undirected edges become {arcs}.")
         if not unwritable(self.dag):
             notes.append(model_string(self.dag))
-        return Table(columns, [(*c.edge, c.kind) for c in self.candidates], self.title, notes)
+        rows = [(*c.edge, c.kind) for c in self.candidates]
+        return Table(columns, rows, self.title, notes, keys=2)
+
+
+def fit_or_notice(consensus: Consensus) -> FittedNetwork | None:
+    """Its fitted network, or None with a notice if some node's parents are collinear."""
+    try:
+        return consensus.network
+    except Error as error:
+        notice(f"The consensus cannot be fitted. {error}")
+        return None

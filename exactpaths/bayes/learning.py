@@ -7,15 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from exactpaths.bayes import bootstrap as resampling
 from exactpaths.bayes import sensitivity
-from exactpaths.bayes.bootstrap import Strengths
+from exactpaths.bayes.bootstrap import Strengths, arc_strengths, given_positions, require_resamples
 from exactpaths.bayes.consensus import Candidate, Consensus, candidates, checked_threshold
-from exactpaths.bayes.fitted import FittedNetwork, fitted
+from exactpaths.bayes.network import FittedNetwork
 from exactpaths.bayes.regression import report_collinearity
-from exactpaths.bayes.results import Rows
 from exactpaths.bayes.rules import Rules, parent_masks
-from exactpaths.bayes.sample import Sample, generator
+from exactpaths.bayes.sample import Sample
 from exactpaths.bayes.scores import Score
 from exactpaths.bayes.search import METHODS, Found, Search
 from exactpaths.bayes.sensitivity import Change, Level
@@ -24,8 +22,9 @@ from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
 from exactpaths.inputs.names import Names
 from exactpaths.inputs.observations import Observations, named_columns, observations
+from exactpaths.inputs.resampling import RESAMPLES, clusters, generator, resample, rows_by_label
 from exactpaths.progress import track
-from exactpaths.tables import Table, to_json
+from exactpaths.tables import Rows, Table, to_json
 
 Positions = Sequence[Sequence[int]]
 
@@ -51,14 +50,48 @@ def learn(
     names: Names = None,
     drop_incomplete: bool = False,
 ) -> "LearnedNetwork":
-    """Learn a network from an array with observations in rows, a DataFrame or a mapping of columns.
+    """Learn a Gaussian Bayesian network: search for the DAG of greatest BIC, and fit it.
 
-    `search` is "hc", "tabu" or "optimal". Arcs in `whitelist` must be there and those in
-    `blacklist` must not; the climbing searches begin at the DAG `start`.
+    Parameters
+    ----------
+    table
+        An array with observations in rows, a DataFrame or a mapping of columns.
+    bootstrap
+        Repeat the search on so many resamples, to give each arc a strength and a direction.
+    seed
+        The same seed gives the same resamples.
+    search
+        "hc" (hill climbing), "tabu" or "optimal".
+    score
+        "bic-g", with unbiased variances, or "bic-ml".
+    whitelist, blacklist
+        Arcs that must be there, and arcs that must not: pairs, or text such as "a->b, b->c".
+    max_parents
+        The most parents that a node may have.
+    start
+        The DAG at which "hc" and "tabu" begin.
+    tabu_length
+        How many recent graphs the tabu search avoids.
+    group
+        The name of a column whose groups are resampled whole.
+    threshold
+        The strength that an edge of the consensus must exceed; by default a half.
+    shuffle
+        Shuffle each resample's columns, since their order breaks ties.
+    cpdag
+        Count a resample's arc as undirected if an equivalent DAG reverses it.
+    resamples, column_orders
+        Lists of row positions and of column positions, in place of random ones.
+    names
+        The names of an array's columns.
+    drop_incomplete
+        Drop the rows that have missing cells, which are otherwise refused.
 
-    `bootstrap` repeats the search on so many resamples of the rows, or of the groups that the
-    column `group` labels. Each has its columns shuffled and counts by its CPDAG, unless `shuffle`
-    or `cpdag` is false. `resamples` and `column_orders` give the positions in place of chance.
+    Examples
+    --------
+    >>> table = ep.BayesianNetwork("a->c, b->c", {("a", "c"): 2, ("b", "c"): 1}).sample(500)
+    >>> ep.learn(table, search="optimal").model_string
+    '[a][b][c|a:b]'
     """
     if not isinstance(group, Hashable):
         raise Error("Give the name of the grouping column, and put its labels in the table.")
@@ -79,12 +112,13 @@ def learn(
     if level is not None and not count:
         raise Error("A threshold needs a bootstrap; add bootstrap=200 (--bootstrap 200).")
     if rules.start.any():
-        fitted(data, parent_masks(rules.start), method.score)
+        # This refuses a starting graph that cannot be fitted.
+        FittedNetwork(data, parent_masks(rules.start), method.score)
     report_collinearity(data)
     found = next(method.run(data, [Sample(data)]))
     if found.certified is False:
         notice("Too many DAGs score the same up to rounding, so the optimum is not certified.")
-    strengths = resampling.arc_strengths(data, method, samples, count, cpdag)
+    strengths = arc_strengths(data, method, samples, count, cpdag)
     return LearnedNetwork(data, method, found, strengths, level)
 
 
@@ -94,24 +128,46 @@ def _samples(
     count, size = whole_number("number of resamples", count), len(data.names)
     # Two streams, so that the rows drawn do not depend on whether columns are shuffled.
     for_rows, for_columns = generator(seed).spawn(2)
-    picks: Iterable[Any] = resampling.random_picks(data, count, for_rows)
+    groups = clusters(data.groups) if count else []
+    picks: Iterable[Any] = (resample(data.rows, groups, for_rows) for _ in range(count))
     if resamples is not None:
-        picks = resampling.given_positions("resamples", resamples, data.rows)
+        picks = given_positions("resamples", resamples, data.rows)
         if count not in (0, len(picks)):
             raise Error(f"There are {len(picks)} resamples and bootstrap is {count}; leave it out.")
         count = len(picks)
-    resampling.RESAMPLES.check(count)
+    RESAMPLES.check(count)
     if orders is None:
         orders = (for_columns.permutation(size) if shuffle else None for _ in range(count))
     else:
-        orders = resampling.given_positions("column orders", orders, size)
+        orders = given_positions("column orders", orders, size)
         if len(orders) != count or any(sorted(order) != list(range(size)) for order in orders):
             raise Error("Give one column order for each resample, with every column once.")
     return count, (Sample(data, *pair) for pair in zip(picks, orders, strict=True))
 
 
 class LearnedNetwork(FittedNetwork):
-    """The network found on the whole table, with `strengths` and `consensus` after a bootstrap."""
+    """The network found on the whole table, with `strengths` and `consensus` after a bootstrap.
+
+    `learn` makes it.
+
+    Parameters
+    ----------
+    table
+        The observations.
+    search, found
+        The search with its settings, and what it found on the whole table.
+    strengths
+        Those of the bootstrap; empty without one.
+    threshold
+        That of the consensus, or None for a half.
+
+    Examples
+    --------
+    >>> table = ep.BayesianNetwork("a->b", {("a", "b"): 2}).sample(100)
+    >>> learned = ep.learn(table, bootstrap=10)
+    >>> learned.arcs, learned.consensus.undirected
+    ([('a', 'b')], [('a', 'b')])
+    """
 
     def __init__(
         self,
@@ -128,31 +184,75 @@ class LearnedNetwork(FittedNetwork):
 
     @cached_property
     def _ranked(self) -> list[Candidate]:
-        self.strengths.require_resamples()
+        require_resamples(self.strengths)
         return candidates(self.strengths)
 
     @cached_property
     def consensus(self) -> Consensus | None:
+        """The edges that most resamples have; None without a bootstrap."""
         return self.consensus_at(self._threshold) if self.strengths.resamples else None
 
     def consensus_at(self, threshold: object) -> Consensus:
-        """The edges of strength above `threshold`; with None, those above a half."""
+        """The edges of strength above `threshold`; with None, those above a half.
+
+        Parameters
+        ----------
+        threshold
+            A strength from 0 to 1.
+
+        Examples
+        --------
+        >>> table = ep.BayesianNetwork("a->b", {("a", "b"): 2}).sample(100)
+        >>> ep.learn(table, bootstrap=10).consensus_at("0.9").undirected
+        [('a', 'b')]
+        """
         level = None if threshold is None else checked_threshold(threshold)
         return Consensus(self.strengths, self._ranked, level, self._table, self._score)
 
     def thresholds(self) -> Rows[Level]:
-        """The consensus at every distinct threshold."""
+        """The consensus at every distinct threshold, from the highest down to 0.
+
+        Examples
+        --------
+        >>> table = ep.BayesianNetwork("a->b", {("a", "b"): 2}).sample(100)
+        >>> ep.learn(table, bootstrap=10).thresholds()[-1].edges
+        1
+        """
         return sensitivity.levels(self._ranked)
 
     def leave_groups_out(self) -> Rows[Change]:
-        """The edges that change when the search runs without each group in turn."""
-        groups, every = resampling.rows_by_group(self._table), np.arange(self.rows)
+        """The edges that change when the search runs without each group in turn.
+
+        Examples
+        --------
+        >>> table = ep.BayesianNetwork("a->b", {("a", "b"): 2}).sample(100)
+        >>> learned = ep.learn({**table, "site": [1, 2] * 50}, group="site")
+        >>> [change.changes for change in learned.leave_groups_out()]
+        [0, 0]
+        """
+        if self._table.groups is None:
+            raise Error("This needs groups; name their column with group= (--group).")
+        groups, every = rows_by_label(self._table.groups), np.arange(self.rows)
         samples = (Sample(self._table, np.delete(every, rows)) for rows in groups.values())
         return self._changes(list(groups), samples, "Edges that change without each group")
 
     def reorder_columns(self, times: int = 10, seed: int = 0) -> Rows[Change]:
-        """The edges that change when the search runs on the columns in random orders."""
-        resampling.RESAMPLES.check(whole_number("number of orders", times))
+        """The edges that change when the search runs on the columns in random orders.
+
+        Parameters
+        ----------
+        times
+            The number of orders.
+        seed
+            The same seed gives the same orders.
+
+        Examples
+        --------
+        >>> table = ep.BayesianNetwork("a->b", {("a", "b"): 2}).sample(100)
+        >>> [change.changes for change in ep.learn(table).reorder_columns(3)]
+        [0, 0, 0]
+        """
+        RESAMPLES.check(whole_number("number of orders", times))
         random, size = generator(seed), len(self.names)
         samples = (Sample(self._table, None, random.permutation(size)) for _ in range(times))
         return self._changes(range(1, times + 1), samples, "Edges that change with column order")
@@ -168,22 +268,44 @@ class LearnedNetwork(FittedNetwork):
     def renormalise(self, tables: Mapping[Name, Any] | None = None) -> Rows[Change]:
         """The edges that change when the search runs on other versions of the table.
 
-        By default they are its ranks, its logarithms, and the table centred within its groups.
+        Parameters
+        ----------
+        tables
+            The versions by label. By default they are the table's ranks, its logarithms if it is
+            positive, and the table centred within its groups if it has any.
+
+        Examples
+        --------
+        >>> table = ep.BayesianNetwork("a->b", {("a", "b"): 2}).sample(100)
+        >>> [(change.variant, change.changes) for change in ep.learn(table).renormalise()]
+        [('ranks', 0)]
         """
         if not isinstance(tables, Mapping | None):
             raise Error("Give the other versions of the table as a mapping from labels to tables.")
         variants = []
         for label, table in tables.items() if tables else sensitivity.normalisations(self._table):
             columns = named_columns(table, self.names if isinstance(table, np.ndarray) else None)
-            for name in (name for name in self.names if name not in columns):
-                raise Error(f"The table {quoted(label)} has no column {quoted(name)}.")
+            if absent := [name for name in self.names if name not in columns]:
+                raise Error(f"The table {quoted(label)} has no column {quoted(absent[0])}.")
             data = observations({name: columns[name] for name in self.names})
             variants.append((label, next(self._search.run(data, [Sample(data)])).parents))
         title = "Edges that change with the normalisation"
         return sensitivity.changes(self._search, self.dag, self._parents, variants, title)
 
     def sensitivity(self, seed: int = 0) -> dict[str, Rows[Any]]:
-        """Each of the analyses above that applies, by name."""
+        """Every analysis of what the network depends on that applies to it, by name.
+
+        Parameters
+        ----------
+        seed
+            That of the random column orders.
+
+        Examples
+        --------
+        >>> table = ep.BayesianNetwork("a->b", {("a", "b"): 2}).sample(100)
+        >>> list(ep.learn(table).sensitivity())
+        ['arcs', 'column_orders', 'normalisations']
+        """
         reports: dict[str, Rows[Any]] = {"arcs": self.arc_effects()}
         if self.consensus:
             reports["thresholds"] = self.thresholds()
@@ -193,6 +315,7 @@ class LearnedNetwork(FittedNetwork):
         return reports | {"normalisations": self.renormalise()}
 
     def to_json(self) -> dict[str, Any]:
+        """The saved network, with the search, the strengths and the consensus."""
         return super().to_json() | {
             "search": self._search.method,
             "certified": self.certified,
@@ -204,9 +327,11 @@ class LearnedNetwork(FittedNetwork):
 
     @property
     def title(self) -> str:
+        """The network's size and its search, in words."""
         return f"{super().title}, by {METHODS[self._search.method]}"
 
     def table(self) -> Table:
+        """A row for each node, with its regression, and the score below."""
         table = super().table()
         verdicts = {None: [], True: ["Optimality is certified."], False: ["It may not be optimal."]}
         return replace(table, notes=[*table.notes, *verdicts[self.certified]])

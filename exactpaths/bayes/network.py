@@ -1,86 +1,106 @@
-"""A Gaussian Bayesian network: a DAG with one linear regression for each node."""
+"""Gaussian Bayesian networks: made from parameters, fitted to a table, and saved."""
 
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
+
+from flint import fmpq
 
 from exactpaths.bayes import saving
-from exactpaths.bayes.bounds import Floats
-from exactpaths.bayes.matrices import Equations, NetworkMatrix
-from exactpaths.bayes.results import Regression, counted
-from exactpaths.bayes.sample import generator
-from exactpaths.bayes.strings import as_dag, find, model_string, unwritable
-from exactpaths.bayes.treks import Treks, treks
-from exactpaths.errors import Error, Limit, quoted, whole_number
+from exactpaths.bayes.evidence import checked_values
+from exactpaths.bayes.regression import least_squares, standard_errors
+from exactpaths.bayes.results import Regression
+from exactpaths.bayes.rules import dag_of
+from exactpaths.bayes.sample import Sample
+from exactpaths.bayes.scores import Score
+from exactpaths.bayes.strings import as_dag
+from exactpaths.bayes.structural import StructuralModel
+from exactpaths.errors import Error, Limit, quoted
 from exactpaths.exact import Exact, rational
-from exactpaths.graphs import Graph, Name
+from exactpaths.graphs import Graph, Lookup, Name
 from exactpaths.graphs.graph import Edge
+from exactpaths.graphs.paths import mask_of, members
 from exactpaths.inputs.names import Names
+from exactpaths.inputs.observations import Observations, named_columns, observations
 from exactpaths.matrices.arithmetic import to_fmpq
-from exactpaths.matrices.definite import Definite, Value
+from exactpaths.matrices.definite import Value
 from exactpaths.matrices.rational import VARIABLES
-from exactpaths.tables import Table, Tabular, cell_text
-from exactpaths.weights import Model
-from exactpaths.writing import write_file
-
-if TYPE_CHECKING:
-    from exactpaths.bayes.fitted import FittedNetwork
+from exactpaths.tables import Approximate, Rows, Table, headings, to_json
+from exactpaths.writing import File, write_file
 
 PARENT_PAIRS = Limit("sum of the squares of the nodes' numbers of parents", 2_000_000)
-DRAWN = Limit("number of values in a sample", 100_000_000, "draw it in parts, with other seeds")
 
 
-class BayesianNetwork(Tabular, Model):
+class BayesianNetwork(StructuralModel):
     """X = μ + BX + ε, where B is zero off a DAG and ε is normal with a diagonal covariance D.
 
-    It is also the `Model` with K = (I − B)ᵀD⁻¹(I − B), whose `graph` is the moral graph.
-    """
+    It is also the `Model` with K = (I − B)ᵀD⁻¹(I − B), whose `graph` is the moral graph. `dag`
+    is the DAG, and `nodes` has each node's regression.
 
-    has_scale = True
+    Parameters
+    ----------
+    dag
+        A model string such as "[a][b|a]", text such as "a->b", pairs, or a graph.
+    coefficients
+        Maps each arc (parent, child) to a number or a SymPy expression.
+    variances
+        The variance of each node's error; 1 by default.
+    intercepts
+        Each node's intercept; 0 by default.
+
+    Examples
+    --------
+    >>> network = ep.BayesianNetwork("a->b", {("a", "b"): "1/2"}, variances={"a": 4})
+    >>> network.covariance("a", "b")
+    Exact(2)
+    """
 
     def __init__(
         self,
-        dag: Any,
+        dag: object,
         coefficients: Mapping[Edge, object],
         variances: Mapping[Name, object] | None = None,
         intercepts: Mapping[Name, object] | None = None,
     ) -> None:
-        """`coefficients` maps each arc (parent, child) to a number or a SymPy expression.
-
-        `dag` is a model string or a graph. Variances default to 1 and intercepts to 0.
-        """
-        self.dag = dag = as_dag(dag)
+        dag = as_dag(dag)
         VARIABLES.check(len(dag.vertices))
         PARENT_PAIRS.check(sum(len(parents) ** 2 for parents in dag.adjacency.parents))
-        slopes = _by_position("coefficients", coefficients, self._arc)
-        spreads = _by_position("variances", variances, lambda name: find(dag, name))
-        centres = _by_position("intercepts", intercepts, lambda name: find(dag, name))
+        slopes = _by_position("coefficients", coefficients, lambda arc: _arc(dag, arc))
+        spreads = _by_position("variances", variances, dag.lookup.position)
+        centres = _by_position("intercepts", intercepts, dag.lookup.position)
         value = _converter([*slopes.values(), *spreads.values(), *centres.values()])
-        self.nodes: dict[Name, Regression] = {}
+        nodes = {}
         for v, (name, parents) in enumerate(zip(dag.vertices, dag.adjacency.parents, strict=True)):
-            for u in (u for u in parents if (u, v) not in slopes):
-                raise Error(f"The arc {dag.route_text(dag.names([u, v]))} has no coefficient.")
+            if missing := [u for u in parents if (u, v) not in slopes]:
+                arc = dag.route_text(dag.names([missing[0], v]))
+                raise Error(f"The arc {arc} has no coefficient.")
             variance = value(spreads.get(v, 1))
             if variance <= 0 if isinstance(variance, Exact) else variance.is_nonpositive:
                 raise Error(f"The variance of {quoted(name)} must be positive.")
             row = {dag.vertices[u]: value(slopes[u, v]) for u in sorted(parents)}
-            self.nodes[name] = Regression(value(centres.get(v, 0)), row, variance)
-
-    def _arc(self, arc: Any) -> tuple[int, int]:
-        if not isinstance(arc, tuple) or len(arc) != 2:
-            raise Error(f"A coefficient's key is a pair (parent, child), not {quoted(arc)}.")
-        u, v = (find(self.dag, name) for name in arc)
-        if u not in self.dag.adjacency.parents[v]:
-            raise Error(f"The DAG has no arc from {quoted(arc[0])} to {quoted(arc[1])}.")
-        return u, v
+            nodes[name] = Regression(value(centres.get(v, 0)), row, variance)
+        super().__init__(dag, nodes)
 
     @staticmethod
     def symbolic(graph: Any, entries: Any = "generic") -> BayesianNetwork:
-        """With the coefficients `b_parent_child` and the positive variances `v_node`."""
+        """The network with coefficients `b_parent_child` and positive variances `v_node`.
+
+        Parameters
+        ----------
+        graph
+            The DAG.
+        entries
+            Only "generic". For other symbols, give them to `BayesianNetwork` as its parameters.
+
+        Examples
+        --------
+        >>> ep.BayesianNetwork.symbolic("x->y").covariance("x", "y")
+        b_x_y*v_x
+        """
         from sympy import Symbol
 
         if not isinstance(entries, str) or entries != "generic":
@@ -94,134 +114,257 @@ class BayesianNetwork(Tabular, Model):
 
     @staticmethod
     def fit(
-        dag: Any,
+        dag: object,
         table: Any,
         *,
         score: str = "bic-g",
         names: Names = None,
         drop_incomplete: bool = False,
     ) -> FittedNetwork:
-        """Exact least squares on the columns that a DAG or a model string names."""
-        from exactpaths.bayes.fitted import fit
+        """Regress each node of a DAG on its parents, by exact least squares.
 
-        return fit(as_dag(dag), table, score, names, drop_incomplete)
+        Parameters
+        ----------
+        dag
+            The DAG. Columns that it does not name are left out.
+        table
+            An array with observations in rows, a DataFrame or a mapping of columns.
+        score
+            "bic-g" divides a node's residual sum of squares by n − k − 1, and "bic-ml" by n.
+        names
+            The names of an array's columns.
+        drop_incomplete
+            Drop the rows that have missing cells, which are otherwise refused.
+
+        Examples
+        --------
+        >>> network = ep.BayesianNetwork.fit("x->y", {"x": [0, 1, 2, 3], "y": [1, 2, 5, 6]})
+        >>> network.direct_effect("x", "y")
+        Exact(9/5)
+        """
+        dag = as_dag(dag)
+        columns = None if isinstance(table, Observations) else named_columns(table, names)
+        header = Lookup(table.names if columns is None else columns, "column")
+        places = [header.position(name) for name in dag.vertices]
+        if len(set(places)) < len(places):
+            raise Error("Two nodes of the DAG stand for one column; rename one.")
+        position = {place: v for v, place in enumerate(sorted(places))}
+        parents = [0] * len(places)
+        for place, tails in zip(places, dag.adjacency.parents, strict=True):
+            parents[position[place]] = mask_of(position[places[u]] for u in tails)
+        if columns is None:
+            return FittedNetwork(table.take(columns=list(position)), parents, Score(score))
+        used = dict(item for place, item in enumerate(columns.items()) if place in position)
+        return FittedNetwork(observations(used, None, drop_incomplete), parents, Score(score))
+
+    def intervene(self, values: Mapping[Name, object]) -> BayesianNetwork:
+        """The network of the other nodes after some are set from outside: Pearl's do(x = value).
+
+        Unlike evidence, setting a node says nothing about its causes. Its children's intercepts
+        take up its value. This is a causal statement only if the arcs are causal.
+
+        Parameters
+        ----------
+        values
+            The value to which each of some nodes is set, by name.
+
+        Examples
+        --------
+        >>> network = ep.BayesianNetwork("a->b->c", {("a", "b"): 2, ("b", "c"): 3})
+        >>> after = network.intervene({"b": 5})
+        >>> after.mean("a"), after.mean("c"), after.variance("c")
+        (Exact(0), Exact(15), Exact(1))
+        """
+        fixed = checked_values(self.dag, values)
+        nodes = {name: node for name, node in self.nodes.items() if name not in fixed}
+        if not nodes:
+            raise Error("Setting every node leaves none.")
+        coefficients, variances, intercepts = _parameters(nodes)
+        for parent, child in [arc for arc in coefficients if arc[0] in fixed]:
+            intercepts[child] += coefficients.pop((parent, child)) * fixed[parent]
+        after = BayesianNetwork(self.dag.induced(nodes), coefficients, variances, intercepts)
+        after.interventions = self.interventions | fixed
+        return after
 
     @staticmethod
     def from_json(data: Any) -> BayesianNetwork:
-        """From the plain data that `to_json` gives."""
+        """The network that `to_json` describes.
+
+        Parameters
+        ----------
+        data
+            What `to_json` gave, or `json.load` read from a saved network.
+
+        Examples
+        --------
+        >>> saved = ep.BayesianNetwork("a->b", {("a", "b"): 2}).to_json()
+        >>> ep.BayesianNetwork.from_json(saved).arcs
+        [('a', 'b')]
+        """
         return BayesianNetwork(*saving.read(data))
 
     def to_json(self) -> dict[str, Any]:
+        """The DAG and the exact parameters as plain data, in the format of a saved network.
+
+        Examples
+        --------
+        >>> ep.BayesianNetwork("a->b", {("a", "b"): 2}).to_json()["model_string"]
+        '[a][b|a]'
+        """
         return saving.written(self.dag, self.nodes)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write JSON, which `read_model` and `read_graph` read if its name ends in `.json`."""
-        if not isinstance(path, str | os.PathLike):
-            raise Error(f"{quoted(path)} is not the name of a file.")
+    def save(self, path: File) -> None:
+        """Write the network as JSON, which `read_model`, `read_graph` and the commands read.
+
+        Parameters
+        ----------
+        path
+            The file, whose name should end in `.json`.
+
+        Examples
+        --------
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     ep.BayesianNetwork("a->b", {("a", "b"): 2}).save(f"{folder}/net.json")
+        ...     ep.read_model(f"{folder}/net.json").arcs
+        [('a', 'b')]
+        """
         write_file(path, json.dumps(self.to_json(), indent=1) + "\n")
 
-    @property
-    def arcs(self) -> list[Edge]:
-        return list(self.dag.arrows)
 
-    @property
-    def model_string(self) -> str:
-        return model_string(self.dag)
+class ArcEffect(NamedTuple):
+    """An arc, and the change in the score when it is deleted."""
 
-    @property
-    def names(self) -> tuple[Name, ...]:
-        return self.dag.vertices
+    tail: Name
+    head: Name
+    score_change: Approximate
+
+
+class Coefficient(NamedTuple):
+    """A node's coefficient of a parent, or its intercept if `parent` is None."""
+
+    node: Name
+    parent: Name
+    estimate: Exact
+    standard_error: Exact
+
+
+class FittedNetwork(BayesianNetwork):
+    """A network whose regressions are fitted to a table of `rows` rows, with its `score`.
+
+    `BayesianNetwork.fit` and `learn` make it.
+
+    Parameters
+    ----------
+    table
+        The observations.
+    parents
+        For each column, the bit mask of its parents.
+    score
+        The score, which also says how variances are estimated.
+
+    Examples
+    --------
+    >>> network = ep.BayesianNetwork.fit("x->y", {"x": [0, 1, 2, 3], "y": [1, 2, 5, 6]})
+    >>> network.rows, round(network.score, 3)
+    (4, -12.506)
+    """
+
+    def __init__(self, table: Observations, parents: list[int], score: Score) -> None:
+        self._table, self._parents, self._score, self.rows = table, parents, score, table.rows
+        nodes = {
+            name: least_squares(table, v, members(parents[v]), score)
+            for v, name in enumerate(table.names)
+        }
+        super().__init__(dag_of(Graph(vertices=table.names), parents), *_parameters(nodes))
+
+    def _residuals(self, node: Regression) -> tuple[fmpq, int]:
+        k = len(node.coefficients)
+        return to_fmpq(node.variance.as_fraction()) * self._score.divisor(self.rows, k), k
 
     @cached_property
-    def graph(self) -> Graph:  # type: ignore[override]
-        return self.dag.moral_graph()
+    def score(self) -> Approximate:
+        """The BIC: the log-likelihood less (ln n)/2 for each parameter. Higher is better."""
+        return self._score.total(self.rows, map(self._residuals, self.nodes.values()))
 
     @cached_property
-    def is_symbolic(self) -> bool:
-        return not isinstance(self.nodes[self.names[0]].variance, Exact)
+    def node_scores(self) -> dict[Name, Approximate]:
+        """Each node's part of the score."""
+        total, nodes = self._score.total, self.nodes.items()
+        return {name: total(self.rows, [self._residuals(node)]) for name, node in nodes}
 
-    @cached_property
-    def K(self) -> Definite:  # type: ignore[override]
-        scalar = (lambda x: x) if self.is_symbolic else (lambda x: to_fmpq(rational(x)))
-        dag, nodes = self.dag, self.nodes.values()
-        slopes = [{dag.position(u): scalar(b) for u, b in n.coefficients.items()} for n in nodes]
-        rank = {dag.position(name): i for i, name in enumerate(dag.topological_order())}
-        equations = Equations(slopes, [scalar(node.variance) for node in nodes], rank)
-        if not self.is_symbolic:
-            return NetworkMatrix(equations)
-        from exactpaths.bayes.symbolic import symbolic_matrix
+    def standard_errors(self) -> Rows[Coefficient]:
+        """Each intercept and coefficient with its least-squares standard error.
 
-        return symbolic_matrix(equations)
+        For a node with k parents these are the roots of the diagonal of s²(XᵀX)⁻¹, where
+        s² = RSS/(n − k − 1). They take the DAG as given, so after a search they are too small.
 
-    def direct_effect(self, x: Name, y: Name) -> Value:
-        """The coefficient of x in the regression of y; 0 if there is no such arc."""
-        x, y = (self.names[self.dag.position(name)] for name in (x, y))
-        return self.nodes[y].coefficients.get(x, 0 * self.nodes[y].variance)
+        Examples
+        --------
+        >>> network = ep.BayesianNetwork.fit("x->y", {"x": [0, 1, 2, 3], "y": [1, 2, 5, 6]})
+        >>> slope = network.standard_errors()[-1]
+        >>> slope.parent, slope.estimate, slope.standard_error**2
+        ('x', Exact(9/5), Exact(2/25))
+        """
+        rows: list[Coefficient] = []
+        for (name, node), parents in zip(self.nodes.items(), self._parents, strict=True):
+            errors = standard_errors(self._table, members(parents), self._residuals(node)[0])
+            estimates = [(None, node.intercept), *node.coefficients.items()]
+            rows += [Coefficient(name, *each, e) for each, e in zip(estimates, errors, strict=True)]
+        note = "A row with no parent is an intercept. The errors take the DAG as given."
+        return Rows.of(Table(headings(*Coefficient._fields), rows, "Coefficients", [note], keys=2))
 
-    def total_effect(self, x: Name, y: Name) -> Value:
-        """The change in y when x is set one unit higher: Σ over directed paths of ∏ coefficient."""
-        source = self.names[self.dag.position(x)]
-        return self._propagated(y, lambda name: int(name == source))
+    def arc_effects(self) -> Rows[ArcEffect]:
+        """The change in the score when each arc is deleted, the greatest loss first.
 
-    def mean(self, x: Name) -> Value:
-        return self._propagated(x, lambda name: self.nodes[name].intercept)
+        Examples
+        --------
+        >>> network = ep.BayesianNetwork.fit("x->y", {"x": [0, 1, 2, 3], "y": [1, 2, 5, 6]})
+        >>> round(network.arc_effects()[0].score_change, 3)
+        -5.109
+        """
+        sample, effects = Sample(self._table), []
+        for arc in self.arcs:
+            (u, v), without = self.dag.positions(arc), self._parents.copy()
+            without[v] ^= 1 << u
+            effects.append(ArcEffect(*arc, self._score.difference(sample, without, self._parents)))
+        effects.sort(key=lambda effect: effect.score_change)
+        columns = headings("from", "to", "score_change")
+        return Rows.of(Table(columns, effects, "The score when an arc is deleted", keys=2))
 
-    def _propagated(self, target: Name, own: Callable[[Name], Value]) -> Value:
-        """An entry of (I − B)⁻¹ times a vector."""
-        ancestors = self.dag.ancestral_set([target])
-        values: dict[Name, Value] = {}
-        for name in filter(ancestors.__contains__, self.dag.topological_order()):
-            node = self.nodes[name]
-            inherited = sum(
-                (b * values[u] for u, b in node.coefficients.items()), 0 * node.variance
-            )
-            values[name] = own(name) + inherited
-        return values[target]
-
-    def treks(
-        self, x: Name, y: Name, measure: str | None = None, max_edges: int | None = None
-    ) -> Treks:
-        """Wright's decomposition of the association over the paths x ← ... ← source → ... → y."""
-        return treks(self, x, y, self.measure(measure), max_edges)
-
-    def sample(self, rows: int, seed: int = 0) -> dict[Name, Floats]:
-        """Random observations in doubles, as a mapping of columns."""
-        DRAWN.check(whole_number("number of rows", rows) * len(self.names))
-        if self.is_symbolic:
-            raise Error("A network with symbols cannot be sampled; give its parameters as numbers.")
-        errors = generator(seed).standard_normal((len(self.names), rows))
-        columns = dict(zip(self.names, errors, strict=True))
-        for name in self.dag.topological_order():
-            node = self.nodes[name]
-            columns[name] *= float(node.sd)
-            columns[name] += float(node.intercept)
-            for parent, coefficient in node.coefficients.items():
-                columns[name] += float(coefficient) * columns[parent]
-        return columns
-
-    @property
-    def title(self) -> str:
-        return (
-            f"A network of {counted(len(self.names), 'node')} and {counted(len(self.arcs), 'arc')}"
-        )
-
-    def parameters(self) -> Table:
-        """A row for each parameter. `parent` is empty for an intercept or an sd."""
-        rows: list[tuple[Name, str, Name, Value]] = []
-        for name, node in self.nodes.items():
-            rows.append((name, "intercept", None, node.intercept))
-            rows += [(name, "coefficient", u, b) for u, b in node.coefficients.items()]
-            rows.append((name, "sd", None, node.sd))
-        return Table({key: key for key in ("node", "parameter", "parent", "value")}, rows)
+    def to_json(self) -> dict[str, Any]:
+        """The saved network, with the scores."""
+        saved = super().to_json()
+        for node, score in zip(saved["nodes"].values(), self.node_scores.values(), strict=True):
+            node["score"] = to_json(score)
+        scores = {"score": to_json(self.score), "score_name": self._score.name}
+        return saved | scores | {"rows": self.rows}
 
     def table(self) -> Table:
-        def terms(node: Regression) -> str:
-            return ", ".join(f"{u}: {cell_text(b)}" for u, b in node.coefficients.items())
+        """A row for each node, with its regression, and the score below."""
+        table = super().table()
+        score = f"Score ({self._score.name}) on {self.rows:,} rows: {self.score:.6f}"
+        return replace(table, notes=[*table.notes, score])
 
-        columns = {key: key for key in ("node", "intercept", "sd", "coefficients")}
-        rows = [(name, node.intercept, node.sd, terms(node)) for name, node in self.nodes.items()]
-        notes = [] if unwritable(self.dag) else [self.model_string]
-        return Table(columns, rows, self.title, notes)
+
+def _parameters(
+    nodes: Mapping[Name, Regression],
+) -> tuple[dict[Edge, Value], dict[Name, Value], dict[Name, Value]]:
+    """The coefficients, variances and intercepts, as `BayesianNetwork` takes them."""
+    return (
+        {(u, v): b for v, node in nodes.items() for u, b in node.coefficients.items()},
+        {name: node.variance for name, node in nodes.items()},
+        {name: node.intercept for name, node in nodes.items()},
+    )
+
+
+def _arc(dag: Graph, arc: object) -> tuple[int, int]:
+    if not isinstance(arc, tuple) or len(arc) != 2:
+        raise Error(f"A coefficient's key is a pair (parent, child), not {quoted(arc)}.")
+    u, v = map(dag.lookup.position, arc)
+    if u not in dag.adjacency.parents[v]:
+        raise Error(f"The DAG has no arc from {quoted(arc[0])} to {quoted(arc[1])}.")
+    return u, v
 
 
 def _by_position(what: str, given: object, position: Callable[[Any], Any]) -> dict[Any, object]:

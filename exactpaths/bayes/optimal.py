@@ -13,11 +13,12 @@ from typing import TypeVar
 import numpy as np
 from flint import fmpq
 
-from exactpaths.bayes.bounds import ROUNDOFF, Floats, Indices, log_minors
+from exactpaths.bayes.bounds import Floats, Indices, log_minors
 from exactpaths.bayes.sample import Sample
 from exactpaths.bayes.scores import Parents, Score, logarithm
 from exactpaths.errors import Limit, TooLarge
 from exactpaths.graphs.paths import mask_of, members
+from exactpaths.matrices.floating import ROUNDOFF
 
 VARIABLES = Limit("number of variables in an optimal search", 22, "use the search hc or tabu")
 EXACT_MINORS = Limit(

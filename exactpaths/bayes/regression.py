@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
-from flint import fmpq, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 
 from exactpaths.bayes.bounds import Floats, scatter_matrices
 from exactpaths.bayes.results import Regression
 from exactpaths.bayes.sample import centred_doubles
 from exactpaths.bayes.scores import Score
 from exactpaths.errors import Error, notice, quoted
+from exactpaths.exact import Exact
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.observations import Observations
 from exactpaths.matrices.arithmetic import to_exact, to_fmpq
@@ -57,6 +58,19 @@ def least_squares(
     )
 
 
+def standard_errors(table: Observations, parents: Sequence[int], rss: fmpq) -> list[Exact]:
+    """Those of the intercept and then of the coefficients, from the residual sum of squares."""
+    n, k = table.rows, len(parents)
+    # The scatter matrix is n times XᵀX for centred columns in scaled units.
+    inverse = (
+        fmpz_mat(table.scatter[np.ix_(parents, parents)].tolist()).inv() if k else fmpq_mat(0, 0)
+    )
+    sums = fmpq_mat(k, 1, [table.sums[u] for u in parents])
+    factors = [(1 + (sums.transpose() * inverse * sums)[0, 0]) / n]
+    factors += [n * inverse[j, j] / to_fmpq(table.scales[u]) ** 2 for j, u in enumerate(parents)]
+    return [to_exact(factor * rss / (n - k - 1)).sqrt() for factor in factors]
+
+
 def report_collinearity(table: Observations) -> None:
     """A notice for each column that is a linear function of earlier ones, or very nearly."""
     matrix = scatter_matrices(centred_doubles(table), np.ones((1, table.rows)))[0][0]
@@ -96,7 +110,8 @@ def _suspects(matrix: Floats, rows: int) -> Iterator[tuple[int, list[int], list[
             # These span every column, so only a short relation says anything about the data.
             if 2 * len(weighty) < len(basis):
                 yield node, weighty, weighty
-        elif row[node] - slopes @ row[basis] < _UNEXPLAINED:
+        # Large slopes magnify the rounding in what is left unexplained.
+        elif row[node] - slopes @ row[basis] < _UNEXPLAINED * (1 + slopes @ slopes):
             yield node, weighty, basis.copy()
         else:
             basis.append(node)

@@ -1,45 +1,63 @@
-"""Everything that one run of the workflow shows."""
+"""Everything that one run of `learn` shows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from exactpaths.bayes.consensus import Consensus
-from exactpaths.bayes.fitted import FittedNetwork
-from exactpaths.bayes.results import Rows
+from exactpaths.bayes.consensus import Consensus, fit_or_notice
+from exactpaths.bayes.network import FittedNetwork
 from exactpaths.errors import Error
-from exactpaths.tables import Table, Tabular
+from exactpaths.tables import Rows, Table, Tabular
 
 
-@dataclass(frozen=True)
-class Report:
+@dataclass(frozen=True, repr=False)
+class Findings(Tabular):
+    """The network of the whole table, with what else was asked for."""
+
     network: FittedNetwork
     consensus: Consensus | None = None
     sensitivity: Mapping[str, Rows[Any]] = field(default_factory=dict)
+    standard_errors: bool = False
 
-    def _tables(self) -> list[Table]:
-        parts: list[Tabular | None] = [self.network, self.consensus, *self.sensitivity.values()]
-        return [part.table() for part in parts if part is not None]
+    @property
+    def final(self) -> FittedNetwork:
+        """The network whose coefficients are printed and saved."""
+        return self.consensus.network if self.consensus else self.network
 
-    def to_json(self) -> dict[str, Any]:
-        reports = {name: rows.to_json() for name, rows in self.sensitivity.items()}
-        return self.network.to_json() | ({"sensitivity": reports} if reports else {})
+    def tables(self) -> list[Table]:
+        tables = self._with_consensus(self.consensus) if self.consensus else [self.network.table()]
+        if self.standard_errors:
+            tables.append(self.final.standard_errors().table())
+        return tables + [rows.table() for rows in self.sensitivity.values()]
 
-    def to_csv(self) -> str:
-        """The strength of every pair after a bootstrap, and otherwise the regressions."""
+    def _with_consensus(self, consensus: Consensus) -> list[Table]:
+        whole = self.network.table()
+        if not fit_or_notice(consensus):
+            return [consensus.table(), whole]
+        fit = consensus.network.table()
+        other = (
+            f"One search of the whole table finds {len(self.network.arcs):,} arcs, with the score "
+            f"{self.network.score:.6f}; leave out --bootstrap to see that network."
+        )
+        title = "The consensus, fitted to the whole table"
+        return [consensus.table(), replace(fit, title=title, notes=[fit.notes[-1], other])]
+
+    def table(self) -> Table:
+        """For CSV: the standard errors if asked for, the strengths if any, or the regressions."""
         if self.sensitivity:
             raise Error(
                 "The sensitivity analysis has several tables; use --json in place of --csv."
             )
-        return (self.consensus.strengths if self.consensus else self.network.parameters()).to_csv()
+        if self.standard_errors:
+            return self.final.standard_errors().table()
+        return self.consensus.strengths.table() if self.consensus else self.network.parameters()
 
-    def to_latex(self) -> str:
-        return "\n".join(table.to_latex() for table in self._tables())
-
-    def __str__(self) -> str:
-        return "\n\n".join(map(str, self._tables()))
-
-    def __rich__(self) -> Any:
-        from rich.console import Group
-
-        return Group(*[part for table in self._tables() for part in ("", table)][1:])
+    def to_json(self) -> dict[str, Any]:
+        found = self.network.to_json()
+        if self.standard_errors:
+            errors = self.final.standard_errors().to_json()
+            final = found["consensus"]["network"] if self.consensus else found
+            final["standard_errors"] = errors
+        if self.sensitivity:
+            found["sensitivity"] = {name: rows.to_json() for name, rows in self.sensitivity.items()}
+        return found

@@ -1,20 +1,31 @@
-"""The small results that a network returns."""
+"""The regression of one node on its parents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
 
 from exactpaths.exact import Exact
 from exactpaths.graphs import Name
 from exactpaths.matrices.definite import Value
-from exactpaths.tables import Table, Tabular
-
-Row = TypeVar("Row", bound=Sequence[object])
 
 
 @dataclass(frozen=True)
 class Regression:
-    """One node given its parents: intercept + Σ coefficient·parent + a normal error."""
+    """One node given its parents: intercept + Σ coefficient·parent + a normal error.
+
+    Parameters
+    ----------
+    intercept
+        The node's mean when its parents are all zero.
+    coefficients
+        The coefficient of each parent, by name.
+    variance
+        The variance of the error.
+
+    Examples
+    --------
+    >>> ep.BayesianNetwork("a->b", {("a", "b"): 2}).nodes["b"].coefficients
+    {'a': Exact(2)}
+    """
 
     intercept: Value
     coefficients: Mapping[Name, Value]
@@ -22,29 +33,13 @@ class Regression:
 
     @property
     def sd(self) -> Value:
-        if isinstance(self.variance, Exact):
-            return self.variance.sqrt()
-        import sympy
-
-        return sympy.sqrt(self.variance)
+        """The standard deviation of the error."""
+        return square_root(self.variance)
 
 
-class Rows(Tabular, Sequence[Row]):
-    """A sequence of named tuples that shows as a table, with the columns of `Table`."""
+def square_root(value: Value) -> Value:
+    if isinstance(value, Exact):
+        return value.sqrt()
+    import sympy
 
-    def __init__(self, columns: Sequence[str], rows: Sequence[Row], title: str, *notes: str):
-        self._rows = rows
-        self._table = Table({key: key.replace("_", " ") for key in columns}, rows, title, notes)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._rows[index]
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def table(self) -> Table:
-        return self._table
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return sympy.sqrt(value)

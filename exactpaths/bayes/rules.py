@@ -11,12 +11,12 @@ import numpy as np
 
 from exactpaths.bayes.bounds import Flags, Indices
 from exactpaths.bayes.sample import Batch
-from exactpaths.bayes.strings import as_dag, find
+from exactpaths.bayes.strings import as_dag
 from exactpaths.errors import Error, quoted
-from exactpaths.graphs import Graph
+from exactpaths.graphs import Graph, as_graph
+from exactpaths.graphs.edge_text import has_edge
 from exactpaths.graphs.graph import Edge
 from exactpaths.graphs.paths import members
-from exactpaths.instances.families import as_graph
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,14 @@ class Rules:
         if start is not None:
             first |= _matrix(columns, as_dag(start), "starting graph")
             _refuse_cycles(columns, first, "The starting graph with the whitelist")
-            for v, u in np.argwhere(first & ~allowed):
+            if (first & ~allowed).any():
+                v, u = np.argwhere(first & ~allowed)[0]
                 arc = " -> ".join(map(quoted, columns.names([u, v])))
                 raise Error(f"The starting graph has the blacklisted arc {arc}; remove it.")
         most = len(required) if max_parents is None else min(max_parents, len(required))
         for what, arcs in (("whitelist", required), ("starting graph", first)):
-            for v in np.flatnonzero(arcs.sum(axis=1) > most):
+            v = int(arcs.sum(axis=1).argmax())
+            if arcs[v].sum() > most:
                 raise Error(
                     f"The {what} gives {quoted(columns.vertices[v])} {arcs[v].sum()} parents and "
                     f"the parent limit is {most}; raise the limit or remove an arc."
@@ -94,7 +96,7 @@ def _refuse_cycles(columns: Graph, arcs: Flags, what: str) -> None:
 def _matrix(columns: Graph, arcs: Any, what: str) -> Flags:
     matrix = np.zeros((len(columns.vertices),) * 2, dtype=bool)
     for tail, head in _arcs(arcs, what):
-        matrix[find(columns, head), find(columns, tail)] = True
+        matrix[columns.lookup.position(head), columns.lookup.position(tail)] = True
     return matrix
 
 
@@ -113,7 +115,7 @@ def _arcs(arcs: Any, what: str) -> Iterator[Edge]:
             # One by one, because a blacklist may hold a cycle, which no graph does.
             yield from _arcs(item.split(","), what)
             continue
-        graph = as_graph(item) if isinstance(item, str | Graph) else Graph(arrows=[item])
-        if isinstance(item, str) and not graph.arrows + graph.lines:
+        if isinstance(item, str) and not has_edge(item) and "|" not in item:
             raise Error(f"The {what} has {quoted(item)}, which is no arc such as a->b.")
+        graph = as_graph(item) if isinstance(item, str | Graph) else Graph(arrows=[item])
         yield from (*graph.arrows, *graph.lines, *((v, u) for u, v in graph.lines))

@@ -8,7 +8,6 @@ import numpy as np
 from flint import fmpz, fmpz_mat
 
 from exactpaths.bayes.bounds import Flags, Floats, Indices, scatter_matrices
-from exactpaths.errors import whole_number
 from exactpaths.graphs.paths import members
 from exactpaths.inputs.observations import Array, Observations
 
@@ -78,10 +77,6 @@ class Batch:
     def arranged(self, arcs: Flags) -> Flags:
         """A matrix of arcs in each sample's order, without those at its constant columns."""
         return np.asarray(arcs[self._cells] & self.varying[:, :, None] & self.varying[:, None, :])
-
-
-def generator(seed: object) -> np.random.Generator:
-    return np.random.default_rng(whole_number("seed", seed))
 
 
 def centred_doubles(table: Observations) -> Floats:

@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactpaths.bayes.bootstrap import rows_by_group
 from exactpaths.bayes.consensus import Candidate
-from exactpaths.bayes.results import Rows
 from exactpaths.bayes.sample import centred_doubles
 from exactpaths.bayes.search import Search
 from exactpaths.exact import Exact
@@ -17,6 +15,8 @@ from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.graph import Edge
 from exactpaths.graphs.paths import members
 from exactpaths.inputs.observations import Array, Observations
+from exactpaths.inputs.resampling import clusters
+from exactpaths.tables import Rows, Table, headings
 
 
 class Change(NamedTuple):
@@ -30,6 +30,8 @@ class Change(NamedTuple):
 
 
 class Level(NamedTuple):
+    """The number of edges in the consensus at one threshold."""
+
     threshold: Exact
     edges: int
     added: list[Edge]
@@ -58,7 +60,7 @@ def changes(
         added, removed = after.keys() - before.keys(), before.keys() - after.keys()
         lists = named(added), named(removed), named(turned)
         rows.append(Change(label, sum(map(len, lists)), *lists))
-    return Rows(Change._fields, rows, title)
+    return Rows.of(Table(headings(*Change._fields), rows, title))
 
 
 def levels(ranked: list[Candidate]) -> Rows[Level]:
@@ -71,7 +73,7 @@ def levels(ranked: list[Candidate]) -> Rows[Level]:
         added = [(c.edge.tail, c.edge.head) for c in group if c.kind != "skipped"]
         edges += len(added)
     rows.append(Level(Exact(), edges, added))
-    return Rows(Level._fields, rows, "The consensus at each threshold")
+    return Rows.of(Table(headings(*Level._fields), rows, "The consensus at each threshold"))
 
 
 def normalisations(table: Observations) -> Iterator[tuple[str, Array]]:
@@ -87,7 +89,7 @@ def normalisations(table: Observations) -> Iterator[tuple[str, Array]]:
             yield "logarithms", logarithms
     if table.groups is not None:
         centred = centred_doubles(table).T.copy()
-        for rows in rows_by_group(table).values():
+        for rows in clusters(table.groups):
             # A column that is constant in a group must come out as exact zeros.
             centred[rows] -= centred[rows[0]]
             centred[rows] -= centred[rows].mean(axis=0)

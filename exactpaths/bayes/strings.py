@@ -1,20 +1,19 @@
-"""DAGs as users give them, and model strings such as `[A][B|A][C|A:B]`."""
+"""DAGs as users give them, and as text: model strings such as `[A][B|A]`, DOT and dagitty."""
 
 import re
+from collections.abc import Mapping
 
 from exactpaths.errors import Error, quoted
-from exactpaths.graphs import Graph, Name
-from exactpaths.graphs.model_strings import parse_model_string
-from exactpaths.instances.families import as_graph
+from exactpaths.graphs import Graph, Name, as_graph
+from exactpaths.graphs.graph import Edge
 
 
 def as_dag(graph: object) -> Graph:
-    """A model string, or anything that `as_graph` takes, provided that it has arrows only."""
-    if isinstance(graph, str) and graph.lstrip().startswith("["):
-        return parse_model_string(graph)
-    dag = as_graph(graph)
-    for u, v in dag.lines:
-        raise Error(f"A DAG has arrows only; give {quoted(u)} -- {quoted(v)} a direction.")
+    """Anything that `as_graph` takes, provided that it has arrows only."""
+    dag = as_graph(graph, directed=True)
+    if dag.lines:
+        u, v = map(quoted, dag.lines[0])
+        raise Error(f"A DAG has arrows only; give {u} -- {v} a direction.")
     if not dag.vertices:
         raise Error("A network needs at least one node.")
     return dag
@@ -35,8 +34,8 @@ def unwritable(dag: Graph) -> list[Name]:
 
 def model_string(dag: Graph) -> str:
     """Nodes go by depth and then by position, and parents by position."""
-    for name in unwritable(dag):
-        raise Error(f"A model string cannot hold the name {quoted(name)}; avoid [, ], | and :.")
+    if bad := unwritable(dag):
+        raise Error(f"A model string cannot hold the name {quoted(bad[0])}; avoid [, ], | and :.")
 
     def bracket(v: int) -> str:
         parents = ":".join(map(str, dag.names(sorted(dag.adjacency.parents[v]))))
@@ -45,12 +44,20 @@ def model_string(dag: Graph) -> str:
     return "".join(map(bracket, sorted(range(len(dag.vertices)), key=depths(dag).__getitem__)))
 
 
-def find(graph: Graph, name: Name) -> int:
-    """The position of a name. Text, as in a model string, also finds the number that it spells."""
-    try:
-        return graph.position(name)
-    except Error:
-        spellings = [str(vertex) for vertex in graph.vertices]
-        if name in spellings:
-            return spellings.index(str(name))
-        raise
+def graph_text(keyword: str, dag: Graph, labels: Mapping[Edge, str]) -> str:
+    """The syntax that DOT and dagitty share, with every name in quotes."""
+    if len(set(map(str, dag.vertices))) < len(dag.vertices):
+        raise Error("Two nodes have names that are spelled alike; rename one.")
+    lines = [_in_quotes(name) for name in dag.vertices]
+    for arc in dag.arrows:
+        label = f" [label={_in_quotes(labels[arc])}]" if arc in labels else ""
+        lines.append(" -> ".join(map(_in_quotes, arc)) + label)
+    return f"{keyword} {{\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
+
+
+def _in_quotes(name: Name) -> str:
+    text = str(name)
+    # Graphviz reads a backslash as a command, and has no way to write one in a name.
+    if "\\" in text or not text.isprintable():
+        raise Error(f"The name {quoted(name)} has a backslash or a control character; rename it.")
+    return '"' + text.replace('"', '\\"') + '"'

@@ -7,22 +7,20 @@ topological order: the two sides then meet only at the source.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from math import prod
+from typing import NamedTuple
 
-from exactpaths.bayes.results import Rows, counted
+from exactpaths.bayes.results import Regression
 from exactpaths.errors import Error, Limit, whole_number
 from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Path
-from exactpaths.matrices.definite import Value
+from exactpaths.matrices.definite import Definite, Value
 from exactpaths.paths import measures
-from exactpaths.tables import cell_text, to_json
-
-if TYPE_CHECKING:
-    from exactpaths.bayes.network import BayesianNetwork
+from exactpaths.tables import Rows, Table, cell_text, counted, headings
 
 TREKS = Limit("number of treks", 20_000, "keep to the short ones with max_edges")
 STATES = Limit("number of steps in counting treks", 2_000_000, "use a lower max_edges")
@@ -32,48 +30,84 @@ State = tuple[int, int, int | None]
 
 
 class Trek(NamedTuple):
+    """A path x ← ... ← source → ... → y, with its weight."""
+
     path: tuple[Name, ...]
     source: Name
     weight: Value
 
 
 class Treks(Rows[Trek]):
-    """Strongest first if the weights are numbers; `remainder` is what they leave of `total`."""
+    """The treks of two nodes, strongest first if the weights are numbers.
+
+    `BayesianNetwork.treks` makes it.
+
+    Parameters
+    ----------
+    treks
+        Those that are listed.
+    total
+        The association of the two nodes.
+    remainder
+        What the listed treks leave of it.
+    title
+        What the total is, in words.
+
+    Examples
+    --------
+    >>> network = ep.BayesianNetwork("a->b->c, a->c", {("a", "b"): 2, ("b", "c"): 3, ("a", "c"): 1})
+    >>> found = network.treks("a", "c", top=1)
+    >>> found.total, found.remainder
+    (Exact(7), Exact(1))
+    """
 
     def __init__(self, treks: list[Trek], total: Value, remainder: Value, title: str) -> None:
-        note = f"Total {cell_text(total)}; remainder {cell_text(remainder)}."
-        super().__init__(Trek._fields, treks, title, note)
-        self.total, self.remainder = total, remainder
+        super().__init__(treks)
+        self.total, self.remainder, self.title = total, remainder, title
 
-    def to_json(self) -> Any:
-        sums = to_json({"total": self.total, "remainder": self.remainder})
-        return {**sums, "treks": super().to_json()}
+    def table(self) -> Table:
+        """A row for each trek."""
+        note = f"Total {cell_text(self.total)}; remainder {cell_text(self.remainder)}."
+        sums = {"total": self.total, "remainder": self.remainder}
+        columns = headings(*Trek._fields)
+        return Table(columns, self._rows, self.title, [note], name="treks", facts=sums)
 
 
-def treks(network: BayesianNetwork, x: Name, y: Name, measure: str, max_edges: object) -> Treks:
-    dag, K = network.dag, network.K
-    start, end = dag.position(x), dag.position(y)
+def treks(
+    dag: Graph,
+    nodes: Mapping[Name, Regression],
+    K: Definite,
+    x: Name,
+    y: Name,
+    measure: str,
+    max_edges: object,
+    top: object,
+) -> Treks:
+    start, end = dag.lookup.position(x), dag.lookup.position(y)
     if start == end:
         raise Error("A trek joins two different nodes.")
     budget = None if max_edges is None else whole_number("greatest number of edges", max_edges, 1)
     square = measures.squared_scale(K, measure, start, end)
     total = K.inverse_entry(start, end)
     variance = cache(lambda v: K.inverse_entry(v, v))
-    slope = cache(lambda u, v: K.scalar(network.direct_effect(*dag.names([u, v]))))
-    found, rest = [], total
+    slope = cache(lambda u, v: K.scalar(nodes[dag.vertices[v]].coefficients[dag.vertices[u]]))
+    weighed = []
     for left, right in trek_sides(dag, start, end, budget):
-        product = K.scalar(1)
-        for side in left, right:
-            for v, u in pairwise(side):
-                product *= slope(u, v)
-        weight = product * variance(left[-1])
-        rest -= weight
+        slopes = (slope(u, v) for side in (left, right) for v, u in pairwise(side))
         path = dag.names([*left, *reversed(right[:-1])])
-        found.append(Trek(path, dag.vertices[left[-1]], K.value(weight, square)))
-    found.sort(key=lambda trek: len(trek.path))
+        weighed.append((path, dag.vertices[left[-1]], prod(slopes, start=variance(left[-1]))))
+    weighed.sort(key=lambda trek: len(trek[0]))
     if isinstance(K.value(total), Exact):
-        found.sort(key=lambda trek: abs(trek.weight), reverse=True)
-    title = f"The {measure} of {x} and {y} over {counted(len(found), 'trek')}"
+        weighed.sort(key=lambda trek: abs(trek[2]), reverse=True)
+    elif top is not None:
+        raise Error("The strongest treks depend on the values of the symbols; leave out top.")
+    if top is not None:
+        del weighed[whole_number("value of top", top) :]
+    rest = total - sum(weight for *_, weight in weighed)
+    found = [Trek(path, source, K.value(weight, square)) for path, source, weight in weighed]
+    kind = "inflated correlation" if measure == "inflated" else measure
+    limit = "" if budget is None else f" of up to {counted(budget, 'arc')}"
+    title = f"The {kind} of {x} and {y} in the model, over {counted(len(found), 'trek')}{limit}"
     return Treks(found, K.value(total, square), K.value(rest, square), title)
 
 

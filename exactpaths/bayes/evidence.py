@@ -1,0 +1,160 @@
+"""What a network says about some variables once the values of others are known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from exactpaths.bayes.results import square_root
+from exactpaths.errors import Error, quoted
+from exactpaths.exact import Exact, rational
+from exactpaths.graphs import Graph, Name
+from exactpaths.matrices.definite import Value
+from exactpaths.tables import Table, Tabular, cell_text, headings
+from exactpaths.weights import Model
+
+
+class Conditional(Tabular, Model):
+    """The normal distribution of a network's other variables, given the values e of those in E.
+
+    The mean of x is μ_x + Σ_xE Σ_EE⁻¹ (e − μ_E), and its variance σ_xx − Σ_xE Σ_EE⁻¹ Σ_Ex. It is
+    a `Model` too, and prints as a table of means and variances. `BayesianNetwork.given` makes it.
+
+    Parameters
+    ----------
+    joint
+        The model of all the variables.
+    means
+        Gives each variable's mean in that model.
+    evidence
+        The known values, by name.
+    interventions
+        The values that were set to make `joint`, which the title names.
+
+    Examples
+    --------
+    >>> network = ep.BayesianNetwork("a->b", {("a", "b"): 2})
+    >>> print(network.given({"b": 5}))
+    Means and variances given b = 5
+    variable   mean   variance         sd
+    ─────────────────────────────────────
+    a             2        0.2   0.447214
+    """
+
+    def __init__(
+        self,
+        joint: Model,
+        means: Callable[[Name], Value],
+        evidence: Mapping[Name, object],
+        interventions: Mapping[Name, Value],
+    ) -> None:
+        self._joint, self._means, self.interventions = joint, means, interventions
+        self.evidence = checked_values(joint.graph, evidence)
+        rest = Model.given(joint, list(self.evidence))
+        super().__init__(rest.K, rest.graph, rest.origin)
+
+    def given(self, B: Iterable[Name] | Mapping[Name, object]) -> Any:
+        """The distribution given further values, or the `Model` given further variables.
+
+        Parameters
+        ----------
+        B
+            A mapping from names to values, or just names.
+
+        Examples
+        --------
+        >>> network = ep.BayesianNetwork("a->b, c", {("a", "b"): 2})
+        >>> network.given({"c": 0}).given({"b": 5}).mean("a")
+        Exact(2)
+        """
+        if not isinstance(B, Mapping):
+            return super().given(B)
+        evidence = self.evidence | checked_values(self.graph, B)
+        return Conditional(self._joint, self._means, evidence, self.interventions)
+
+    def mean(self, x: Name) -> Value:
+        """The mean of a variable given the evidence.
+
+        Parameters
+        ----------
+        x
+            Its name.
+
+        Examples
+        --------
+        >>> ep.BayesianNetwork("a->b", {("a", "b"): 2}).given({"b": 5}).mean("a")
+        Exact(2)
+        """
+        return self._moments(x)[0]
+
+    def variance(self, x: Name) -> Value:
+        """The variance of a variable given the evidence, whose values do not change it.
+
+        Parameters
+        ----------
+        x
+            Its name.
+
+        Examples
+        --------
+        >>> ep.BayesianNetwork("a->b", {("a", "b"): 2}).given({"b": 5}).variance("a")
+        Exact(1/5)
+        """
+        return self._moments(x)[1]
+
+    @cached_property
+    def _inverse(self) -> list[list[Any]]:
+        """Σ_EE⁻¹."""
+        known = self._joint.graph.positions(self.evidence)
+        K = self._joint.K.marginal(known) if known else self._joint.K
+        return [[K.entry(i, j) for j in range(len(known))] for i in range(len(known))]
+
+    @cached_property
+    def _surprises(self) -> list[Value]:
+        return [value - self._means(name) for name, value in self.evidence.items()]
+
+    def _moments(self, x: Name) -> tuple[Value, Value]:
+        x = self._joint.graph.lookup.name(x)
+        if x in self.evidence:
+            return self.evidence[x], Exact(0)
+        K, graph = self._joint.K, self._joint.graph
+        v = graph.position(x)
+        covariances = [K.inverse_entry(v, u) for u in graph.positions(self.evidence)]
+        mean, variance = self._means(x), K.inverse_entry(v, v)
+        for row, covariance, surprise in zip(
+            self._inverse, covariances, self._surprises, strict=True
+        ):
+            slope = sum(a * b for a, b in zip(row, covariances, strict=True))
+            mean, variance = mean + K.value(slope) * surprise, variance - slope * covariance
+        return mean, K.value(variance)
+
+    def table(self) -> Table:
+        """A row for each of the other variables, with its mean, variance and standard deviation."""
+        moments = ((name, *self._moments(name)) for name in self.names)
+        rows = [(name, mean, variance, square_root(variance)) for name, mean, variance in moments]
+        title = "Means and variances"
+        if self.evidence:
+            title += f" given {assignments(self.evidence)}"
+        if self.interventions:
+            title += f", after setting {assignments(self.interventions)}"
+        columns = headings("variable", "mean", "variance", "sd")
+        facts = {"given": self.evidence, "do": self.interventions}
+        return Table(columns, rows, title, name="variables", facts=facts)
+
+
+def checked_values(graph: Graph, values: object) -> dict[Name, Value]:
+    """A user's values by name, as exact numbers or SymPy expressions."""
+    if not isinstance(values, Mapping):
+        raise Error(f"Give the values as a mapping such as {{'a': 1}}, not {quoted(values)}.")
+    checked = {
+        graph.lookup.name(name): x if getattr(x, "free_symbols", None) else Exact(rational(x))
+        for name, x in values.items()
+    }
+    if len(checked) < len(values):
+        raise Error("One variable is given two values.")
+    return checked
+
+
+def assignments(values: Mapping[Name, Value]) -> str:
+    return ", ".join(f"{name} = {cell_text(value)}" for name, value in values.items())

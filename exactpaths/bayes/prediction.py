@@ -1,0 +1,107 @@
+"""Predicting one node for new rows, in doubles."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from exactpaths.bayes.bounds import Floats
+from exactpaths.bayes.results import Regression
+from exactpaths.errors import Error, notice, quoted
+from exactpaths.exact import rational
+from exactpaths.graphs import Lookup, Name
+from exactpaths.inputs.checks import listing
+from exactpaths.inputs.observations import named_columns
+from exactpaths.tables import Rows, Table, headings
+
+
+class Prediction(NamedTuple):
+    """A row's number, from 1, with the mean and standard deviation of the predicted node."""
+
+    row: int
+    mean: float
+    sd: float
+
+
+class Predictions(Rows[Prediction]):
+    """One node's predicted `means` for some rows, with the `sds` of the node about them.
+
+    NumPy takes it for the array of means. `BayesianNetwork.predict` makes it.
+
+    Parameters
+    ----------
+    node
+        The name of the node.
+    means, sds
+        An array of each, with an entry for each row.
+
+    Examples
+    --------
+    >>> network = ep.BayesianNetwork("a->b", {("a", "b"): 2})
+    >>> np.array(network.predict({"a": [1, 3]}, "b"))
+    array([2., 6.])
+    """
+
+    def __init__(self, node: Name, means: Floats, sds: Floats) -> None:
+        numbers = range(1, len(means) + 1)
+        super().__init__(list(map(Prediction, numbers, means.tolist(), sds.tolist())))
+        self.node, self.means, self.sds = node, means, sds
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return np.array(self.means, dtype)
+
+    def table(self) -> Table:
+        """A row for each prediction."""
+        title = f"The mean of {self.node} given the other values in each row"
+        columns, facts = headings(*Prediction._fields), {"node": self.node}
+        return Table(columns, self._rows, title, name="predictions", facts=facts)
+
+
+def predictions(
+    nodes: Mapping[Name, Regression], means: Floats, table: Any, node: Name
+) -> Predictions:
+    names = Lookup(nodes, "node")
+    target = names.position(node)
+    values = _values(table, list(nodes), target)
+    # Each row of `errors` gives one node's standardised error, so that K = errorsᵀ·errors.
+    errors = np.eye(len(nodes))
+    for row, regression in zip(errors, nodes.values(), strict=True):
+        for parent, coefficient in regression.coefficients.items():
+            row[names.position(parent)] = -float(coefficient)
+        row /= float(regression.sd)
+    scales = np.linalg.norm(errors, axis=0)
+    errors, surprises = errors / scales, (values - means) * scales
+    predicted, sds = np.empty((2, len(values)))
+    patterns, kinds = np.unique(np.isnan(values), axis=0, return_inverse=True)
+    for kind, unknown in enumerate(patterns):
+        rows = kinds.ravel() == kind
+        # Given the known values, the unknown ones solve a least-squares problem in the errors.
+        solver = np.linalg.pinv(errors[:, unknown])[unknown[:target].sum()] / scales[target]
+        slopes = -solver @ errors[:, ~unknown]
+        predicted[rows] = means[target] + surprises[np.ix_(rows, ~unknown)] @ slopes
+        sds[rows] = np.linalg.norm(solver)
+    return Predictions(names.name(node), predicted, sds)
+
+
+def _values(table: Any, nodes: list[Name], target: int) -> Floats:
+    """A column for each node, with NaN for what is not known, which the target never is."""
+    is_bare = isinstance(table, np.ndarray) and table.shape[1:] == (len(nodes),)
+    columns, names = named_columns(table, nodes if is_bare else None), Lookup(nodes)
+    used = {name: v for name in columns if (v := names.get(name)) not in (None, target)}
+    if not used:
+        raise Error(f"No column is another node of the network, whose nodes are {listing(nodes)}.")
+    if others := [name for name in columns if name not in names]:
+        notice(f"The network has no node for {listing(others)}, which the predictions do not use.")
+    values = np.full((len(next(iter(columns.values()))), len(nodes)), np.nan)
+    for name, v in used.items():
+        try:
+            values[:, v] = _doubles(columns[name])
+        except (Error, OverflowError) as error:
+            raise Error(f"Column {quoted(name)}: {error}") from None
+    return values
+
+
+def _doubles(column: np.ndarray[Any, Any]) -> Floats:
+    if column.dtype.kind in "biuf" and not np.isinf(column).any():
+        return column.astype(float)
+    return np.array([np.nan if x is None or x != x else float(rational(x)) for x in column])
