@@ -1,6 +1,27 @@
 """Gaussian Bayesian networks: the model, its exact fit, structure search and the bootstrap."""
 
-from exactpaths.bayes.learning import learn
-from exactpaths.bayes.network import BayesianNetwork
+from exactpaths.bayes.bootstrap import Strength, Strengths
+from exactpaths.bayes.consensus import Consensus
+from exactpaths.bayes.evidence import Conditional
+from exactpaths.bayes.learning import LearnedNetwork, learn
+from exactpaths.bayes.network import BayesianNetwork, Coefficient, FittedNetwork
+from exactpaths.bayes.prediction import Prediction, Predictions
+from exactpaths.bayes.results import Regression
+from exactpaths.bayes.treks import Trek, Treks
 
-__all__ = ["BayesianNetwork", "learn"]
+__all__ = [
+    "BayesianNetwork",
+    "Coefficient",
+    "Conditional",
+    "Consensus",
+    "FittedNetwork",
+    "LearnedNetwork",
+    "Prediction",
+    "Predictions",
+    "Regression",
+    "Strength",
+    "Strengths",
+    "Trek",
+    "Treks",
+    "learn",
+]

@@ -8,7 +8,6 @@ from flint import fmpq, fmpq_mat, fmpz_mat
 
 from exactpaths.bayes.bounds import Floats, scatter_matrices
 from exactpaths.bayes.results import Regression
-from exactpaths.bayes.sample import centred_doubles
 from exactpaths.bayes.scores import Score
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.exact import Exact
@@ -62,9 +61,7 @@ def standard_errors(table: Observations, parents: Sequence[int], rss: fmpq) -> l
     """Those of the intercept and then of the coefficients, from the residual sum of squares."""
     n, k = table.rows, len(parents)
     # The scatter matrix is n times XᵀX for centred columns in scaled units.
-    inverse = (
-        fmpz_mat(table.scatter[np.ix_(parents, parents)].tolist()).inv() if k else fmpq_mat(0, 0)
-    )
+    inverse = fmpq_mat(k, k, [table.scatter[u, v] for u in parents for v in parents]).inv()
     sums = fmpq_mat(k, 1, [table.sums[u] for u in parents])
     factors = [(1 + (sums.transpose() * inverse * sums)[0, 0]) / n]
     factors += [n * inverse[j, j] / to_fmpq(table.scales[u]) ** 2 for j, u in enumerate(parents)]
@@ -73,8 +70,9 @@ def standard_errors(table: Observations, parents: Sequence[int], rss: fmpq) -> l
 
 def report_collinearity(table: Observations) -> None:
     """A notice for each column that is a linear function of earlier ones, or very nearly."""
-    matrix = scatter_matrices(centred_doubles(table), np.ones((1, table.rows)))[0][0]
-    suspects = _suspects(matrix, table.rows)
+    matrix = scatter_matrices(table.centred, np.ones((1, table.rows)))[0][0]
+    deviations = np.sqrt(matrix.diagonal())
+    suspects = _suspects(matrix / np.outer(deviations, deviations), table.rows)
     for node, weighty, basis in islice(suspects, _REPORTED):
         column = f"Column {quoted(table.names[node])}"
         for others in weighty, basis:

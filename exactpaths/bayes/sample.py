@@ -51,8 +51,7 @@ class Sample:
         return np.bincount(self.picks, minlength=self.table.rows)
 
     def is_constant(self, column: int) -> bool:
-        values = self.table.whole[self.counts() > 0, self.order[column]]
-        return bool((values == values[0]).all())
+        return self.table.is_constant(self.order[column], self.counts() > 0)
 
 
 class Batch:
@@ -77,14 +76,3 @@ class Batch:
     def arranged(self, arcs: Flags) -> Flags:
         """A matrix of arcs in each sample's order, without those at its constant columns."""
         return np.asarray(arcs[self._cells] & self.varying[:, :, None] & self.varying[:, None, :])
-
-
-def centred_doubles(table: Observations) -> Floats:
-    """The columns as rows, each shifted to about its mean, scaled into [−1, 1] and rounded."""
-    columns = table.whole.T
-    if columns.dtype == object:
-        centred = columns - columns.sum(axis=1, keepdims=True) // table.rows
-    else:
-        centred = columns - columns.mean(axis=1, keepdims=True)
-    doubles: Floats = (centred / np.abs(centred).max(axis=1, keepdims=True)).astype(float)
-    return doubles

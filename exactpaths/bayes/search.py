@@ -9,7 +9,7 @@ from exactpaths.bayes.climbing import hill_climb, tabu_search
 from exactpaths.bayes.equivalence import compelled
 from exactpaths.bayes.optimal import VARIABLES, optimal_dag
 from exactpaths.bayes.rules import Rules, parent_masks
-from exactpaths.bayes.sample import Batch, Sample, centred_doubles
+from exactpaths.bayes.sample import Batch, Sample
 from exactpaths.bayes.scores import Score
 from exactpaths.errors import Limit, unknown
 from exactpaths.graphs.paths import mask_of, members
@@ -57,7 +57,7 @@ class Search:
             CLIMBING_WORK.check(samples * size**3)
 
     def run(self, table: Observations, samples: Iterable[Sample]) -> Iterator[Found]:
-        doubles, samples = centred_doubles(table), iter(samples)
+        doubles, samples = table.centred, iter(samples)
         together = max(1, min(_PAIRS // len(table.names) ** 2, _ROWS // table.rows))
         together = 1 if self.method == "optimal" else together
         while taken := list(islice(samples, together)):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from exactpaths.bayes.consensus import Candidate
-from exactpaths.bayes.sample import centred_doubles
 from exactpaths.bayes.search import Search
 from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
@@ -78,17 +77,13 @@ def levels(ranked: list[Candidate]) -> Rows[Level]:
 
 def normalisations(table: Observations) -> Iterator[tuple[str, Array]]:
     """The table in ranks, in logarithms if it is positive, and centred within its groups."""
-    ranks = []
-    for column in table.whole.T:
-        _, places, ties = np.unique(column, return_inverse=True, return_counts=True)
-        ranks.append((2 * np.cumsum(ties) - ties)[places])
-    yield "ranks", np.array(ranks).T
-    if (table.whole > 0).all():
+    yield "ranks", table.ranks().values
+    if (table.parts.sum(axis=0) > 0).all():
         logarithms = np.vectorize(log, [float])(table.whole)
         if np.ptp(logarithms, axis=0).all():
             yield "logarithms", logarithms
     if table.groups is not None:
-        centred = centred_doubles(table).T.copy()
+        centred = table.centred.T.copy()
         for rows in clusters(table.groups):
             # A column that is constant in a group must come out as exact zeros.
             centred[rows] -= centred[rows[0]]

@@ -1,17 +1,25 @@
-"""`learn`."""
+"""The command that learns a Bayesian network."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from exactpaths.cli.output import Csv, Json, Latex, Seed, show
+from exactpaths.cli.options import grouped
+from exactpaths.cli.output import NetworkPicture, Output, Seed
+from exactpaths.cli.reading import FileOptions
 from exactpaths.errors import Error, quoted
+from exactpaths.graphs import Graph
 
 commands = typer.Typer()
 
 Text = str | None
+Data = Annotated[Path, typer.Argument(metavar="DATA", help="A table with a row for each case.")]
+Save = Annotated[
+    Path | None, typer.Option(metavar="FILE.json", help="Save it, for the other commands to read.")
+]
 
 
 def _option(name: str, metavar: str, text: str) -> Any:
@@ -19,8 +27,9 @@ def _option(name: str, metavar: str, text: str) -> Any:
 
 
 @commands.command()
+@grouped
 def learn(
-    data: Annotated[Path, typer.Argument(metavar="DATA", help="A table with a row for each case.")],
+    data: Data,
     search: Annotated[str, _option("--search", "hc|tabu|optimal", "How to find the DAG.")] = "hc",
     bootstrap: Annotated[int, _option("--bootstrap", "R", "Resample R times; 200 is usual.")] = 0,
     seed: Seed = 0,
@@ -45,43 +54,38 @@ def learn(
     tabu_length: Annotated[int, _option("--tabu-length", "T", "How many graphs are tabu.")] = 10,
     shuffle: Annotated[bool, typer.Option(help="Shuffle each resample's columns.")] = True,
     cpdag: Annotated[bool, typer.Option(help="Count each resample's arcs by its CPDAG.")] = True,
-    ignore: Annotated[list[str] | None, _option("--ignore", "COLUMN", "Leave it out.")] = None,
-    drop_incomplete: Annotated[
-        bool, typer.Option("--drop-incomplete", help="Drop the rows that have missing cells.")
+    standard_errors: Annotated[
+        bool, typer.Option("--standard-errors", help="Give those of the coefficients.")
     ] = False,
     sensitivity: Annotated[
         bool, typer.Option("--sensitivity", help="Report what the network depends on.")
     ] = False,
-    plot: Annotated[
-        Path | None, _option("--plot", "FILE", "Draw the consensus, if any, or the network.")
-    ] = None,
-    save: Annotated[
-        Path | None, _option("--save", "FILE.json", "Save the same for paths, separated, recover.")
-    ] = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
-    as_latex: Latex = False,
+    save: Save = None,
+    *,
+    reading: FileOptions,
+    picture: NetworkPicture,
+    output: Output,
 ) -> None:
-    """Learn a Gaussian Bayesian network from a table, with the strength of each arc."""
+    """Learn a Gaussian Bayesian network from a table, with the strength of each arc.
+
+    With --bootstrap, the network that is printed, drawn and saved is the consensus.
+    """
     from exactpaths import bayes
-    from exactpaths.bayes.report import Report
+    from exactpaths.bayes.report import Findings
 
-    if save and save.suffix.lower() != ".json":
-        raise Error(f"A saved network's name ends in .json, and {quoted(str(save))} does not.")
-    if plot:
-        from exactpaths.plots.drawing import picture_format
-
-        picture_format(plot)
-    table, group_name = _table(data, ignore or [], group)
+    check_save(save)
     if model is not None:
         searching = [bootstrap, threshold, whitelist, blacklist, start, sensitivity, group]
         if any(searching) or max_parents is not None or search != "hc":
             raise Error("--model fits one DAG and does not search; use --start to search from it.")
-        fit = bayes.BayesianNetwork.fit
-        report = Report(fit(_dag(model), table, score=score, drop_incomplete=drop_incomplete))
+        dag = _dag(model)
+        # A gap in a column that the DAG does not name must cost no row.
+        table = replace(reading, columns=list(map(str, dag.vertices))).observations(data)
+        network = bayes.BayesianNetwork.fit(dag, table, score=score)
+        found = Findings(network, standard_errors=standard_errors)
     else:
         learned = bayes.learn(
-            table,
+            reading.observations(data, group),
             bootstrap,
             seed,
             search=search,
@@ -91,52 +95,27 @@ def learn(
             max_parents=max_parents,
             start=None if start is None else _dag(start),
             tabu_length=tabu_length,
-            group=group_name,
             threshold=threshold,
             shuffle=shuffle,
             cpdag=cpdag,
-            drop_incomplete=drop_incomplete,
         )
-        report = Report(
-            learned, learned.consensus, learned.sensitivity(seed) if sensitivity else {}
-        )
-    if plot:
-        from exactpaths import plots
-
-        plots.save(plots.dag(report.consensus or report.network), plot)
+        analyses = learned.sensitivity(seed) if sensitivity else {}
+        found = Findings(learned, learned.consensus, analyses, standard_errors)
     if save:
-        (report.consensus.network if report.consensus else report.network).save(save)
-    show(report, as_json, as_csv, as_latex)
+        found.final.save(save)
+    picture.draw("dag", found.consensus or found.network)
+    output.show(found)
 
 
-def _table(path: Path, ignored: list[str], group: str | None) -> tuple[dict[Any, Any], Any]:
-    """The columns without the ignored ones, and the grouping column's name among them."""
-    from exactpaths.bayes.strings import find
-    from exactpaths.files import read_data
-    from exactpaths.graphs import Graph
-
-    table = read_data(path)
-    header = Graph(vertices=table)
-    left_out = header.names(find(header, name) for name in ignored)
-    grouping = None if group is None else header.vertices[find(header, group)]
-    table = {name: column for name, column in table.items() if name not in left_out}
-    for name, column in table.items():
-        if (
-            name != grouping
-            and all(isinstance(cell, str | None) for cell in column)
-            and any(column)
-        ):
-            raise Error(
-                f"Column {quoted(name)} holds text; resample by it with --group, "
-                "or leave it out with --ignore."
-            )
-    return table, grouping
+def check_save(save: Path | None) -> None:
+    if save and save.suffix.lower() != ".json":
+        raise Error(f"A saved network's name ends in .json, and {quoted(str(save))} does not.")
 
 
-def _dag(given: str) -> Any:
+def _dag(given: str) -> Graph:
     from exactpaths.files import read_graph
 
-    return given if given.lstrip().startswith("[") else read_graph(given, directed=True)
+    return read_graph(given, directed=True)
 
 
 def _arcs(given: list[str] | None) -> list[Any]:

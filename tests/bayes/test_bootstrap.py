@@ -9,11 +9,12 @@ import pandas
 import pytest
 
 import exactpaths as ep
-from exactpaths.bayes.bootstrap import Strengths, random_picks
+from exactpaths.bayes.bootstrap import Strengths
 from exactpaths.bayes.consensus import Consensus, candidates
 from exactpaths.bayes.equivalence import compelled
 from exactpaths.bayes.scores import Score
 from exactpaths.inputs.observations import observations
+from exactpaths.inputs.resampling import clusters, resample
 from tests.bayes.by_definition import Reference, awkward_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice", "error::RuntimeWarning")
@@ -102,7 +103,8 @@ def test_shuffling_removes_the_pull_of_column_order():
 def test_groups_are_drawn_whole():
     labels = list("xyyzzz")
     table = observations({"g": labels, "a": range(6)}, group="g")
-    draws = [np.bincount(p, minlength=6) for p in random_picks(table, 40, np.random.default_rng(0))]
+    groups, random = clusters(table.groups), np.random.default_rng(0)
+    draws = [np.bincount(resample(6, groups, random), minlength=6) for _ in range(40)]
     assert all(c[1] == c[2] and c[3] == c[4] == c[5] and c[0] + c[1] + c[3] == 3 for c in draws)
     assert len(set(map(tuple, draws))) > 5
 

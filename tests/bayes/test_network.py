@@ -89,9 +89,9 @@ def test_symbolic_parameters():
     mixed = BayesianNetwork("a->b", {("a", "b"): t}, {"a": "1/2"})
     assert sympy.expand(mixed.covariance("b", "b")) == t**2 / 2 + 1
     assert mixed.subs({"t": 2}).covariance("b", "b") == 3
-    for use in (mixed.to_json, lambda: mixed.sample(3)):
-        with pytest.raises(ep.Error, match="symbols"):
-            use()
+    assert BayesianNetwork.from_json(json.loads(json.dumps(mixed.to_json()))).nodes == mixed.nodes
+    with pytest.raises(ep.Error, match="symbols"):
+        mixed.sample(3)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -176,7 +176,7 @@ def test_model_strings():
         (("[a|b]", {}), "parent 'b', which has no bracket"),
         (("[a][a]", {}), "two brackets"),
         (("[a][b|]", {}), "Cannot read"),
-        (("[a] b", {}), "Cannot read"),
+        (("[a] b", {}), "not a graph"),
         (("a--b", {}), "arrows only"),
         ((ep.Graph(), {}), "at least one node"),
         ((3, {}), "not a graph"),

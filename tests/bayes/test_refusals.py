@@ -1,12 +1,13 @@
 import warnings
 from dataclasses import replace
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import exactpaths as ep
-from exactpaths.bayes import bootstrap, network, optimal, search, treks
+from exactpaths.bayes import learning, network, optimal, search, structural, treks
 
 VALUES = np.random.default_rng(0).integers(0, 99, (20, 3)).cumsum(axis=1)
 TABLE = dict(zip("abc", VALUES.T, strict=True))
@@ -83,6 +84,20 @@ def test_a_wide_table_reports_only_what_its_width_does_not_explain():
     assert twin.startswith("Column 29 is exactly collinear with 25;")
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_collinearity_is_found_among_columns_that_are_all_nearly_collinear(seed):
+    random = np.random.default_rng(seed)
+    rows = np.outer(random.integers(100, 300, 6), random.integers(1, 50, 7))
+    table = np.repeat(rows + random.integers(-3, 4, rows.shape), 2, axis=0)
+    # Six distinct rows leave five dimensions to seven columns.
+    assert len(notices(table)) >= 2
+
+
+def test_collinear_columns_that_once_made_the_report_divide_by_zero():
+    table = ep.read_data(Path(__file__).with_name("collinear.csv"))
+    assert any("collinear" in text for text in notices(table))
+
+
 def test_rows_are_dropped_only_on_request():
     with pytest.warns(ep.Notice, match="1 of 20"):
         learned = ep.learn(TABLE | {"c": [np.nan, *TABLE["c"][1:]]}, drop_incomplete=True)
@@ -114,9 +129,9 @@ NEARLY = TABLE | {"d": TABLE["a"] / 10}
         (search, "CLIMBING_WORK", 5 * 27, lambda: ep.learn(TABLE, 5)),
         (search, "OPTIMAL_WORK", 5 * 8, lambda: ep.learn(TABLE, 5, search="optimal")),
         (optimal, "EXACT_MINORS", 4, lambda: ep.learn(NEARLY, search="optimal")),
-        (bootstrap, "RESAMPLES", 5, lambda: ep.learn(TABLE, 5)),
+        (learning, "RESAMPLES", 5, lambda: ep.learn(TABLE, 5)),
         (network, "PARENT_PAIRS", 1 + 4 + 9, lambda: complete(4)),
-        (network, "DRAWN", 40, lambda: complete(4).sample(10)),
+        (structural, "DRAWN", 40, lambda: complete(4).sample(10)),
         (treks, "TREKS", 2, lambda: complete(3).treks(1, 2)),
         (treks, "STATES", 3, lambda: complete(3).treks(1, 2)),
     ],

@@ -44,6 +44,24 @@ def test_the_whole_workflow(run, tmp_path):
     assert run("recover", saved, "--hidden", "8.1.1", "--json").json["edges"]
 
 
+def test_the_coefficients_that_are_printed_are_those_that_are_saved(run, tmp_path):
+    saved = tmp_path / "net.json"
+    printed = run("learn", INDICATORS, "--bootstrap", 10, "--save", saved).out
+    network = ep.read_model(saved)
+    assert network.dag != ep.learn(ep.read_data(INDICATORS)).dag
+    assert printed.count("intercept") == 1
+    assert "\n".join(network.to_text().splitlines()[1:28]) in printed
+
+
+def test_standard_errors(run, table):
+    command = "learn", table, "--ignore", "land", "--standard-errors"
+    expected = ep.BayesianNetwork.fit("a->b->c", ep.read_data(table)).standard_errors()
+    assert run(*command, "--csv").out == expected.to_csv()
+    assert run(*command, "--json").json["standard_errors"] == expected.to_json()
+    consensus = run(*command, "--bootstrap", 5, "--json").json["consensus"]
+    assert consensus["network"]["standard_errors"] == expected.to_json()
+
+
 def test_json_output_is_a_saved_network_too(run, table, tmp_path):
     (saved := tmp_path / "out.json").write_text(
         run("learn", table, "--ignore", "land", "--json").out
@@ -79,7 +97,7 @@ def test_sensitivity_and_other_formats(run, table):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ([], "Column 'land' holds text"),
+        ([], "Column 'land'"),
         (["--group", "lend"], "did you mean 'land'"),
         (["--group", "land", "--plot", "net.gif"], ".png"),
         (["--group", "land", "--save", "net.csv"], ".json"),

@@ -1,0 +1,88 @@
+"""The commands that put questions to a saved Bayesian network: query, predict and export."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from exactpaths.cli.learn import Data
+from exactpaths.cli.options import grouped
+from exactpaths.cli.output import Output
+from exactpaths.cli.reading import FileOptions
+from exactpaths.errors import Error, quoted, unknown
+
+if TYPE_CHECKING:
+    from exactpaths.bayes import BayesianNetwork
+
+commands = typer.Typer()
+
+Network = Annotated[Path, typer.Argument(metavar="NETWORK", help="A file from learn --save.")]
+
+
+@commands.command()
+@grouped
+def query(
+    network: Network,
+    given: Annotated[
+        list[str] | None, typer.Option(metavar="V=X", help="V was observed at X; can be repeated.")
+    ] = None,
+    do: Annotated[
+        list[str] | None, typer.Option(metavar="V=X", help="V is set to X; can be repeated.")
+    ] = None,
+    *,
+    output: Output,
+) -> None:
+    """Give each node's mean and variance, given evidence or after an intervention."""
+    evidence, interventions = _values(given), _values(do)
+    if both := evidence.keys() & interventions.keys():
+        raise Error(f"{quoted(min(both))} is either observed (--given) or set (--do), not both.")
+    output.show(_read(network).intervene(interventions).given(evidence))
+
+
+@commands.command()
+@grouped
+def predict(
+    network: Network,
+    data: Data,
+    node: Annotated[str, typer.Argument(metavar="NODE", help="The node to predict.")],
+    *,
+    reading: FileOptions,
+    output: Output,
+) -> None:
+    """Predict a node for each row of a table, from the row's other values."""
+    from exactpaths.files import read_data
+
+    output.show(_read(network).predict(read_data(data, **reading.options), node))
+
+
+@commands.command()
+def export(
+    network: Network,
+    to: Annotated[str, typer.Option(metavar="dot|dagitty", help="The language.")] = "dot",
+) -> None:
+    """Print a Bayesian network's DAG for Graphviz or dagitty."""
+    if to not in ("dot", "dagitty"):
+        raise unknown("language", to, ["dot", "dagitty"])
+    print(_read(network).to_dot() if to == "dot" else _read(network).to_dagitty(), end="")
+
+
+def _read(path: Path) -> "BayesianNetwork":
+    from exactpaths.bayes import BayesianNetwork
+    from exactpaths.files import read_model
+
+    network = read_model(path) if path.suffix.lower() == ".json" else None
+    if not isinstance(network, BayesianNetwork):
+        raise Error(f"{path} is not a saved Bayesian network; write one with `learn --save`.")
+    return network
+
+
+def _values(assignments: list[str] | None) -> dict[str, str]:
+    values = {}
+    for text in assignments or []:
+        name, _, value = (part.strip() for part in text.rpartition("="))
+        if not name:
+            raise Error(f"Give a node with its value, as in bmi=35, not {quoted(text)}.")
+        if name in values:
+            raise Error(f"{quoted(name)} is given two values.")
+        values[name] = value
+    return values
