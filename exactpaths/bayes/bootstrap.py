@@ -20,7 +20,14 @@ from exactpaths.tables import Rows, Table, counted, headings
 
 
 class Strength(NamedTuple):
-    """How often the resamples join two nodes, and in which direction."""
+    """How often the resamples join two nodes, and in which direction.
+
+    Examples
+    --------
+    >>> table = ep.BayesianNetwork("a->b", {("a", "b"): 2}).sample(100)
+    >>> ep.learn(table, bootstrap=10).strengths["a", "b"].direction
+    Exact(1/2)
+    """
 
     tail: Name
     head: Name
@@ -78,7 +85,6 @@ class Strengths(Rows[Strength]):
         return isinstance(other, Sequence) and self._rows == list(other)
 
     def table(self) -> Table:
-        """A row for each ordered pair."""
         title = f"Arcs in {counted(self.resamples, 'resample')}"
         return Table(headings("from", "to", "strength", "direction"), self._rows, title, keys=2)
 

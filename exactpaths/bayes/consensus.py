@@ -132,7 +132,6 @@ class Consensus(Tabular):
         return FittedNetwork(self._table, self._masks(self.arcs + self.oriented), self._score)
 
     def to_json(self) -> dict[str, Any]:
-        """The edges of each kind, and the fitted network as it is saved."""
         keys = "threshold", "arcs", "undirected", "skipped", "oriented"
         network = fit_or_notice(self)
         text = None if unwritable(self.dag) else model_string(self.dag)
@@ -149,7 +148,6 @@ class Consensus(Tabular):
         )
 
     def table(self) -> Table:
-        """A row for each edge."""
         columns = headings("from", "to", "strength", "direction", "kind")
         notes = []
         if self.skipped:

@@ -131,7 +131,6 @@ class Conditional(Tabular, Model):
         return mean, K.value(variance)
 
     def table(self) -> Table:
-        """A row for each of the other variables, with its mean, variance and standard deviation."""
         moments = ((name, *self._moments(name)) for name in self.names)
         rows = [(name, mean, variance, square_root(variance)) for name, mean, variance in moments]
         title = "Means and variances"

@@ -315,7 +315,6 @@ class LearnedNetwork(FittedNetwork):
         return reports | {"normalisations": self.renormalise()}
 
     def to_json(self) -> dict[str, Any]:
-        """The saved network, with the search, the strengths and the consensus."""
         return super().to_json() | {
             "search": self._search.method,
             "certified": self.certified,
@@ -331,7 +330,6 @@ class LearnedNetwork(FittedNetwork):
         return f"{super().title}, by {METHODS[self._search.method]}"
 
     def table(self) -> Table:
-        """A row for each node, with its regression, and the score below."""
         table = super().table()
         verdicts = {None: [], True: ["Optimality is certified."], False: ["It may not be optimal."]}
         return replace(table, notes=[*table.notes, *verdicts[self.certified]])

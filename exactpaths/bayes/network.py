@@ -233,7 +233,14 @@ class BayesianNetwork(StructuralModel):
 
 
 class ArcEffect(NamedTuple):
-    """An arc, and the change in the score when it is deleted."""
+    """An arc, and the change in the score when it is deleted.
+
+    Examples
+    --------
+    >>> network = ep.BayesianNetwork.fit("x->y", {"x": [0, 1, 2, 3], "y": [1, 2, 5, 6]})
+    >>> network.arc_effects()[0][:2]
+    ('x', 'y')
+    """
 
     tail: Name
     head: Name
@@ -241,7 +248,14 @@ class ArcEffect(NamedTuple):
 
 
 class Coefficient(NamedTuple):
-    """A node's coefficient of a parent, or its intercept if `parent` is None."""
+    """A node's coefficient of a parent, or its intercept if `parent` is None.
+
+    Examples
+    --------
+    >>> network = ep.BayesianNetwork.fit("x->y", {"x": [0, 1, 2, 3], "y": [1, 2, 5, 6]})
+    >>> network.standard_errors()[-1].estimate
+    Exact(9/5)
+    """
 
     node: Name
     parent: Name
@@ -333,7 +347,6 @@ class FittedNetwork(BayesianNetwork):
         return Rows.of(Table(columns, effects, "The score when an arc is deleted", keys=2))
 
     def to_json(self) -> dict[str, Any]:
-        """The saved network, with the scores."""
         saved = super().to_json()
         for node, score in zip(saved["nodes"].values(), self.node_scores.values(), strict=True):
             node["score"] = to_json(score)
@@ -341,7 +354,6 @@ class FittedNetwork(BayesianNetwork):
         return saved | scores | {"rows": self.rows}
 
     def table(self) -> Table:
-        """A row for each node, with its regression, and the score below."""
         table = super().table()
         score = f"Score ({self._score.name}) on {self.rows:,} rows: {self.score:.6f}"
         return replace(table, notes=[*table.notes, score])

@@ -16,7 +16,14 @@ from exactpaths.tables import Rows, Table, headings
 
 
 class Prediction(NamedTuple):
-    """A row's number, from 1, with the mean and standard deviation of the predicted node."""
+    """A row's number, from 1, with the mean and standard deviation of the predicted node.
+
+    Examples
+    --------
+    >>> prediction = ep.BayesianNetwork("a->b", {("a", "b"): 2}).predict({"a": [3]}, "b")[0]
+    >>> f"{prediction.mean:g} ± {prediction.sd:g}"
+    '6 ± 1'
+    """
 
     row: int
     mean: float
@@ -51,7 +58,6 @@ class Predictions(Rows[Prediction]):
         return np.array(self.means, dtype)
 
     def table(self) -> Table:
-        """A row for each prediction."""
         title = f"The mean of {self.node} given the other values in each row"
         columns, facts = headings(*Prediction._fields), {"node": self.node}
         return Table(columns, self._rows, title, name="predictions", facts=facts)

@@ -19,7 +19,14 @@ from exactpaths.tables import Rows, Table, headings
 
 
 class Change(NamedTuple):
-    """The edges of a variant's CPDAG against the original's, each as a pair in column order."""
+    """The edges of a variant's CPDAG against the original's, each as a pair in column order.
+
+    Examples
+    --------
+    >>> table = ep.BayesianNetwork("a->b", {("a", "b"): 2}).sample(100)
+    >>> ep.learn(table).renormalise()[0]
+    Change(variant='ranks', changes=0, added=[], removed=[], reoriented=[])
+    """
 
     variant: Name
     changes: int
@@ -29,7 +36,14 @@ class Change(NamedTuple):
 
 
 class Level(NamedTuple):
-    """The number of edges in the consensus at one threshold."""
+    """The number of edges in the consensus at one threshold.
+
+    Examples
+    --------
+    >>> table = ep.BayesianNetwork("a->b", {("a", "b"): 2}).sample(100)
+    >>> ep.learn(table, bootstrap=10).thresholds()[0]
+    Level(threshold=Exact(0), edges=1, added=[('a', 'b')])
+    """
 
     threshold: Exact
     edges: int

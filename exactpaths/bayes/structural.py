@@ -299,8 +299,6 @@ class StructuralModel(Tabular, Model):
         return Table(headings("node", "parameter", "parent", "value"), rows, keys=3)
 
     def table(self) -> Table:
-        """A row for each node, with its regression."""
-
         def terms(node: Regression) -> str:
             return ", ".join(f"{u}: {cell_text(b)}" for u, b in node.coefficients.items())
 

@@ -30,7 +30,13 @@ State = tuple[int, int, int | None]
 
 
 class Trek(NamedTuple):
-    """A path x ← ... ← source → ... → y, with its weight."""
+    """A path x ← ... ← source → ... → y, with its weight.
+
+    Examples
+    --------
+    >>> ep.BayesianNetwork("a->b", {("a", "b"): 2}).treks("a", "b")[0]
+    Trek(path=('a', 'b'), source='a', weight=Exact(2))
+    """
 
     path: tuple[Name, ...]
     source: Name
@@ -66,7 +72,6 @@ class Treks(Rows[Trek]):
         self.total, self.remainder, self.title = total, remainder, title
 
     def table(self) -> Table:
-        """A row for each trek."""
         note = f"Total {cell_text(self.total)}; remainder {cell_text(self.remainder)}."
         sums = {"total": self.total, "remainder": self.remainder}
         columns = headings(*Trek._fields)

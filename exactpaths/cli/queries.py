@@ -10,6 +10,7 @@ from exactpaths.cli.options import grouped
 from exactpaths.cli.output import Output
 from exactpaths.cli.reading import FileOptions
 from exactpaths.errors import Error, quoted, unknown
+from exactpaths.graphs import Name
 
 if TYPE_CHECKING:
     from exactpaths.bayes import BayesianNetwork
@@ -35,7 +36,9 @@ def query(
     """Give each node's mean and variance, given evidence or after an intervention."""
     evidence, interventions = _values(given), _values(do)
     if both := evidence.keys() & interventions.keys():
-        raise Error(f"{quoted(min(both))} is either observed (--given) or set (--do), not both.")
+        raise Error(
+            f"{quoted(min(both, key=str))} is either observed (--given) or set (--do), not both."
+        )
     output.show(_read(network).intervene(interventions).given(evidence))
 
 
@@ -76,8 +79,8 @@ def _read(path: Path) -> "BayesianNetwork":
     return network
 
 
-def _values(assignments: list[str] | None) -> dict[str, str]:
-    values = {}
+def _values(assignments: list[str] | None) -> dict[Name, str]:
+    values: dict[Name, str] = {}
     for text in assignments or []:
         name, _, value = (part.strip() for part in text.rpartition("="))
         if not name:

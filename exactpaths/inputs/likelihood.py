@@ -57,7 +57,7 @@ def information(Sigma: Array, down: Array, across: Array) -> Array:
     return found
 
 
-def symmetric(size: int, pairs: Array, parameters: Array) -> Array:
+def symmetric(size: int, pairs: Array, parameters: Array | float) -> Array:
     """Each parameter goes to its pair and the mirror image, so twice to a diagonal entry."""
     half = np.zeros((size, size))
     half[*pairs] = parameters

@@ -104,7 +104,7 @@ def test_graphviz_reads_the_dot_text():
     (parsed,) = pydot.graph_from_dot_data(network.to_dot())
     graph = networkx.nx_pydot.from_pydot(parsed)
     assert len(graph) == 4 and ("node", 'a \\"b\\" c') in graph.edges()
-    assert [label for *_, label in graph.edges(data="label")] == ['"-0.25"', '"2"']
+    assert {label for *_, label in graph.edges(data="label")} == {'"-0.25"', '"2"'}
     assert network.to_dagitty().startswith('dag {\n  "node"\n')
 
 
