@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,9 +10,9 @@ import typer
 
 from exactpaths.cli import long_lists
 from exactpaths.cli.options import grouped
-from exactpaths.cli.output import Output, Picture
+from exactpaths.cli.output import NetworkPicture, Output, Seed
 from exactpaths.cli.reading import Reading, Source
-from exactpaths.errors import Error, TooLarge, notice, quoted
+from exactpaths.errors import Error, TooLarge, notice, quoted, whole_number
 from exactpaths.tables import Comparison, Tabular
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def paths(
     ] = False,
     *,
     reading: Reading,
-    picture: Picture,
+    picture: NetworkPicture,
     output: Output,
 ) -> None:
     """Split the association of X and Y over its paths.
@@ -77,7 +78,7 @@ def paths(
         raise Error("Name two variables; all pairs are compared only by --top inflated weights.")
     else:
         found = model.strongest_paths(top, 1 if min_edges is None else min_edges, max_edges)
-        picture.draw(lambda plots: plots.paths(found))
+        picture.draw("paths", found)
         _show(found, output)
 
 
@@ -87,7 +88,7 @@ def _decompose(
     measure: str | None,
     top: int | None,
     max_edges: int | None,
-    picture: Picture,
+    picture: NetworkPicture,
     output: Output,
 ) -> None:
     x, y = ends
@@ -98,7 +99,7 @@ def _decompose(
             raise
         long_lists.write_unranked(model.decompose(x, y, measure, 0, max_edges), output)
         return
-    picture.draw(lambda plots: plots.paths(found))
+    picture.draw("paths", found)
     if len(found) > long_lists.MOST_IN_TABLE and not output.as_latex:
         long_lists.write(found, output)
     else:
@@ -118,13 +119,13 @@ def flow(
     ] = None,
     *,
     reading: Reading,
-    picture: Picture,
+    picture: NetworkPicture,
     output: Output,
 ) -> None:
     """Split the association of X and Y over all its paths, by the edges that they cross."""
     model, (start, end) = _conditioned(reading.model(source), given, [x, y])
-    found = model.flow(start, end, measure)
-    picture.draw(lambda plots: plots.flow(found))
+    found = model.flow(start, end, measure, picture.read_groups())
+    picture.draw("flow", found)
     _show(found if top is None else found.top(top), output)
 
 
@@ -132,16 +133,18 @@ def flow(
 @grouped
 def edges(
     source: Source,
+    given: Given = None,
     compare: Compare = None,
     *,
     reading: Reading,
-    picture: Picture,
+    picture: NetworkPicture,
     output: Output,
 ) -> None:
     """List each edge's partial correlation and its weight in the network (NIPC)."""
-    models = _models([source, compare], reading)
+    read = _models([source, compare], reading)
+    models = {title: _conditioned(model, given, [])[0] for title, model in read.items()}
     results = {title: model.edges() for title, model in models.items()}
-    picture.draw(lambda plots: plots.network(*models.values(), titles=list(models)))
+    picture.draw("network", *models.values(), titles=list(models))
     _show(_together(results, keys=2), output)
 
 
@@ -149,17 +152,41 @@ def edges(
 @grouped
 def betweenness(
     source: Source,
+    pair: Annotated[
+        tuple[str, str] | None,
+        typer.Option(
+            metavar="X Y", help="The shares of this one association; with --groups, by group."
+        ),
+    ] = None,
+    given: Given = None,
+    top: Annotated[int | None, typer.Option(metavar="K", help="List only the greatest K.")] = None,
     max_edges: MaxEdges = None,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Estimate from a sample of paths, at any size.")
+    ] = False,
+    seed: Seed = 0,
     compare: Compare = None,
     *,
     reading: Reading,
-    picture: Picture,
+    picture: NetworkPicture,
     output: Output,
 ) -> None:
-    """Rank the variables by the path weight that passes through them."""
-    models = _models([source, compare], reading)
-    results = {title: model.betweenness(max_edges) for title, model in models.items()}
-    picture.draw(lambda plots: plots.betweenness(*results.values(), titles=list(results)))
+    """Rank the variables by the path weight that passes through them.
+
+    A network too large for certified values gets estimates, with standard errors.
+    """
+    if top is not None:
+        whole_number("value of --top", top)
+    results = {}
+    for title, read in _models([source, compare], reading).items():
+        model, ends = _conditioned(read, given, pair or [])
+        if ends:
+            groups = picture.read_groups()
+            found = model.pair_betweenness(ends[0], ends[1], max_edges, groups, estimate, seed)
+        else:
+            found = model.betweenness(max_edges, estimate, seed)
+        results[title] = found if top is None else found.top(top)
+    picture.draw("betweenness", *results.values(), titles=list(results))
     _show(_together(results, keys=1), output)
 
 
@@ -174,7 +201,7 @@ def _models(sources: list[str | None], reading: Reading) -> dict[str, Model]:
 
 
 def _conditioned(
-    model: Model, given: list[str] | None, ends: list[str]
+    model: Model, given: list[str] | None, ends: Sequence[str]
 ) -> tuple[Model, list[Name]]:
     """The model given some variables, and the names of the ends as it has them."""
     name = model.graph.lookup.name

@@ -22,6 +22,11 @@ def split(value: fmpq) -> tuple[float, int]:
     return (above << max(0, -exponent)) / (below << max(0, exponent)), exponent
 
 
+def _split_doubles(values: Array) -> Array:
+    exponents = np.frexp(values)[1] & ~1
+    return np.array([np.ldexp(values, -exponents), exponents])
+
+
 class UnitDiagonal:
     """I − R: a matrix with a positive diagonal, scaled to a unit one.
 
@@ -29,15 +34,13 @@ class UnitDiagonal:
     the mantissa in [1/2, 1).
     """
 
-    def __init__(self, rows: Sequence[Mapping[int, fmpq]]) -> None:
-        once = [(u, v, *split(x)) for u, row in enumerate(rows) for v, x in row.items() if u < v]
-        u, v, mantissas, exponents = np.array(once, float).reshape(-1, 4).T
-        u, v = u.astype(int), v.astype(int)
-        diagonal, powers = np.array([split(row[i]) for i, row in enumerate(rows)]).T
+    def __init__(self, u: Array, v: Array, entries: Array, diagonal: Array) -> None:
+        """From the entries at u < v and the diagonal, each as the two rows that `split` gives."""
+        (mantissas, exponents), (diagonal, powers), size = entries, diagonal, diagonal.shape[1]
         roots = np.sqrt(diagonal)
         mantissas, carried = np.frexp(mantissas / (roots[u] * roots[v]))
         exponents = (exponents - (powers[u] + powers[v]) / 2).astype(int) + carried
-        self.size, self.matrix = len(rows), np.eye(len(rows))
+        self.size, self.matrix = size, np.eye(size)
         # No definite matrix has an entry above 1, so cutting such entries short changes no verdict.
         self.matrix[u, v] = self.matrix[v, u] = np.ldexp(mantissas, exponents.clip(-2000, 10))
         order = np.lexsort((np.r_[v, u], np.r_[u, v]))
@@ -48,12 +51,40 @@ class UnitDiagonal:
         """The edges that leave v are those from `starts[v]` up to `starts[v + 1]`."""
         self.logs = np.log(self.mantissas) + self.exponents * np.log(2)
 
+    @staticmethod
+    def of_rows(rows: Sequence[Mapping[int, fmpq]]) -> "UnitDiagonal":
+        """From rationals of any size."""
+        once = [(u, v, *split(x)) for u, row in enumerate(rows) for v, x in row.items() if u < v]
+        table = np.array(once, float).reshape(-1, 4).T
+        diagonal = np.array([split(row[v]) for v, row in enumerate(rows)]).T
+        return UnitDiagonal(table[0].astype(int), table[1].astype(int), table[2:], diagonal)
+
+    @staticmethod
+    def of_array(K: Array) -> "UnitDiagonal":
+        """From correctly rounded doubles."""
+        u, v = np.nonzero(np.triu(K, 1))
+        return UnitDiagonal(u, v, _split_doubles(K[u, v]), _split_doubles(K.diagonal()))
+
+    def induced(self, vertices: Sequence[int]) -> "UnitDiagonal":
+        """I − R on some vertices, with the same rounded entries."""
+        place = np.full(self.size, -1)
+        place[list(vertices)] = range(len(vertices))
+        u, v = place[self.tails], place[self.heads]
+        kept = (u >= 0) & (u < v)
+        signs = np.copysign(1, self.matrix[self.tails, self.heads])
+        entries = np.array([signs * self.mantissas, self.exponents])[:, kept]
+        return UnitDiagonal(u[kept], v[kept], entries, _split_doubles(np.ones(len(vertices))))
+
+    def onward(self, vertices: Array) -> tuple[Array, Array]:
+        """The position of each of the vertices with each edge that leaves it, in order."""
+        first = self.starts[vertices]
+        degrees = self.starts[vertices + 1] - first
+        rows = np.arange(len(vertices)).repeat(degrees)
+        return rows, np.arange(len(rows)) + (first - degrees.cumsum() + degrees).repeat(degrees)
+
     def extensions(self, paths: Array) -> tuple[Array, Array]:
         """Each row of `paths` with each edge that makes it a longer path, in order."""
-        first = self.starts[paths[:, -1]]
-        degrees = self.starts[paths[:, -1] + 1] - first
-        rows = np.arange(len(paths)).repeat(degrees)
-        edges = np.arange(len(rows)) + (first - degrees.cumsum() + degrees)[rows]
+        rows, edges = self.onward(paths[:, -1])
         fresh = (paths[rows] != self.heads[edges, None]).all(axis=1)
         return rows[fresh], edges[fresh]
 

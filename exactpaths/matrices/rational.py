@@ -63,7 +63,7 @@ class RationalMatrix(Definite):
     def doubles(self) -> UnitDiagonal:
         from exactpaths.matrices.floating import UnitDiagonal
 
-        return UnitDiagonal(self.rows)
+        return UnitDiagonal.of_rows(self.rows)
 
     def indefinite_part(self) -> list[int]:
         """A small set of vertices on which the matrix is not positive definite; empty if it is."""

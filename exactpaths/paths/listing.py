@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import comb
 from random import Random
 from typing import TypeVar
@@ -73,8 +73,8 @@ class Listing:
     def held(self) -> tuple[fmpq | None, list[NamedPath], list[Scalar]]:
         """The paths and their sizes; those of one length come in the order of the variables."""
         K = self._K
-        counts = self._counts(LISTED if isinstance(K, RationalMatrix) else SYMBOLIC)
-        unit, edge, minor = self._arithmetic(counts)
+        self._check(LISTED if isinstance(K, RationalMatrix) else SYMBOLIC)
+        unit, edge, minor = self._arithmetic(self._census[0])
         paths: list[NamedPath] = []
         sizes: list[Scalar] = []
         for some_paths, their_sizes in self._batches(edge, minor):
@@ -85,7 +85,7 @@ class Listing:
         return unit, paths, sizes
 
     def streamed(self) -> tuple[fmpq | None, Iterator[Batch]]:
-        self._counts(STREAMED)
+        self._check(STREAMED)
         unit, edge, minor = self._arithmetic([])
         return unit, self._batches(edge, minor)
 
@@ -98,22 +98,29 @@ class Listing:
         heads = members(self._neighbours[v] & free & ~(1 << self._y))
         return [(w, free ^ 1 << w, edges) for w in heads]
 
-    def _counts(self, limit: Limit) -> list[float]:
-        """The number of paths of 0, 1, 2, ... edges, exact or estimated, if it is within limit."""
+    @cached_property
+    def _census(self) -> tuple[list[float], float]:
+        """The number of paths of 0, 1, 2, ... edges and their total, exact or estimated."""
         counts, total, closing = [0.0], 0.0, self._neighbours[self._y]
         for level in census([self._start], self._onward):
             counts.append(sum(count for (v, *_), count in level.items() if closing >> v & 1))
             total = sum(counts[:-1]) + sum(level.values())  # each prefix leads to a path
             if total > _COUNTLESS:
                 break
-        if total > limit.most:
+        return counts, total
+
+    def count(self) -> float:
+        """The number of paths, which is an estimate if it is large."""
+        return self._census[1]
+
+    def _check(self, limit: Limit) -> None:
+        if (total := self.count()) > limit.most:
             x, y = (quoted(self._names[v]) for v in self._ends)
             size = f"over {_COUNTLESS:.0e}" if total > _COUNTLESS else f"about {total:.1e}"
             raise TooLarge(
                 f"There are {size.replace('e+0', 'e').replace('e+', 'e')} paths between {x} and "
                 f"{y}, and the limit is {limit.most:,}; {limit.cure}."
             )
-        return counts
 
     def _arithmetic(
         self, counts: list[float]

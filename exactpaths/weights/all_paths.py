@@ -102,10 +102,59 @@ class NetworkMethods(ModelBase):
         u, v = measures.ends(self.graph, x, y)
         return Flow(Association(self, u, v, self.measure(measure)), groups)
 
-    def betweenness(self, max_edges: int | None = None) -> Betweenness:
-        """B(v): the sum over pairs of the share of absolute weight that passes through v."""
-        return betweenness(self, max_edges)
+    def betweenness(
+        self, max_edges: int | None = None, estimate: bool = False, seed: int = 0
+    ) -> Betweenness:
+        """For each variable v, the sum over all pairs x, y of its `pair_betweenness`.
 
-    def pair_betweenness(self, x: Name, y: Name, max_edges: int | None = None) -> Betweenness:
-        """B_xy(v), equation (28), for every other vertex v."""
-        return pair_betweenness(self, x, y, max_edges)
+        The values are exact, or rounded with a proven bound, while no block of the graph has more
+        than 26 variables. Past that they are estimates, with standard errors.
+
+        Parameters
+        ----------
+        max_edges
+            Count only the paths of at most so many edges.
+        estimate
+            Estimate at any size, which from about 20 variables is much quicker.
+        seed
+            The same seed gives the same estimates.
+
+        Examples
+        --------
+        >>> chain = ep.Model.from_precision([[2, -1, 0], [-1, 2, -1], [0, -1, 2]])
+        >>> dict(chain.betweenness())
+        {0: Exact(0), 1: Exact(1), 2: Exact(0)}
+        """
+        return betweenness(self, max_edges, estimate, seed)
+
+    def pair_betweenness(
+        self,
+        x: Name,
+        y: Name,
+        max_edges: int | None = None,
+        groups: Groups | None = None,
+        estimate: bool = False,
+        seed: int = 0,
+    ) -> Betweenness:
+        """For each other variable, the share of the association of x and y that passes through it.
+
+        That is Σ|weight| over the x–y paths that visit it, divided by Σ|weight| over all of them.
+        It is the same for every measure.
+
+        Parameters
+        ----------
+        x, y
+            Two different variables.
+        groups
+            {variable: label} or {label: variables}. Each group then has the share of the paths that
+            visit any of its variables.
+        max_edges, estimate, seed
+            As for `betweenness`.
+
+        Examples
+        --------
+        >>> triangle = ep.Model.from_precision([[3, -1, -1], [-1, 3, -1], [-1, -1, 3]])
+        >>> dict(triangle.pair_betweenness(0, 2))
+        {1: Exact(1/4)}
+        """
+        return pair_betweenness(self, x, y, max_edges, groups, estimate, seed)

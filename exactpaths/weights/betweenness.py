@@ -2,52 +2,102 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property, cmp_to_key
-from math import inf, nextafter, ulp
-from typing import Any
+from math import hypot, inf, nextafter, ulp
 
-from exactpaths.errors import Error
+from exactpaths.errors import Error, quoted, whole_number
 from exactpaths.graphs import Name
 from exactpaths.matrices.definite import Value
-from exactpaths.paths.betweenness import all_shares, pair_shares
+from exactpaths.matrices.rational import RationalMatrix
+from exactpaths.paths.betweenness import all_pairs, certified, estimated, listed_groups, one_pair
 from exactpaths.paths.measures import edge_limit, ends
 from exactpaths.paths.shares.task import Share
-from exactpaths.tables import Approximate, Table, Tabular
-from exactpaths.weights.base import ModelBase
+from exactpaths.tables import Approximate, Estimate, Table, Tabular, headings
+from exactpaths.weights.base import ModelBase, graph_notes, scope_of
+from exactpaths.weights.groups import Groups, labels, partition
+
+_ESTIMATED = (
+    "These are estimates from a random sample of paths, with their standard errors (±); "
+    "another seed gives slightly different values."
+)
 
 
 class Betweenness(Tabular, Mapping[Name, Value]):
-    """Each variable's value: exact, or an `Approximate` that carries a proven error bound."""
+    """The share of absolute path weight that passes through each variable, or each group.
+
+    A value is exact, or an `Approximate` with a proven `error`. If the result is `estimated`, it is
+    an `Estimate`: a float with a `standard_error`. With a `pair`, the values are shares of that one
+    association. `Model.betweenness` and `Model.pair_betweenness` make this result.
+
+    Examples
+    --------
+    >>> found = ep.read_model("diet-women").betweenness()
+    >>> max(found, key=found.get), found.estimated
+    ('red meat', False)
+    """
 
     def __init__(
-        self, model: ModelBase, shares: dict[Name, Share], max_edges: int | None, title: str
+        self,
+        _model: ModelBase,
+        _found: Mapping[Name, Share] | Mapping[Name, Estimate],
+        _max_edges: int | None,
+        _pair: tuple[Name, Name] | None = None,
+        _groups: Mapping[Name, Name] | None = None,
     ) -> None:
-        self.model, self.max_edges, self._shares = model, max_edges, shares
-        limit = "" if max_edges is None else f" of up to {max_edges} edge{'s' * (max_edges > 1)}"
-        self._title = f"{title} over all paths{limit}"
-        self._values = {name: self._shown(share) for name, share in shares.items()}
+        self.model, self.max_edges, self.pair, self.groups = _model, _max_edges, _pair, _groups
+        self.scope = scope_of(_model, None, _max_edges)
+        self._shares = {name: each for name, each in _found.items() if isinstance(each, Share)}
+        self.estimated = len(self._shares) < len(_found)
+        self._every: dict[Name, Value] = dict(_found)
+        self._every.update((name, self._shown(share)) for name, share in self._shares.items())
+        self._values = self._every
+
+    @property
+    def title(self) -> str:
+        """What the values are."""
+        what = "Estimated betweenness" if self.estimated else "Betweenness"
+        ends = f" for {self.pair[0]} and {self.pair[1]}" if self.pair else ""
+        every = " over all paths" if self.max_edges is None else ""
+        words = self.scope.words
+        return f"{what}{ends}{every}{',' if every and words else ''}{words}"
 
     @cached_property
     def normalised(self) -> dict[Name, Value]:
         """From 0 for the least value to 1 for the greatest; None if they cannot be told apart."""
-        undefined = dict.fromkeys(self._shares)
         if not self._ranked:
-            return undefined
+            return dict.fromkeys(self._every)
+        return self._normalised_estimates() if self.estimated else self._normalised_shares()
+
+    def _normalised_shares(self) -> dict[Name, Value]:
         high, low = (self._shares[name].value for name in (self._ranked[0], self._ranked[-1]))
         error = max(share.error for share in self._shares.values())
-        if high == low or (error and float(high - low) <= 4 * error):
-            return undefined
+        if not high - low or (error and float(high - low) <= 4 * error):
+            return dict.fromkeys(self._every)
         bound = 4.01 * error / (float(high - low) - 2 * error) if error else 0
         return {
             name: self._shown(Share((share.value - low) / (high - low), bound))
             for name, share in self._shares.items()
         }
 
+    def _normalised_estimates(self) -> dict[Name, Value]:
+        high, low = (self._every[name] for name in (self._ranked[0], self._ranked[-1]))
+        if high - low <= 3 * hypot(high.standard_error, low.standard_error):
+            return dict.fromkeys(self._every)
+        found: dict[Name, Value] = {}
+        for name, value in self._every.items():
+            t = (value - low) / (high - low)
+            errors = value.standard_error, t * high.standard_error, (1 - t) * low.standard_error
+            found[name] = Estimate(t, hypot(*errors) / (high - low))
+        return found
+
     @cached_property
     def _ranked(self) -> list[Name]:
         """Greatest first; empty if the order depends on symbols."""
-        K, shares = self.model.K, self._shares
+        if self.estimated:
+            return sorted(self._every, key=self._every.__getitem__, reverse=True)
+        K, shares = self.model.K.digits_first, self._shares
         by_value = cmp_to_key(lambda a, b: K.sign(shares[b].value - shares[a].value))
         try:
             return sorted(shares, key=by_value)
@@ -55,11 +105,31 @@ class Betweenness(Tabular, Mapping[Name, Value]):
             return []
 
     def _shown(self, share: Share) -> Value:
-        value = self.model.K.value(share.value)
+        value = self.model.K.digits_first.value(share.value)
         if not share.error:
             return value
         rounded = float(value)
         return Approximate(rounded, nextafter(share.error + ulp(rounded), inf))
+
+    def top(self, count: int) -> Betweenness:
+        """The same result with only the greatest values, in their order.
+
+        Parameters
+        ----------
+        count
+            How many to keep. They are still `normalised` among all.
+
+        Examples
+        --------
+        >>> list(ep.read_model("diet-women").betweenness().top(1))
+        ['red meat']
+        """
+        count = whole_number("value of top", count)
+        if self._every and not self._ranked:
+            raise Error("The order depends on the values of the symbols; give numbers for them.")
+        shorter = copy(self)
+        shorter._values = {name: self[name] for name in self._ranked[: min(count, len(self))]}
+        return shorter
 
     def __getitem__(self, name: Name) -> Value:
         return self._values[name]
@@ -71,28 +141,77 @@ class Betweenness(Tabular, Mapping[Name, Value]):
         return len(self._values)
 
     def table(self) -> Table:
-        rows = [(name, self[name], self.normalised[name]) for name in self._ranked or self]
-        errors = [value.error for value in self.values() if isinstance(value, Approximate)]
-        notes = (
-            [f"Rounded: each value is within {max(errors) * 1.05:.1e} of the exact one."]
-            if errors
-            else []
+        """A row for each variable or group, the greatest first."""
+        names = [name for name in self._ranked or self if name in self._values]
+        notes = [_ESTIMATED] if self.estimated else []
+        if errors := [value.error for value in self.values() if isinstance(value, Approximate)]:
+            notes.append(
+                f"Rounded: each value is within {max(errors) * 1.05:.1e} of the exact one."
+            )
+        if len(self) < len(self._every):
+            notes.append(f"The greatest {len(self):,} of {len(self._every):,}.")
+        x, y = self.pair or (None, None)
+        return Table(
+            {"vertex": "group" if self.groups else "vertex"}
+            | headings("betweenness", "normalised"),
+            [(name, self[name], self.normalised[name]) for name in names],
+            self.title,
+            notes + graph_notes(self.model),
+            lesser=["normalised"],
+            name="vertices",
+            facts={"x": x, "y": y, "estimated": self.estimated, **self.scope.facts},
         )
-        columns = {key: key for key in ("vertex", "betweenness", "normalised")}
-        return Table(columns, rows, self._title, notes)
-
-    def to_json(self) -> Any:
-        return {"max_edges": self.max_edges, "vertices": super().to_json()}
 
 
-def betweenness(model: ModelBase, max_edges: int | None) -> Betweenness:
-    max_edges = edge_limit(max_edges)
-    shares = all_shares(model.K, max_edges)
-    return Betweenness(model, dict(zip(model.names, shares, strict=True)), max_edges, "Betweenness")
+def betweenness(model: ModelBase, max_edges: int | None, estimate: bool, seed: int) -> Betweenness:
+    K, max_edges, seed = model.K, edge_limit(max_edges), whole_number("seed", seed)
+    plan = all_pairs(K, max_edges)
+    shares = None if estimate else certified(K, plan)
+    if shares is None:
+        values = estimated(_numbers(model), plan, seed)
+        return Betweenness(model, dict(zip(model.names, values, strict=True)), max_edges)
+    return Betweenness(model, dict(zip(model.names, shares, strict=True)), max_edges)
 
 
-def pair_betweenness(model: ModelBase, x: Name, y: Name, max_edges: int | None) -> Betweenness:
-    (u, v), max_edges = ends(model.graph, x, y), edge_limit(max_edges)
-    shares = pair_shares(model.K, u, v, max_edges)
-    others = {name: shares[w] for w, name in enumerate(model.names) if w not in (u, v)}
-    return Betweenness(model, others, max_edges, f"Betweenness for {x} and {y}")
+def pair_betweenness(
+    model: ModelBase,
+    x: Name,
+    y: Name,
+    max_edges: int | None,
+    groups: Groups | None,
+    estimate: bool,
+    seed: int,
+) -> Betweenness:
+    K, (u, v) = model.K, ends(model.graph, x, y)
+    max_edges, seed = edge_limit(max_edges), whole_number("seed", seed)
+    grouped = None if groups is None else labels(model, groups)
+    named = _inner_groups(model, grouped or {}, u, v)
+    sets, pair = list(named.values()), (model.names[u], model.names[v])
+    plan = one_pair(K, u, v, max_edges, as_one=bool(grouped))
+    shares: Sequence[Share] | None = None
+    if grouped and not estimate:
+        shares = listed_groups(K, u, v, max_edges, sets)
+    elif not estimate and (of_vertices := certified(K, plan)):
+        shares = [of_vertices[w] for (w,) in sets]
+    if shares is not None:
+        return Betweenness(model, dict(zip(named, shares, strict=True)), max_edges, pair, grouped)
+    values = estimated(_numbers(model), plan, seed, [*sets, [u], [v]] if grouped else None)
+    found = {label: values[members[0]] for label, members in named.items()}
+    return Betweenness(model, found, max_edges, pair, grouped)
+
+
+def _inner_groups(
+    model: ModelBase, grouped: Mapping[Name, Name], u: int, v: int
+) -> dict[Name, list[int]]:
+    """The vertices of each group, and of each variable in none, without the two ends."""
+    named: dict[Name, list[int]] = {}
+    for label, members in partition(model.graph, grouped, (u, v)):
+        if members[0] not in (u, v) and named.setdefault(label, members) is not members:
+            raise Error(f"A group and a variable outside it are both named {quoted(label)}.")
+    return named
+
+
+def _numbers(model: ModelBase) -> RationalMatrix:
+    if not isinstance(model.K, RationalMatrix):
+        raise Error("An estimate needs numbers; give values for the symbols with subs.")
+    return model.K

@@ -56,7 +56,7 @@ class Flow(Rows[EdgeFlow]):
         self._pair, model = _pair, _pair.model
         self.model, self.x, self.y, self.measure = model, _pair.x, _pair.y, _pair.measure
         self.scope = scope_of(model, self.measure)
-        self.groups = None if _groups is None else labels(model.graph, _groups)
+        self.groups = None if _groups is None else labels(model, _groups)
         self.total = _pair.total
         self._flows = flows(_pair.K, _pair.u, _pair.v, self.measure, self.total)
         self._every = self._directed(self._flows, model.names, _pair.u, _pair.v)

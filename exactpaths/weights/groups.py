@@ -4,12 +4,16 @@ from collections.abc import Collection, Mapping
 
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Graph, Name
+from exactpaths.weights.base import ModelBase
 
 Groups = Mapping[Name, Name] | Mapping[Name, Collection[Name]]
 
 
-def labels(graph: Graph, groups: Groups) -> dict[Name, Name]:
-    """Each grouped variable's label, from {variable: label} or from {label: variables}."""
+def labels(model: ModelBase, groups: Groups) -> dict[Name, Name]:
+    """Each grouped variable's label, from {variable: label} or from {label: variables}.
+
+    The groups may also name variables that the model is conditioned on.
+    """
     if not isinstance(groups, Mapping):
         raise Error("Give the groups as {variable: label} or as {label: [variables]}.")
     found: dict[Name, Name] = {}
@@ -18,7 +22,7 @@ def labels(graph: Graph, groups: Groups) -> dict[Name, Name]:
             label, members = key, list(value)
         else:
             label, members = value, [key]
-        for name in map(graph.lookup.name, members):
+        for name in map(model.unconditioned.graph.lookup.name, members):
             if found.setdefault(name, label) != label:
                 raise Error(
                     f"{quoted(name)} is in two groups, {quoted(found[name])} and {quoted(label)}; "

@@ -10,6 +10,7 @@ from exactpaths.graphs.paths import balance, members
 from exactpaths.inputs import parts
 from exactpaths.inputs.names import Names
 from exactpaths.matrices.definite import support_graph
+from exactpaths.weights import saving
 from exactpaths.weights.all_paths import NetworkMethods
 from exactpaths.weights.base import Vertices
 from exactpaths.weights.entries import MatrixMethods
@@ -17,6 +18,7 @@ from exactpaths.weights.inflation import InflationMethods
 from exactpaths.weights.one_path import PathMethods
 from exactpaths.weights.origin import Origin
 from exactpaths.weights.results import Signs
+from exactpaths.writing import File
 
 if TYPE_CHECKING:
     from exactpaths.weights.region import DefiniteRegion
@@ -177,6 +179,40 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
         from exactpaths.inputs.symbolic import symbolic_parts  # SymPy is slow to load.
 
         return Model(*symbolic_parts(graph, entries))
+
+    @staticmethod
+    def from_json(data: Any) -> Model:
+        """The model that `save` wrote.
+
+        Parameters
+        ----------
+        data
+            What `json.load` reads from the file.
+
+        Examples
+        --------
+        >>> import json, pathlib
+        >>> ep.Model.from_precision([[2, -1], [-1, 2]]).save("model.json")
+        >>> ep.Model.from_json(json.loads(pathlib.Path("model.json").read_text())).covariance(0, 1)
+        Exact(1/3)
+        """
+        return Model(*saving.read(data))
+
+    def save(self, path: File) -> None:
+        """Write the model as JSON, exactly. `read_model` and every command read it.
+
+        Parameters
+        ----------
+        path
+            The file, whose name should end in `.json`.
+
+        Examples
+        --------
+        >>> ep.read_model("diet-women").save("women.json")
+        >>> ep.read_model("women.json").precision() == ep.read_model("diet-women").precision()
+        True
+        """
+        saving.save(self, path)
 
     def __repr__(self) -> str:
         edges = sum(mask.bit_count() for mask in self.graph.masks) // 2

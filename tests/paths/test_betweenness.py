@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactpaths import Error, Exact, Graph, Model, TooLarge, strategies
-from exactpaths.errors import Limit
 from exactpaths.language import Evaluator, parse
 from exactpaths.matrices import floating
 from exactpaths.matrices.arithmetic import FlintArithmetic
@@ -168,16 +167,13 @@ def test_large_sparse_graphs():
     assert_enclosed(short, [1 + 2 + 3] * 300)
 
 
-def test_a_large_block_is_refused_at_once(monkeypatch):
-    with pytest.raises(TooLarge, match=r"27 and the limit is 26.*max_edges"):
-        network(nx.complete_graph(27), [20]).betweenness()
-    assert methods.method(network(nx.complete_graph(26), [20]).K, Task([1] * 26, 25))
-    with pytest.raises(TooLarge, match="lower max_edges"):
-        network(nx.complete_graph(27), [20]).betweenness(max_edges=9)
-    monkeypatch.setattr(methods, "SHORT_PATHS", Limit("visits", 3_000_000))
-    assert network(nx.complete_graph(27), [20]).betweenness(max_edges=3)
-    with pytest.raises(TooLarge, match="visits"):
-        network(nx.complete_graph(30), [20]).betweenness(max_edges=3)
+def test_where_certified_values_end():
+    def is_certified(size, max_edges):
+        K = network(nx.complete_graph(size), [20]).K
+        return methods.method(K, Task([1] * size, max_edges)) is not None
+
+    assert is_certified(26, 25) and not is_certified(27, 26)
+    assert is_certified(27, 4) and not is_certified(27, 9)
 
 
 def test_symbolic_betweenness_needs_signs():

@@ -14,24 +14,19 @@ from exactpaths.paths.shares.task import Share, Task
 # It is given the part's marginal concentration matrix.
 Method = Callable[..., list[Share]]
 
-BLOCK = Limit(
-    "number of vertices in a block that costs too much for exact betweenness",
-    26,
-    "for betweenness over short paths, give max_edges (--max-edges)",
-)
-SHORT_PATHS = Limit(
-    "estimated number of vertices on all the short paths",
-    1_000_000_000,
-    "lower max_edges (--max-edges)",
-)
+# Past these, values are estimated: the vertices of a block, and those on all its short paths.
+MOST_VERTICES, MOST_VISITS = 26, 1_000_000_000
 SYMBOLIC_BLOCK = Limit("number of vertices in a block of a symbolic model", 7, "give numbers")
 _ALWAYS_EXACT, _SPARSE_DEGREE, _FEW_PATHS = 14, 3.5, 200_000
 # The work, and the bits in a result, that exact arithmetic may take in small and in larger parts.
 _SMALL, _LARGER = (30_000_000, 2_500_000), (3_000_000, 200_000)
 
 
-def method(block: Definite, task: Task) -> Method:
-    """`block` is K on a connected part, which has the graph and digits of the part's marginal."""
+def method(block: Definite, task: Task) -> Method | None:
+    """The way to certified shares, if there is one.
+
+    `block` is K on a connected part, which has the graph and digits of the part's marginal.
+    """
     n, neighbours = block.size, block.support
     if not isinstance(block, RationalMatrix):
         SYMBOLIC_BLOCK.check(n)
@@ -50,16 +45,16 @@ def method(block: Definite, task: Task) -> Method:
         if diagram := explore(neighbours, task, cost, budget):
             return partial(exact_shares, task=task, diagram=diagram, most_bits=most_bits)
 
+    if n > MOST_VERTICES and visits > MOST_VISITS:
+        return None
+    # These load NumPy, which is slow.
     from exactpaths.paths.shares.short import short_shares
     from exactpaths.paths.shares.subsets import subset_shares
 
     # The recurrence scales by the best path of any length, beside which short ones can underflow.
     may_underflow = block.doubles.exponents.min() * task.max_edges < -700
-    quicker = SHORT_PATHS.most if may_underflow else 2**n
-    if task.is_limited and (n > BLOCK.most or visits < quicker):
-        SHORT_PATHS.check(visits)
+    if n > MOST_VERTICES or visits < (MOST_VISITS if may_underflow else 2**n):
         return partial(short_shares, task=task)
-    BLOCK.check(n)
     return partial(subset_shares, task=task)
 
 

@@ -1,0 +1,138 @@
+"""Shares estimated from a sample of paths, with standard errors. See docs/algorithms.md."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from exactpaths.errors import Limit
+from exactpaths.matrices.floating import Array, UnitDiagonal
+from exactpaths.paths.shares.beam import Level, Sampler
+from exactpaths.paths.shares.task import CORES, Task
+from exactpaths.progress import track
+
+SECONDS = Limit(
+    "estimated number of seconds that sampling the paths takes",
+    1_200,
+    "give max_edges (--max-edges), or choose a sparser graph",
+)
+# Work is counted, not timed, so that a seed gives the same answer on any machine.
+_WORK_A_SECOND, _WORK_A_VERTEX = 600_000_000, 26_000_000
+_REPLICATES, _PILOT_QUOTA, _LEAST_QUOTA = 8, 2, 1.0
+_MOST_BOOST, _MOST_PATHS = 100, 300_000
+# The work in the widest level of a batch of sources: about what fits in the processor's cache.
+_BATCH_WORK = 4_000_000
+# What rounding in single precision may add to an estimate, relatively.
+_ROUNDING = 1e-5
+
+
+@dataclass(frozen=True)
+class Sample:
+    """What is asked of the sampled paths of one connected part."""
+
+    sampler: Sampler
+    counts: Array
+    group_of: Array | None = None
+    """With each vertex's group, the shares are those of the paths that visit a group at all."""
+
+    def shares(self, levels: Sequence[Level], sources: Array, replicates: int) -> Array:
+        """[source, vertex or group, column]: the sum of its shares over the source's pairs.
+
+        Column r leaves out replicate r of the source's beams, and the last column has them all.
+        Each pair counts half from either end.
+        """
+        n, width = self.sampler.size, replicates + 1
+        found = np.zeros((len(sources) * n, width))
+        if not levels:
+            return found.reshape(-1, n, width)
+        beams = np.concatenate([level.beams for level in levels])
+        logs = np.concatenate([level.logs for level in levels])
+        pairs = beams // replicates * n + np.concatenate([level.paths[:, -1] for level in levels])
+        scales = np.full(len(found), -np.inf)
+        np.maximum.at(scales, pairs, logs)
+        weights, own = np.exp(logs - scales[pairs]), beams % replicates
+        totals = np.bincount(pairs * replicates + own, weights, len(found) * replicates)
+        included = 1 - np.eye(replicates, width)
+        totals = totals.reshape(-1, replicates) @ included
+        counts = np.outer(self.counts[sources], self.counts).reshape(-1, 1) / 2
+        units = np.divide(counts, totals, out=np.zeros_like(totals), where=totals > 0)
+        # From the longest paths back: `onward` adds up all that continue each path of a level.
+        end, onward = len(beams), np.zeros((len(levels[-1].beams), width))
+        for level, before in zip(levels[:0:-1], levels[-2::-1], strict=True):
+            here = slice(end - len(level.beams), end)
+            onward += weights[here, None] * units.take(pairs[here], 0) * included.take(own[here], 0)
+            onward, end = _added(level.parents, onward, len(before.beams)), here.start
+            visited, is_first = self._first_visits(before.paths)
+            places = before.beams // replicates * n + visited
+            found += _added(places[is_first], onward[is_first], len(found))
+        return found.reshape(-1, n, width)
+
+    def _first_visits(self, paths: Array) -> tuple[Array, Array | slice]:
+        """The last vertex of each path, or its group, and the paths that had not been there yet."""
+        if self.group_of is None:
+            return paths[:, -1], slice(None)
+        groups = self.group_of[paths]
+        return groups[:, -1], (groups[:, :-1] != groups[:, -1:]).all(axis=1)
+
+
+def _added(places: Array, rows: Array, size: int) -> Array:
+    """The sum of the rows that go to each place."""
+    width = rows.shape[1]
+    cells = (places[:, None] * width + np.arange(width)).ravel()
+    return np.bincount(cells, rows.ravel(), size * width).reshape(size, width)
+
+
+def estimated_shares(
+    graph: UnitDiagonal,
+    X: Array,
+    task: Task,
+    rng: np.random.Generator,
+    group_of: Array | None = None,
+) -> tuple[Array, Array]:
+    """The shares in a part whose inflated correlations are X, and their variances."""
+    sample = Sample(Sampler(graph, X, task.max_edges), np.array(task.counts, float), group_of)
+    sources = rng.permutation(task.ends)
+    quota, boosts, batch = _plan(sample, sources, rng)
+
+    def jackknife(some: Array, rng: np.random.Generator) -> Array:
+        levels = list(sample.sampler.levels(some.repeat(_REPLICATES), quota, boosts, rng))
+        shares = sample.shares(levels, some, _REPLICATES)
+        left_out, whole = shares[:, :, :-1], shares[:, :, -1]
+        # A ratio of unbiased sums is biased, and over many pairs that would outweigh the noise.
+        bias = (_REPLICATES - 1) * (left_out.mean(axis=2) - whole)
+        return np.array([whole - bias, (_REPLICATES - 1) * left_out.var(axis=2)]).sum(axis=1)
+
+    batches = np.split(sources, range(batch, len(sources), batch))
+    with ThreadPoolExecutor(CORES) as pool:
+        results = pool.map(jackknife, batches, rng.spawn(len(batches)))
+        if graph.size > 50:
+            results = iter(track(results, "Betweenness", len(batches)))
+        shares, variances = np.sum(list(results), axis=0)
+    return shares.clip(0), variances + (_ROUNDING * shares) ** 2
+
+
+def _plan(sample: Sample, sources: Array, rng: np.random.Generator) -> tuple[float, Array, int]:
+    """From a small pilot: the quota that the budget allows, the boosts, and the sources a batch."""
+    n = sample.sampler.size
+    rough, work, widest, done = np.zeros(n), 0, 0.0, 0
+    pilot = _PILOT_QUOTA * n / len(sources)
+    least = _LEAST_QUOTA * _REPLICATES / pilot
+    while done < len(sources):
+        some = sources[done : done + (max(1, int(_BATCH_WORK / widest)) if widest else 1)]
+        levels, done = [], done + len(some)
+        for level in sample.sampler.levels(some, pilot, np.ones(n), rng):
+            levels.append(level)
+            work, widest = work + level.work, max(widest, level.work / len(some))
+            SECONDS.check(least * work / done * len(sources) / _WORK_A_SECOND)
+        rough += sample.shares(levels, some, 1)[:, :, -1].sum(axis=0)
+    # Paths through a vertex of small betweenness are rare, so it takes few more to know it well.
+    typical = np.median(rough[rough > 0]) if rough.any() else 0
+    boosts = (typical / rough.clip(typical / _MOST_BOOST + 1e-300)).clip(1)
+    if sample.group_of is not None:
+        boosts = np.ones(n)
+    pairs = (sample.counts.sum() ** 2 - sample.counts @ sample.counts) / 2
+    growth = _REPLICATES / pilot * (1 + min(1, (boosts - 1) @ rough / pairs))
+    quota = min(_WORK_A_VERTEX * n / (growth * work), _MOST_PATHS / (_REPLICATES * n))
+    quota = max(quota, _LEAST_QUOTA)
+    return quota, boosts, max(1, int(_BATCH_WORK / (growth * quota * widest)))
