@@ -9,8 +9,6 @@ from importlib import import_module
 
 import exactpaths
 
-NAMESPACES = ["", ".bayes", ".formulas", ".oracle", ".plots", ".recovery", ".strategies"]
-
 
 def modules():
     found = pkgutil.walk_packages(exactpaths.__path__, "exactpaths.")
@@ -24,7 +22,8 @@ def is_ours(thing):
 @cache
 def exported():
     """The functions and classes in the `__all__` of each public namespace."""
-    spaces = [import_module(f"exactpaths{name}") for name in NAMESPACES]
+    top = [getattr(exactpaths, name) for name in exactpaths.__all__]
+    spaces = [exactpaths, *filter(inspect.ismodule, top)]
     things = [getattr(space, name) for space in spaces for name in space.__all__]
     return list(dict.fromkeys(thing for thing in things if callable(thing) and is_ours(thing)))
 

@@ -22,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (proofs, networks, derive, oracle, separation, learn, queries):
+for module in (networks, proofs, derive, oracle, separation, learn, queries):
     app.add_typer(module.commands)
 
 
