@@ -1,6 +1,6 @@
 """Moved to `exactpaths.graphs`."""
 
 from exactpaths.graphs import as_graph
-from exactpaths.graphs.families import family, grid
+from exactpaths.graphs.families import family
 
-__all__ = ["as_graph", "family", "grid"]
+__all__ = ["as_graph", "family"]
