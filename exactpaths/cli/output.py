@@ -86,13 +86,11 @@ class Picture:
         if used and self.plot is None:
             raise Error(f"--{used[0]} changes a picture, so it needs --plot FILE.")
 
-    def draw(self, name: Any, *results: object, **options: object) -> None:
+    def draw(self, name: str, *results: object, **options: object) -> None:
         """If a picture is wanted, save what the function `name` of `plots` makes of the results."""
         if self.plot is not None:
             from exactpaths import plots
 
-            if callable(name):
-                return plots.save(name(plots), self.plot)
             plots.save(getattr(plots, name)(*results, **self.options, **options), self.plot)
 
 

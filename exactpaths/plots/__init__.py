@@ -25,7 +25,7 @@ ax
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from exactpaths.plots.associations import paths
+from exactpaths.plots.associations import flow, paths
 from exactpaths.plots.drawing import save
 from exactpaths.plots.networks import network, positions
 from exactpaths.plots.rankings import betweenness
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 __all__ = [
     "betweenness",
     "dag",
+    "flow",
     "network",
     "oracle_errors",
     "paths",

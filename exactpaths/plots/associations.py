@@ -1,35 +1,33 @@
 """How the association of two variables runs through a network: by path, and by edge."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Unpack
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Name
-from exactpaths.plots.bars import Bar, bar_panel, draw_bars
-from exactpaths.plots.drawing import GREY, INK
-from exactpaths.plots.graph import Stroke, draw_graph
+from exactpaths.plots.bars import Bar
+from exactpaths.plots.drawing import BLUE, GREY, INK, VERMILION, number_label
+from exactpaths.plots.graph import Stroke
 from exactpaths.plots.networks import (
     chain_label,
     edge_keys,
-    graph_height,
     line_key,
-    partial_correlations,
     signed,
-    unconditioned,
 )
-from exactpaths.plots.page import Key, Legends, Panel, figure_of, size_in_inches
-from exactpaths.plots.style import Options, Style
-from exactpaths.weights import Model
-from exactpaths.weights.terms import Decomposition, StrongestPaths, Term
+from exactpaths.plots.overlay import Chart, Overlay
+from exactpaths.plots.page import Key, remark
+from exactpaths.plots.style import Options
+from exactpaths.tables import counted
+from exactpaths.weights import Decomposition, EdgeFlow, Flow, StrongestPaths, Term
 
 # More than these crowd a picture, so the rest are summed or left out, and the picture says so.
-_MOST_PATHS, _MOST_DRAWN_WHOLE = 20, 150
+_MOST_PATHS, _MOST_ARROWS, _MOST_BARS = 20, 30, 12
+_LABELLED_ARROWS = 8
 # A band has no hue, so that the edge on it keeps its colour.
 _BAND = "#D4D4D4"
 
@@ -55,7 +53,7 @@ def paths(found: Decomposition | StrongestPaths, **options: Unpack[Options]) -> 
     """
     if not isinstance(found, Decomposition | StrongestPaths):
         raise Error(f"{quoted(found)} holds no paths; draw the result of Model.decompose.")
-    view = _View(found.model, options)
+    view = Overlay(found.model, options)
     style, terms = view.style, list(found[:_MOST_PATHS])
     ends = [found.x, found.y] if isinstance(found, Decomposition) else []
     bars = [
@@ -83,20 +81,80 @@ def paths(found: Decomposition | StrongestPaths, **options: Unpack[Options]) -> 
     ]
     keys = edge_keys(list(view.weights.values()), view.size)
     keys.append((line_key(Stroke(0, 1, width=8, colour=_BAND)), "weight of the drawn paths"))
-    measure = getattr(found, "measure", "inflated").replace("inflated", "inflated correlation")
-    return view.drawn(
-        getattr(found, "title", None) or found.table().title,
-        [*bands, *lines],
-        keys,
-        ends,
-        bars,
-        f"{measure} weight",
-        "",
-        waterfall=bool(ends),
-    )
+    waterfall = bool(ends) and not style.intervals
+    chart = Chart(bars, f"{_measure(found)} weight", "", waterfall)
+    return view.drawn(found.title, [*bands, *lines], keys, ends, chart)
 
 
-def _path_labels(view: "_View", terms: Sequence[Term], same_ends: bool) -> list[str]:
+def flow(found: Flow, **options: Unpack[Options]) -> Figure:
+    """Draw the largest flows as arrows on the network, above a waterfall of the first steps.
+
+    An arrow is blue if its flow is positive and dashed orange if negative, and wider if larger.
+
+    Parameters
+    ----------
+    found
+        The result of `Model.flow`. Its groups, if it has any, colour the variables.
+    options
+        `groups`, `labels`, `layout`, `title`, `size` and `ax`, as `exactpaths.plots` describes
+        them. `hide_below` applies to the partial correlations in the background. With `intervals`
+        by edge, the bars are the largest flows, each with its interval.
+
+    Examples
+    --------
+    >>> found = ep.read_model("diet-women").flow("soup", "poultry")
+    >>> network, first_steps = ep.plots.flow(found).axes
+    """
+    if not isinstance(found, Flow):
+        raise Error(f"{quoted(found)} is no flow; draw the result of Model.flow.")
+    options["groups"] = options.get("groups") or found.groups
+    view = Overlay(found.model, options)
+    style, largest = view.style, [edge for edge in found[:_MOST_ARROWS] if edge.flow]
+    arrows = [
+        replace(_arrow(edge, largest[0]), label=number_label(edge.flow, 2))
+        if rank < _LABELLED_ARROWS
+        else _arrow(edge, largest[0])
+        for rank, edge in enumerate(largest)
+    ]
+    signs = {arrow.dashed: arrow for arrow in reversed(arrows)}
+    keys: list[Key] = [
+        (
+            line_key(replace(arrow, width=2, opacity=1)),
+            "negative flow" if dashed else "positive flow",
+        )
+        for dashed, arrow in sorted(signs.items())
+    ]
+    if len(found) > _MOST_ARROWS:
+        keys.append(remark(f"the largest {len(arrows)} of {len(found):,} are drawn"))
+
+    def bar(edge: EdgeFlow) -> Bar:
+        text = chain_label([style.text(edge.tail), style.text(edge.head)], view.bar_width, "→")
+        return Bar(text, edge.flow, None, style.interval((edge.tail, edge.head), directed=True))
+
+    if style.intervals:
+        bars, heading = [*map(bar, found[:_MOST_BARS])], "The largest flows"
+    else:
+        steps = [edge for edge in found if edge.tail == found.x]
+        bars, heading = [*map(bar, steps[:_MOST_BARS])], "All paths, by their first step"
+        if others := steps[_MOST_BARS:]:
+            rest = found.total - sum(edge.flow for edge in steps[:_MOST_BARS])
+            bars.append(Bar(counted(len(others), "other step"), rest, GREY))
+    bars.append(Bar("total", found.total, INK))
+    chart = Chart(bars, f"flow of {_measure(found)}", heading, waterfall=not style.intervals)
+    return view.drawn(found.title, arrows[::-1], keys, [found.x, found.y], chart)
+
+
+def _arrow(edge: EdgeFlow, largest: EdgeFlow) -> Stroke:
+    size, negative = abs(float(edge.flow / largest.flow)) ** 0.7, edge.flow < 0
+    colour, opacity = VERMILION if negative else BLUE, min(1, 0.45 + 2 * size)
+    return Stroke(edge.tail, edge.head, 1, 0.4 + 5.6 * size, colour, negative, opacity=opacity)
+
+
+def _measure(found: Decomposition | StrongestPaths | Flow) -> str:
+    return "inflated correlation" if found.scope.measure == "inflated" else f"{found.scope.measure}"
+
+
+def _path_labels(view: Overlay, terms: Sequence[Term], same_ends: bool) -> list[str]:
     """If a path needs more than a line, the ends that all share are left out."""
     names = [[*map(view.style.text, term.path)] for term in terms]
     whole = [chain_label(path, view.bar_width) for path in names]
@@ -116,70 +174,3 @@ def _carried(terms: Sequence[Term]) -> dict[frozenset[Name], float]:
         for edge in pairwise(term.path):
             sums[frozenset(edge)] += float(abs(term.weight) / unit)
     return {edge: (size / (max(sums.values()) or 1)) ** 0.6 for edge, size in sums.items()}
-
-
-class _View:
-    """A model's network, faded, with some strokes over it and bars below or beside it."""
-
-    def __init__(self, model: Model, options: Options) -> None:
-        self.weights, whole = partial_correlations(model), unconditioned(model)
-        self.style = style = Style.of(whole.names, options)
-        self.size = len(whole.names)
-        self._given = set(whole.names).difference(model.names)
-        self._places = style.positions(partial_correlations(whole) if self._given else self.weights)
-        self._width = style.width(style.natural_width())
-        height = size_in_inches(style.size)[1] if style.size else None
-        self._beside = height is not None and self._width > 1.5 * height
-        self.bar_width = self._width / 2 if self._beside else self._width
-
-    def drawn(
-        self,
-        title: str,
-        strokes: Sequence[Stroke],
-        keys: list[Key],
-        ends: Collection[Name],
-        bars: Sequence[Bar],
-        quantity: str,
-        bar_title: str,
-        waterfall: bool,
-    ) -> Figure:
-        style, covered = self.style, {frozenset((s.tail, s.head)) for s in strokes}
-        focus = {*ends, *(name for edge in covered for name in edge)}
-        near = self._around(focus)
-        if len(near) < self.size:
-            title += f" ({len(near):,} of {self.size:,} variables are drawn)"
-        others = {
-            edge: r
-            for edge, r in self.weights.items()
-            if frozenset(edge) not in covered and near.issuperset(edge)
-        }
-        shown = {edge: r for edge, r in others.items() if style.shows(r)}
-        strongest = max(map(abs, self.weights.values()), default=1)
-        faded = [replace(s, opacity=s.opacity / 5) for s in signed(shown, strongest, self.size)]
-
-        legends = Legends(
-            self.bar_width, style.group_keys(), keys + style.hidden_keys(others.values())
-        )
-        graph = Panel(graph_height(self.bar_width, min(self.size, 40)) + legends.height)
-        chart = bar_panel(bars, bar_title)
-        rows = [[graph, chart]] if self._beside else [[graph], [chart]]
-        left, *right = style.axes(title, self._width, rows)
-        nodes = {name: node for name, node in style.nodes(focus, ends).items() if name in near}
-        everything = [*faded, *strokes]
-        draw_graph(
-            left, nodes, everything, self._places, style.stretch, legends.height, self._given
-        )
-        legends.draw(left)
-        whiskers = any(bar.interval for bar in bars)
-        for axes in right:
-            text = f"{quantity}, with its interval" if whiskers else quantity
-            draw_bars(axes, bars, text, waterfall and not whiskers)
-        return figure_of(left)
-
-    def _around(self, focus: Collection[Name]) -> set[Name]:
-        """Every variable or, in a large network, those in the part of the layout that matters."""
-        if self.size <= _MOST_DRAWN_WHOLE or not focus:
-            return set(self._places)
-        inside = np.array([self._places[name] for name in focus])
-        middle, reach = (inside.min(0) + inside.max(0)) / 2, np.ptp(inside, axis=0).max() * 0.55
-        return {name for name, xy in self._places.items() if np.abs(xy - middle).max() <= reach}

@@ -29,7 +29,7 @@ class Bar:
 
 def bar_panel(bars: Sequence[Bar], title: str = "") -> Panel:
     left = max((text_width(bar.label or "", ROW_TYPE) for bar in bars), default=0) + 0.08
-    return Panel(max(sum(_row_height(row) for row in _rows(bars)), 0.3), title, left, 0.42)
+    return Panel(max(sum(_row_height(row) for row in _rows(bars)), 0.3), title, left, 0.42, 0.15)
 
 
 def draw_bars(axes: Axes, bars: Sequence[Bar], quantity: str, waterfall: bool = False) -> None:

@@ -13,7 +13,8 @@ from exactpaths.bayes.learning import LearnedNetwork
 from exactpaths.bayes.network import BayesianNetwork
 from exactpaths.errors import Error, quoted
 from exactpaths.plots.drawing import INK, JOURNAL_WIDTH
-from exactpaths.plots.graph import Stroke, draw_graph, half_size
+from exactpaths.plots.geometry import half_size
+from exactpaths.plots.graph import Stroke, draw_graph
 from exactpaths.plots.layout import DRAWN_VERTICES, Edge, layered
 from exactpaths.plots.networks import edge_keys, graph_height, line_key, signed
 from exactpaths.plots.page import Key, Legends, Panel, figure_of

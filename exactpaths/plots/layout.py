@@ -190,20 +190,3 @@ def _packed(wanted: Array, sizes: Array, width: float) -> Array:
     slack = wanted - tight
     rising = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
     return np.asarray(tight + np.clip(rising, 0, width - sizes.sum()))
-
-
-def separated(centres: Array, halves: Array, room: Array) -> tuple[Array, bool]:
-    """Push boxes apart inside a room. Also whether that left none overlapping."""
-    centres = centres + np.random.default_rng(0).normal(size=centres.shape) * 1e-6
-    needed = halves[:, None] + halves
-    for _ in range(200):
-        centres = np.clip(centres, halves, np.maximum(halves, room - halves))
-        offsets = centres[:, None] - centres
-        overlap = needed - np.abs(offsets)
-        touching = (overlap[..., 0] > 0) & (overlap[..., 1] > 0) & ~np.eye(len(centres), dtype=bool)
-        if not touching.any():
-            return centres, True
-        # Each pair parts along the axis on which it overlaps less.
-        along = (overlap <= overlap[..., ::-1]) & touching[..., None]
-        centres = centres + (np.sign(offsets) * (overlap / 2 + 0.005) * along).sum(1)
-    return centres, False

@@ -16,6 +16,7 @@ from exactpaths.plots.layout import Edge, Positions, springs
 from exactpaths.plots.page import Key, Legends, Panel, figure_of
 from exactpaths.plots.style import Options, Style
 from exactpaths.weights import Model
+from exactpaths.weights.base import ModelBase, scope_of
 
 Weights = Mapping[Edge, float]
 
@@ -49,7 +50,7 @@ def network(*models: Model, titles: Sequence[str] = (), **options: Unpack[Option
     if not models:
         raise Error("Give at least one model to draw.")
     weights = [partial_correlations(model) for model in models]
-    style = Style.of((name for model in models for name in unconditioned(model).names), options)
+    style = Style.of((name for model in models for name in model.unconditioned.names), options)
     places = style.positions(_strongest_edges(models))
     every = [r for each in weights for r in each.values()]
     width = style.width(style.natural_width(len(models)))
@@ -58,7 +59,7 @@ def network(*models: Model, titles: Sequence[str] = (), **options: Unpack[Option
 
     names = [*titles, *[""] * len(models)]
     height = graph_height(width / len(models), len(places)) + legends.height
-    title = names[0] if len(models) == 1 else ""
+    title = names[0] if titles and len(models) == 1 else _title(models[0])
     rows = [[Panel(height, name if len(models) > 1 else "") for name in names[: len(models)]]]
     bars = _interval_bars(style, weights[0], width) if len(models) == 1 else []
     if bars:
@@ -97,16 +98,12 @@ def positions(*models: Model) -> Positions:
     if not models:
         raise Error("Give at least one model to lay out.")
     weights = _strongest_edges(models)
-    names = dict.fromkeys(name for model in models for name in unconditioned(model).names)
+    names = dict.fromkeys(name for model in models for name in model.unconditioned.names)
     return springs(list(names), weights)
 
 
-def unconditioned(model: Model) -> Model:
-    return getattr(model, "unconditioned", model)
-
-
-def partial_correlations(model: Model) -> dict[Edge, float]:
-    if not isinstance(model, Model) or not isinstance(model.K, RationalMatrix):
+def partial_correlations(model: ModelBase) -> dict[Edge, float]:
+    if not isinstance(model, ModelBase) or not isinstance(model.K, RationalMatrix):
         raise Error(f"Only a model of numbers can be drawn, and {quoted(model)} is none.")
     weights, entry = {}, model.K.entry
     for edge in model.graph.lines:
@@ -116,10 +113,19 @@ def partial_correlations(model: Model) -> dict[Edge, float]:
     return weights
 
 
+def _title(model: ModelBase) -> str:
+    edges = (
+        "Partial correlations in the moral graph"
+        if model.origin.kind == "dag"
+        else "Partial correlations"
+    )
+    return edges + scope_of(model, None).condition
+
+
 def _strongest_edges(models: Sequence[Model]) -> Weights:
     sizes: dict[Edge, float] = {}
     for model in models:
-        for (u, v), r in partial_correlations(unconditioned(model)).items():
+        for (u, v), r in partial_correlations(model.unconditioned).items():
             edge = (v, u) if (v, u) in sizes else (u, v)
             sizes[edge] = max(abs(r), sizes.get(edge, 0))
     return sizes

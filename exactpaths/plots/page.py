@@ -12,6 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
 
 from exactpaths.errors import Error, quoted
 from exactpaths.plots.drawing import PLAIN, figure, filled, label, text_width
@@ -37,12 +38,13 @@ class PageOptions(TypedDict, total=False):
 
 
 class Panel(NamedTuple):
-    """Axes of a height in inches, with room for labels to their left and below them."""
+    """Axes of a height in inches, with room for labels around them."""
 
     height: float
     title: str = ""
     left: float = 0
     below: float = 0
+    right: float = 0
 
 
 def size_in_inches(size: Size) -> tuple[float, float | None]:
@@ -92,8 +94,8 @@ class Page:
         heights = [max(panel.height for panel in row) for row in rows]
         fixed = _text_height(heading) + sum(above) + sum(below) + _MARGIN
         height = (self.size and size_in_inches(self.size)[1]) or fixed + sum(heights)
-        if height - fixed < 0.5 * len(rows):
-            raise Error(f"This picture needs a height of {fixed + len(rows):.0f} inches or more.")
+        if height < (least := fixed + 0.25 * sum(heights)):
+            raise Error(f"This picture needs a height of {least + 0.05:.1f} inches or more.")
 
         picture = figure(width, height)
         if heading:
@@ -104,7 +106,7 @@ class Page:
             top -= above[i] + tall
             for j, panel in enumerate(row):
                 left = width * j / len(row) + _MARGIN + panel.left
-                wide = width / len(row) - 2 * _MARGIN - panel.left
+                wide = width / len(row) - 2 * _MARGIN - panel.left - panel.right
                 axes = picture.add_axes((left / width, top / height, wide / width, tall / height))
                 middle = 0.5 - panel.left / wide / 2
                 axes.set_title(titles[i][j], x=middle, y=1, pad=3, size=_PANEL_TYPE, **PLAIN)
@@ -114,7 +116,11 @@ class Page:
     def _titled(self, title: str, panels: list[Panel]) -> list[Axes]:
         given = self._own_axes[: len(panels)]
         for axes, panel in zip(given, panels, strict=False):
-            text = title if axes is given[0] and (self.title is not None or title) else panel.title
+            text = (
+                title
+                if axes is given[0] and (self.title is not None or not panel.title)
+                else panel.title
+            )
             axes.set_title(_wrapped(text, inches(axes)[0], _PANEL_TYPE), size=_PANEL_TYPE, **PLAIN)
         return given
 
@@ -130,6 +136,11 @@ def _wrapped(title: str, width: float, size: float) -> str:
 
 def _text_height(text: str) -> float:
     return _TITLE_LINE * (text.count("\n") + 1) if text else 0
+
+
+def remark(text: str) -> Key:
+    """Words in a legend, with no mark."""
+    return Line2D([], [], linestyle="none"), text
 
 
 class Legends:

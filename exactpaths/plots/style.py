@@ -12,9 +12,10 @@ from matplotlib.lines import Line2D
 from exactpaths.errors import Error, notice, quoted, unknown
 from exactpaths.graphs import Lookup, Name
 from exactpaths.plots.drawing import INK, JOURNAL_WIDTH, label
-from exactpaths.plots.graph import Node, half_size, node_text
+from exactpaths.plots.geometry import SMALL_TYPE, half_size, node_text
+from exactpaths.plots.graph import Node
 from exactpaths.plots.layout import Edge, Point, Positions, circle, springs
-from exactpaths.plots.page import Key, Page, PageOptions
+from exactpaths.plots.page import Key, Page, PageOptions, remark
 
 # Each variable's group, or each group's variables.
 Groups = Mapping[Name, Any]
@@ -27,7 +28,7 @@ GROUP_COLOURS = (
     *("#77AADD", "#EEDD88", "#44BB99", "#FFAABB", "#EE8866", "#BBCC33", "#99DDFF", "#DDDDDD"),
     *("#AAAA00", "#C2A5CF", "#CCEEFF", "#CCDDAA", "#FFCCCC", "#EEEEBB"),
 )
-_MOST_LABELS, _MOST_LABELS_AROUND_FOCUS = 150, 60
+_MOST_LABELS, MOST_AROUND_FOCUS = 150, 60
 LAYOUTS = ("spring", "circle", "layers")
 
 
@@ -64,7 +65,7 @@ class Style(Page):
         super().__post_init__()
         self._lookup = Lookup(self.variables, "variable")
         self._labels = self._by_variable("labels", self.labels)
-        self.group_of = self._by_variable("groups", _by_member(self.groups))
+        self.group_of = self._by_variable("groups", self._by_member())
         names = list(dict.fromkeys(self.group_of.values()))
         self.colours = dict(zip(names, cycle(GROUP_COLOURS)))
         if len(names) > len(GROUP_COLOURS):
@@ -77,6 +78,19 @@ class Style(Page):
             raise Error(f"hide_below is a number, 0 or more, and not {quoted(self.hide_below)}.")
         if not isinstance(self.intervals, Mapping | None):
             raise Error("intervals maps each path, edge or variable to its two ends.")
+
+    def _by_member(self) -> object:
+        """Each variable's group, also if each group's variables were given."""
+        if not isinstance(self.groups, Mapping):
+            return self.groups
+        found: dict[Name, Name] = {}
+        for key, value in self.groups.items():
+            listed = isinstance(value, Collection) and not isinstance(value, str)
+            group, members = (key, value) if listed else (value, [key])
+            for name in members:
+                if found.setdefault(name, group) != group:
+                    raise Error(f"{quoted(name)} is in two groups, and can have only one colour.")
+        return found
 
     def _by_variable(self, what: str, given: object) -> dict[Name, Any]:
         """A mapping may name other variables too, so that one serves several networks."""
@@ -95,7 +109,7 @@ class Style(Page):
 
     def nodes(self, focus: Collection[Name] = (), ends: Collection[Name] = ()) -> dict[Name, Node]:
         """Variables outside a `focus` are faint. Of many, only the focus has labels."""
-        most = _MOST_LABELS_AROUND_FOCUS if focus else _MOST_LABELS
+        most = MOST_AROUND_FOCUS if focus else _MOST_LABELS
         labelled = focus if len(self.variables) > most else set(self.variables)
         return {
             name: Node(
@@ -109,7 +123,9 @@ class Style(Page):
 
     def natural_width(self, abreast: int = 1) -> float:
         """A journal's width, or more if networks side by side need it for labels of 6 points."""
-        area = sum(4 * math.prod(half_size(node.text, 6)) for node in self.nodes().values())
+        area = sum(
+            4 * math.prod(half_size(node.text, SMALL_TYPE)) for node in self.nodes().values()
+        )
         return max(JOURNAL_WIDTH, abreast * min(14, math.sqrt(area / 0.12)))
 
     def positions(self, weights: Mapping[Edge, float]) -> Positions:
@@ -137,27 +153,21 @@ class Style(Page):
     def hidden_keys(self, weights: Iterable[float]) -> list[Key]:
         hidden = sum(not self.shows(weight) for weight in weights)
         text = f"{hidden:,} below {float(self.hide_below or 0):g} not drawn"
-        return [(Line2D([], [], linestyle="none"), text)] if hidden else []
+        return [remark(text)] if hidden else []
 
     def group_keys(self) -> list[Key]:
         mark: dict[str, Any] = {"linestyle": "none", "marker": "o", "ms": 8, "mew": 0.6, "mec": INK}
         return [(Line2D([], [], mfc=c, **mark), label(group)) for group, c in self.colours.items()]
 
-    def interval(self, key: object) -> tuple[float, float] | None:
-        """A path or an edge may be given from either end."""
-        keys = [key, key[::-1]] if isinstance(key, tuple) else [key]
-        found = (self.intervals[k] for k in keys if self.intervals and k in self.intervals)
-        ends = next(found, None)
-        return None if ends is None else _point(key, ends, "intervals")
-
-
-def _by_member(groups: Groups | None) -> object:
-    """Each variable's group, also if each group's variables were given."""
-    if isinstance(groups, Mapping) and any(
-        isinstance(v, list | tuple | set) for v in groups.values()
-    ):
-        return {member: group for group, members in groups.items() for member in members}
-    return groups
+    def interval(self, key: object, directed: bool = False) -> tuple[float, float] | None:
+        """A path or an edge may be given from either end, which negates a `directed` quantity."""
+        intervals = self.intervals or {}
+        if intervals.get(key) is not None:
+            return _point(key, intervals[key], "intervals")
+        if isinstance(key, tuple) and intervals.get(key[::-1]) is not None:
+            low, high = _point(key, intervals[key[::-1]], "intervals")
+            return (-high, -low) if directed else (low, high)
+        return None
 
 
 def _is_finite(value: object) -> bool:
