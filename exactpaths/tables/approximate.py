@@ -53,6 +53,19 @@ class Approximate:
     """A number that lies within `error` of `value`.
 
     Arithmetic carries the bound along. Comparisons, like those of doubles, see the value alone.
+
+    Parameters
+    ----------
+    value
+        The nearest double that is known.
+    error
+        A proven bound on its distance from the true number.
+
+    Examples
+    --------
+    >>> from exactpaths.tables import Approximate
+    >>> print(2 * Approximate(0.5, 0.125))
+    1.0 ± 0.26
     """
 
     value: float
@@ -70,10 +83,12 @@ class Approximate:
 
     @property
     def real(self) -> Approximate:
+        """The number itself."""
         return self
 
     @property
     def imag(self) -> int:
+        """Zero."""
         return 0
 
     def __hash__(self) -> int:

@@ -185,7 +185,6 @@ class Table(Contents, Tabular):
     """
 
     def table(self) -> Table:
-        """The table itself."""
         return self
 
     def head(self, rows: int) -> Table:
