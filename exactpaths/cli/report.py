@@ -1,0 +1,73 @@
+"""`report`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from exactpaths.cli.options import grouped
+from exactpaths.cli.output import Digits, GroupsFile, LabelsFile, Layout, Seed, appearance
+from exactpaths.cli.reading import Reading, Source
+from exactpaths.errors import Error, quoted
+
+commands = typer.Typer()
+
+
+@commands.command()
+@grouped
+def report(
+    source: Source,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.html", help="Where to write the page.")
+    ],
+    pairs: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LIST|FILE",
+            help="The pairs to offer, such as 'a--b, a--c'. By default all, up to 40 variables.",
+        ),
+    ] = None,
+    measure: Annotated[
+        str, typer.Option(help="correlation, covariance or inflated.")
+    ] = "correlation",
+    given: Annotated[
+        list[str] | None, typer.Option(metavar="V", help="Condition on V; may be repeated.")
+    ] = None,
+    top: Annotated[int, typer.Option(metavar="K", help="List the strongest K paths.")] = 10,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's heading.")] = None,
+    groups: GroupsFile = None,
+    labels: LabelsFile = None,
+    layout: Layout = None,
+    seed: Seed = 0,
+    digits: Digits = None,
+    *,
+    reading: Reading,
+) -> None:
+    """Write a network as one web page, to explore without Python."""
+    from exactpaths.files import read_graph
+    from exactpaths.report import write
+
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise Error(f"A report's name ends in .html, and {quoted(str(output))} does not.")
+    model = reading.model(source)
+    if given:
+        model = model.given(map(model.graph.lookup.name, given))
+    listed = None if pairs is None else read_graph(pairs, directed=False).skeleton().lines
+    options = {
+        f"--{name.replace('_', '-')}": Path(value).name if name == "graph" else value
+        for name, value in asdict(reading).items()
+        if value is not None and (value is not False or name == "header")
+    }
+    write(
+        model,
+        output,
+        pairs=listed,
+        measure=measure,
+        top=top,
+        title=f"Paths in {Path(source).stem}" if title is None else title,
+        seed=seed,
+        # The page is for others, so it names files without the folders that they are in.
+        settings={"Read from": Path(source).name, **options},
+        **appearance(groups, labels, layout),
+    )

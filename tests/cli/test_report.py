@@ -1,0 +1,18 @@
+import shutil
+
+
+def test_the_report_names_its_settings_and_no_folder(run, tmp_path):
+    source, page = tmp_path / "items.csv", tmp_path / "report.html"
+    source.write_text(",a,b,c\na,4,-1,-1\nb,-1,4,-1\nc,-1,-1,4\n")
+    options = ["--kind", "precision", "--given", "c", "--pairs", "b--a", "--digits", 2]
+    assert run("report", source, "-o", page, *options).status == 0
+    text = page.read_text(encoding="utf-8")
+    assert "given c is 0.25" in text and "items.csv" in text and "--kind" in text
+    assert str(tmp_path) not in text
+
+
+def test_the_output_is_a_page_and_never_the_input(run, tmp_path):
+    source = shutil.copy("examples/correlations.txt", tmp_path / "network.html")
+    before = source.read_bytes()
+    assert run("report", source, "-o", source).status == 2 and source.read_bytes() == before
+    assert "ends in .html" in run("report", "diet-men", "-o", tmp_path / "report.pdf").err
