@@ -9,7 +9,7 @@ from exactpaths.graphs import Graph
 from exactpaths.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from exactpaths import bayes, estimation, formulas, oracle, plots, recovery, strategies
+    from exactpaths import bayes, estimation, formulas, oracle, plots, recovery, report, strategies
     from exactpaths.bayes import BayesianNetwork, learn
     from exactpaths.campaigns import recheck, verify
     from exactpaths.engines import assert_proved, prove
@@ -79,13 +79,23 @@ __all__ = [
     "recheck",
     "recover",
     "recovery",
+    "report",
     "significant_digits",
     "strategies",
     "verify",
 ]
 
 # Each part loads on first use, so that importing the package is quick.
-_MODULES = ("bayes", "estimation", "formulas", "oracle", "plots", "recovery", "strategies")
+_MODULES = (
+    "bayes",
+    "estimation",
+    "formulas",
+    "oracle",
+    "plots",
+    "recovery",
+    "report",
+    "strategies",
+)
 _NAMES = {
     "bayes": ("BayesianNetwork", "learn"),
     "campaigns": ("recheck", "verify"),
