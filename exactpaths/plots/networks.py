@@ -59,7 +59,7 @@ def network(*models: Model, titles: Sequence[str] = (), **options: Unpack[Option
 
     names = [*titles, *[""] * len(models)]
     height = graph_height(width / len(models), len(places)) + legends.height
-    title = names[0] if titles and len(models) == 1 else _title(models[0])
+    title = f"{names[0]}: {_title(models[0])}" if titles and len(models) == 1 else _title(models[0])
     rows = [[Panel(height, name if len(models) > 1 else "") for name in names[: len(models)]]]
     bars = _interval_bars(style, weights[0], width) if len(models) == 1 else []
     if bars:

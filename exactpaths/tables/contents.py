@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 T = TypeVar("T")
+Lesser = Sequence[str | tuple[str, ...]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -16,7 +17,7 @@ class Contents:
     title: str = ""
     notes: Sequence[str] = ()
     totals: Sequence[Mapping[str, object]] = ()
-    lesser: Sequence[str | tuple[str, ...]] = ()
+    lesser: Lesser = ()
     keys: int = 1
     group: str | None = None
     name: str | None = None

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from exactpaths.tables.cells import is_number, shown, visible
-from exactpaths.tables.contents import Contents, by_column, converted
+from exactpaths.tables.contents import Contents, Lesser, by_column, converted
 
 # Text is wrapped down to the first share of the width before a lesser column is set aside, and down
 # to the second before a new block is begun. Only a word longer than the third is ever broken.
@@ -70,9 +70,7 @@ class Fitting:
             self._cells[column] = max(cells, longest)
             self._natural[column] = max(cells, measure(column.heading))
 
-    def set_aside(
-        self, columns: Sequence[Column], lesser: Sequence[str | tuple[str, ...]]
-    ) -> list[Column]:
+    def set_aside(self, columns: Sequence[Column], lesser: Lesser) -> list[Column]:
         """The lesser columns that must go, in the table's order, for the others to fit."""
         kept = list(columns)
         for keys in lesser:

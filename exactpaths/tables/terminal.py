@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from exactpaths.tables.cells import PATH_JOINT, is_number, shown, visible
+from exactpaths.tables.cells import PATH_JOINT, is_number, visible
 from exactpaths.tables.contents import Contents, note_lines
 from exactpaths.tables.layout import Block, Column, Fitting, shown_columns, subheadings
 
@@ -63,11 +63,6 @@ def table_text(table: Contents, width: int | None, encoding: str = "utf-8") -> s
     parts = ["\n".join(_block_lines(b, gap, rule, len(table.rows), groups)) for b in blocks]
     title = sentences([table.title]) if table.title else []
     return "\n".join([*title, "\n\n".join(parts), *sentences(notes)])
-
-
-def streamed_line(cells: Sequence[object]) -> str:
-    """A row of a table that is too long to hold. The first column, of unknown width, goes last."""
-    return "   ".join([*(shown(cell).rjust(16) for cell in cells[1:]), shown(cells[0])])
 
 
 def _block_lines(
