@@ -10,8 +10,9 @@ import typer
 
 from exactpaths.cli import long_lists
 from exactpaths.cli.options import grouped
-from exactpaths.cli.output import NetworkPicture, Output, Seed
+from exactpaths.cli.output import NetworkPicture, Output
 from exactpaths.cli.reading import Reading, Source
+from exactpaths.cli.resampling import Resampling
 from exactpaths.errors import Error, TooLarge, notice, quoted, whole_number
 from exactpaths.tables import Comparison, Tabular
 
@@ -55,6 +56,7 @@ def paths(
     ] = False,
     *,
     reading: Reading,
+    resampling: Resampling,
     picture: NetworkPicture,
     output: Output,
 ) -> None:
@@ -65,21 +67,24 @@ def paths(
     if every and top is not None:
         raise Error("Choose one of --top and --all.")
     top = DEFAULT_TOP if top is None and not every else top
-    model, ends = _conditioned(reading.model(source), given, [v for v in (x, y) if v is not None])
+    named = [v for v in (x, y) if v is not None]
+    model, ends = _conditioned(resampling.model(source, reading), given, named)
     if len(ends) == 1 or (ends and min_edges is not None):
         raise Error("Name two variables, or none for all pairs, where --min-edges applies.")
     if treks:
         if not (ends and hasattr(model, "treks")) or picture.plot:
             raise Error("--treks needs a saved DAG and two variables, and no --given or --plot.")
         _show(model.treks(*ends, measure, max_edges, top), output)
+    elif ends and resampling.bootstrap:
+        decomposition = model.decompose(ends[0], ends[1], measure, top, max_edges)
+        _present(resampling.intervals(decomposition), "paths", decomposition, picture, output)
     elif ends:
         _decompose(model, ends, measure, top, max_edges, picture, output)
     elif top is None or measure not in (None, "inflated"):
         raise Error("Name two variables; all pairs are compared only by --top inflated weights.")
     else:
         found = model.strongest_paths(top, 1 if min_edges is None else min_edges, max_edges)
-        picture.draw("paths", found)
-        _show(found, output)
+        _present(resampling.intervals(found), "paths", found, picture, output)
 
 
 def _decompose(
@@ -119,14 +124,15 @@ def flow(
     ] = None,
     *,
     reading: Reading,
+    resampling: Resampling,
     picture: NetworkPicture,
     output: Output,
 ) -> None:
     """Split the association of X and Y over all its paths, by the edges that they cross."""
-    model, (start, end) = _conditioned(reading.model(source), given, [x, y])
+    model, (start, end) = _conditioned(resampling.model(source, reading), given, [x, y])
     found = model.flow(start, end, measure, picture.read_groups())
-    picture.draw("flow", found)
-    _show(found if top is None else found.top(top), output)
+    shown = resampling.intervals(found if top is None else found.top(top))
+    _present(shown, "flow", found, picture, output)
 
 
 @commands.command()
@@ -137,15 +143,17 @@ def edges(
     compare: Compare = None,
     *,
     reading: Reading,
+    resampling: Resampling,
     picture: NetworkPicture,
     output: Output,
 ) -> None:
     """List each edge's partial correlation and its weight in the network (NIPC)."""
-    read = _models([source, compare], reading)
+    read = _models([source, compare], reading, resampling)
     models = {title: _conditioned(model, given, [])[0] for title, model in read.items()}
     results = {title: model.edges() for title, model in models.items()}
-    picture.draw("network", *models.values(), titles=list(models))
-    _show(_together(results, keys=2), output)
+    shown = resampling.intervals(_together(results, keys=2))
+    picture.draw("network", *models.values(), titles=list(models), intervals=_bounds(shown))
+    _show(shown, output)
 
 
 @commands.command()
@@ -164,10 +172,10 @@ def betweenness(
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Estimate from a sample of paths, at any size.")
     ] = False,
-    seed: Seed = 0,
     compare: Compare = None,
     *,
     reading: Reading,
+    resampling: Resampling,
     picture: NetworkPicture,
     output: Output,
 ) -> None:
@@ -177,8 +185,8 @@ def betweenness(
     """
     if top is not None:
         whole_number("value of --top", top)
-    results = {}
-    for title, read in _models([source, compare], reading).items():
+    results, seed = {}, resampling.seed
+    for title, read in _models([source, compare], reading, resampling).items():
         model, ends = _conditioned(read, given, pair or [])
         if ends:
             groups = picture.read_groups()
@@ -186,18 +194,23 @@ def betweenness(
         else:
             found = model.betweenness(max_edges, estimate, seed)
         results[title] = found if top is None else found.top(top)
-    picture.draw("betweenness", *results.values(), titles=list(results))
-    _show(_together(results, keys=1), output)
+    shown = resampling.intervals(_together(results, keys=1))
+    picture.draw("betweenness", *results.values(), titles=list(results), intervals=_bounds(shown))
+    _show(shown, output)
 
 
-def _models(sources: list[str | None], reading: Reading) -> dict[str, Model]:
+def _models(
+    sources: list[str | None], reading: Reading, resampling: Resampling
+) -> dict[str, Model]:
     """The models by their titles."""
     files = [source for source in sources if source is not None]
     if len(set(files)) < len(files):
         raise Error("Give --compare a different network.")
+    if len(files) > 1 and resampling.bootstrap:
+        raise Error("--bootstrap is for one network; the command compare tests two groups.")
     stems = [Path(file).stem for file in files]
     titles = stems if len(set(stems)) == len(stems) else files
-    return {t: reading.model(f) for t, f in zip(titles, files, strict=True)}
+    return {t: resampling.model(f, reading) for t, f in zip(titles, files, strict=True)}
 
 
 def _conditioned(
@@ -214,6 +227,18 @@ def _conditioned(
 
 def _together(results: dict[str, Any], keys: int) -> Tabular:
     return Comparison(results, keys) if len(results) > 1 else next(iter(results.values()))
+
+
+def _bounds(shown: Tabular) -> object:
+    """The intervals to draw, if there was a bootstrap."""
+    return getattr(shown, "bounds", None)
+
+
+def _present(
+    shown: Tabular, figure: str, drawn: Tabular, picture: NetworkPicture, output: Output
+) -> None:
+    picture.draw(figure, drawn, intervals=_bounds(shown))
+    _show(shown, output)
 
 
 def _show(result: Tabular, output: Output) -> None:

@@ -14,7 +14,7 @@ from exactpaths.errors import Limit
 from exactpaths.inputs.likelihood import Iterate, information, loss, maximum, symmetric
 from exactpaths.matrices.floating import Array
 
-# A plan goes on past a local optimum for so many moves, and undoes none of the last few.
+# A plan goes on past a local optimum for up to so many moves, and undoes none of the last few.
 _PATIENCE, _TABU = 80, 15
 # So many single moves are refitted when no plan is left.
 _SINGLES = 6
@@ -129,12 +129,13 @@ class _Quadratic:
     def proposals(self) -> Iterator[tuple[Array, Array]]:
         """Graphs to try, each with a guess at its K: the plan, ever less of it, single moves."""
         total, best, since, records = 0.0, 1e-12, 0, []
+        patience = min(_PATIENCE, len(self.values) // 2)
         for gain, values, pivots in self._moves():
             total, since = total + gain, since + 1
             if total > best:
                 best, since = total + 1e-12, 0
                 records.append((values, pivots))
-            elif since == _PATIENCE:
+            elif since == patience:
                 break
         while records:
             yield self._proposal(*records[-1])

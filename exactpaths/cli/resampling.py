@@ -1,0 +1,90 @@
+"""The options that say how a graph is chosen from data, and how the rows are resampled."""
+
+import os
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from exactpaths.cli.output import Seed
+from exactpaths.cli.reading import Reading
+from exactpaths.errors import Error
+
+if TYPE_CHECKING:
+    from exactpaths.weights import Model
+
+Group = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN", help="Labels of clusters, such as schools, to resample whole."),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Use N processes, by default all cores; results are the same."),
+]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """How a graph is chosen."""
+
+    select: Annotated[
+        str | None, typer.Option(metavar="bic|glasso|none", help="Choose the graph from the data.")
+    ] = None
+    gamma: Annotated[
+        float | None, typer.Option(metavar="G", help="The extended BIC's γ for glasso; 0.5.")
+    ] = None
+    ranks: Annotated[bool, typer.Option("--ranks", help="Use rank correlations.")] = False
+
+    def fit_options(self, graph: str | None) -> dict[str, Any]:
+        """As keyword arguments of `fit` and `compare`."""
+        from exactpaths.files import read_graph
+
+        if self.gamma is not None and self.select != "glasso":
+            raise Error("--gamma applies only to --select glasso.")
+        options = {"select": self.select, "ranks": self.ranks}
+        gamma = {} if self.gamma is None else {"gamma": self.gamma}
+        return {**options, **gamma, "graph": graph and read_graph(graph, directed=False)}
+
+
+@dataclass(frozen=True)
+class Resampling(Selection):
+    """What lets a command that analyses a network start from data, and give intervals."""
+
+    bootstrap: Annotated[
+        int, typer.Option(metavar="R", help="Give 95% intervals from R resamples; 1000 is usual.")
+    ] = 0
+    seed: Seed = 0
+    group: Group = None
+    jobs: Jobs = None
+
+    def model(self, source: str, reading: Reading) -> "Model":
+        """The model as it is read, or as it is fitted if any of these options asks for that."""
+        if self.group is not None and not self.bootstrap:
+            raise Error("--group says what to resample; add --bootstrap, or --ignore the column.")
+        if self.select is None and self.gamma is None and not self.ranks and not self.bootstrap:
+            return reading.model(source)
+        if reading.kind != "data" and not (reading.kind is None and self.select):
+            raise Error(
+                "--select, --ranks and --bootstrap need the observations themselves; give their "
+                "table, with --kind data."
+            )
+        if reading.zero_below is not None:
+            raise Error("--zero-below does not go with a chosen or resampled graph; use --select.")
+        from exactpaths.estimation import fit
+
+        options = self.fit_options(reading.graph)
+        options["select"] = self.select or "none"
+        return fit(reading.observations(source, self.group), **options)
+
+    def intervals(self, result: Any) -> Any:
+        """The result of a model from `model`, with intervals if they were asked for."""
+        if not self.bootstrap:
+            return result
+        resamples = result.model.unconditioned.bootstrap(
+            self.bootstrap, self.seed, cores(self.jobs)
+        )
+        return resamples.intervals(result)
+
+
+def cores(jobs: int | None) -> int:
+    return min(os.cpu_count() or 1, 16) if jobs is None else jobs

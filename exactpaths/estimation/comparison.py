@@ -1,0 +1,402 @@
+"""Whether the networks of two groups differ: in edges, in paths and in betweenness."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import hypot
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from exactpaths.errors import Error, quoted, whole_number
+from exactpaths.estimation.bootstrap import KEPT, rough_betweenness
+from exactpaths.estimation.estimator import Estimator, Select, Singular
+from exactpaths.estimation.fitted import FittedModel, estimator_for
+from exactpaths.estimation.permutation import p_values, permuted
+from exactpaths.estimation.repeating import repeat, without_singular
+from exactpaths.exact import Exact
+from exactpaths.graphs import Lookup, Name
+from exactpaths.inputs.checks import listing
+from exactpaths.inputs.names import Names
+from exactpaths.inputs.observations import Observations, observations
+from exactpaths.inputs.resampling import RESAMPLES, clusters, rows_by_label
+from exactpaths.matrices.definite import Value
+from exactpaths.matrices.floating import Array
+from exactpaths.paths import doubles, measures
+from exactpaths.tables import Estimate, Table, Tabular, counted, headings, to_json
+
+LEVEL = 0.05
+# Past so many variables, the groups' own betweenness is estimated, as it is in the permutations.
+_CERTIFIED = 20
+
+
+class Difference(NamedTuple):
+    """An edge's two ends, a path or a variable, with its value in the `first` and `second` group.
+
+    `expected` is the mean `difference` over the permutations, from which `p` measures its
+    distance. `adjusted_p` allows for all that were tested with it.
+
+    Examples
+    --------
+    >>> table = ep.BayesianNetwork("a->b", {("a", "b"): 1}).sample(400)
+    >>> row = ep.compare({**table, "arm": [1, 2] * 200}, by="arm", permutations=99).edges[0]
+    >>> row.item, row.difference == row.first - row.second
+    (('a', 'b'), True)
+    """
+
+    item: Any
+    first: Value
+    second: Value
+    difference: Value
+    expected: float
+    p: float
+    adjusted_p: float
+
+
+def compare(
+    table: object,
+    x: Name = None,
+    y: Name = None,
+    *,
+    by: Name,
+    select: Select = None,
+    graph: object = None,
+    permutations: int = 1000,
+    seed: int = 0,
+    measure: str = "correlation",
+    top: int = 10,
+    betweenness: bool = True,
+    ranks: bool = False,
+    gamma: float = 0.5,
+    group: Name = None,
+    jobs: int = 1,
+    columns: Iterable[Name] = (),
+    ignore: Iterable[Name] = (),
+    names: Names = None,
+    drop_incomplete: bool = False,
+) -> GroupComparison:
+    """Test where the networks of two groups differ, by permuting the rows between them.
+
+    Each permutation chooses and fits both graphs anew. The adjusted p-values hold the chance of
+    any false finding, in all the tables together, to their level when the groups do not differ.
+
+    Parameters
+    ----------
+    table
+        An array with observations in rows, a DataFrame or a mapping of columns.
+    x, y
+        Two variables whose paths to compare too.
+    by
+        The column with the two groups' labels. A difference is the first less the second, in the
+        labels' sorted order.
+    select, graph, ranks, gamma, columns, ignore, names, drop_incomplete
+        As in `fit`.
+    permutations
+        Their number R. No adjusted p-value is below the number of tables over R + 1.
+    seed, jobs
+        The same seed gives the same result, whatever the number of processes.
+    measure
+        That of the paths' weights: "correlation", "covariance" or "inflated".
+    top
+        How many paths to test. They are the strongest in both groups pooled, which favours neither.
+    betweenness
+        Whether to compare betweenness, which takes most of the time.
+    group
+        A column of labels, such as schools, whose rows are not independent. One that lies in a
+        single group moves whole, and one that spans both is shuffled within itself.
+
+    Examples
+    --------
+    >>> one = ep.BayesianNetwork("a->b, c", {("a", "b"): 1}).sample(200, seed=1)
+    >>> other = ep.BayesianNetwork("a, b, c", {}).sample(200, seed=2)
+    >>> table = {name: [*one[name], *other[name]] for name in "abc"}
+    >>> found = ep.compare({**table, "arm": [1] * 200 + [2] * 200}, by="arm", permutations=99)
+    >>> found.edges[0].item, found.edges[0].adjusted_p
+    (('a', 'b'), 0.02)
+    """
+    data = _with_labels(table, by, group, names, drop_incomplete, ignore, columns)
+    by = Lookup(data.labels, "column").name(by)
+    estimator = estimator_for(data, select, graph, ranks, gamma)
+    count, size = whole_number("number of permutations", permutations, 1), len(data.names)
+    top, measure = whole_number("value of top", top, 1), measures.checked(measure)
+    RESAMPLES.check(count)
+    KEPT.check(count * (size**2 // 2 + top))
+    if (x is None) != (y is None):
+        raise Error("Name two variables to compare their paths, or none.")
+    if size < 2:
+        raise Error("A comparison of networks needs at least two variables.")
+    ends = [] if x is None else [Lookup(data.names, "variable").position(end) for end in (x, y)]
+    groups = _two_groups(data, by)
+    models = {label: _fitted(data, rows, estimator, by, label) for label, rows in groups.items()}
+
+    pooled = _pooled(data, groups.values(), estimator.ranks, measure == "covariance")
+    paths = _chosen_paths(pooled, estimator, ends, top) if ends else []
+    first = np.isin(np.arange(data.rows), next(iter(groups.values())))
+    job = _Differences(pooled, first, clusters(data.groups), estimator, paths, measure, betweenness)
+    jobs = 1 if estimator.name == "function" else jobs
+    outcomes = repeat(job, range(count + 1), seed, jobs, "permutation")
+    if isinstance(outcomes[0], Singular):
+        raise outcomes[0]
+    draws, left_out = without_singular(outcomes[1:], "permutation")
+    tested = {name: np.array([d[name] for d in [outcomes[0], *draws]]) for name in outcomes[0]}
+
+    found = _differences(list(models.values()), tested, paths, measure, seed)
+    facts = {
+        "by": by,
+        "permutations": count,
+        "singular": count - len(draws),
+        "seed": seed,
+        "select": estimator.name,
+        "group": data.group,
+    }
+    if ends:
+        facts |= {"x": data.names[ends[0]], "y": data.names[ends[1]], "measure": measure}
+    notes = [_method(estimator, count, seed, data.group), *left_out]
+    if len(tested) / (len(draws) + 1) > LEVEL:
+        notes.append(f"With so few permutations, no adjusted p-value can reach {LEVEL}.")
+    return GroupComparison(models, found, notes, facts)
+
+
+def _with_labels(
+    table: object,
+    by: Name,
+    group: Name,
+    names: Names,
+    drop_incomplete: bool,
+    ignore: Iterable[Name],
+    columns: Iterable[Name],
+) -> Observations:
+    if by is None or by == group:
+        raise Error("Name the column of the two groups with by (--by); group is for clusters.")
+    labels = [] if isinstance(table, Observations) else [by]
+    return observations(
+        table, names, drop_incomplete, group, ignore=ignore, columns=columns, labels=labels
+    )
+
+
+def _two_groups(data: Observations, by: Name) -> dict[Name, Array]:
+    groups: dict[Any, Array] = rows_by_label(data.labels[by])
+    if len(groups) > 2:
+        raise Error(
+            f"Column {quoted(by)} has {len(groups):,} groups, {listing(list(map(str, groups)))}, "
+            "and a comparison needs two; keep the rows of two, or merge some."
+        )
+    with suppress(TypeError):
+        groups = dict(sorted(groups.items()))
+    return groups
+
+
+def _fitted(
+    data: Observations, rows: Array, estimator: Estimator, by: Name, label: Name
+) -> FittedModel:
+    which = f"The group {by} = {label}, of {counted(len(rows), 'row')},"
+    if len(rows) < 3:
+        raise Error(f"{which} is too small to fit.")
+    try:
+        return FittedModel(data.take(rows), estimator)
+    except Singular as error:
+        raise Error(f"{which} cannot be fitted. {error}") from None
+
+
+def _pooled(
+    data: Observations, groups: Iterable[Array], ranks: bool, keep_scale: bool
+) -> Observations:
+    """The rows with each group's own means taken out, and its scales unless those are compared.
+
+    Otherwise a difference in means alone would pass for correlation in the mixed groups.
+    """
+    pooled = np.empty((data.rows, len(data.names)))
+    for rows in groups:
+        part = data.take(rows).ranks() if ranks else data.take(rows)
+        pooled[rows] = part.values - part.values.mean(axis=0)
+        if ranks or not keep_scale:
+            pooled[rows] /= pooled[rows].std(axis=0)
+    # Rounding to a grid keeps the table's whole numbers short.
+    grid = np.ldexp(1.0, np.frexp(np.abs(pooled).max(axis=0))[1] - 45)
+    return replace(observations(np.round(pooled / grid) * grid), names=data.names)
+
+
+def _chosen_paths(
+    pooled: Observations, estimator: Estimator, ends: list[int], top: int
+) -> list[tuple[int, ...]]:
+    """The strongest of the pooled rows, which no permutation changes, and the edge itself."""
+    model = FittedModel(pooled, estimator)
+    x, y = model.graph.names(ends)
+    paths = [model.graph.path(term.path) for term in model.decompose(x, y, top=top)]
+    # An edge that has opposite signs in the two groups may vanish from the pooled rows.
+    return list(dict.fromkeys([*paths, tuple(ends)]))
+
+
+@dataclass(frozen=True)
+class _Differences:
+    """The statistics of one permutation. Number 0 leaves the groups as they are."""
+
+    pooled: Observations
+    first: Array
+    clusters: Sequence[Array]
+    estimator: Estimator
+    paths: Sequence[tuple[int, ...]]
+    measure: str
+    betweenness: bool
+
+    def __call__(self, number: int, random: np.random.Generator) -> dict[str, Array]:
+        first = permuted(self.first, self.clusters, random) if number else self.first
+        one, other = (self._values(np.flatnonzero(rows), random) for rows in (first, ~first))
+        return {name: one[name] - other[name] for name in one}
+
+    def _values(self, rows: Array, random: np.random.Generator) -> dict[str, Array]:
+        K = self.estimator(self.pooled.take(rows)).K
+        values = {"edges": doubles.partial_correlations(K)[np.triu_indices(len(K), 1)]}
+        if self.paths:
+            values["paths"] = doubles.weights(K, self.paths, self.measure)
+        if self.betweenness:
+            values["vertices"] = rough_betweenness(K, random)
+        return values
+
+
+def _differences(
+    models: Sequence[FittedModel],
+    tested: Mapping[str, Array],
+    paths: Sequence[tuple[int, ...]],
+    measure: str,
+    seed: int,
+) -> dict[str, list[Difference]]:
+    """The groups' exact values with the p-values, each table from its clearest difference down."""
+    names, graph = models[0].names, models[0].graph
+    values: dict[str, dict[int, tuple[Any, list[Value]]]] = {name: {} for name in tested}
+    for i, (u, v) in enumerate(np.transpose(np.triu_indices(len(names), 1)).tolist()):
+        if any(model.graph.masks[u] >> v & 1 for model in models):
+            edge = graph.names([u, v])
+            values["edges"][i] = edge, [model.partial_correlation(*edge) for model in models]
+    for i, path in enumerate(paths):
+        values["paths"][i] = graph.names(path), [_weight(model, path, measure) for model in models]
+    if "vertices" in tested:
+        shares = [m.betweenness(estimate=len(names) > _CERTIFIED, seed=seed) for m in models]
+        values["vertices"] = {i: (v, [each[v] for each in shares]) for i, v in enumerate(names)}
+    found = {}
+    for name, draws in tested.items():
+        # Partial correlations share one scale, and weights and betweenness do not.
+        alone, adjusted = p_values(draws, studentise=name != "edges")
+        # Bonferroni's rule joins the tables.
+        adjusted = np.minimum(1, len(tested) * adjusted)
+        tests = np.transpose([draws.mean(axis=0), alone, adjusted]).tolist()
+        rows = [
+            Difference(item, first, second, _minus(first, second), *tests[i])
+            for i, (item, (first, second)) in values[name].items()
+        ]
+        found[name] = sorted(rows, key=lambda d: (d.adjusted_p, d.p, -abs(float(d.difference))))
+    return found
+
+
+def _weight(model: FittedModel, path: tuple[int, ...], measure: str) -> Value:
+    is_there = all(model.graph.masks[u] >> v & 1 for u, v in pairwise(path))
+    return model.weight(model.graph.names(path), measure) if is_there else Exact(0)
+
+
+def _minus(one: Value, other: Value) -> Value:
+    if isinstance(one, Estimate) or isinstance(other, Estimate):
+        errors = (getattr(each, "standard_error", 0) for each in (one, other))
+        return Estimate(float(one) - float(other), hypot(*errors))
+    return one - other
+
+
+def _method(estimator: Estimator, count: int, seed: int, group: Name) -> str:
+    clustered = "" if group is None else f" that respect {group}"
+    return (
+        f"p-values are from {counted(count, 'permutation')}{clustered} (seed {seed}), with each "
+        f"group fitted on {estimator.words}. A difference is tested against the one that is "
+        "expected by chance, and adjusted p-values allow for every test in these tables."
+    )
+
+
+class GroupComparison(Tabular):
+    """The differences between two groups' networks. `compare` makes it.
+
+    `edges`, `paths` and `vertices` are lists of `Difference`, the clearest first, for partial
+    correlations, path weights and betweenness. `models` has each group's fit by its label.
+
+    Examples
+    --------
+    >>> table = ep.BayesianNetwork("a->b->c", {("a", "b"): 1, ("b", "c"): 1}).sample(400)
+    >>> found = ep.compare({**table, "arm": [1, 2] * 200}, "a", "c", by="arm", permutations=99)
+    >>> list(found.models), found.findings
+    ([1, 2], [])
+    """
+
+    def __init__(
+        self,
+        _models: Mapping[Name, FittedModel],
+        _found: Mapping[str, list[Difference]],
+        _notes: Sequence[str],
+        _facts: Mapping[str, Any],
+    ) -> None:
+        self.models, self._found, self._notes, self._facts = _models, _found, _notes, _facts
+        self.edges, self.paths, self.vertices = (
+            _found.get(name, []) for name in ("edges", "paths", "vertices")
+        )
+
+    @property
+    def findings(self) -> list[Difference]:
+        """The differences whose adjusted p-value is at most 0.05."""
+        return [row for rows in self._found.values() for row in rows if row.adjusted_p <= LEVEL]
+
+    @property
+    def labels(self) -> list[str]:
+        """The two groups in words, such as "gender = 1"."""
+        return [f"{self._facts['by']} = {label}" for label in self.models]
+
+    @property
+    def title(self) -> str:
+        """Which group is taken from which, with their sizes."""
+        one, other = (
+            f"{label} ({model.rows:,} rows)"
+            for label, model in zip(self.labels, self.models.values(), strict=True)
+        )
+        return f"{one} less {other}"
+
+    @property
+    def quantities(self) -> dict[str, str]:
+        """What the values are in words, for each of "edges", "paths" and "vertices" tested."""
+        x, y, measure = map(self._facts.get, ("x", "y", "measure"))
+        words = {
+            "edges": "Partial correlations",
+            "paths": f"{str(measure).capitalize()} weights of paths from {x} to {y}",
+            "vertices": "Betweenness",
+        }
+        return {name: words[name] for name in self._found}
+
+    def _columns(self, *keys: str) -> dict[str, str]:
+        first, second = self.labels
+        return headings(*keys, first=first, second=second) | headings(*Difference._fields[3:])
+
+    def tables(self) -> list[Table]:
+        keys = {"edges": ["from", "to"], "paths": ["path"], "vertices": ["vertex"]}
+        tables = [
+            Table(
+                self._columns(*keys[name]),
+                [(*row.item, *row[1:]) if name == "edges" else row for row in rows],
+                f"{self.quantities[name]}: {self.title}",
+                keys=len(keys[name]),
+                lesser=[("first", "second"), "expected"],
+            )
+            for name, rows in self._found.items()
+        ]
+        return [*tables[:-1], replace(tables[-1], notes=self._all_notes())]
+
+    def _all_notes(self) -> list[str]:
+        found = counted(len(self.findings), "difference") if self.findings else "no difference"
+        return [*self._notes, f"At an adjusted p-value of {LEVEL}, this finds {found}."]
+
+    def table(self) -> Table:
+        kinds = {"edges": "edge", "paths": "path", "vertices": "vertex"}
+        rows = [(kinds[name], *row) for name, each in self._found.items() for row in each]
+        return Table(self._columns("kind", "item"), rows, self.title, self._all_notes(), keys=2)
+
+    def to_json(self) -> dict[str, Any]:
+        groups = [{"label": str(label), "rows": m.rows} for label, m in self.models.items()]
+        words = {"title": self.title, "notes": self._all_notes(), "groups": groups}
+        tables = zip(self._found, self.tables(), strict=True)
+        return {**words, **to_json(self._facts), **{name: t.to_json() for name, t in tables}}

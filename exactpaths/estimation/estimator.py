@@ -1,0 +1,158 @@
+"""One way to get from rows to a network, in doubles. Every resample repeats it whole."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+
+from exactpaths.errors import Error, quoted, unknown
+from exactpaths.estimation.lasso import lasso
+from exactpaths.estimation.stepwise import stepwise
+from exactpaths.graphs import Graph, Lookup, Name, as_graph
+from exactpaths.inputs.checks import listing
+from exactpaths.inputs.likelihood import maximum
+from exactpaths.inputs.observations import Observations
+from exactpaths.matrices.floating import Array
+from exactpaths.weights import Model
+
+Select = str | Callable[[Array], object] | None
+
+METHODS = ("bic", "glasso", "none")
+# A correlation matrix with an eigenvalue below this counts as singular.
+_SINGULAR = 1e-9
+
+
+class Singular(Error):
+    """These rows have no maximum-likelihood fit."""
+
+
+class Network(NamedTuple):
+    free: Array
+    """The graph as a Boolean matrix, with the diagonal."""
+    K: Array
+    """The fitted concentration matrix, in the units of the data."""
+
+
+@dataclass(frozen=True, eq=False)
+class Estimator:
+    select: str | Callable[[Array], object] | Array
+    """One of METHODS, the user's function, or a graph that is fixed."""
+    ranks: bool
+    gamma: float
+
+    @property
+    def name(self) -> str:
+        if isinstance(self.select, str):
+            return self.select
+        return "function" if callable(self.select) else "graph"
+
+    @property
+    def words(self) -> str:
+        return {
+            "bic": "the graph chosen by stepwise BIC",
+            "glasso": f"the graph chosen by the graphical lasso (EBIC, γ = {self.gamma:g})",
+            "none": "the complete graph",
+            "function": "the graph that the given function chose",
+            "graph": "the given graph",
+        }[self.name]
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.name in ("none", "graph")
+
+    def __call__(self, table: Observations) -> Network:
+        table = table.ranks() if self.ranks else table
+        R, deviations = correlations(table)
+        found: tuple[Array, Array] | None
+        if self.name in ("bic", "none"):
+            _require_definite(R, table)
+        if self.name == "bic":
+            found = stepwise(R, table.rows)
+        elif self.name == "glasso":
+            found = lasso(R, table.rows, self.gamma)
+        elif self.name == "none":
+            K = np.linalg.inv(R)
+            found = np.ones(R.shape, bool), (K + K.T) / 2
+        else:
+            graph = self.select(table.values.copy()) if callable(self.select) else self.select
+            free = _adjacency(graph, table.names)
+            fit = maximum(R, free)
+            found = fit and (free, fit.K)
+        if found is None:
+            raise Singular(
+                f"The correlations of {table.rows:,} rows are singular or nearly so on the graph, "
+                "so no fit exists; give a sparser graph or more rows."
+            )
+        free, K = found
+        return Network(free, K if self.ranks else K / deviations / deviations[:, None])
+
+
+def estimator(select: Select, graph: Array | None, ranks: bool, gamma: float) -> Estimator:
+    """From a user's options."""
+    if not (select is None or callable(select) or (isinstance(select, str) and select in METHODS)):
+        raise unknown("way to select a graph", select, METHODS)
+    if graph is not None and select not in (None, "none"):
+        raise Error("A graph is either given (--graph) or chosen (--select); leave out one.")
+    if not isinstance(gamma, Real) or not 0 <= float(gamma) <= 1:
+        raise Error(f"The extended BIC's gamma is a number from 0 to 1, not {quoted(gamma)}.")
+    return Estimator((select or "bic") if graph is None else graph, bool(ranks), float(gamma))
+
+
+def correlations(table: Observations) -> tuple[Array, Array]:
+    """The correlation matrix and the standard deviations."""
+    columns = table.values.T - table.values[0][:, None]
+    extents = np.abs(columns).max(axis=1)
+    if not extents.all():
+        raise Singular(f"Column {quoted(table.names[extents.argmin()])} is constant.")
+    S = np.atleast_2d(np.cov(columns / extents[:, None]))
+    deviations = np.sqrt(S.diagonal())
+    R = S / np.outer(deviations, deviations)
+    np.fill_diagonal(R, 1)
+    return R, deviations * extents
+
+
+def _require_definite(R: Array, table: Observations) -> None:
+    if table.rows <= len(R):
+        raise Singular(
+            f"{table.rows:,} rows are too few for {len(R):,} variables; use fewer columns, or "
+            "choose the graph with glasso (--select glasso)."
+        )
+    try:
+        np.linalg.cholesky(R - _SINGULAR * np.eye(len(R)))
+    except np.linalg.LinAlgError:
+        relation = np.abs(np.linalg.eigh(R)[1][:, 0])
+        names = [table.names[v] for v in np.flatnonzero(relation > relation.max() / 100)]
+        raise Singular(
+            f"The columns {listing(names)} are collinear, or very nearly; leave one out."
+        ) from None
+
+
+def _adjacency(graph: object, names: tuple[Name, ...]) -> Array:
+    """What the user's function gave, as a Boolean matrix. An edge either way is an edge."""
+    free = np.eye(len(names), dtype=bool)
+    if isinstance(graph, np.ndarray) and graph.shape == free.shape:
+        if not np.isfinite(graph).all():
+            raise Error("The function that chooses the graph gave a matrix with missing entries.")
+        free |= graph != 0
+    else:
+        try:
+            found = graph.graph if isinstance(graph, Model) else as_graph(graph)
+        except Error as error:
+            raise Error(f"The function that chooses the graph must return one. {error}") from None
+        by_position = not set(found.vertices) <= set(names)
+        by_position &= set(found.vertices) <= set(range(len(names)))
+        lookup = Lookup(range(len(names)) if by_position else names, "variable")
+        for x, y in found.lines + found.arrows:
+            free[lookup.position(x), lookup.position(y)] = True
+    return free | free.T
+
+
+def adjacency(graph: Graph) -> Array:
+    return _adjacency(graph, graph.vertices)
+
+
+def graph_of(free: Array, names: tuple[Name, ...]) -> Graph:
+    pairs = np.argwhere(np.triu(free, 1)).tolist()
+    return Graph([(names[u], names[v]) for u, v in pairs], vertices=names)
