@@ -10,11 +10,19 @@ from exactpaths.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from exactpaths import bayes, estimation, formulas, oracle, plots, recovery, report, strategies
-    from exactpaths.bayes import BayesianNetwork, learn
+    from exactpaths.bayes import BayesianNetwork, FittedNetwork, LearnedNetwork, learn
     from exactpaths.campaigns import recheck, verify
     from exactpaths.engines import assert_proved, prove
     from exactpaths.engines.outcome import Verdict
     from exactpaths.engines.settlement import Settlement
+    from exactpaths.estimation import (
+        Bootstrap,
+        FittedModel,
+        GroupComparison,
+        Intervals,
+        compare,
+        fit,
+    )
     from exactpaths.files import read_data, read_graph, read_model, read_observations
     from exactpaths.formulas import Formula, FormulaInN, derive
     from exactpaths.recovery import Recovery, recover
@@ -39,6 +47,7 @@ __all__ = [
     "Approximate",
     "BayesianNetwork",
     "Betweenness",
+    "Bootstrap",
     "Decomposition",
     "Edge",
     "EdgeFlow",
@@ -47,11 +56,16 @@ __all__ = [
     "Estimate",
     "Exact",
     "Factors",
+    "FittedModel",
+    "FittedNetwork",
     "Flow",
     "Formula",
     "FormulaInN",
     "Graph",
+    "GroupComparison",
     "Interval",
+    "Intervals",
+    "LearnedNetwork",
     "Model",
     "NamedMatrix",
     "Notice",
@@ -65,8 +79,10 @@ __all__ = [
     "Verdict",
     "assert_proved",
     "bayes",
+    "compare",
     "derive",
     "estimation",
+    "fit",
     "formulas",
     "learn",
     "oracle",
@@ -97,11 +113,12 @@ _MODULES = (
     "strategies",
 )
 _NAMES = {
-    "bayes": ("BayesianNetwork", "learn"),
+    "bayes": ("BayesianNetwork", "FittedNetwork", "LearnedNetwork", "learn"),
     "campaigns": ("recheck", "verify"),
     "engines": ("assert_proved", "prove"),
     "engines.outcome": ("Verdict",),
     "engines.settlement": ("Settlement",),
+    "estimation": ("Bootstrap", "FittedModel", "GroupComparison", "Intervals", "compare", "fit"),
     "files": ("read_data", "read_graph", "read_model", "read_observations"),
     "formulas": ("Formula", "FormulaInN", "derive"),
     "recovery": ("Recovery", "recover"),

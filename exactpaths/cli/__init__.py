@@ -9,7 +9,17 @@ from typing import Annotated
 
 import typer
 
-from exactpaths.cli import derive, learn, networks, oracle, proofs, queries, report, separation
+from exactpaths.cli import (
+    derive,
+    estimate,
+    learn,
+    networks,
+    oracle,
+    proofs,
+    queries,
+    report,
+    separation,
+)
 from exactpaths.errors import Error, Notice
 from exactpaths.version import __version__
 
@@ -22,7 +32,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (networks, report, proofs, derive, oracle, separation, learn, queries):
+for module in (networks, estimate, report, proofs, derive, oracle, separation, learn, queries):
     app.add_typer(module.commands)
 
 
