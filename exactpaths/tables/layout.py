@@ -98,7 +98,7 @@ class Fitting:
         return self._room - sum(block.values()) - self._gap * (len(block) - 1)
 
     def _widths(self, columns: Sequence[Column]) -> Block:
-        """Spare room goes to the narrowest wrapped text first, and then to wrapped headings."""
+        """Spare room goes to the narrowest wrapped text. Headings are unwrapped if all can be."""
         block = self._squeezed(columns, _NARROW)
         text = [column for column in columns if not column.numeric]
         while (
@@ -111,7 +111,5 @@ class Fitting:
             wrapped := [c for c in text if block[c] < self._cells[c]]
         ):
             block[min(wrapped, key=block.__getitem__)] += 1
-        for column in columns:
-            if 0 < self._natural[column] - block[column] <= self._spare(block):
-                block[column] = self._natural[column]
-        return block
+        unwrapped = {column: self._natural[column] for column in columns}
+        return unwrapped if self._spare(unwrapped) >= 0 else block

@@ -112,8 +112,9 @@ def _cell_lines(column: Column, row: int, width: int) -> list[str]:
     text = column.texts[row]
     if column.numeric or text_width(text) <= width:
         return [text]
-    # A path is broken between its names, if they are short enough.
-    steps = re.split(f"(?<={PATH_JOINT.rstrip()}) ", text)
+    # A path is broken between its names, and a list between its items, if they are short enough.
+    joint = "," if isinstance(column.cells[row], list) else PATH_JOINT.rstrip()
+    steps = re.split(f"(?<={joint}) ", text)
     if max(map(text_width, steps)) + len(_HANGING) <= width:
         return _filled(steps, width, _HANGING)
     return _wrapped(text, width, _HANGING)
