@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from exactpaths.errors import Error
-from exactpaths.tables import significant_digits
+from exactpaths.tables import Tabular, for_terminal, significant_digits
 from exactpaths.tables.export import json_text
 
 
@@ -140,4 +140,5 @@ def show(result: Any, as_json: bool = False, as_csv: bool = False, as_latex: boo
     elif as_csv or as_latex:
         print((result.to_csv() if as_csv else result.to_latex()).rstrip("\n"))
     else:
-        print(result)
+        # Tables fit themselves, and plain text may be code, which must not be wrapped.
+        print(result if isinstance(result, Tabular | str) else for_terminal(str(result)))

@@ -31,6 +31,7 @@ from exactpaths.plots.networks import network, positions
 from exactpaths.plots.rankings import betweenness
 
 if TYPE_CHECKING:
+    from exactpaths.plots.comparisons import differences
     from exactpaths.plots.dags import dag
     from exactpaths.plots.errors import oracle_errors
     from exactpaths.plots.recovery import recovered
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 __all__ = [
     "betweenness",
     "dag",
+    "differences",
     "flow",
     "network",
     "oracle_errors",
@@ -48,7 +50,12 @@ __all__ = [
 ]
 
 # These load the parts whose results they draw, so they wait until they are used.
-_LATER = {"dag": "dags", "oracle_errors": "errors", "recovered": "recovery"}
+_LATER = {
+    "dag": "dags",
+    "differences": "comparisons",
+    "oracle_errors": "errors",
+    "recovered": "recovery",
+}
 
 
 def __dir__() -> list[str]:

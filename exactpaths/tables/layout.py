@@ -50,6 +50,13 @@ def subheadings(table: Contents) -> dict[int, str]:
     return {next(rows)[0]: shown(name) for name, rows in runs}
 
 
+def shown_rows(block: Block, table: Contents) -> list[int]:
+    """The positions of the rows, and of the totals that have a figure in this block."""
+    figures = [column for column in block if column.key not in list(table.columns)[: table.keys]]
+    totals = range(len(table.rows), len(table.rows) + len(table.totals))
+    return [*range(len(table.rows)), *(i for i in totals if any(c.texts[i] for c in figures))]
+
+
 class Fitting:
     """Fits columns into `room`, with `gap` between them, in the units that `measure` gives."""
 

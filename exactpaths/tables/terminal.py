@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from exactpaths.tables.cells import PATH_JOINT, is_number, visible
 from exactpaths.tables.contents import Contents, note_lines
-from exactpaths.tables.layout import Block, Column, Fitting, shown_columns, subheadings
+from exactpaths.tables.layout import Block, Column, Fitting, shown_columns, shown_rows, subheadings
 
 _GAP, _TIGHT_GAP = 3, 2
 _HANGING = "  "
@@ -60,13 +60,13 @@ def table_text(table: Contents, width: int | None, encoding: str = "utf-8") -> s
 
     groups = {row: sentences([name]) for row, name in subheadings(table).items()}
     rule = _writable("─", encoding)
-    parts = ["\n".join(_block_lines(b, gap, rule, len(table.rows), groups)) for b in blocks]
+    parts = ["\n".join(_block_lines(b, table, gap, rule, groups)) for b in blocks]
     title = sentences([table.title]) if table.title else []
     return "\n".join([*title, "\n\n".join(parts), *sentences(notes)])
 
 
 def _block_lines(
-    block: Block, gap: int, rule: str, rows: int, groups: dict[int, list[str]]
+    block: Block, table: Contents, gap: int, rule: str, groups: dict[int, list[str]]
 ) -> Iterator[str]:
     def lines(cells: Sequence[Sequence[str]]) -> Iterator[str]:
         for parts in zip_longest(*cells, fillvalue=""):
@@ -77,13 +77,12 @@ def _block_lines(
     height = max(map(len, headings), default=0)
     yield from lines([[""] * (height - len(heading)) + heading for heading in headings])
     yield rule * _extent(block, gap)
-    cells = [[_cell_lines(c, i, width) for i in range(len(c.texts))] for c, width in block.items()]
-    for position, row in enumerate(zip(*cells, strict=True)):
-        if position in groups:
-            yield from ["", *groups[position]] if position else groups[position]
-        if position == rows > 0:
+    for row in shown_rows(block, table):
+        if row in groups:
+            yield from ["", *groups[row]] if row else groups[row]
+        if row == len(table.rows) > 0:
             yield rule * _extent(block, gap)
-        yield from lines(row)
+        yield from lines([_cell_lines(column, row, width) for column, width in block.items()])
 
 
 def _extent(block: Block, gap: int) -> int:

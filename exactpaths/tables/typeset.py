@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from exactpaths.latex import latex_text
 from exactpaths.tables.cells import is_formula, is_number, visible
 from exactpaths.tables.contents import Contents, note_lines
-from exactpaths.tables.layout import Block, Column, Fitting, shown_columns, subheadings
+from exactpaths.tables.layout import Block, Column, Fitting, shown_columns, shown_rows, subheadings
 
 # In points, for \footnotesize in the class `article`, whose page is as small as any in common use.
 _PAGE_WIDTH, _GAP = 345, 8
@@ -72,7 +72,7 @@ def _tabulars(block: Block, table: Contents) -> Iterator[str]:
 
     pages: list[list[str]] = [[]]
     groups, height = subheadings(table), 0
-    for row in range(len(table.rows) + len(table.totals)):
+    for row in shown_rows(block, table):
         # Ragged lines are about four fifths full.
         lines = max((_points(c.texts[row]) * 5 // (4 * block[c]) + 1 for c in wrapped), default=1)
         lines += 2 if row in groups else 0
