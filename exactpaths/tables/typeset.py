@@ -12,7 +12,7 @@ from exactpaths.tables.layout import Block, Column, Fitting, shown_columns, show
 
 # In points, for \footnotesize in the class `article`, whose page is as small as any in common use.
 _PAGE_WIDTH, _GAP = 345, 8
-_LINES_ON_A_PAGE = 48
+_LINES_ON_A_PAGE = 42
 _CHARACTER_WIDTHS = {
     **dict.fromkeys("0123456789acegosz–_/", 4.3),
     **dict.fromkeys("bdhknpquvxy", 4.8),
@@ -39,6 +39,7 @@ def table_latex(table: Contents) -> str:
     notes = "\\par\n".join(map(_words, note_lines(table)))
     body = "\\par\\medskip\n".join([*parts, notes] if notes else parts)
     opening = rf"\begin{{flushleft}}\footnotesize\setlength{{\tabcolsep}}{{{_GAP // 2}pt}}"
+    opening += r"\renewcommand{\arraystretch}{1.2}"
     return f"{opening}\n{body}\n\\end{{flushleft}}\n"
 
 
@@ -107,14 +108,25 @@ def _heading(column: Column, width: int) -> str:
 def _cell(column: Column, row: int, width: int) -> str:
     cell, text = column.cells[row], column.texts[row]
     if is_formula(cell):
-        # SymPy is slow to load.
-        from exactpaths.matrices.symbolic_printing import latex
-
-        return f"${latex(cell)}$"
+        return _formula(cell, breakable=_points(text) > width)
     if not is_number(cell):
         return _words(text, width)
     number = _EXPONENT.sub(r" \\times 10^{\1\2}", text).replace("±", r"\pm")
     return number if number.replace(".", "").isdigit() else f"${number}$"
+
+
+def _formula(formula: object, breakable: bool) -> str:
+    """TeX breaks no line within a fraction, or between brackets that grow."""
+    # SymPy is slow to load.
+    from sympy import fraction
+
+    from exactpaths.matrices.symbolic_printing import latex
+
+    if not breakable:
+        return f"${latex(formula)}$"
+    above, below = fraction(formula)
+    text = latex(above) if below == 1 else rf"({latex(above)}) / \allowbreak ({latex(below)})"
+    return "$" + text.replace(r"\left(", "(").replace(r"\right)", r")\allowbreak ") + "$"
 
 
 def _words(text: str, width: int = _PAGE_WIDTH // 2) -> str:

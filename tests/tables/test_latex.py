@@ -60,6 +60,7 @@ def test_the_results_of_the_commands_fit_the_page(typeset, run):
         ["betweenness", "diet-women", "--digits", "12"],
         ["recover", "a->b, h->b, h->c, d->c", "--hidden", "h"],
         ["learn", "examples/indicators.csv", "--bootstrap", "5"],
+        ["derive", "cycle:5", "Sigma[0, 2]", "--paths"],
         ["verify", "diet-*", "--jobs", "1"],
     ]
     text = typeset("\n".join(run(*command, "--latex").out for command in commands))
