@@ -2,21 +2,31 @@
 
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
-from exactpaths.cli.output import Csv, Json, Latex, show
+from exactpaths.cli.options import grouped
+from exactpaths.cli.output import Json, NetworkPicture, Output, show
+from exactpaths.cli.reading import FileOptions
 from exactpaths.errors import Error
 from exactpaths.graphs import Graph, Name
+from exactpaths.tables import for_terminal, to_json
+
+if TYPE_CHECKING:
+    from exactpaths.recovery import Source
 
 commands = typer.Typer()
 
 _GRAPH = "A list such as 'a--b, b->c, d', a family such as cycle:5, or a file."
 _SEVERAL = "Name several with spaces or commas between them."
-Directed = Annotated[bool, typer.Option("--directed", help="Read an edge list's rows as arrows.")]
+Directed = Annotated[
+    bool | None,
+    typer.Option(
+        "--directed/--undirected", help="Whether the rows of a list of edges are arrows or lines."
+    ),
+]
 
 
 class _WithLists(TyperCommand):
@@ -43,27 +53,76 @@ class _Answer:
     graph: Graph
     route: tuple[Name, ...] | None
 
-    def to_json(self) -> Any:
-        from exactpaths.tables import to_json
-
+    def to_json(self) -> object:
         return to_json({"separated": self.route is None, "route": self.route})
 
     def __str__(self) -> str:
         if self.route is None:
             return "Separated."
-        return f"Not separated: the route {self.graph.route_text(self.route)} is open."
+        return for_terminal(
+            f"Not separated: the route {self.graph.route_text(self.route)} is open."
+        )
 
 
-def _names(graph: Graph, words: list[str]) -> list[Name]:
-    """The vertices that were typed. A name with a comma or a space in it is matched whole."""
-    spelled = {str(name): name for name in graph.vertices}
-    for separator in ",", None:
-        parts = ([word] if word in spelled else word.split(separator) for word in words)
-        words = [part.strip() for each in parts for part in each if part.strip()]
-    return [spelled.get(word, word) for word in words]
+@dataclass(frozen=True)
+class _Evidence:
+    """What `recover` learns independences from."""
+
+    kind: Annotated[
+        str | None, typer.Option(help="data, covariance, correlation, precision or partial.")
+    ] = None
+    samples: Annotated[
+        int | None, typer.Option(help="Test a matrix as an estimate from so many observations.")
+    ] = None
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Take a matrix for that of the population.")
+    ] = False
+    alpha: Annotated[
+        float | None, typer.Option(help="The level of each Fisher's z test; 0.01 by default.")
+    ] = None
+    zero_below: Annotated[
+        str | None, typer.Option(help="In an exact matrix, smaller partial correlations are zero.")
+    ] = None
+    directed: Directed = None
+
+    def __post_init__(self) -> None:
+        is_matrix = self.kind not in (None, "data")
+        is_tested = self.kind == "data" or self.samples is not None
+        if self.samples is not None and not is_matrix:
+            raise Error("--samples goes with a matrix, such as --kind covariance.")
+        if self.exact and (is_tested or not is_matrix):
+            raise Error("--exact goes with a matrix, such as --kind covariance, and no --samples.")
+        if self.alpha is not None and not is_tested:
+            raise Error("--alpha goes with --kind data, or with a matrix and --samples.")
+        if self.zero_below is not None and (is_tested or not is_matrix):
+            raise Error(
+                "--zero-below goes with an exact matrix, such as --kind covariance --exact."
+            )
+
+    def source(self, file: str, reading: FileOptions) -> "Source":
+        from exactpaths import files, recovery
+
+        alpha = recovery.ALPHA if self.alpha is None else self.alpha
+        if self.kind is None:
+            return recovery.Separations(files.read_graph(file, self.directed, **reading.options))
+        if self.kind == "data":
+            return recovery.FisherZ(reading.observations(file), alpha)
+        model = files.read_model(file, self.kind, zero_below=0, **reading.options)
+        if self.samples is not None:
+            return recovery.FisherZ(model, alpha, self.samples)
+        # Only a model has exact zeros among its partial correlations.
+        size = len(model.names)
+        has_zeros = 2 * len(model.graph.lines) < size * (size - 1)
+        if not self.exact and not (has_zeros and self.kind in ("precision", "partial")):
+            raise Error(
+                "Sampling noise would pass for edges; give the number of observations with "
+                "--samples N, or say with --exact that the matrix is that of the population."
+            )
+        return recovery.ExactMinors(model, zero_below=self.zero_below)
 
 
 @commands.command(cls=_WithLists)
+@grouped
 def separated(
     graph: Annotated[str, typer.Argument(metavar="GRAPH", help=_GRAPH)],
     x: Annotated[str, typer.Argument(metavar="X", help="A vertex, or several as in a,b.")],
@@ -71,20 +130,23 @@ def separated(
     given: Annotated[
         list[str] | None, typer.Option(metavar="V", help=f"A vertex to condition on. {_SEVERAL}")
     ] = None,
-    directed: Directed = False,
+    directed: Directed = None,
     as_json: Json = False,
+    *,
+    reading: FileOptions,
 ) -> None:
     """Say whether X and Y are separated in a graph, and show an open route if not."""
     from exactpaths.files import read_graph
 
-    read = read_graph(graph, directed or None)
-    X, Y, S = (_names(read, words) for words in ([x], [y], given or []))
+    read = read_graph(graph, directed, **reading.options)
+    X, Y, S = (read.lookup.several(words) for words in ([x], [y], given or []))
     if not X or not Y:
         raise Error("X and Y must each name at least one vertex.")
     show(_Answer(read, read.open_route(X, Y, S)), as_json)
 
 
 @commands.command(cls=_WithLists)
+@grouped
 def recover(
     graph: Annotated[
         str, typer.Argument(metavar="GRAPH", help=f"{_GRAPH} With --kind, a matrix or data.")
@@ -100,53 +162,17 @@ def recover(
             "from these and the fewest others.",
         ),
     ] = None,
-    kind: Annotated[
-        str | None, typer.Option(help="data, covariance, correlation, precision or partial.")
-    ] = None,
-    samples: Annotated[
-        int | None, typer.Option(help="Test a matrix as an estimate from so many observations.")
-    ] = None,
-    alpha: Annotated[
-        float | None, typer.Option(help="The level of each Fisher's z test; 0.01 by default.")
-    ] = None,
-    zero_below: Annotated[
-        str | None, typer.Option(help="In an exact matrix, smaller partial correlations are zero.")
-    ] = None,
-    directed: Directed = False,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw the truth beside what is recovered.")
-    ] = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
-    as_latex: Latex = False,
+    *,
+    evidence: _Evidence,
+    reading: FileOptions,
+    picture: NetworkPicture,
+    output: Output,
 ) -> None:
     """Recover a chain graph with some variables hidden, and say which edges can be trusted."""
-    from exactpaths import files, recovery
+    from exactpaths import recovery
 
-    tested = kind == "data" or (kind is not None and samples is not None)
-    if samples is not None and kind in (None, "data"):
-        raise Error("--samples goes with a matrix, such as --kind covariance.")
-    if alpha is not None and not tested:
-        raise Error("--alpha goes with --kind data, or with a matrix and --samples.")
-    if zero_below is not None and (tested or kind is None):
-        raise Error("--zero-below goes with an exact matrix, such as --kind covariance.")
-
-    source: recovery.Source
-    level = recovery.ALPHA if alpha is None else alpha
-    if kind is None:
-        source = recovery.Separations(files.read_graph(graph, directed or None))
-    elif kind == "data":
-        source = recovery.FisherZ(files.read_data(graph), level)
-    elif tested:
-        source = recovery.FisherZ(files.read_model(graph, kind, zero_below=0), level, samples)
-    else:
-        model = files.read_model(graph, kind, zero_below=0)
-        source = recovery.ExactMinors(model, zero_below=zero_below)
-
-    B, A = (words and _names(source.variables, words) for words in (hidden, interest))
+    source = evidence.source(graph, reading)
+    B, A = (words and source.variables.lookup.several(words) for words in (hidden, interest))
     found = recovery.recover(source, B, A)
-    if plot:
-        from exactpaths.plots import recovered, save
-
-        save(recovered(found), plot)
-    show(found, as_json, as_csv, as_latex)
+    picture.draw("recovered", found)
+    output.show(found)

@@ -1,7 +1,21 @@
-"""Reading models, data and graphs from the files that people have."""
+"""Reading models, data and graphs from the files that people have.
+
+One rule holds throughout: a cell is used, or reported as skipped, or a reason to refuse the file.
+"""
 
 from exactpaths.files.data import read_data, read_observations
-from exactpaths.files.graphs import graph6_stream, read_graph
+from exactpaths.files.graph6 import graph6_stream
+from exactpaths.files.graphs import read_arcs, read_graph
 from exactpaths.files.models import read_model
+from exactpaths.files.variables import read_groups, read_layout
 
-__all__ = ["graph6_stream", "read_data", "read_graph", "read_model", "read_observations"]
+__all__ = [
+    "graph6_stream",
+    "read_arcs",
+    "read_data",
+    "read_graph",
+    "read_groups",
+    "read_layout",
+    "read_model",
+    "read_observations",
+]

@@ -1,188 +1,192 @@
 """Reading observations: a row for each, and a column for each variable."""
 
 import re
-from collections import Counter
-from itertools import chain, zip_longest
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+import numpy as np
 
 from exactpaths.errors import Error, notice, quoted
-from exactpaths.files.numerals import is_blank, is_number, is_text, numbers
-from exactpaths.files.sheet import Row, Sheet, read_array, read_sheet
-from exactpaths.graphs import Name
-from exactpaths.inputs.names import distinct, from_text, is_counting
-from exactpaths.inputs.observations import Observations, named_columns, observations
+from exactpaths.files.codes import far_values, without_codes
+from exactpaths.files.layout.data import columns_in, data_tables
+from exactpaths.files.layout.tables import Table
+from exactpaths.files.numerals import NUMBER, SYMBOLS, is_number, value
+from exactpaths.files.opening import read_array
+from exactpaths.files.options import Options, Reading
+from exactpaths.files.sheet import Grid, Sheet, described, read_sheets
+from exactpaths.graphs import Lookup, Name
+from exactpaths.inputs.checks import listing
+from exactpaths.inputs.decimals import Array
+from exactpaths.inputs.observations import (
+    Column,
+    Observations,
+    chosen,
+    complete_rows,
+    named_columns,
+)
 from exactpaths.writing import File, as_path
 
-_ROW_NAMES = re.compile(
-    r"unnamed: 0|\.\.\.1|(.*[ ._])?id|index|row[ ._]?(names?)?|obs|no\.?|#|"
-    r"(subject|participant|respondent|case)[ ._]?(id|no\.?|number)?",
-    re.IGNORECASE,
-)
-# Fewer values than this may count 1, 2, 3 by chance.
-_LONG_COUNT = 10
-_WHOLE = re.compile("[0-9]{1,18}")
-_TOTALS = re.compile(r"((grand |sub)?totals?|sum|mean|average|sd):?", re.IGNORECASE)
+_DATE = re.compile(r"(1[0-2]|[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
 
 
-def read_data(path: File) -> dict[Name, list[Any]]:
-    """Each column by its name as written, or by its position from 0 if the file has no header.
+def read_data(path: File, **options: Unpack[Options]) -> dict[Name, list[object]]:
+    """Read a data table, as its columns by name, or by position from 0 if it has no header.
 
     A number is the `Decimal` or `Fraction` written, text stays text, and a missing value is None.
-    A column of row names is left out.
+    A column of row names is left out. For a large table `read_observations` is much quicker.
+
+    Parameters
+    ----------
+    path
+        A text file, an Excel workbook or a NumPy array.
+    **options
+        The options of every function that reads a file. `table` is the number, from 1, of the
+        table to read where there are several. `weight` names the weights in a list of edges.
+        `header` says whether the first row names the columns, and `decimal` is "." or ",", where
+        the file leaves that open. `na` lists marks of a missing cell. `columns` lists the columns
+        to use, and `ignore` those to leave out. `drop_incomplete` drops rows with missing cells.
+
+    Examples
+    --------
+    >>> _ = open("scores.csv", "w").write("age,score\\n31,2.5\\n45,-99\\n")
+    >>> ep.read_data("scores.csv", na=[-99])
+    {'age': [Decimal('31'), Decimal('45')], 'score': [Decimal('2.5'), None]}
     """
-    file = as_path(path)
-    if file.suffix.lower() == ".npy":
-        return {name: column.tolist() for name, column in named_columns(read_array(file)).items()}
-    sheet = read_sheet(file)
-    header, body = _header_and_body(sheet)
-    columns = [list(column) for column in zip_longest(*body, fillvalue="")]
-    if header is not None:
-        if len(header) == len(columns) - 1 and all(len(row) > len(header) for row in body[:3]):
-            # R writes no heading above row names, and any other first column needs one.
-            has_row_names = _are_labels(columns[0]) or _are_row_numbers(columns[0])
-            header = [""] * has_row_names + header
-        if len(header) < len(columns):
-            number = next(i for i, row in enumerate(body, 1) if len(row) > len(header))
-            raise Error(
-                f"Observation {number} has {len(body[number - 1])} cells and the header "
-                f"{len(header)}; every column needs a name."
-            )
-        columns += [[""] * len(body)] * (len(header) - len(columns))
-    named = _variables(header, columns)
-    values: dict[str, Any] = numbers(chain(*named.values()), sheet.separator)
-    return {name: _read(column, values) for name, column in named.items()}
+    reading = Reading(as_path(path), options)
+    columns = {name: column.tolist() for name, column in _read(reading).columns.items()}
+    rows = len(next(iter(columns.values())))
+    if reading.drop_incomplete:
+        kept = [i for i, row in enumerate(zip(*columns.values(), strict=True)) if None not in row]
+        columns = {name: [column[i] for i in kept] for name, column in columns.items()}
+    _report(reading, list(columns), len(next(iter(columns.values()))), rows)
+    return columns
 
 
 def read_observations(
-    path: File, group: Name = None, labels: Any = (), **options: Any
+    path: File, group: Name = None, labels: Iterable[Name] = (), **options: Unpack[Options]
 ) -> Observations:
-    """The complete rows of a data file."""
-    chosen = {key: options.get(key, ()) for key in ("ignore", "columns")}
-    drop = options.get("drop_incomplete", False)
-    return observations(read_data(path), None, drop, group, labels=labels, **chosen)
+    """Read a data table into the exact form that `learn`, `fit` and `Model.from_data` work on.
+
+    Parameters
+    ----------
+    path
+        A text file, an Excel workbook or a NumPy array.
+    group
+        A column that groups the rows. It is no variable, and may hold text.
+    labels
+        Any other such columns.
+    **options
+        As for `read_data`.
+
+    Examples
+    --------
+    >>> _ = open("marks.csv", "w").write("class,x,y\\nA,1,2.5\\nA,2,2\\nB,4,7\\n")
+    >>> ep.read_observations("marks.csv", group="class")
+    <3 observations of 2 variables>
+    """
+    reading = Reading(as_path(path), options)
+    read = _read(reading, [*labels, *([] if group is None else [group])], numbers_only=True)
+    found = complete_rows(read.columns, read.labels, reading.drop_incomplete, read.place)
+    _report(reading, list(found.names), found.rows, len(read.lines))
+    for remark in far_values(found):
+        notice(remark)
+    return found if group is None else replace(found, group=Lookup(read.labels).name(group))
 
 
-def _variables(header: Row | None, columns: list[Row]) -> dict[Name, Row]:
-    """The columns by name, without those that name the rows."""
-    if header is None:
-        if len(columns) > 1 and (_are_labels(columns[0]) or _counts_rows(columns[0])):
-            notice("The first column was taken for the names of the rows.")
-            columns = columns[1:]
-        return dict(enumerate(columns))
-    kept: list[tuple[str, Row]] = []
-    for j, (name, column) in enumerate(zip(header, columns, strict=True)):
-        numbers_rows = _ROW_NAMES.fullmatch(name) and _are_row_numbers(column)
-        is_first = not kept and len(columns) > j + 1
-        if numbers_rows or (is_first and (_are_labels(column) or _is_r_index(name, column))):
-            if name:
-                notice(f"Column {quoted(name)} was taken for the names of the rows.")
-        elif name:
-            if _counts_rows(column):
-                notice(f"Column {quoted(name)} only counts the rows; head it 'id' to leave it out.")
-            kept.append((name, column))
-        elif not is_first:
-            raise Error(f"Column {j + 1} of the data has no name; give it one.")
-    names = from_text(distinct(name for name, _ in kept))
-    return {name: column for name, (_, column) in zip(names, kept, strict=True)}
+@dataclass(frozen=True)
+class _Columns:
+    columns: dict[Name, Column]
+    labels: list[Name]
+    lines: Array
+    """The line of each row, or 0 in a file without lines."""
+
+    def place(self, row: int) -> str:
+        line = f" (line {self.lines[row]})" if self.lines[row] else ""
+        return f"observation {row + 1}{line}"
 
 
-def _read(column: Row, values: dict[str, Any]) -> list[Any]:
-    if 2 * sum(not is_blank(cell) for cell in column if cell not in values) > len(column):
-        # Among labels, NA may be Namibia and 007 is not 7.
-        return [cell or None for cell in column]
-    return [values[c] if c in values else None if is_blank(c) else c for c in column]
+def _report(reading: Reading, names: list[Name], rows: int, all_rows: int) -> None:
+    if rows < all_rows:
+        reading.skipped.append(f"the incomplete rows, {all_rows - rows:,} of {all_rows:,}")
+    shown = names if len(names) <= 4 else [*names[:2], ..., names[-1]]
+    reading.details.insert(0, ", ".join("..." if x is ... else quoted(x) for x in shown))
+    reading.report(f"data of {rows:,} rows and {len(names):,} columns")
 
 
-def _are_labels(column: Row) -> bool:
-    return len(set(column)) == len(column) and 2 * sum(map(is_text, column)) > len(column)
+def _choose(reading: Reading, names: list[Name], labels: list[Name]) -> tuple[list[Name], ...]:
+    variables, labels = chosen(names, reading.ignore, reading.columns, labels)
+    if left_out := [name for name in names if name not in {*variables, *labels}]:
+        reading.details.append(f"without {listing(left_out)}")
+    return variables, labels
 
 
-def _are_row_numbers(column: Row) -> bool:
-    whole = (re.fullmatch(r"[0-9]+([.,]0+)?", cell) for cell in column)
-    return all(whole) and len(set(column)) == len(column)
+def _read(reading: Reading, labels: Iterable[Name] = (), numbers_only: bool = False) -> _Columns:
+    reading.refuse("data", "weight")
+    codes = [value(text, ".") for text in reading.na if is_number(text)]
+    if reading.path.suffix.lower() == ".npy":
+        every = named_columns(reading.choose([read_array(reading.path)], str))
+        variables, labels = _choose(reading, list(every), list(labels))
+        columns = {name: without_codes(every[name], codes) for name in variables + labels}
+        return _Columns(columns, labels, np.zeros(len(every[variables[0]]), int))
 
-
-def _counts_rows(column: Row) -> bool:
-    return len(column) >= _LONG_COUNT and is_counting(column[:1000])
-
-
-def _is_r_index(name: str, column: Row) -> bool:
-    """R calls a column of row numbers X when it has read and written a file."""
-    return name == "X" and is_counting(column)
-
-
-def _header_and_body(sheet: Sheet) -> tuple[Row | None, list[Row]]:
-    rows = sheet.rows
-    sample = rows[len(rows) // 2 :][:50]
-    width = max(Counter(map(len, sample)).items(), key=lambda item: item[::-1])[0]
-    numeric = [
-        j
-        for j, column in enumerate(zip_longest(*sample, fillvalue=""))
-        if sum(map(is_number, column)) > sum(map(is_text, column))
-    ]
-
-    def cells(row: Row) -> Row:
-        return [row[j] for j in numeric if j < len(row)]
-
-    def is_record(row: Row) -> bool:
-        return any(map(is_number, cells(row))) and not any(map(is_text, cells(row)))
-
-    start = next((i for i, row in enumerate(rows) if is_record(row) and len(row) >= width), None)
-    if start is None:
+    found = [table for sheet in read_sheets(reading) for table in data_tables(sheet)]
+    if not found:
         raise Error("The file holds no columns of numbers.")
-    wide = [i for i in range(start) if len(rows[i]) >= width - 1 and not is_record(rows[i])]
-    wide = [i for i in wide if len(rows[i]) > 1 or width == 1]
-    # Of several wide rows the last is the header, but not if it is a record with a typing slip.
-    worded = [i for i in wide if not any(map(is_number, cells(rows[i])))]
-    worded = [i for i in worded if any(map(is_text, cells(rows[i])))] or worded
-    header = None
-    if wide:
-        start = max(worded or wide[:1], key=lambda i: (_fitness(rows[i], width), i))
-        header, start = rows[start], start + 1
-    elif sheet.comment and len(sheet.comment) == width:
-        header, start = sheet.comment, 0
-    elif start and len(rows[start - 1]) == width - 1 and _counts_rows([r[0] for r in rows[start:]]):
-        header = rows[start - 1]
-    elif _are_numbered_names(rows[start], rows[start + 1 : start + 200], numeric):
-        header, start = rows[start], start + 1
-    else:
-        start = next(i for i, row in enumerate(rows) if is_record(row))
-        notice("The data have no header, so the first row of numbers is an observation.")
-    body = [row for row in rows[start:] if row != header or is_record(row)]
-    while body and _is_note(body[-1], width):
-        body.pop()
-    while body and _TOTALS.fullmatch(body[-1][0]):
-        notice(f"The last row, {quoted(body.pop()[0])}, is no observation and was left out.")
-    if not body:
-        raise Error("The file holds a header and no observations.")
-    return header, body
+    table = reading.choose(found, Table.place)
+    sheet, labels = table.sheet, list(labels)
+    _mark_dates(sheet, table.body)
+    asked = [*map(str, labels), *reading.columns, *reading.ignore]
+    places, body = columns_in(table, {*asked, *",".join(asked).split(",")})
+    _check_not_matrix(
+        sheet, list(places), body[:, 0], body[: len(places) + 1, list(places.values())]
+    )
+    variables, labels = _choose(reading, list(places), labels)
+    grid = np.asfortranarray(body[:, [places[name] for name in variables + labels]])
+    is_text = sheet.text_columns(grid)
+    mark = sheet.decimal_mark(grid[:, ~is_text] if is_text.any() else grid)
+    read = _Columns({}, labels, sheet.lines(body))
+    for name, cells, holds_text in zip(variables + labels, grid.T, is_text, strict=True):
+        if numbers_only and name not in labels:
+            _check_numbers(sheet, name, cells, holds_text, read)
+        if holds_text:
+            # Among labels, NA may be Namibia and 007 is not 7.
+            gaps = {"", *reading.na, *(["NA"] if numbers_only else [])}
+            texts = (None if text in gaps else text for text in sheet.texts(cells))
+            read.columns[name] = np.fromiter(texts, object)
+        else:
+            read.columns[name] = without_codes(sheet.values(cells, mark), codes)
+    return read
 
 
-def _fitness(row: Row, width: int) -> tuple[bool, bool, bool]:
-    """As a header. Units repeat, a title is shorter, and values such as <0.5 have no letters."""
-    return len(set(row)) == len(row), len(row) == width, any(map(str.isalpha, "".join(row)))
+def _check_numbers(sheet: Sheet, name: Name, cells: Array, is_text: bool, read: _Columns) -> None:
+    if (is_bad := sheet.are_text(cells)).any():
+        row = int(is_bad.argmax())
+        cell = described(sheet.texts(cells[[row]])[0])
+        if is_text:
+            raise Error(
+                f"Column {quoted(name)} holds text, as in {cell}; leave it out with --ignore."
+            )
+        raise Error(
+            f"Column {quoted(name)}, observation {row + 1}: {cell} on line {read.lines[row]} is "
+            "not a number; correct it, or name it with --na if it marks a missing value."
+        )
 
 
-def _are_numbered_names(row: Row, below: list[Row], numeric: list[int]) -> bool:
-    """Whether a first row of numbers names the columns: by position, as pandas does, or by year."""
-    first = [each[0] for each in below]
-    if not row[0] and (_are_labels(first) or _are_row_numbers(first)):
-        return True
-    heads = [int(row[j]) for j in numeric if j < len(row) and _WHOLE.fullmatch(row[j])]
-    if not 1 < len(heads) == len(numeric) or heads != sorted(set(heads)):
-        return False
-    if not is_counting(heads) and not 1800 <= heads[0] <= heads[-1] <= 2200:
-        return False
-    # Answers on a scale of 1 to 5 may count too, but they look like the rest of their columns.
-    for j, head in zip(numeric, heads, strict=True):
-        column = [each[j] for each in below if j < len(each) and is_number(each[j])]
-        whole = [int(cell) for cell in column if _WHOLE.fullmatch(cell)]
-        if len(whole) < len(column) or not min(whole, default=0) <= head <= max(whole, default=0):
-            notice("The first row of numbers was taken for the names of the columns.")
-            return True
-    return False
+def _mark_dates(sheet: Sheet, body: Grid) -> None:
+    """A column such as 01/2020 and 02/2020 holds text, and no fractions."""
+    for cells in body.T[(sheet.kinds[body[:1000]] == NUMBER).any(axis=0)]:
+        fractions = [text for text in sheet.texts(cells) if "/" in text]
+        has_zero = any(re.search(r"\b0\d", text) for text in fractions)
+        if has_zero or (fractions and all(map(_DATE.fullmatch, fractions))):
+            sheet.kinds[cells[sheet.kinds[cells] >= NUMBER]] = SYMBOLS
 
 
-def _is_note(row: Row, width: int) -> bool:
-    words = sum(map(is_text, row))
-    return 2 * words > len(row) and len(row) != width and not any(map(is_number, row[1:2]))
+def _check_not_matrix(sheet: Sheet, names: list[Name], labels: Array, grid: Grid) -> None:
+    if len(grid) == grid.shape[1] > 1:
+        is_symmetric = len(grid) > 2 and sheet.are_equal(grid, grid.T).all()
+        if is_symmetric or set(sheet.texts(labels)) == set(names):
+            raise Error(
+                "The file holds a square matrix of the variables, and no observations; "
+                "give the data, with a row for each observation."
+            )

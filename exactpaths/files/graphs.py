@@ -1,153 +1,156 @@
-"""Reading graphs: edge lists, adjacency matrices, GraphML, graph6 and saved networks."""
+"""Reading graphs and lists of arcs."""
 
-import io
-import json
 import os
 import re
-from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
-from exactpaths.errors import Error, Limit, notice, quoted
-from exactpaths.files.edges import EdgeList, edges_in
-from exactpaths.files.matrix import matrix_in
-from exactpaths.files.numerals import numbers
-from exactpaths.files.sheet import Sheet, parsing, read_array, read_bytes, read_sheet, read_text
-from exactpaths.graphs import Graph
-from exactpaths.inputs.entries import Square, square
-from exactpaths.inputs.names import from_text
-from exactpaths.instances.families import as_graph
+from exactpaths.errors import Error, quoted
+from exactpaths.files import formats
+from exactpaths.files.graph6 import graph6_stream
+from exactpaths.files.matrices import Written
+from exactpaths.files.networks import Edge, Network
+from exactpaths.files.opening import read_utf8
+from exactpaths.files.options import Options, Reading
+from exactpaths.files.sheet import WORKBOOKS
+from exactpaths.files.sources import read_saved, read_source
+from exactpaths.graphs import Graph, Name, as_graph
+from exactpaths.graphs.conversion import from_adjacency
+from exactpaths.inputs.entries import Square
+from exactpaths.tables import counted
 from exactpaths.writing import File, as_path
 
-GRAPH6_LINE = Limit("length of a line of graph6", 100_000, "write the graph as an edge list")
-GRAPHML = (".graphml", ".xml")
-_FILE_NAME = re.compile(
-    r".*\.(csv|tsv|txt|xlsx|npy|graphml|xml|g6|graph6|json|edges|edgelist)", re.I
-)
+_FILE_NAME = re.compile(r"(?!.*(--|->|<-|[][]))(.*\.[a-z][a-z0-9]{1,7}|.*[/\\].*)", re.I)
+# A sign between two names, and not in a cell of its own.
+_TYPED_EDGE = re.compile(r"[^-\s,;|<] *(---?|--?>|<--?>?|[→←↔]) *[^-\s,;|>]")
+# The two entries of a pair, from row to column and back, in matrices of endpoint marks.
+_CAUSAL_LEARN = {(-1, 1): "->", (1, -1): "<-", (-1, -1): "--", (1, 1): "<->"}
+_PCALG = {(2, 3): "->", (3, 2): "<-", (3, 3): "--", (2, 2): "<->"}
 
 
-def read_graph(graph: Any, directed: bool | None = None) -> Graph:
-    """A file, a family such as `cycle:5`, a list such as `a--b, b->c, d`, or a graph as it is.
+def read_graph(graph: object, directed: bool | None = None, **options: Unpack[Options]) -> Graph:
+    """Read a graph from a file, or take it as it is typed or held.
 
-    `directed` says whether the rows of an edge list are arrows, where the file does not.
+    Parameters
+    ----------
+    graph
+        A file that holds a list of edges, an adjacency matrix, DOT, dagitty or Tetrad text, GML,
+        GraphML, graph6 or a saved model. Or a family such as "cycle:5", a list such as
+        "a--b, b->c, d", dagitty text, or a graph.
+    directed
+        Whether the rows of a list of edges are arrows, where the file does not say. A pair that is
+        listed both ways is a line.
+    **options
+        As for `read_data`.
+
+    Examples
+    --------
+    >>> _ = open("arcs.csv", "w").write("from,to\\na,c\\nb,c\\n")
+    >>> print(ep.read_graph("arcs.csv", directed=True))
+    a->c, b->c
     """
-    is_named = isinstance(graph, str) and (_exists(graph) or _FILE_NAME.fullmatch(graph))
-    if not is_named and not isinstance(graph, os.PathLike):
-        return as_graph(graph)
-    path = as_path(graph)
-    suffix = path.suffix.lower()
-    if suffix in GRAPHML:
-        return as_graph(read_graphml(path))
+    if isinstance(graph, str) and not os.path.isfile(graph) and not graph.startswith("/dev/"):
+        reading = Reading(Path("The text"), options)
+        if "{" in graph and (typed := formats.network_in(reading, graph.encode(errors="replace"))):
+            return typed.graph(reading, directed)
+        if not _FILE_NAME.fullmatch(graph):
+            return as_graph(graph)
+    if not isinstance(graph, str | os.PathLike):
+        return as_graph(graph, bool(directed))
+    reading = Reading(as_path(graph), options)
+    read = _read(reading, directed)
+    reading.refuse("a graph", "ignore", "columns")
+    edges = f"{counted(len(read.lines), 'line')} and {counted(len(read.arrows), 'arrow')}"
+    reading.report(f"a graph of {len(read.vertices):,} vertices, {edges}")
+    return read
+
+
+def _read(reading: Reading, directed: bool | None) -> Graph:
+    path, suffix = reading.path, reading.path.suffix.lower()
     if suffix in (".g6", ".graph6"):
         graphs = graph6_stream(path)
         if (first := next(graphs, None)) is None or next(graphs, None) is not None:
             raise Error(f"{path} must hold exactly one graph here.")
         return first
     if suffix == ".json":
-        return as_graph(read_network(path).dag)
-    if suffix == ".npy":
-        return _adjacent(square(read_array(path)), directed)
-    sheet = read_sheet(path)
-    if _is_list(sheet):
-        return as_graph("\n".join(map(sheet.separator.join, sheet.rows)))
-    if listed := edges_in(sheet, weighted=False):
-        return _listed(listed, directed)
-    return _adjacent(matrix_in(sheet).matrix, directed)
+        model = read_saved(reading)
+        return as_graph(getattr(model, "dag", model.graph))
+    content = None if suffix in (".npy", *WORKBOOKS, *formats.GRAPHML) else read_utf8(path)
+    if content is not None:
+        if network := formats.network_in(reading, content):
+            return network.graph(reading, directed)
+        text = re.sub(r"(?m)^#+(\s.*)?$", "", content.decode()).strip()
+        if _is_typed(text):
+            return as_graph(text.removeprefix("[1] ").strip('"') if text[-2:] == ']"' else text)
+    source = read_source(reading, weighted=False, content=content)
+    if isinstance(source, Network):
+        return source.graph(reading, directed)
+    return _adjacent(reading, source, directed)
 
 
-def _exists(name: str) -> bool:
-    return os.path.exists(name) and not os.path.isdir(name)
-
-
-def _adjacent(matrix: Square, directed: bool | None) -> Graph:
-    loops = [name for v, name in enumerate(matrix.names) if matrix.entry(v, v)]
-    if loops and directed is not False and any(x != 1 for row in matrix.rows for x in row.values()):
-        raise Error(
-            f"This is no adjacency matrix, for its diagonal is not zero at {quoted(loops[0])}; "
-            "a covariance matrix or the like is read as a model, with --kind."
-        )
-    return matrix.graph()
-
-
-def _is_list(sheet: Sheet) -> bool:
-    """Whether a file holds text such as `a--b, b->c`, as its first line of several names shows."""
-    for row in sheet.rows[:1000]:
-        if row[-1].endswith(("{", "[")):
-            raise Error("DOT and GML files are not read; save the graph as GraphML or edges.")
-        is_edge = re.search(r"[^-\s,;|]\s*(--|->|<-)\s*[^-\s,;|>]", sheet.separator.join(row))
-        if is_edge or len(row) > 1:
-            return bool(is_edge)
+def _is_typed(text: str) -> bool:
+    """Whether a file holds a model string, or a list such as `a--b, b->c`."""
+    if re.fullmatch(r'(\[1\] ")?(\[[^][,]+\]\s*)+"?', text):
+        return True
+    for line in text[:100_000].splitlines():
+        if _TYPED_EDGE.search(line) or re.search(r"\S\s*[\s,;|]\s*\S", line):
+            return bool(_TYPED_EDGE.search(line))
     return False
 
 
-def _listed(listed: EdgeList, directed: bool | None) -> Graph:
-    if not listed.edges:
-        raise Error("The file holds headings and no edges.")
-    weights = numbers((edge.weight for edge in listed.edges), listed.separator)
-    edges = [edge for edge in listed.edges if edge.head and weights.get(edge.weight) != 0]
-    if directed is None and listed.has_header and not all(edge.sign for edge in edges):
-        notice("The edges were read as lines; for arrows, add a column 'type' that holds ->.")
-    name = dict(zip(listed.vertices, from_text(listed.vertices), strict=True))
-    lines, arrows = [], []
-    for tail, head, sign in ((name[e.tail], name[e.head], e.sign) for e in edges):
-        if sign == "--" or not (sign or directed):
-            lines.append((tail, head))
-        else:
-            arrows.append((head, tail) if sign == "<-" else (tail, head))
-    return Graph(lines, arrows, name.values())
+def _adjacent(reading: Reading, written: Written, directed: bool | None) -> Graph:
+    matrix = written.matrix
+    values = {x for row in matrix.rows for x in row.values()}
+    loops = [name for v, name in enumerate(matrix.names) if matrix.entry(v, v)]
+    if loops and directed is not False and values != {1}:
+        raise Error(
+            f"This is no adjacency matrix, for its diagonal is not zero at {quoted(loops[0])}; "
+            "if its other entries that are not zero mark lines, say so with --undirected."
+        )
+    pairs = {(u, v): (matrix.entry(u, v), matrix.entry(v, u)) for u, v in matrix.pairs()}
+    is_uneven = any(x and y and abs(x - y) * 1000 > abs(x + y) for x, y in pairs.values())
+    is_signed = values == {-1, 1} and directed is not False
+    if (
+        all(x and y for x, y in pairs.values())
+        and (is_uneven or is_signed)
+        and values <= {-1, 1, 2, 3}
+    ):
+        return _from_marks(reading, matrix, _CAUSAL_LEARN if -1 in values else _PCALG)
+    if is_uneven and directed is None:
+        raise Error(
+            "The two entries of a pair differ, and are no marks of causal-learn or pcalg; if every "
+            "such pair is a line, say so with --undirected."
+        )
+    marks = [(u, v) for u, row in enumerate(matrix.rows) for v in row]
+    # pcalg puts the arrowhead of a CPDAG at the row, and prints this title.
+    is_transposed = bool(re.search("'amat'.*cpdag", written.title))
+    graph = from_adjacency(matrix.names, [(v, u) for u, v in marks] if is_transposed else marks)
+    if graph.arrows:
+        way = "column to row" if is_transposed else "row to column"
+        reading.details.append(f"arrows go from {way}")
+    return graph
 
 
-def read_graphml(path: Path) -> Any:
-    """A NetworkX graph, whose vertices have the names that igraph and Gephi store beside ids."""
-    import networkx
-
-    with parsing(path, "GraphML"):
-        graph = networkx.read_graphml(io.BytesIO(read_bytes(path)))
-    for key in ("name", "label"):
-        names = networkx.get_node_attributes(graph, key)
-        if len(set(names.values())) == len(graph):
-            return networkx.relabel_nodes(graph, names)
-    return networkx.relabel_nodes(graph, dict(zip(graph, from_text(list(graph)), strict=True)))
-
-
-def read_network(path: Path) -> Any:
-    """A Bayesian network that `learn` has saved."""
-    with parsing(path, "JSON"):
-        saved = json.loads(read_text(path))
-    from exactpaths.bayes import BayesianNetwork
-
-    return BayesianNetwork.from_json(saved)
+def _from_marks(reading: Reading, matrix: Square, signs: dict[tuple[int, int], str]) -> Graph:
+    """Any pair of marks that is not among the `signs` has a circle."""
+    names = list(map(str, matrix.names))
+    edges = [
+        Edge(
+            names[u], names[v], signs.get((int(matrix.entry(u, v)), int(matrix.entry(v, u))), "o-*")
+        )
+        for u, v in matrix.pairs()
+    ]
+    reading.details.append(f"endpoint marks of {'pcalg' if signs is _PCALG else 'causal-learn'}")
+    return Network(names, edges).graph(reading, None)
 
 
-def graph6_stream(file: File | Iterable[bytes] | Iterable[str]) -> Iterator[Graph]:
-    """The graphs of a graph6 file or open stream, one at a time, with vertices from 0."""
-    if isinstance(file, str | os.PathLike):
-        try:
-            with as_path(file).open("rb") as stream:
-                yield from graph6_stream(stream)
-        except OSError as error:
-            raise Error(f"Cannot read {file}: {error.strerror}.") from None
-        return
-    import networkx
-
-    for number, line in enumerate(_lines(file), 1):
-        GRAPH6_LINE.check(len(line))
-        code = (line.encode() if isinstance(line, str) else line).strip()
-        if not (code := code.removeprefix(b">>graph6<<")):
-            continue
-        refusal = Error(f"Line {number} is not graph6: {quoted(code.decode('latin-1'))}.")
-        if not re.fullmatch(rb"[?-~]+", code):
-            raise refusal
-        try:
-            graph = networkx.from_graph6_bytes(code)
-        except (networkx.NetworkXError, IndexError):
-            raise refusal from None
-        yield Graph.from_networkx(graph)
-
-
-def _lines(stream: Any) -> Iterator[Any]:
-    if not hasattr(stream, "readline"):
-        yield from stream
-        return
-    while line := stream.readline(GRAPH6_LINE.most + 1):
-        yield line
+def read_arcs(path: File) -> list[tuple[Name, Name]]:
+    """The arcs in a list of edges, which may hold a cycle, as no graph does. A line is two arcs."""
+    reading = Reading(as_path(path), {})
+    source = read_source(reading, weighted=False)
+    if not isinstance(source, Network):
+        raise Error(f"{path} is no list of arcs; give it two columns, headed from and to.")
+    listed = source.arcs(reading, directed=True)
+    arcs = dict.fromkeys([*listed, *((v, u) for (u, v), sign in listed.items() if sign == "--")])
+    reading.report(counted(len(arcs), "arc"))
+    return list(arcs)

@@ -1,82 +1,122 @@
 """Reading a model: a file's matrix or data, and the kind of thing that it holds."""
 
 import os
-from pathlib import Path
-from typing import Any
+import re
+from typing import Unpack
 
 from flint import fmpq
 
 from exactpaths import diet
-from exactpaths.errors import Error, unknown
+from exactpaths.errors import Error, quoted, unknown
 from exactpaths.files.data import read_observations
-from exactpaths.files.edges import edges_in
-from exactpaths.files.graphs import GRAPHML, read_graph, read_graphml, read_network
-from exactpaths.files.matrix import Written, matrix_in
-from exactpaths.files.sheet import read_array, read_sheet
+from exactpaths.files.graphs import read_graph
+from exactpaths.files.matrices import Written
+from exactpaths.files.networks import Network
+from exactpaths.files.options import Options, Reading
+from exactpaths.files.sources import read_saved, read_source
 from exactpaths.inputs.checks import partial_diagonal
 from exactpaths.inputs.entries import Square, square
+from exactpaths.inputs.observations import chosen
+from exactpaths.tables import counted
 from exactpaths.weights import Model
 from exactpaths.writing import File, as_path
 
 KINDS = ("precision", "covariance", "correlation", "partial", "data")
 
+# Words above a matrix, or over a column of weights, that tell against partial correlations.
+_P_VALUES = re.compile(r"\bp[ ._-]?values?\b|^p\b|\bprobabilit|^sig", re.I)
+_OTHER_WEIGHTS = re.compile(
+    r"(?!partial)((r|rho|corr?|cov)([\W_].*)?|.*(correlation|covariance|pearson|spearman|precision).*)",
+    re.I,
+)
+
 
 def read_model(
     path: File,
     kind: str | None = None,
-    graph: Any = None,
+    graph: object = None,
     zero_below: object = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> Model:
-    """The model in a file, or a built-in example: "diet-women" or "diet-men".
+    """Read the model in a file, or a built-in example.
 
-    `kind` is "precision", "covariance", "correlation", "partial" or "data". It may be left out
-    for partial correlations with a diagonal of 0 or −1, and for a list of weighted edges.
+    Parameters
+    ----------
+    path
+        A matrix, a list of weighted edges, a data table or a saved model. Or one of the examples,
+        "diet-women" and "diet-men".
+    kind
+        "precision", "covariance", "correlation", "partial" or "data". It may be left out for
+        partial correlations with a diagonal of 0 or −1, and for a network of weighted edges.
+    graph
+        The graph to fit, as `read_graph` takes it.
+    zero_below
+        Partial correlations smaller than this lose their edges, and the rest is fitted again.
+    **options
+        As for `read_data`.
+
+    Examples
+    --------
+    >>> _ = open("edges.csv", "w").write("from,to,weight\\na,b,0.3\\nb,c,0.4\\n")
+    >>> ep.read_model("edges.csv").partial_correlation("b", "c")
+    Exact(2/5)
     """
-    file = as_path(path)
-    if kind is not None and kind not in KINDS:
+    reading = Reading(as_path(path), options)
+    if kind is not None and (not isinstance(kind, str) or kind not in KINDS):
         raise unknown("kind", kind, KINDS)
     if isinstance(graph, str | os.PathLike):
         graph = read_graph(graph, directed=False)
     if kind == "data":
-        return Model.from_data(read_observations(file, **options), graph, zero_below=zero_below)
-    if file.suffix.lower() == ".json":
-        if (kind, graph, zero_below) != (None, None, None):
-            raise Error("A saved network needs no kind, graph or threshold; leave them out.")
-        network: Model = read_network(file)
-        return network
-    written, is_network = _written(path, file)
-    kind = kind or _inferred(written, is_network)
-    build = {"precision": Model.from_precision, "partial": Model.from_partial_correlations}
-    return build.get(kind, Model.from_covariance)(_as(kind, written), None, graph, zero_below)
+        return Model.from_data(read_observations(path, **options), graph, zero_below=zero_below)
+    if reading.path.suffix.lower() == ".json":
+        if any(each is not None for each in (kind, graph, zero_below)):
+            raise Error("A saved model needs no kind, graph or threshold; leave them out.")
+        model = read_saved(reading)
+        reading.report(f"a saved model of {counted(len(model.names), 'variable')}")
+        return model
+    example = _example(path)
+    source = example or read_source(reading, weighted=True)
+    written = source.matrix() if isinstance(source, Network) else source
+    kind = kind or _inferred(written)
+    matrix = _chosen(_as(kind, written), kind, reading)
+    build = {
+        "precision": Model.from_precision,
+        "covariance": Model.from_covariance,
+        "correlation": Model.from_correlation,
+        "partial": Model.from_partial_correlations,
+    }
+    model = build[kind](matrix, None, graph, zero_below)
+    if example is None:
+        what = "partial correlations" if kind == "partial" else f"{kind}s"
+        form = f"a list of {len(source.edges):,}" if isinstance(source, Network) else "a matrix of"
+        reading.report(f"{form} {what} among {counted(len(matrix.names), 'variable')}")
+    return model
 
 
-def _written(path: File, file: Path) -> tuple[Written, bool]:
-    """The matrix, and whether the file lists it edge by edge."""
+def _example(path: File) -> Written | None:
     if isinstance(path, str) and path.startswith("diet") and not os.path.exists(path):
         if path in diet.TABLE_1:
-            return Written(square(diet.network(path).partial_correlation())), True
-        if not file.suffix:
+            return Written(square(diet.network(path).partial_correlation()), is_network=True)
+        if not os.path.splitext(path)[1]:
             raise unknown("file or built-in example", path, diet.TABLE_1)
-    if file.suffix.lower() == ".npy":
-        return Written(square(read_array(file))), False
-    if file.suffix.lower() in GRAPHML:
-        network = read_graphml(file)
-        for *_, attributes in network.edges(data=True):
-            # In a file, a weight means the decimal that is written.
-            if "weight" in attributes:
-                attributes["weight"] = str(attributes["weight"])
-        return Written(square(network)), True
-    sheet = read_sheet(file)
-    listed = edges_in(sheet, weighted=True)
-    return (listed.matrix(), True) if listed else (matrix_in(sheet), False)
+    return None
 
 
-def _inferred(written: Written, is_network: bool) -> str:
+def _inferred(written: Written) -> str:
     diagonal = partial_diagonal(written.matrix)
-    if diagonal in (0, -1) and (written.has_diagonal or is_network):
-        return "partial"
     choices = "precision, covariance or data" if diagonal is None else "correlation or partial"
+    if _P_VALUES.search(written.title):
+        raise Error(
+            f"The values stand under {quoted(written.title)}, so they may be p-values; if they are "
+            "not, say what they are with --kind."
+        )
+    if written.is_network and _OTHER_WEIGHTS.fullmatch(written.title):
+        raise Error(
+            f"The weights are headed {quoted(written.title)}, and need not be partial "
+            "correlations; say what they are with --kind, such as correlation or partial."
+        )
+    if diagonal in (0, -1) and (written.has_diagonal or written.is_network):
+        return "partial"
     raise Error(
         "The file does not show what kind of matrix it holds, and a wrong guess would flip signs; "
         f"say which with --kind (kind= in Python), here most likely {choices}."
@@ -93,3 +133,20 @@ def _as(kind: str, written: Written) -> Square:
     if kind != "partial" and not written.has_diagonal:
         raise Error(f"A {kind} matrix needs its diagonal, and the file has none; check --kind.")
     return matrix
+
+
+def _chosen(matrix: Square, kind: str, reading: Reading) -> Square:
+    """The variables that were asked for."""
+    if not reading.ignore and not reading.columns:
+        return matrix
+    names, _ = chosen(matrix.names, reading.ignore, reading.columns, [])
+    if kind in ("precision", "partial"):
+        raise Error(
+            "To leave a variable out of this kind of matrix is to condition on it; --ignore and "
+            "--columns choose among the variables of data, covariances or correlations."
+        )
+    reading.details.append(f"chosen from {len(matrix.names):,}")
+    old = {name: v for v, name in enumerate(matrix.names)}
+    new = {old[name]: v for v, name in enumerate(names)}
+    rows = [{new[v]: x for v, x in matrix.rows[u].items() if v in new} for u in new]
+    return Square(tuple(names), rows)

@@ -1,19 +1,25 @@
-"""Numbers as programs write them and papers print them: `-0,35`, `.35`, `−.35***`, `3/8`."""
+"""Numbers as programs write them and papers print them: `-0,35`, `.35`, `−.35***`, `3/8`.
+
+`scan` reads the plain numbers of a whole file in NumPy. The few other cells are read one by one.
+"""
 
 import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
-from itertools import filterfalse
+from typing import NamedTuple
+
+import numpy as np
 
 from exactpaths.errors import Error, quoted
 from exactpaths.exact import rational
+from exactpaths.inputs.decimals import Array, Decimals
 
-Number = Decimal | Fraction
+# The kinds of cell. From NUMBER on they are numbers, and from WHOLE on `scan` has their values.
+# POINT_3 and COMMA_3 look like 1.234 and 1,234, whose mark may also set off thousands.
+EMPTY, MISSING, SYMBOLS, WORD, NUMBER, WHOLE, POINT, POINT_3, COMMA, COMMA_3 = range(10)
 
 _SIGNS = str.maketrans("−–‐‑‒－", "------")
-_PLAIN = re.compile(r"-?[0-9]++(?:\.[0-9]++)?(?:e[-+]?[0-9]{1,9})?")
 _NUMBER = re.compile(
     r"([-+]?)\s?([0-9](?:[0-9.,]|['’\u00a0\u202f ](?=[0-9]{3}(?![0-9])))*+|[.,][0-9]++)"
     r"([eE][-+]?[0-9]{1,9}|\s?/\s?[0-9]++)?\s?[*†‡]*"
@@ -26,15 +32,108 @@ _DIGITS = {
     for mark, other in (".,", ",.")
 }
 _TRUTHS = {"TRUE": "1", "True": "1", "FALSE": "0", "False": "0"}
-_BLANKS = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", ".", "?", "-", "--", "---", "—"}
+_NO_VALUE = re.compile(
+    r"na|n/a|n\.a\.|<na>|nan|null|none|\.[a-z]?|[?*—]|-{1,3}|#(n/a|null!|div/0!|value!|num!)", re.I
+)
+# A formula, an infinity and 1.2e3x are bad values, which must not pass for headings.
+_WORD = re.compile(r"(?!=|[-+]?inf(inity)?$|[-+<>]?[\d.]+e[-+]?\d).*?[^\W\d_]", re.I | re.S)
+_DIGITS_AND_BLANKS = bytes(c if c in b"0123456789" else ord(" ") for c in range(256))
+_CHUNK = 2**18
 
 
-def is_blank(cell: str) -> bool:
-    """Whether a cell is empty, or holds one of the usual marks for no value."""
-    return len(cell) < 5 and cell.translate(_SIGNS).casefold() in _BLANKS
+class Scan(NamedTuple):
+    """For each cell of a file: where it ends, its kind if it is a plain number, and its value."""
+
+    ends: Array
+    kinds: Array
+    numbers: Decimals
 
 
-@lru_cache(maxsize=4096)
+def scan(content: bytes, separator: int, count: int) -> Scan:
+    """`content` has `count` cells and ends in a line end. Cells that are not plain get WORD.
+
+    One more cell, which is empty, follows the last.
+    """
+    types = np.int32, np.uint8, np.uint64, np.int16, np.bool_
+    arrays = [np.zeros(count + 1, each) for each in types]
+    start = done = 0
+    while start < len(content):
+        stop = content.find(b"\n", start + _CHUNK) + 1 or len(content)
+        ends, *others = _scan_lines(content[start:stop], separator)
+        for array, part in zip(arrays, (ends + start, *others), strict=True):
+            array[done : done + len(ends)] = part
+        start, done = stop, done + len(ends)
+    ends, kinds, digits, exponents, negative = arrays
+    return Scan(ends, kinds, Decimals(digits, exponents, negative, kinds < WHOLE))
+
+
+def _scan_lines(lines: bytes, separator: int) -> tuple[Array, ...]:
+    """Follow `-12.5e-3` through all cells at once, from each byte that is no digit to the next."""
+    text = np.frombuffer(lines, np.uint8)
+    places = np.flatnonzero(text - np.uint8(ord("0")) > 9)
+    signs = text[places]
+    last = np.flatnonzero((signs == separator) | (signs == ord("\n")))
+    signs[last] = ord("\n")
+    ends = places[last]
+    starts, at = np.append(0, ends[:-1] + 1), np.append(0, last[:-1] + 1)
+
+    negative = text[starts] == ord("-")
+    at += negative
+    mark, mark_place = signs[at], places[at]
+    has_comma = mark == ord(",")
+    has_mark = has_comma | (mark == ord("."))
+    at += has_mark
+    stop = places[at]
+    exponents = mark_place + has_mark - stop
+    is_plain = stop - starts > negative.view(np.uint8) + has_mark
+
+    powered = np.flatnonzero(is_plain & (signs[at] | 32 == ord("e")))
+    sign = text[stop[powered] + 1]
+    is_signed = (sign == ord("-")) | (sign == ord("+"))
+    at[powered] += 1 + is_signed
+    length = ends[powered] - stop[powered] - 1 - is_signed
+    is_plain &= (at == last) & (exponents > -400)
+    is_plain[powered] &= (length > 0) & (length < 4)
+    powered, sign = powered[is_plain[powered]], sign[is_plain[powered]]
+
+    if not is_plain.all():
+        lines = (text * np.repeat(is_plain, ends - starts + 1)).tobytes()
+    # Each plain cell gives one run of digits, and a second if it has an exponent.
+    runs = np.fromstring(lines.translate(_DIGITS_AND_BLANKS, _marks(separator)), np.uint64, sep=" ")
+    counts = is_plain.astype(np.intp)
+    counts[powered] = 2
+    first = np.minimum(counts.cumsum() - counts, len(runs) - 1)
+    digits = runs[first] * is_plain
+    powers = runs[first[powered] + 1].astype(np.intp)
+    exponents[powered] += np.where(sign == ord("-"), -powers, powers)
+    # A run that is too long for 64 bits has become the largest such number.
+    is_plain &= digits < 10**19
+
+    may_be_grouped = has_mark & (exponents == -3) & (digits >= 1_000) & (digits < 1_000_000)
+    kinds = WHOLE + has_mark.view(np.uint8) + 2 * has_comma.view(np.uint8) + may_be_grouped
+    kinds = np.where(is_plain, kinds, np.uint8(WORD)) * (ends > starts)
+    return ends, kinds, digits * is_plain, exponents, negative
+
+
+def _marks(separator: int) -> bytes:
+    return b"." if separator == ord(",") else b".,"
+
+
+def kind_of(cell: str) -> int:
+    if not cell:
+        return EMPTY
+    if is_number(cell):
+        return NUMBER
+    if len(cell) < 8 and _NO_VALUE.fullmatch(cell.translate(_SIGNS)):
+        return MISSING
+    # R heads the columns of a matrix without names [,1], [,2] and so on.
+    return WORD if _WORD.match(cell) or cell.startswith("[,") else SYMBOLS
+
+
+def is_number(cell: str) -> bool:
+    return _parts(cell) is not None
+
+
 def _parts(cell: str) -> tuple[str, str, str] | None:
     """The sign, the digits with their marks, and the exponent or denominator."""
     if cell in _TRUTHS:
@@ -45,46 +144,42 @@ def _parts(cell: str) -> tuple[str, str, str] | None:
     return None
 
 
-def is_number(cell: str) -> bool:
-    return _parts(cell) is not None
-
-
-def is_text(cell: str) -> bool:
-    return not is_number(cell) and not is_blank(cell)
-
-
-def numbers(cells: Iterable[str], separator: str) -> dict[str, Number]:
-    """The value of each cell that is a number, under the one decimal mark that suits them all."""
-    distinct = dict.fromkeys(cells)
-    if not any(map(_parts, filterfalse(_PLAIN.fullmatch, distinct))):
-        return {cell: Decimal(cell) for cell in filter(_PLAIN.fullmatch, distinct)}
-    parts = {cell: found for cell in distinct if (found := _parts(cell))}
-    mark = _decimal_mark({found[1]: cell for cell, found in parts.items()}, separator)
+def value(cell: str, mark: str) -> Decimal | Fraction:
+    """The number in a cell, under a decimal mark that suits it."""
     plain = str.maketrans({**dict.fromkeys(".,'’ \u00a0\u202f"), mark: "."})
-    texts = {cell: "".join(found).translate(plain) for cell, found in parts.items()}
-    return {cell: rational(text) if "/" in text else Decimal(text) for cell, text in texts.items()}
+    text = "".join(_parts(cell) or ()).translate(plain)
+    return rational(text) if "/" in text else Decimal(text)
 
 
-def _decimal_mark(cells: dict[str, str], separator: str) -> str:
-    comma = next((cell for digits, cell in cells.items() if "," in digits), None)
-    if comma is None and all(digits.count(".") < 2 for digits in cells):
-        return "."
-    no_point, no_comma = (
-        next((cell for digits, cell in cells.items() if not _DIGITS[mark].fullmatch(digits)), None)
-        for mark in ".,"
-    )
+def decimal_mark(cells: Iterable[str], given: str | None, usual: str | None) -> str:
+    """The one decimal mark that suits all these numbers.
+
+    `usual` is the mark to assume if all their marks are that one and might also set off thousands.
+    """
+    written = {found[1]: cell for cell in cells if (found := _parts(cell))}
+    against = {
+        mark: next((cell for digits, cell in written.items() if not fits.fullmatch(digits)), None)
+        for mark, fits in _DIGITS.items()
+    }
+    if given and against[given]:
+        raise Error(f"The number {quoted(against[given])} does not suit --decimal {given}.")
+    marked = {mark: cell for mark in ".," for digits, cell in written.items() if mark in digits}
+    if given or not marked:
+        return given or "."
+    possible = [mark for mark in ".," if not against[mark]]
     # A lone 1.234 among decimal commas may be a slip as well as a thousand.
-    grouped = any("." in digits and ("," in digits or digits.count(".") > 1) for digits in cells)
-    if not no_comma and not grouped:
-        no_comma = next((cell for digits, cell in cells.items() if "." in digits), None)
-    if no_point and no_comma:
+    is_grouped = any("." in d and ("," in d or d.count(".") > 1) for d in written)
+    if not possible or (possible == [","] and "." in marked and not is_grouped):
         raise Error(
-            f"The numbers mix decimal marks, as in {quoted(no_point)} and {quoted(no_comma)}; "
-            "write them all in one way."
+            f"The numbers mix decimal marks, as in {quoted(against['.'])} and "
+            f"{quoted(against[','] or marked['.'])}; write them all in one way"
+            f"{', or give --decimal , if the point sets off thousands' if possible else ''}."
         )
-    if no_point or no_comma or separator == ";":
-        return "." if no_comma else ","
+    if len(possible) == 1:
+        return possible[0]
+    if usual and list(marked) == [usual]:
+        return usual
     raise Error(
-        f"The comma in {quoted(comma)} may mark decimals or thousands; save the numbers with a "
-        "decimal point and no marks between thousands."
+        f"The mark in {quoted(marked.popitem()[1])} may set off decimals or thousands; "
+        "name the decimal mark with --decimal . or --decimal ,"
     )

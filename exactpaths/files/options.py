@@ -43,6 +43,7 @@ class Reading:
         self.columns = _texts(options.get("columns"))
         self.drop_incomplete = bool(options.get("drop_incomplete"))
         self.details: list[str] = []
+        self.assumed: list[str] = []
         self.skipped: list[str] = []
 
     def choose(self, found: Sequence[T], place: Callable[[T], str], what: str = "tables") -> T:
@@ -60,12 +61,28 @@ class Reading:
             self.details.append(f"table {number} of {len(found)}")
         return found[number - 1]
 
+    def refuse(self, what: str, *options: str) -> None:
+        """Refuse the options that were given and that mean nothing for this kind of file."""
+        for option in options:
+            if getattr(self, option):
+                raise Error(
+                    f"{self.path} holds {what}, so --{option} does not apply; leave it out."
+                )
+
+    def ignores(self, heading: str) -> bool:
+        """Whether a column that is no variable was to be ignored, which settles that request."""
+        is_ignored = heading in self.ignore
+        self.ignore = [name for name in self.ignore if name != heading]
+        return is_ignored
+
     def report(self, what: str) -> None:
-        """Say what was read in one line: as a notice if anything was skipped, else in the log."""
-        details = f" ({'; '.join(self.details)})" if self.details else ""
-        line = f"Read {what} from {self.path}{details}"
+        """Say what was read, as a notice if anything was skipped or assumed, else in the log."""
+        details = "; ".join(self.details + self.assumed)
+        line = f"Read {what} from {self.path}" + (f" ({details})" if details else "")
         if self.skipped:
-            notice(f"{line}; skipped {'; '.join(self.skipped)}.")
+            line += f"; skipped {'; '.join(self.skipped)}"
+        if self.skipped or self.assumed:
+            notice(f"{line}.")
         else:
             LOG.info("%s.", line)
 

@@ -1,207 +1,175 @@
-"""The one table reader: any file of rows and columns, as cells of text."""
+"""The cells of a file or a worksheet: the kind, the text and the value of each."""
 
-import csv
-import io
 import re
-import unicodedata
-import warnings
-import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import chain, compress, islice
-from pathlib import Path
-from typing import Any
+from functools import cache
+from unicodedata import normalize
 
-from exactpaths.errors import Error, Limit, notice, quoted
-from exactpaths.files.numerals import is_number
+import numpy as np
+
+from exactpaths.errors import Error, Limit, quoted
+from exactpaths.files import numerals, splitting
+from exactpaths.files.numerals import COMMA, COMMA_3, EMPTY, MISSING, NUMBER, POINT, POINT_3, WHOLE
+from exactpaths.files.opening import parsing as parsing
+from exactpaths.files.opening import read_text as read_text
+from exactpaths.files.opening import read_utf8
+from exactpaths.files.options import Reading
+from exactpaths.files.workbook import read_workbook
+from exactpaths.inputs.decimals import Array, Decimals
+from exactpaths.tables import counted
 
 Row = list[str]
+Grid = Array
+"""Cells of a sheet by their numbers, in rows and columns. `NO_CELL` fills any gap."""
 
-FILE_BYTES = Limit("number of bytes in a file", 200_000_000)
-CELLS = Limit("number of cells in a table", 10_000_000, "write a sparse network as an edge list")
+NO_CELL = -1
+CELLS = Limit("number of cells in a table", 12_000_000, "write a sparse network as an edge list")
+WORKBOOKS = (".xlsx", ".xlsm")
 
-# Commas also mark decimals and blanks also part words, so they need more evidence.
-_SEPARATORS = {"\t": 6, ";": 6, "|": 6, ",": 3, " ": 2}
-_SAMPLE = 200_000
-_LAST_ROW = 2**20
+_RULE = re.compile(r"[-=_:+]{3,}|")
 
 
-@dataclass(frozen=True)
 class Sheet:
-    """No row is empty or ends in an empty cell, and no column is empty."""
+    """`grid` holds all cells, but for empty rows and columns and the rules of a typed table."""
 
-    rows: list[Row]
-    separator: str = ""
-    comment: Row | None = None
-    """The last `#` line before the first row, where NumPy writes a header."""
+    def __init__(self, split: splitting.Split, reading: Reading, title: str = "") -> None:
+        self._content, self.separator, self.comments = split
+        self.reading, self.title = reading, title
+        if self.comments:
+            reading.skipped.append(counted(len(self.comments), "comment"))
+        lines = self._content.count(b"\n")
+        CELLS.check(count := lines + self._content.count(self.separator.encode()))
+        self._ends, self.kinds, self._numbers = numerals.scan(
+            self._content, ord(self.separator), count
+        )
+        self._escapes = {1: self.separator, 2: " ", 3: '"', 4: None}
+        kind_of = cache(lambda text: MISSING if text in reading.na else numerals.kind_of(text))
+        others = np.flatnonzero(self.kinds == numerals.WORD)
+        self.kinds[others] = list(map(kind_of, self.texts(others)))
+
+        last = np.flatnonzero(np.frombuffer(self._content, np.uint8)[self._ends[:-1]] == ord("\n"))
+        within = [end.start() for end in re.finditer(splitting.LINE_END.encode(), self._content)]
+        self._line_ends = np.sort(np.append(self._ends[last], within))
+        self.grid = self._grid(np.append(0, last[:-1] + 1), last)
+
+    def _grid(self, first: Array, last: Array) -> Grid:
+        greatest = np.maximum.reduceat(self.kinds[:-1], first)
+        kept = greatest > EMPTY
+        for i in np.flatnonzero(kept & (greatest < numerals.WORD)):
+            kept[i] = not all(map(_RULE.fullmatch, self.texts(np.arange(first[i], last[i] + 1))))
+        first, last = first[kept, None].astype(np.int32), last[kept, None]
+        width = int((last - first).max(initial=0)) + 1
+        CELLS.check(len(first) * width)
+        grid = first + np.arange(width, dtype=np.int32)
+        grid[grid > last] = NO_CELL
+        used = self.kinds[grid].any(axis=0)
+        return grid if used.all() else grid[:, used]
+
+    def texts(self, cells: Array) -> Row:
+        """Names that look the same are the same."""
+        cells = cells.ravel()
+        starts = np.where(cells == 0, 0, self._ends[cells - 1] + 1)
+        spans = zip(starts.tolist(), self._ends[cells].tolist(), strict=True)
+        text = b"\n".join([self._content[start:end] for start, end in spans]).decode()
+        texts = normalize("NFC", text.translate(self._escapes)).split("\n")
+        return list(map(str.strip, texts))[: len(cells)]
+
+    def row(self, cells: Array) -> Row:
+        """Up to the last cell that is not empty."""
+        return self.texts(cells[: int(self.extents(cells))])
+
+    def extents(self, grid: Grid) -> Array:
+        """The length of each row, up to its last cell that is not empty."""
+        filled = self.kinds[grid] > EMPTY
+        return np.asarray(filled.any(-1) * (grid.shape[-1] - filled[..., ::-1].argmax(-1)))
+
+    def lines(self, grid: Grid) -> Array:
+        """The line of the file on which each row ends."""
+        return np.asarray(self._line_ends.searchsorted(self._ends[grid.max(-1)]) + 1)
+
+    def skip(self, rows: Grid) -> None:
+        """Report rows that are no part of what is read."""
+        texts = [" ".join(filter(None, self.row(row))) for row in rows[:3]]
+        shown = [
+            f"line {line} ({quoted(text if len(text) <= 30 else text[:27] + '...')})"
+            for line, text in zip(self.lines(rows[:3]), texts, strict=True)
+        ]
+        more = [f"{len(rows) - 3} more lines"] if len(rows) > 3 else []
+        if shown:
+            self.reading.skipped.append(", ".join(shown + more))
+
+    def decimal_mark(self, grid: Grid) -> str:
+        """The one mark that suits all the numbers among these cells."""
+        kinds = self.kinds[grid]
+        plain = (kinds == kind for kind in (POINT, POINT_3, COMMA, COMMA_3))
+        examples = [grid.flat[found.argmax()] for found in plain if found.any()]
+        cells = np.append(grid[kinds == NUMBER], examples).astype(int)
+        usual = "," if self.separator == ";" else "."
+        if self.separator != "," and not (kinds == POINT).any():
+            # In a column of 1.234 and 987, the point may well set off thousands.
+            hundreds = (kinds == WHOLE) & (self._numbers.digits[grid] >= 100)
+            if (hundreds.any(axis=0) & (kinds == POINT_3).any(axis=0)).any():
+                usual = ","
+        return numerals.decimal_mark(set(self.texts(cells)), self.reading.decimal, usual)
+
+    def values(self, cells: Array, mark: str) -> Decimals | Array:
+        """Plain numbers as `Decimals`, or else each cell as a number, None or its text."""
+        kinds = self.kinds[cells]
+        grouped = COMMA_3 if mark == "." else POINT_3
+        if ((kinds <= MISSING) | (kinds >= WHOLE) & (kinds != grouped)).all():
+            return self._numbers[cells]
+        value = cache(lambda text: numerals.value(text, mark))
+        pairs = zip(self.texts(cells), kinds.tolist(), strict=True)
+        found = (value(t) if kind >= NUMBER else t if kind > MISSING else None for t, kind in pairs)
+        return np.fromiter(found, object)
+
+    def trimmed(self, grid: Grid, width: int = 0) -> Grid:
+        """Without the empty columns on the right, but with at least `width` columns and one."""
+        used = np.flatnonzero(self.kinds[grid].any(axis=0))
+        width = max(width, int(used.max(initial=0)) + 1)
+        if width <= grid.shape[1]:
+            return grid[:, :width]
+        return np.pad(grid, ((0, 0), (0, width - grid.shape[1])), constant_values=NO_CELL)
+
+    def are_text(self, grid: Grid) -> Array:
+        kinds = self.kinds[grid]
+        return np.asarray((kinds > MISSING) & (kinds < NUMBER))
+
+    def text_columns(self, grid: Grid) -> Array:
+        """Which columns hold more text than numbers."""
+        return np.asarray(
+            self.are_text(grid).sum(axis=0) > (self.kinds[grid] >= NUMBER).sum(axis=0)
+        )
+
+    def are_equal(self, one: Grid, other: Grid) -> Array:
+        """Where two grids hold the same plain number, written to the same digits."""
+        parts = self.kinds, self._numbers.digits, self._numbers.exponents, self._numbers.negative
+        same = [part[one] == part[other] for part in parts]
+        return np.asarray(np.all(same, axis=0) & (self.kinds[one] >= WHOLE))
+
+    def are_zero(self, grid: Grid) -> Array:
+        return np.asarray((self.kinds[grid] >= WHOLE) & (self._numbers.digits[grid] == 0))
 
 
-def read_bytes(path: Path) -> bytes:
-    try:
-        FILE_BYTES.check(path.stat().st_size)
-        with path.open("rb") as file:
-            content = file.read(FILE_BYTES.most + 1)
-    except OSError as error:
-        raise Error(f"Cannot read {path}: {error.strerror}.") from None
-    FILE_BYTES.check(len(content))
-    return content
-
-
-def read_text(path: Path) -> str:
-    try:
-        return read_bytes(path).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise Error(f"{path} is not UTF-8 text; save it as CSV UTF-8 or as .xlsx.") from None
-
-
-@contextmanager
-def parsing(path: Path, kind: str) -> Iterator[None]:
-    """Around another library's parser, which may raise anything on a damaged file."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    except Error:
-        raise
-    except Exception as error:
-        reason = " ".join(str(error).split())[:120].rstrip(".")
-        raise Error(f"Cannot read {path} as {kind}: {reason}.") from None
-
-
-def read_sheet(path: Path) -> Sheet:
-    is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    sheet = Sheet(_tidy(_workbook(path))) if is_workbook else split(read_text(path))
-    if not sheet.rows:
+def read_sheets(reading: Reading, content: bytes | None = None) -> list[Sheet]:
+    """The sheets that are not empty. `content` is that of a text file, if it has been read."""
+    path = reading.path
+    if path.suffix.lower() in WORKBOOKS:
+        book = read_workbook(path).items()
+        sheets = [Sheet(splitting.joined(rows), reading, title) for title, rows in book]
+    else:
+        sheets = [Sheet(splitting.split(read_utf8(path) if content is None else content), reading)]
+    if not any(sheet.grid.size for sheet in sheets):
         raise Error(f"{path} is empty.")
-    return sheet
+    return [sheet for sheet in sheets if sheet.grid.size]
 
 
-def split(text: str) -> Sheet:
-    if "\0" in text:
-        raise Error("The file is not UTF-8 text; save it as CSV UTF-8 or as .xlsx.")
-    CELLS.check(max(map(text.count, "\r\n")))
-    # Names that look the same must be the same.
-    text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
-    if "{" in text:
-        # NetworkX ends each line of an edge list with a dictionary.
-        text = re.sub(r" \{(?:'weight': (?:np\.float\d+\()?([^ (){}]+)\)?)?\}", r" \1", text)
-    lines = [line for line in io.StringIO(text, newline=None) if not line.isspace()]
-    comments = [bool(re.match(r"#+\s", line)) for line in lines]
-    first = comments.index(False) if False in comments else 0
-    body = [line for line, comment in zip(lines, comments, strict=True) if not comment]
-    sample = "".join(body)[:_SAMPLE].split("\n")[:200]
-    separator = max(_SEPARATORS, key=lambda each: _SEPARATORS[each] * _evidence(sample, each))
-    CELLS.check(len(text.split(None, CELLS.most)) if separator == " " else text.count(separator))
-    try:
-        comment = _tidy(_cells([lines[first - 1].lstrip("# ")], separator)) if first else []
-        rows = _tidy(_cells(body, separator))
-        if rows and separator != " ":
-            _check_comments(_cells(list(compress(lines, comments)), separator), len(rows[-1]))
-        return Sheet(rows, separator, comment[0] if comment else None)
-    except csv.Error as error:
-        raise Error(f"Cannot split the file into cells: {error}; check its quotes.") from None
+def described(cell: str) -> str:
+    """A cell that should be a number, for a refusal."""
+    if cell.startswith("="):
+        return f"the formula {quoted(cell)}, which was never calculated,"
+    return quoted(cell)
 
 
-def _check_comments(comments: list[Row], width: int) -> None:
-    """A line such as `# of visits,age,0.3` may be a row, which must not be dropped unseen."""
-    for first, *rest in comments:
-        named = not is_number(first.lstrip("# "))
-        if named and len(rest) + 1 == width > 1 and is_number(rest[-1]):
-            raise Error(
-                f"The line that begins {quoted(first)} may be a row or a comment; "
-                "put the name in quotes, or delete the line."
-            )
-
-
-def _cells(lines: list[str], separator: str) -> list[Row]:
-    if separator == " ":
-        lines = [line.replace("\t", " ").strip() for line in lines]
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return [list(map(str.strip, row)) for row in rows]
-
-
-def _evidence(lines: list[str], separator: str) -> int:
-    """How many lines a separator splits, and how many digits it leaves standing as numbers."""
-    total = 0
-    for line in lines:
-        try:
-            cells = _cells([line[:2000]], separator)[0] if line else []
-        except csv.Error:
-            continue
-        words = [cell for cell in cells if not is_number(cell) and not cell.startswith("[")]
-        uncut = separator == " " and '"' not in line and re.search("[,;|]", "".join(words))
-        if len(cells) > 1 and not uncut:
-            total += 1 + sum(c.isdigit() for cell in cells if is_number(cell) for c in cell)
-    return total
-
-
-def _tidy(rows: list[Row]) -> list[Row]:
-    for row in rows:
-        while row and not row[-1]:
-            row.pop()
-    # A rule such as -----|----- stands under the header of a table that was typed.
-    rows = [row for row in rows if row and not all(re.fullmatch(r"[-=_:+]{3,}|", c) for c in row)]
-    empty = set(range(max(map(len, rows), default=0)))
-    CELLS.check(len(empty) * len(rows))
-    for row in rows:
-        empty = {j for j in empty if j >= len(row) or not row[j]}
-    return [[c for j, c in enumerate(row) if j not in empty] for row in rows] if empty else rows
-
-
-def _workbook(path: Path) -> list[Row]:
-    content = io.BytesIO(read_bytes(path))
-    with parsing(path, "a workbook"):
-        FILE_BYTES.check(sum(part.file_size for part in zipfile.ZipFile(content).infolist()))
-        titles, rows = _worksheet(content, values=False)
-        if any(cell.startswith("=") for cell in chain(*rows)):
-            # Where no spreadsheet has stored a formula's value, its text is all there is.
-            values = _worksheet(content, values=True)[1]
-            rows = [
-                [value or cell for value, cell in zip(*pair, strict=True)]
-                for pair in zip(values, rows, strict=True)
-            ]
-    if len(titles) > 1:
-        notice(f"Read {quoted(titles[0])}, the first of the {len(titles)} tables in {path}.")
-    return rows
-
-
-def _worksheet(content: io.BytesIO, values: bool) -> tuple[list[str], list[Row]]:
-    """The titles of the visible sheets that hold a table, and the cells of the first."""
-    from openpyxl import load_workbook
-
-    sheets = load_workbook(content, read_only=True, data_only=values).worksheets
-    for sheet in sheets:
-        sheet.reset_dimensions()
-    sheets = [s for s in sheets if s.sheet_state == "visible" and any(_rows(s))]
-    sheets = [sheet for sheet in sheets if _has_table(sheet)] or sheets
-    rows, count = [], 0
-    for row in _rows(sheets[0]) if sheets else []:
-        CELLS.check(count := count + len(row) + 1)
-        rows.append(["" if cell is None else str(cell).strip() for cell in row])
-    return [sheet.title for sheet in sheets], rows
-
-
-def _rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
-    # openpyxl fills the gap up to any row number that a damaged file claims.
-    for number, row in enumerate(sheet.values, 1):
-        if number > _LAST_ROW:
-            raise ValueError(f"it has a row past {_LAST_ROW:,}, the last of a worksheet")
-        yield row
-
-
-def _has_table(sheet: Any) -> bool:
-    """Unlike a cover sheet, with its lines of text."""
-    return any(len(row) - row.count(None) > 1 for row in islice(sheet.values, 100))
-
-
-def read_array(path: Path) -> Any:
-    """The array in an .npy file, whose doubles mean their exact values."""
-    import numpy
-
-    content = io.BytesIO(read_bytes(path))
-    with parsing(path, "a NumPy array"):
-        array = numpy.lib.format.read_array(content, allow_pickle=False)
-    types = [array.dtype[name] for name in array.dtype.names or ()] or [array.dtype]
-    if not array.size or any(each.kind not in "biuf" for each in types):
-        raise Error(f"{path} holds no table of real numbers; save text in a CSV file.")
-    return array
+def read_sheet(path: object) -> object:
+    """Until `learn` calls `read_arcs`."""
+    return path

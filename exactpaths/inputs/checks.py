@@ -91,11 +91,11 @@ def definite(matrix: Square, subject: str = "The matrix", cure: str = "") -> Rat
     return checked
 
 
-def listing(names: Sequence[Name]) -> str:
+def listing(names: Sequence[Name], word: str = "and") -> str:
     shown = [quoted(name) for name in names[:10]]
     if len(names) > 10:
         shown.append(f"{len(names) - 10} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+    return f" {word} ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
 def partial_diagonal(matrix: Square) -> int | None:

@@ -13,7 +13,8 @@ from flint import fmpq
 
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.exact import rational
-from exactpaths.graphs import Graph, Name
+from exactpaths.graphs import Name
+from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.names import Labels, Names, checked_names, matched
 from exactpaths.matrices.rational import VARIABLES
 
@@ -45,6 +46,14 @@ class Square:
                 matrix.rows[u][v] = fmpq(above, below)
         return matrix
 
+    @staticmethod
+    def of_entries(names: Labels, rows: Array, columns: Array, entries: Array) -> Square:
+        """From rationals that are not zero and their places, which are in the order of the rows."""
+        VARIABLES.check(len(names))
+        cuts = rows.searchsorted(range(1, len(names)))
+        parts = zip(np.split(columns, cuts), np.split(entries, cuts), strict=True)
+        return Square(tuple(names), [dict(zip(at.tolist(), row, strict=True)) for at, row in parts])
+
     def entry(self, u: int, v: int) -> fmpq:
         return self.rows[u].get(v, _ZERO)
 
@@ -57,17 +66,6 @@ class Square:
 
     def place(self, u: int, v: int) -> str:
         return f"row {quoted(self.names[u])}, column {quoted(self.names[v])}"
-
-    def graph(self) -> Graph:
-        """As an adjacency matrix: an entry without its mirror image is an arrow to its column."""
-        lines, arrows = [], []
-        for u, row in enumerate(self.rows):
-            for v in sorted(row):
-                if u not in self.rows[v]:
-                    arrows.append((self.names[u], self.names[v]))
-                elif u < v:
-                    lines.append((self.names[u], self.names[v]))
-        return Graph(lines, arrows, self.names)
 
 
 _ZERO = fmpq()

@@ -65,14 +65,15 @@ def is_counting(labels: Labels) -> bool:
     return numbers in (list(range(len(labels))), list(range(1, len(labels) + 1)))
 
 
-def _unnumbered(label: Name) -> Name:
+def unnumbered(label: Name) -> Name:
+    """A label such as `3. Anxiety` without its number."""
     found = _NUMBERED.fullmatch(str(label))
     return found[2] if found else label
 
 
 def _spelling(label: Name) -> str:
     """What survives R's `make.names` and a change of case."""
-    return re.sub(r"^x(?=\d)|[\W_]", "", str(_unnumbered(label)).casefold())
+    return re.sub(r"^x(?=\d)|[\W_]", "", str(unnumbered(label)).casefold())
 
 
 def matched(rows: Labels, columns: Labels) -> tuple[tuple[Name, ...], list[int]]:
@@ -86,6 +87,8 @@ def matched(rows: Labels, columns: Labels) -> tuple[tuple[Name, ...], list[int]]
             if key is number_of and all(str(label).strip("[,]").isdigit() for label in rows):
                 rows = tuple(columns[j] for j in order)
             return _plain(rows), order
+    if all(map(_abbreviates, columns, rows)):
+        return _plain(rows), list(range(len(rows)))
     if is_counting(rows) or is_counting(columns):
         return _plain(columns if is_counting(rows) else rows), list(range(len(rows)))
     row = next(label for label in rows if label not in columns)
@@ -96,6 +99,13 @@ def matched(rows: Labels, columns: Labels) -> tuple[tuple[Name, ...], list[int]]
     )
 
 
+def _abbreviates(short: Name, label: Name) -> bool:
+    """Whether a heading is a label with letters left out, as R and Stata print long ones."""
+    letters, whole = _spelling(short), _spelling(label)
+    rest = iter(whole)
+    return letters[:1] == whole[:1] and letters[:1].isalpha() and all(x in rest for x in letters)
+
+
 def _same(position: Mapping[object, int], keys: Set[object], size: int) -> bool:
     return len(keys) == size and None not in keys and position.keys() == keys
 
@@ -104,7 +114,7 @@ def _plain(labels: Labels) -> tuple[Name, ...]:
     """Without R's brackets, or the numbers that a paper puts before its rows."""
     if all(re.fullmatch(r"\[,?\d+,?\]", str(label)) for label in labels):
         return tuple(str(label).strip("[,]") for label in labels)
-    bare = tuple(map(_unnumbered, labels))
+    bare = tuple(map(unnumbered, labels))
     numbered = list(map(number_of, labels)) == list(range(1, len(labels) + 1))
     dotted = all(re.match(r"\(?\d+([.):]\s|\s)", str(label)) for label in labels)
     return bare if numbered and dotted and len(set(bare)) == len(bare) else tuple(labels)

@@ -11,8 +11,7 @@ from random import Random
 from flint import fmpq, fmpq_mat
 
 from exactpaths.errors import Error, Limit, quoted, whole_number
-from exactpaths.graphs import Graph, Name
-from exactpaths.instances.families import as_graph
+from exactpaths.graphs import Graph, Name, as_graph
 from exactpaths.matrices.definite import Scalar
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.weights import Model

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from exactpaths.errors import Error, quoted
-from exactpaths.graphs import Graph, Name
-from exactpaths.instances.families import as_graph
+from exactpaths.graphs import Graph, Name, as_graph
 from exactpaths.recovery.correlations import ExactMinors, FisherZ, is_covariance
 from exactpaths.recovery.result import Recovery
 from exactpaths.recovery.separations import Separations

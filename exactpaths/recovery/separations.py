@@ -8,10 +8,9 @@ from collections.abc import Iterable, Sequence, Set
 from functools import cached_property
 
 from exactpaths.errors import Error, Limit, quoted
-from exactpaths.graphs import Graph
+from exactpaths.graphs import Graph, as_graph
 from exactpaths.graphs.paths import components, mask_of, members
 from exactpaths.graphs.separation import open_route, spread
-from exactpaths.instances.families import as_graph
 from exactpaths.progress import track
 from exactpaths.recovery.sources import Blankets, Margin, Source, linked_pairs
 

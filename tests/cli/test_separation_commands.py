@@ -45,7 +45,7 @@ def test_matrices_and_data(run, tmp_path):
     rows = np.random.default_rng(0).normal(size=(500, 3)) @ [[1, 0, 1], [0, 1, 1], [0, 0, 1]]
     np.savetxt(data := tmp_path / "data.csv", rows, delimiter=",", header="a,b,c", comments="")
     for arguments in (
-        [matrix, "--kind", "covariance"],
+        [matrix, "--kind", "covariance", "--exact"],
         [matrix, "--kind", "covariance", "--samples", 500],
         [data, "--kind", "data", "--alpha", 0.001],
     ):

@@ -6,7 +6,7 @@ import pytest
 
 import exactpaths as ep
 from exactpaths.files import graph6_stream
-from exactpaths.files.graphs import GRAPH6_LINE
+from exactpaths.files.graph6 import GRAPH6_LINE
 
 pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
 
@@ -25,8 +25,9 @@ NUMBERED = ep.Graph([(0, 1), (1, 2)])
         (",a,b,c,d\na,0,1,0,0\nb,1,0,1,0\nc,0,0,0,0\nd,0,0,0,0\n", MIXED),
         ("a b\nb c\n", LINES),
         ("a b {}\nb c {}\n", LINES),
-        ('"","from","to"\n"1","a","b"\n"2","b","c"\n', LINES),
-        ("source;target;weight\na;b;0,5\nb;c;1\na;c;0\n", LINES),
+        ('"","V1","V2"\n"1","a","b"\n"2","b","c"\n', LINES),
+        ("source;target;pcor\na;b;0,5\nb;c;1\na;c;0\n", LINES),
+        ("from,to\na,b\nb,a\nb,c\nc,b\n", LINES),
         (",a,b,c\na,FALSE,TRUE,FALSE\nb,TRUE,FALSE,TRUE\nc,FALSE,TRUE,FALSE\n", LINES),
         (",a,b,c\na,1\nb,1,1\nc,0,1,1\n", LINES),
         ("parent,child\na,b\n", ep.Graph(arrows=[("a", "b")])),
@@ -41,8 +42,9 @@ def test_layouts(text, graph, saved):
 
 def test_a_list_that_gives_no_direction(saved):
     path = saved("from,to\na,b\n")
-    with pytest.warns(ep.Notice, match="read as lines"):
-        assert ep.read_graph(path).lines == (("a", "b"),)
+    with pytest.raises(ep.Error, match="--directed or --undirected"):
+        ep.read_graph(path)
+    assert ep.read_graph(path, directed=False).lines == (("a", "b"),)
     assert ep.read_graph(path, directed=True).arrows == (("a", "b"),)
 
 
@@ -54,7 +56,7 @@ def test_what_is_no_file():
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [(",a,b\na,2,1\nb,1,2\n", "no adjacency"), ("digraph {\na -> b;\n}", "DOT")]
+    ("text", "cause"), [(",a,b\na,2,1\nb,1,2\n", "no adjacency"), ("digraph {\na -> ;\n}", "DOT")]
 )
 def test_other_things_are_not_taken_for_graphs(text, cause, saved):
     with pytest.raises(ep.Error, match=cause):

@@ -30,8 +30,10 @@ def test_such_a_row_above_other_names_is_a_header(saved):
 
 def test_other_headings(saved):
     assert ep.read_graph(saved("gene1,gene2\na,b\n")) == ep.Graph([("a", "b")])
-    with pytest.warns(ep.Notice, match="'cause' and 'effect' were taken for an edge"):
-        ep.read_graph(saved("cause,effect\na,b\nb,c\n"))
+    with pytest.raises(ep.Error, match="--header or --no-header"):
+        ep.read_graph(path := saved("driver,result\nrain,mud\nmud,fall\n"))
+    assert len(ep.read_graph(path, header=False).lines) == 3
+    assert ep.read_graph(path, True, header=True) == ep.read_graph("rain->mud->fall")
 
 
 @pytest.mark.parametrize("labelled", [True, False])

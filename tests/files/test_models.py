@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exactpaths as ep
-from exactpaths.files import sheet
 
 pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
 
@@ -73,7 +72,7 @@ PARTIAL = {
     "lower triangle": (",a,b,c\na,0\nb,.35***,0\nc,−.125*,1/5,0\n", ABC),
     "upper triangle": (",a,b,c\na,0,.35,-.125\nb,,0,.2\nc,NA,,0\n", ABC),
     "upper triangle in blanks": ("a b c\na 0 .35 -.125\nb   0 .2\nc     0\n", ABC),
-    "bare triangle": ("0\n.35 0\n-1/8 2e-1 0\n", NUMBERS),
+    "bare triangle": ("-1\n.35 -1\n-1/8 2e-1 -1\n", NUMBERS),
     "diagonal of −1": ("-1 .35 -.125\n.35 -0.9999999999999999 .2\n-.125 .2 -1\n", NUMBERS),
     "labels on the right": ("a,b,c,\n0,.35,-.125,a\n.35,0,.2,b\n-.125,.2,0,c\n", ABC),
     "named index": ("  a b c\nitem\n" + FULL.replace(",", " "), ABC),
@@ -219,15 +218,6 @@ def test_a_pickled_array_is_not_loaded(saved):
 def test_sources_that_are_not_there(path, cause):
     with pytest.raises(ep.Error, match=cause):
         ep.read_model(path)
-
-
-@pytest.mark.parametrize(("limit", "size"), [("FILE_BYTES", len(BARE)), ("CELLS", 9)])
-def test_limits(limit, size, saved, monkeypatch):
-    monkeypatch.setattr(sheet, limit, ep.errors.Limit("size", size))
-    assert len(ep.read_model(saved(BARE)).names) == 3
-    monkeypatch.setattr(sheet, limit, ep.errors.Limit("size", size - 1))
-    with pytest.raises(ep.TooLarge):
-        ep.read_model(saved(BARE))
 
 
 CELL = st.sampled_from([*'01a b-#"', "", "", "2", ".3", "0,3", "1.", "M", "from", "to", "->", "²"])

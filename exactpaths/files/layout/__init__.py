@@ -1,0 +1,1 @@
+"""Finding where the names and the values stand among the cells of a sheet."""

@@ -1,0 +1,253 @@
+"""Finding a list of edges: its header, and its columns of ends, arrows and weights."""
+
+import re
+from dataclasses import dataclass
+from itertools import permutations
+from statistics import mode
+
+import numpy as np
+
+from exactpaths.errors import Error, Limit
+from exactpaths.files.layout.matrix import STATISTIC
+from exactpaths.files.layout.tables import CAPTION, Table, runs
+from exactpaths.files.numerals import NUMBER, WORD, is_number, kind_of
+from exactpaths.files.sheet import Grid, Row, Sheet
+from exactpaths.graphs import Lookup
+from exactpaths.inputs.checks import listing
+from exactpaths.inputs.names import is_counting
+
+Ends = tuple[int, int]
+Start = tuple[int, Row | None, Ends]
+"""The first row of edges, the header with a cell for each column, and the columns of the ends."""
+
+EDGES = Limit("number of rows in a list of edges", 500_000, "leave out the pairs with no edge")
+
+# Headings of the two ends, by what they say of direction.
+_ARROWS = re.compile("tail head|parent child|cause effect|regulator target")
+_LINES = re.compile(
+    r"row col(umn)?|x y|u v|i j|level0 level1|(?P<end>v|x|var|[a-z]{4,})(1 (?P=end)2|a (?P=end)b)"
+)
+_EITHER = re.compile("from to|source target")
+_PARTIAL = re.compile("partialcorrelations?|pcorr?")
+_WEIGHT = re.compile(
+    r"(edge)?(weights?|w|value)|size|estimate|coef(ficient)?|partial.*|freq|0|[vx]?3|"
+    r"r|rho|corr?(elation)?|cov(ariance)?|precision"
+)
+_SIGN = re.compile(r"[<o]?[-—]+[>o]?|[→←↔]|=?~+")
+_KIND = re.compile(r"[<o]?-+[->o]|[→←↔]|line|arrow|arc|(un|bi)?directed", re.I)
+_POLARITY = re.compile(r"[-+−]|pos(itive)?|neg(ative)?|red|green|blue", re.I)
+# A few words on a line are a vertex without edges; a sentence is a note.
+_NOTE = re.compile(r"[.:] |^\W*$|^(\S+ ){3}|^```")
+
+
+@dataclass(frozen=True, eq=False)
+class EdgeTable(Table):
+    header: Row | None
+    ends: Ends
+
+    def default_sign(self, weight: str) -> str | None:
+        """What the headings say of an edge without a sign, or None if they leave it open."""
+        pair = " ".join(_key(self.header[j]) for j in self.ends) if self.header else "u v"
+        if _LINES.fullmatch(pair) or _PARTIAL.fullmatch(_key(weight)):
+            return "--"
+        return "->" if _ARROWS.fullmatch(pair) else None
+
+
+def edge_lists(sheet: Sheet, weighted: bool) -> list[EdgeTable]:
+    """The lists of edges in a sheet, or none if it is set out in another way."""
+    grid, rows = sheet.grid, [sheet.row(row) for row in sheet.grid[:200, :12]]
+    found = _by_headings(sheet, rows) or _by_content(sheet, rows, weighted)
+    if found is None:
+        return []
+    EDGES.check(len(grid))
+    start, header, ends = found
+    # Another list begins where the header comes again, or a title like one above the first.
+    is_alone, is_header = sheet.extents(grid) == 1, np.zeros(len(grid), bool)
+    if header is not None:
+        starts = zip(sheet.texts(grid[:, 0]), sheet.texts(grid[:, 1]), strict=True)
+        is_header[:] = [list(cells) == rows[start - 1][:2] for cells in starts]
+    has_title = weighted and is_alone[max(start - 2, 0) : start + 1].any()
+    is_title = is_alone & np.append((is_header | (has_title & ~is_alone))[1:], False)
+    parts = runs(~(is_header | is_title) & (np.arange(len(grid)) >= start))
+    if not parts:
+        raise Error("The file holds headings and no edges.")
+    return [
+        EdgeTable(sheet, grid[top:a][~is_header[top:a]], grid[a:b], grid[:0], header, ends)
+        for top, (a, b) in zip([0, *(b for _, b in parts)], parts, strict=False)
+    ]
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold())
+
+
+def _by_headings(sheet: Sheet, rows: list[Row]) -> Start | None:
+    """Under headings such as from and to, unless those are variables of a matrix or an edge."""
+    for top, row in enumerate(rows[:10] if sheet.reading.header is not False else []):
+        keys = [_key(cell) if kind_of(cell) == WORD else "-" for cell in row]
+        pairs = {f"{keys[i]} {keys[j]}": (i, j) for i, j in permutations(range(len(row)), 2)}
+        known = [x for kind in (_EITHER, _ARROWS, _LINES) for x in pairs if kind.fullmatch(x)]
+        if not known:
+            continue
+        i, j = pairs[known[0]]
+        below = [each for each in rows[top + 1 :] if len(each) > 1 and each != row]
+        # R leaves the column of row numbers without a heading.
+        shift = int(bool(below) and all(len(each) == len(row) + 1 for each in below[:5]))
+        names = [each[k + shift] for each in below for k in (i, j) if k + shift < len(each)]
+        is_sure = bool(_EITHER.fullmatch(known[0])) and abs(i - j) == 1
+        if not is_sure and 2 * sum(kind_of(x) != WORD for x in names) > len(names):
+            has_weight = any(map(_WEIGHT.fullmatch, keys)) and all(map(str.isdigit, names))
+            if below[0][0] in row or not (has_weight or _are_numbered_edges(below)):
+                return None
+        others = [each for each in rows[:top] if len(each) == 2] + below
+        is_edge = _has_weight_or_sign(row) or (
+            len(row) == 2 and not is_sure and _recurs(row, others)
+        )
+        if sheet.reading.header or not is_edge:
+            return top + 1, [""] * shift + sheet.row(sheet.grid[top]), (i + shift, j + shift)
+    return None
+
+
+def _by_content(sheet: Sheet, rows: list[Row], weighted: bool) -> Start | None:
+    """Where two columns hold names, or else whole numbers that make no matrix."""
+    places = [i for i, row in enumerate(rows) if len(row) > 1 and not CAPTION.match(" ".join(row))]
+    pairs, has_header = [rows[i] for i in places], sheet.reading.header
+    if not pairs:
+        return None
+    kinds, width = (
+        sheet.kinds[sheet.trimmed(sheet.grid[places, :12], 4)],
+        mode(map(len, pairs[::-1])),
+    )
+    is_name = 2 * (kinds == WORD).sum(axis=0) > len(pairs)
+    first = int(not is_name[0] and is_name[1] and is_name[2])
+    has_signs = 2 * sum(map(_has_sign, pairs)) >= len(pairs)
+    # A row of a matrix has a label and then numbers, or the name of a statistic.
+    is_matrix = ((kinds[:, 0] == WORD) & (kinds[:, 1:3] >= NUMBER).all(axis=1)).any()
+    is_matrix |= sum(len(row) > 2 and bool(STATISTIC.search(row[1])) for row in pairs) > 1
+    is_matrix |= not all(row[0] for row in pairs[1:])
+    has_names = is_name[first + 1] and (is_name[first] or width <= 3) and not is_matrix
+    skipped = int(bool(sheet.reading.weight) and not is_number(pairs[0][0]))
+    if not (has_signs or has_names or _are_numbered_edges(pairs[skipped:], weighted)):
+        return None
+    # A title is wider than the edges, and names no vertices.
+    names = {name for row in pairs if len(row) <= width for name in row}
+    top = next(i for i in places if len(rows[i]) <= width or names.intersection(rows[i][:2]))
+    row, below = rows[top], [each for each in rows[top + 1 :] if len(each) > 1]
+    if has_header is None:
+        has_header = not re.fullmatch(r"\d+|\[1,\]", row[0]) if first else _is_header(row, below)
+    header = [""] * int(first and len(row) < width) + sheet.row(sheet.grid[top])
+    ends = (0, 2) if has_signs else (first, first + 1)
+    return (top + 1, header, ends) if has_header and len(header) > ends[1] else (top, None, ends)
+
+
+def _is_header(row: Row, below: list[Row]) -> bool:
+    if is_counting(row) and all(map(is_number, row)) and below and kind_of(below[0][0]) == WORD:
+        return True
+    if _has_weight_or_sign(row) or _recurs(row, below) or is_number(row[0]):
+        return False
+    if len(row) > 2 or len(below[0]) > 2:
+        return len(row) > 2 and kind_of(row[2]) == WORD
+    # V1 and V2 are an edge if other vertices have names of that form, and so are single letters.
+    forms = [{re.sub(r"\d+|^\w$", "0", name) for name in each} for each in (row, *below)]
+    if forms[0] <= set().union(*forms[1:]):
+        return False
+    raise Error(
+        f"The first row, {listing(row)}, may hold headings or an edge; "
+        "say which with --header or --no-header."
+    )
+
+
+def _recurs(row: Row, others: list[Row]) -> bool:
+    """Whether a row stands alone, or has a name that the other rows use as a vertex."""
+    return not others or any(name in each[:3] for each in others for name in row[:2])
+
+
+def _has_weight_or_sign(row: Row) -> bool:
+    # pandas heads the columns of a stacked matrix level_0, level_1 and 0.
+    return len(row) == 3 and (is_number(row[2]) or _has_sign(row)) and row[0] != "level_0"
+
+
+def _has_sign(row: Row) -> bool:
+    if len(row) < 3 or not _SIGN.fullmatch(row[1]):
+        return False
+    # A dash before a number is the diagonal of a matrix.
+    return kind_of(row[2]) == WORD or (row[2].isdigit() and len(row[1]) > 1)
+
+
+def _are_numbered_edges(rows: list[Row], weighted: bool = False) -> bool:
+    """Whether rows of numbers are edges between numbered vertices, and no small matrix."""
+    if not rows or not all(x.isdigit() and y.isdigit() and x != y for x, y, *_ in rows):
+        return False
+    width = max(map(len, rows))
+    if width > 3 or (weighted and all(row[-1].lstrip("-").isdigit() for row in rows)):
+        return False
+    square = rows[1:] if is_counting(rows[0]) and len(rows) == width + 1 else rows
+    is_square = [len(row) for row in square] == [width] * width
+    return not is_square or any(row[v] != "0" for v, row in enumerate(square))
+
+
+def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | None]:
+    """The rows of edges, and the columns of their signs and of their weights."""
+    sheet, ends, header = table.sheet, table.ends, table.header or []
+    grid = sheet.trimmed(table.body, max(len(header), max(ends) + 1))
+    header = header + [""] * (grid.shape[1] - len(header))
+    extents = sheet.extents(grid)
+    odd = np.flatnonzero((extents == 1) | (extents != np.median(extents)))
+    texts = (" ".join(sheet.row(row)) for row in grid[odd])
+    is_note = [
+        CAPTION.match(x) or (n == 1 and _NOTE.search(x))
+        for x, n in zip(texts, extents[odd], strict=True)
+    ]
+    notes = odd[np.array(is_note, bool)]
+    sheet.skip(np.vstack([table.above, table.body[notes]]))
+    grid = np.delete(grid, notes, axis=0)
+
+    sign, others = None, []
+    for j, (heading, cells) in enumerate(zip(header, grid.T, strict=True)):
+        marks = _SIGN if min(ends) < j < max(ends) else _KIND
+        is_row_number = _key(heading) in ("id", "unnamed0", "index") or (
+            j < min(ends) and not heading
+        )
+        if (
+            j in ends
+            or is_row_number
+            or sheet.reading.ignores(heading)
+            or not sheet.kinds[cells].any()
+        ):
+            continue
+        if sign is None and (
+            _key(heading) == "directed" or any(map(marks.fullmatch, sheet.texts(cells[:1000])))
+        ):
+            sign = j
+        elif heading or (not table.header and not others and not sheet.text_columns(cells)):
+            others.append(j)
+        else:
+            line = sheet.lines(grid[(sheet.kinds[cells] > 0).argmax()])
+            raise Error(
+                f"Line {line} holds no matrix row and no single edge; write two ends and a weight "
+                "on each line, unlike an adjacency list, and give other columns headings."
+            )
+    weight = (
+        _weight(sheet, header, grid, others, weighted) if table.header else next(iter(others), None)
+    )
+    if unused := [header[j] for j in others if j != weight]:
+        sheet.reading.skipped.append(f"what stands under {listing(unused)}")
+    return grid, sign, weight
+
+
+def _weight(sheet: Sheet, header: Row, grid: Grid, others: list[int], weighted: bool) -> int | None:
+    """The column of weights, unless the other columns leave room for doubt."""
+    if (name := sheet.reading.weight) is not None:
+        return others[Lookup([header[j] for j in others], "column of weights").position(name)]
+    if sure := [j for j in others if _PARTIAL.fullmatch(_key(header[j]))]:
+        return sure[0]
+    named = [j for j in others if _WEIGHT.fullmatch(_key(header[j]))]
+    numbers = [j for j in others if j in named or not sheet.text_columns(grid[:, j])]
+    signs = [j for j in others if all(map(_POLARITY.fullmatch, sheet.texts(grid[:50, j])))]
+    if len(named) == 1 and {*numbers, *signs} == {*named}:
+        return named[0]
+    # A graph needs no weights, unless a zero may say that a pair is no edge.
+    if not numbers or not (weighted or sheet.are_zero(grid[:, numbers]).any()):
+        return None
+    columns = listing([header[j] for j in sorted({*numbers, *signs})], "or")
+    raise Error(f"The weights may be under {columns}; name their column with --weight.")

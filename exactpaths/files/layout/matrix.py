@@ -1,0 +1,213 @@
+"""Finding a square matrix: its labels, its values, and what is printed beside it."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from exactpaths.errors import Error
+from exactpaths.files.layout.tables import SUMMARY, Table, tables
+from exactpaths.files.numerals import MISSING, NUMBER, WORD, is_number
+from exactpaths.files.sheet import NO_CELL, Grid, Row, Sheet
+from exactpaths.inputs.checks import listing
+from exactpaths.inputs.names import is_counting, number_of, unnumbered
+
+# How SPSS, JASP and jamovi call the rows of correlations, among those of p-values and counts.
+STATISTIC = re.compile(r"pearson|spearman|kendall|correlation|^r$", re.I)
+
+
+def matrices(sheet: Sheet) -> list[Table]:
+    """The tables of a sheet, joined where a console has wrapped one, and cut where one is two."""
+    found: list[Table] = []
+    for table in tables(sheet):
+        if found and (whole := _unwrapped(found[-1], table)):
+            found[-1] = whole
+        else:
+            found.append(table)
+    return [part for table in found for each in _stacked(table) for part in _side_by_side(each)]
+
+
+def _unwrapped(left: Table, right: Table) -> Table | None:
+    """The next block repeats the row labels, or the last of them, under other headings."""
+    sheet = left.sheet
+    if sheet.separator != " " or not len(left.above) or (sheet.extents(right.above[1:]) > 1).any():
+        return None
+    labels, again = sheet.texts(left.body[:, 0]), sheet.texts(right.body[:, 0])
+    one, other = (row[sheet.kinds[row] > MISSING] for row in (left.above[-1], right.above[0]))
+    is_new = set(sheet.texts(one)).isdisjoint(sheet.texts(other))
+    if labels[-len(again) :] != again or not is_new or len(one) >= len(labels):
+        return None
+    added = _padded(sheet.trimmed(right.body[:, 1:]), len(labels) - len(again), 0)
+    body = np.hstack([sheet.trimmed(left.body, len(one) + 1), added])
+    above = sheet.trimmed(left.above, len(one) + len(other)).copy()
+    above[-1] = NO_CELL
+    above[-1, : len(one) + len(other)] = np.append(one, other)
+    return Table(sheet, above, body, right.below)
+
+
+def _stacked(table: Table) -> list[Table]:
+    """Square blocks of rows that only empty lines set apart."""
+    sheet, body = table.sheet, table.body
+    width = sheet.extents(body).max()
+    blocks = np.split(body, np.flatnonzero(np.diff(sheet.lines(body)) > 1) + 1)
+    if len(body) <= width + 1 or any(abs(len(block) - width) > 1 for block in blocks):
+        return [table]
+    return [replace(table, body=block) for block in blocks]
+
+
+def _side_by_side(table: Table) -> list[Table]:
+    """Matrices whose headings repeat. The labels of the first serve for all."""
+    sheet, size = table.sheet, len(table.body)
+    header = sheet.row(table.above[-1]) if len(table.above) else []
+    starts = [j for j in range(len(header)) if header[j : j + size] == header[-size:]]
+    if len(starts) < 2 or len(set(header[-size:])) < max(size, 2):
+        return [table]
+    # R's header is one cell short.
+    shift = max(0, int(sheet.extents(table.body).max()) - len(header))
+    return [
+        replace(
+            table,
+            above=table.above[:, np.r_[: starts[0], j : j + size]],
+            body=table.body[:, np.r_[: starts[0] + shift, j + shift : j + shift + size]],
+        )
+        for j in starts
+    ]
+
+
+def square_in(table: Table) -> tuple[Row | None, Row | None, Grid]:
+    """The headings of the columns, the labels of the rows, and the square of values."""
+    sheet = table.sheet
+    header, table = table.headed(first_row=_numbers_columns(table))
+    # The first or last row of a triangle may hold nothing but its label.
+    top = [row for row in table.above[-1:] if _is_label(sheet.row(row), header)]
+    bottom = [row for row in table.below[:1] if _is_label(sheet.row(row), header)]
+    sheet.skip(table.above[: len(table.above) - len(top)])
+    sheet.skip(table.below[len(bottom) :])
+    body = _padded(sheet.trimmed(table.body), len(top), len(bottom))
+    body[:, 0] = [row[0] for row in (*top, *table.body, *bottom)]
+
+    header, labels, body = _labelled(sheet, header, body)
+    if header and labels:
+        header, labels, body = _completed(sheet, *_without_extras(sheet, header, labels, body))
+    size, width = body.shape
+    if (sheet.extents(body) == np.arange(size, 0, -1)).all() and sheet.kinds[body[:, 0]].all():
+        # An upper triangle that is set out with blanks has lost the gaps before its rows.
+        body = np.array([np.roll(row, u) for u, row in enumerate(body)])
+    columns = width if header is None or width > size else len(header)
+    if columns != size:
+        raise Error(
+            f"The matrix is not square: its values fill {size} rows and {columns} columns; "
+            f"{_cure(header, labels, size - columns)}."
+        )
+    return header, labels, sheet.trimmed(body, size)
+
+
+def _padded(grid: Grid, above: int, below: int) -> Grid:
+    return np.pad(grid, ((above, below), (0, 0)), constant_values=NO_CELL)
+
+
+def _is_label(row: Row, header: Row | None) -> bool:
+    return len(row) == 1 and header is not None and (row[0] in header or bool(number_of(row[0])))
+
+
+def _numbers_columns(table: Table) -> bool:
+    """Whether the first row of numbers is the header of the others."""
+    sheet, body = table.sheet, table.body
+    row, labels = sheet.row(body[0]), sheet.texts(body[1:, 0])
+    heads = row if is_number(row[0]) else row[1:]
+    is_variable = not is_number(row[0]) and row[0] in table.title.split()
+    if sheet.reading.header is False or len(heads) < 2 or not labels or is_variable:
+        return False
+    if is_counting(heads):
+        # A paper may leave out the last column, or add rows of summaries.
+        is_paper = number_of(labels[0]) == 1 and not is_number(labels[0])
+        return is_paper or len(heads) == len(labels)
+    # The first row of a symmetric matrix also repeats its first column.
+    has_diagonal = (sheet.kinds[body[1:, 1:].diagonal()] >= NUMBER).all()
+    return sorted(heads) == sorted(set(labels)) and bool(has_diagonal)
+
+
+def _labelled(sheet: Sheet, header: Row | None, body: Grid) -> tuple[Row | None, Row | None, Grid]:
+    """The headings of the values, the labels of their rows, and the values."""
+    is_text, first = sheet.text_columns(body), sheet.texts(body[:, 0])
+    if header and is_text[-1] and not is_text[0] and set(sheet.texts(body[:, -1])) <= set(header):
+        return header, sheet.texts(body[:, -1]), body[:, :-1]
+    # Row numbers or the names of groups may stand before the labels.
+    lead = 1 + int(np.logical_and.accumulate(is_text[1:3]).sum())
+    is_numbered = len(is_text) == len(body) + 1 and (
+        is_counting(first) or set(first) <= set(header or ())
+    )
+    if lead == 1 and not (
+        is_text[0] or is_numbered or header == first or (header and not header[0])
+    ):
+        return header, None, body
+    labels = sheet.texts(body[:, lead - 1])
+    kept = np.array([lead > 1 and bool(STATISTIC.search(label)) for label in labels])
+    if kept.any():
+        # Each variable has a row for every statistic, and its name on the first.
+        others = [label for label, is_kept in zip(labels, kept, strict=True) if not is_kept]
+        sheet.reading.skipped += (
+            [f"the rows of {listing(list(dict.fromkeys(others)))}"] if others else []
+        )
+        labels = list(filter(None, sheet.texts(body[:, lead - 2])))
+    else:
+        sheet.reading.skipped += ["what stands before the labels of the rows"] if lead > 1 else []
+        # A row of p-values or intervals has no label, and a subheading no values.
+        has_values = sheet.kinds[body[:, lead:]].any(axis=1)
+        kept[:] = [
+            x and (ok or _is_label([x], header)) for x, ok in zip(labels, has_values, strict=True)
+        ]
+        sheet.skip(body[~kept])
+        labels = sheet.texts(body[kept, lead - 1])
+    if not labels or len(labels) != kept.sum():
+        raise Error("The rows of the matrix do not have one label each; export one kind of value.")
+    body = sheet.trimmed(body[kept, lead:])
+    if header:
+        # The header may or may not have cells above the labels.
+        is_name = header[0] in labels or number_of(header[0]) == 1
+        spare = len(header) - max(body.shape[1], len(labels) if is_name else 0)
+        header = header[min(max(spare, 0), lead) if header[0] else lead :]
+    return header, labels, body
+
+
+def _without_extras(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple[Row, Row, Grid]:
+    """Leave out means, standard deviations, remarks, and the columns that were to be ignored."""
+    body = sheet.trimmed(body, len(header))
+    is_remark = (sheet.kinds[body] == WORD).any(axis=0) & (sheet.kinds[body] < NUMBER).all(axis=0)
+
+    def is_extra(label: str, others: set[object]) -> bool:
+        return label not in others and (
+            sheet.reading.ignores(label) or bool(SUMMARY.fullmatch(label))
+        )
+
+    in_rows, in_columns = (set(map(unnumbered, side)) for side in (labels, header))
+    columns = [j for j, label in enumerate(header) if is_extra(label, in_rows) or is_remark[j]]
+    rows = [i for i, label in enumerate(labels) if is_extra(label, in_columns)]
+    is_square = len(header) == len(labels) and not (columns and rows)
+    if is_square or not (columns or rows) or len(rows) == len(labels):
+        return header, labels, body
+    left_out = [header[j] for j in columns] + [labels[i] for i in rows]
+    sheet.reading.skipped.append(f"{listing(left_out)}, beside the matrix")
+    body = np.delete(np.delete(body, rows, 0), columns, 1)
+    return np.delete(header, columns).tolist(), np.delete(labels, rows).tolist(), body
+
+
+def _completed(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple[Row, Row, Grid]:
+    """Put back the empty row and column that a triangle without its diagonal may omit."""
+    size, body = len(labels), sheet.trimmed(body)
+    if header and (sheet.extents(body) <= np.arange(1, size + 1)).all():
+        if len(header) == size - 1 and (sheet.kinds[body[0]] < NUMBER).all():
+            return [*header, str(size) if is_counting(header) else labels[-1]], labels, body
+        if header[0] not in labels and header[1:] in (labels, labels[:-1]) and len(header) > 1:
+            return [header[0], *labels], [header[0], *labels], _padded(body, 1, 0)
+    return header, labels, body
+
+
+def _cure(header: Row | None, labels: Row | None, spare_rows: int) -> str:
+    if header and labels and not all(map(is_number, labels)):
+        shared = {number_of(x) or x for x in header} & {number_of(x) or x for x in labels}
+        if shared and (extra := [x for x in header + labels if (number_of(x) or x) not in shared]):
+            return f"complete {listing(extra)}, or leave that out with --ignore"
+    if header is None and spare_rows == 1:
+        return "if the first row holds names, say so with --header"
+    return "if the rows are observations, say so with --kind data"

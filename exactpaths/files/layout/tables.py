@@ -1,0 +1,152 @@
+"""Dividing a sheet into tables of values, and the words above and below each."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
+
+import numpy as np
+
+from exactpaths.errors import Error, quoted
+from exactpaths.files.numerals import NUMBER, WHOLE, WORD, is_number
+from exactpaths.files.sheet import Grid, Row, Sheet
+from exactpaths.inputs.decimals import Array
+from exactpaths.inputs.names import is_counting, number_of
+
+CAPTION = re.compile(
+    r"(table|figure|tab\.|fig\.) ?[a-z]?\d|notes?[.:]|\(?(n|obs) ?=|\*+[. ]|%|, , |sep=", re.I
+)
+# What is printed beside or below the values to describe them.
+SUMMARY = re.compile(
+    r"(m|n|α|ω|sd|s\.d|se|sem|st(an)?d(ard)?\.? ?(dev(iation)?s?|err(or)?)?|sum|count|range|\d\d%|"
+    r"(cronbach.s )?alpha|min(imum)?|max(imum)?|median|variance|skew(ness)?|kurtosis|"
+    r"(grand |sub|overall )?(totals?|means?|average|avg)( \(.*\))?)[.:]?",
+    re.I,
+)
+_UNIT = re.compile(
+    r"[(\[<].*[)\]>]|\W*|°?[cf]|[kcmµμn]?[gmls](/\w+)?|mm ?hg|m?mol/l|h|min|sec|yrs?|usd|eur|bpm|"
+    r"(year|month|week|day|hour|minute|second|point|unit)s?|kcal",
+    re.I,
+)
+_CUT_SHORT = re.compile(r"\d more (rows|variables)|reached (getOption|'max')")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows of values. The rows of words `above` hold any header, and those `below` are notes."""
+
+    sheet: Sheet
+    above: Grid
+    body: Grid
+    below: Grid
+
+    def place(self) -> str:
+        sheet = f"on sheet {quoted(self.sheet.title)} " if self.sheet.title else ""
+        title = f", {quoted(self.title[:30].strip())}" if self.title else ""
+        return f"{sheet}at line {self.sheet.lines(self.body[0])}{title}"
+
+    @property
+    def title(self) -> str:
+        """The words above the values."""
+        return " ".join(filter(None, self.sheet.texts(self.above[-5:, :20])))
+
+    def headed(self, first_row: bool = False) -> tuple[Row | None, "Table"]:
+        """The header, and the table below it. The titles above it are reported as skipped.
+
+        With `first_row`, the header is the first row of values.
+        """
+        sheet, wanted = self.sheet, self.sheet.reading.header
+        if _CUT_SHORT.search(" ".join([*sheet.comments, *sheet.texts(self.below[:5, :20])])):
+            raise Error("The table was cut short when it was printed; save it as CSV.")
+        at = None if first_row or wanted is False else self._header_row()
+        sheet.skip(self.above[:at])
+        if at is not None:
+            return sheet.row(self.above[at]), replace(self, above=self.above[at + 1 :])
+        if (first_row or wanted) and len(self.body) > 1:
+            return sheet.row(self.body[0]), replace(self, above=self.above[:0], body=self.body[1:])
+        return None, replace(self, above=self.above[:0])
+
+    def _header_row(self) -> int | None:
+        """The lowest row of words that is about as wide as the values, and holds no units."""
+        sheet, sample = self.sheet, self.body[:1000]
+        needed = int((sheet.kinds[sample] >= NUMBER).any(axis=0).sum())
+        widest = sheet.extents(sample).max() + 1 if sheet.separator == " " else np.inf
+        rows = [list(filter(None, sheet.row(row))) for row in self.above]
+        fit = [i for i, row in enumerate(rows) if needed - 1 <= len(row) <= widest]
+        fit = [i for i in fit if not CAPTION.match(" ".join(rows[i]))]
+        fit = [i for i in fit if len(rows[i]) > 1] or (fit if needed == 1 else [])
+        if len(fit) > 1 and all(map(_UNIT.fullmatch, rows[fit[-1]])):
+            fit.pop()
+        labels = set(sheet.texts(sample[:, 0]))
+        fit = [i for i in fit if labels.intersection(rows[i]) or _is_numbered(rows[i])] or fit
+        # A row that stands right above it, and has as many names, has as good a claim.
+        lines, rivals = sheet.lines(self.above), fit[-1:]
+        for upper, lower in reversed(list(pairwise(fit))):
+            if lines[upper] + 1 < lines[lower] or len(set(rows[upper])) < len(set(rows[lower])):
+                break
+            rivals.insert(0, upper)
+        if len(rivals) > 1 and not sheet.reading.header:
+            raise Error(
+                f"Lines {lines[rivals[0]]} and {lines[rivals[1]]} could each be the header; take "
+                "the first with --header, or else delete it or put # before it."
+            )
+        return rivals[0] if rivals else None
+
+
+def tables(sheet: Sheet) -> list[Table]:
+    """Every row of the sheet belongs to one of them, unless it holds no table of numbers."""
+    grid, kinds = sheet.grid, sheet.kinds[sheet.grid]
+    numbers = (kinds >= NUMBER).sum(axis=1)
+    found = [(a, b) for a, b in runs(~_are_words(sheet, kinds, numbers)) if numbers[a:b].any()]
+    # Labels with one number each, such as `N, 200`, are facts about the table beside them.
+    real = {a for a, b in found if numbers[a:b].max() > 1 or (kinds[a:b, 0] >= NUMBER).any()}
+    first = min(real, default=0)
+    found = [(a, b) for a, b in found if not real or a in real or (b > a + 1 and a > first)]
+    ends = [0, *(b for _, b in found)]
+    return [
+        Table(sheet, grid[top:a], grid[a:b], grid[b:] if b == ends[-1] else grid[:0])
+        for top, (a, b) in zip(ends, found, strict=False)
+    ]
+
+
+def runs(flags: Array) -> list[tuple[int, int]]:
+    """The start and the stop of each stretch of true flags."""
+    bounds = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return list(zip(bounds[::2], bounds[1::2], strict=True))
+
+
+def _are_words(sheet: Sheet, kinds: Array, numbers: Array) -> Array:
+    """Which rows are titles, headers or notes. A row of values with a typing slip is not."""
+    is_word = kinds == WORD
+    holds_values = (kinds >= NUMBER).sum(axis=0) >= np.maximum(is_word[numbers > 0].sum(axis=0), 1)
+    words = is_word[:, holds_values].sum(axis=1)
+    extents, lines = sheet.extents(sheet.grid), sheet.lines(sheet.grid)
+    width = extents[(words == 0) & (numbers > 0)].max(initial=0) or extents.max()
+    is_short_text = sheet.are_text(sheet.grid[:, 0]) & (extents < max(2, min(width, 5)))
+    first_wide = (extents >= width - 1).argmax()
+
+    found = np.zeros(len(kinds), bool)
+    for i in np.flatnonzero((words > 0) | is_short_text):
+        row = sheet.row(sheet.grid[i])
+        follows_values = i > 0 and not found[i - 1] and lines[i] == lines[i - 1] + 1
+        if CAPTION.match(" ".join(row)) or (words[i] and _is_numbered(row)):
+            found[i] = True
+        elif len(row) == 1:
+            # Between rows of values, a label alone is a row whose cells are all empty.
+            is_between = follows_values and numbers[i + 1 : i + 2].any() and not words[i + 1]
+            found[i] = holds_values[0] or sheet.separator == " " or not is_between
+        elif words[i] and not numbers[i]:
+            # A header does not repeat a word, as a row of refused answers does.
+            repeats = len(set(row) - {""}) < len(row) - row.count("")
+            found[i] = not (follows_values and len(row) == width and repeats)
+        elif words[i] and i == first_wide:
+            found[i] = words[i] >= numbers[i] or kinds[i].max() == WHOLE
+        elif words[i] and len(row) != width:
+            found[i] = words[i] > numbers[i] or (is_word[i, 0] and holds_values[0])
+    return found
+
+
+def _is_numbered(row: Row) -> bool:
+    """Whether a row ends in 1, 2, 3 and so on, as the header of a paper's table does."""
+    numbers = list(takewhile(lambda cell: number_of(cell) is not None, reversed(row)))[::-1]
+    rest = row[: len(row) - len(numbers)]
+    return len(numbers) > 1 and is_counting(numbers) and not any(map(is_number, rest))

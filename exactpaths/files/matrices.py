@@ -1,0 +1,86 @@
+"""The exact entries of a matrix in a table, which may be one triangle of it."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from exactpaths.errors import Error, quoted
+from exactpaths.files.layout.matrix import square_in
+from exactpaths.files.layout.tables import Table
+from exactpaths.files.numerals import MISSING, NUMBER
+from exactpaths.files.sheet import Grid, Sheet, described
+from exactpaths.graphs import Name
+from exactpaths.inputs.decimals import Decimals
+from exactpaths.inputs.entries import ENTRIES, Square
+from exactpaths.inputs.names import from_text, matched
+
+# R prints the zeros of these matrices as dots.
+_SPARSE = re.compile("sparse Matrix|'amat'")
+_RELIABILITY = re.compile(r"[(\[][\d.,]+[)\]]")
+
+
+@dataclass(frozen=True)
+class Written:
+    """A matrix as a file has it, which may leave the diagonal out."""
+
+    matrix: Square
+    has_diagonal: bool = True
+    is_network: bool = False
+    """Whether the file lists it edge by edge."""
+    title: str = ""
+    """The words above it, or the heading of its weights."""
+
+
+def matrix_in(table: Table) -> Written:
+    sheet = table.sheet
+    header, labels, grid = square_in(table)
+    numbers = range(len(grid))
+    written, order = matched(labels or header or numbers, header or labels or numbers)
+    names, grid = from_text(written), grid[:, order]
+
+    has_number, is_blank = sheet.kinds[grid] >= NUMBER, sheet.kinds[grid] <= MISSING
+    reliabilities = [bool(_RELIABILITY.fullmatch(text)) for text in sheet.texts(grid.diagonal())]
+    if any(reliabilities):
+        sheet.reading.skipped.append("the reliabilities on the diagonal")
+        np.fill_diagonal(is_blank, is_blank.diagonal() | reliabilities)
+    if _SPARSE.search(table.title):
+        has_number |= is_blank
+    lower = np.tri(len(grid), k=-1, dtype=bool)
+    below, above = has_number[lower].any(), has_number[lower.T].any()
+    has_diagonal = bool(has_number.diagonal().any())
+    is_needed = np.where(lower, below or not above, above)
+    np.fill_diagonal(is_needed, has_diagonal)
+    if len(gaps := np.argwhere(~has_number & (is_needed | ~is_blank))):
+        u, v = gaps[0]
+        cell = sheet.texts(grid[u, [v]])[0]
+        raise Error(
+            f"Row {quoted(names[u])}, column {quoted(names[v])} "
+            f"{f'has {described(cell)}' if cell else 'is empty'} where a number is needed; "
+            "write 0 where there is no edge."
+        )
+    if below != above:
+        is_bare = not (header or labels or sheet.kinds[grid[lower != below]].all())
+        if is_bare and sheet.are_zero(grid.diagonal()).all():
+            raise Error(
+                f"This triangle may be of {len(grid)} variables, with zeros on its diagonal, or of "
+                f"{len(grid) + 1}, without the diagonal; label its rows, or write the whole matrix."
+            )
+        sheet.reading.details.append(f"its {'lower' if below else 'upper'} triangle")
+        grid = np.where(lower == below, grid, grid.T)
+    return Written(_square(sheet, names, grid), has_diagonal, title=table.title)
+
+
+def _square(sheet: Sheet, names: tuple[Name, ...], grid: Grid) -> Square:
+    rows, columns = np.nonzero((sheet.kinds[grid] >= NUMBER) & ~sheet.are_zero(grid))
+    ENTRIES.check(len(rows))
+    cells, mirrored = grid[rows, columns], grid[columns, rows]
+    # An entry and its mirror image are converted once.
+    cells = np.where(sheet.are_equal(cells, mirrored), np.minimum(cells, mirrored), cells)
+    distinct, places = np.unique(cells, return_inverse=True)
+    values = sheet.values(distinct, sheet.decimal_mark(grid))
+    if isinstance(values, Decimals):
+        return Square.of_entries(
+            names, rows, columns, np.fromiter(values.rationals(), object)[places]
+        )
+    return Square.of_cells(names, zip(rows.tolist(), columns.tolist(), values[places], strict=True))

@@ -1,0 +1,201 @@
+"""Vertices and edges as a file lists them, on their way to a graph or a matrix of weights."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+
+from exactpaths.errors import Error, quoted
+from exactpaths.exact import rational
+from exactpaths.files.layout.edges import EdgeTable, edges_in
+from exactpaths.files.matrices import Written
+from exactpaths.files.numerals import NUMBER
+from exactpaths.files.options import Reading
+from exactpaths.files.sheet import described
+from exactpaths.graphs import Graph, Lookup
+from exactpaths.inputs.checks import listing
+from exactpaths.inputs.entries import Square
+from exactpaths.inputs.names import from_text
+from exactpaths.matrices.rational import VARIABLES
+
+SIGNS = {
+    **dict.fromkeys(("--", "---", "-", "—", "line", "undirected", "false", "no", "0"), "--"),
+    **dict.fromkeys(("->", "-->", "→", "arrow", "arc", "directed", "true", "yes", "1"), "->"),
+    **dict.fromkeys(("<-", "<--", "←"), "<-"),
+}
+
+
+class Edge(NamedTuple):
+    """The sign is as the file writes it, and empty if it gives none."""
+
+    tail: str
+    head: str
+    sign: str = ""
+    weight: object = None
+
+    def meaning(self) -> str:
+        """The sign as --, -> or <-, or empty."""
+        if self.sign and self.sign.casefold() not in SIGNS:
+            raise Error(
+                f"The edge {quoted(self.tail)} {self.sign[:20]} {quoted(self.head)} is neither a "
+                "line nor an arrow, and a chain graph has no other; write -- or ->, and give a "
+                "hidden common cause a vertex of its own."
+            )
+        return SIGNS.get(self.sign.casefold(), "")
+
+
+@dataclass(frozen=True)
+class Network:
+    vertices: list[str]
+    edges: list[Edge]
+    default: str | None = "--"
+    """The sign of an edge that has none, or None if the file leaves it open."""
+    title: str = ""
+    """The heading of the weights."""
+
+    def arcs(self, reading: Reading, directed: bool | None) -> dict[tuple[str, str], str]:
+        """The edges whose weight is not zero. Each arrow, "->", goes from its first end."""
+        edges = [edge for edge in self.edges if edge.weight != 0]
+        if len(edges) < len(self.edges):
+            reading.details.append(
+                f"{len(self.edges) - len(edges):,} rows of weight 0 are no edges"
+            )
+        default = self.default if directed is None else "->" if directed else "--"
+        unsigned = {(edge.tail, edge.head) for edge in edges if not edge.sign}
+        if default is None and any((v, u) not in unsigned for u, v in unsigned):
+            raise Error(
+                f"{reading.path} does not say whether its edges are arrows or lines; say so with "
+                "--directed or --undirected (directed= in Python)."
+            )
+        arcs: dict[tuple[str, str], str] = {}
+        for edge in edges:
+            sign = edge.meaning() or default or "--"
+            ends = (edge.head, edge.tail) if sign == "<-" else (edge.tail, edge.head)
+            # bnlearn and pcalg write a line as two arcs.
+            is_line = sign == "--" or ((directed or not edge.sign) and arcs.get(ends[::-1]) == "->")
+            if is_line and sign != "--":
+                arcs[ends[::-1]] = "--"
+            if (
+                arcs.setdefault(ends, "--" if is_line else "->") != ("--" if is_line else "->")
+                and edge.sign
+            ):
+                raise Error(f"{_named(edge)} is both a line and an arrow; keep one of them.")
+        return arcs
+
+    def graph(self, reading: Reading, directed: bool | None) -> Graph:
+        name = dict(zip(self.vertices, from_text(self.vertices), strict=True))
+        arcs = self.arcs(reading, directed).items()
+        lines, arrows = (
+            [(name[u], name[v]) for (u, v), s in arcs if s == sign] for sign in ("--", "->")
+        )
+        return Graph(lines, arrows, name.values())
+
+    def matrix(self) -> Written:
+        """Of the weights. An edge may be listed both ways, and a loop is on the diagonal."""
+        VARIABLES.check(len(self.vertices))
+        position = {name: i for i, name in enumerate(self.vertices)}
+        entries: dict[tuple[int, int], object] = {}
+        for edge in self.edges:
+            if edge.weight is None:
+                raise Error(
+                    f"{_named(edge)} has no weight, so the file holds a graph and no model."
+                )
+            if (
+                entries.setdefault((position[edge.tail], position[edge.head]), edge.weight)
+                != edge.weight
+            ):
+                raise Error(f"{_named(edge)} is listed twice with different weights; keep one.")
+        for edge in self.edges:
+            is_mutual = (position[edge.head], position[edge.tail]) in entries
+            if (edge.meaning() or self.default) in ("->", "<-") and not is_mutual:
+                raise Error(f"{_named(edge)} is an arrow, and a network of weights has only lines.")
+        entries = {(v, u): value for (u, v), value in entries.items()} | entries
+        cells = [(u, v, value) for (u, v), value in entries.items()]
+        matrix = Square.of_cells(from_text(self.vertices), cells)
+        return Written(matrix, any(u == v for u, v in entries), is_network=True, title=self.title)
+
+
+def _named(edge: Edge) -> str:
+    return f"The edge from {quoted(edge.tail)} to {quoted(edge.head)}"
+
+
+def listed_network(table: EdgeTable, weighted: bool) -> Network:
+    """The network in a list of edges. A row with one end only is a vertex without edges."""
+    sheet = table.sheet
+    grid, sign, weight = edges_in(table, weighted)
+    if table.header and len(table.header) == 2 and table.header[0].casefold() != "from":
+        sheet.reading.assumed.append(f"{listing(table.header)} were taken for headings")
+    tails, heads = (sheet.texts(grid[:, j]) for j in table.ends)
+    signs = [""] * len(grid) if sign is None else sheet.texts(grid[:, sign])
+    weights: Sequence[object] = [None] * len(grid)
+    title = ""
+    if weight is not None:
+        cells = grid[:, weight]
+        is_bad = (sheet.kinds[cells] < NUMBER) & np.array([bool(head) for head in heads], bool)
+        if is_bad.any():
+            i = int(is_bad.argmax())
+            cell = sheet.texts(cells[[i]])[0]
+            found = f"the weight {described(cell)}" if cell else "no weight"
+            edge = _named(Edge(tails[i], heads[i]))
+            raise Error(f"{edge} has {found} on line {sheet.lines(grid[i])}; give it a number.")
+        weights = sheet.values(cells, sheet.decimal_mark(cells[:, None])).tolist()
+        title = table.header[weight] if table.header else ""
+        sheet.reading.details.append(f"weights in column {quoted(title or weight + 1)}")
+    rows = list(map(Edge, tails, heads, signs, weights))
+    for i, edge in enumerate(rows):
+        if (edge.head and not edge.tail) or (edge.weight is not None and not edge.head):
+            raise Error(f"The edge on line {sheet.lines(grid[i])} lacks an end.")
+    vertices = list(dict.fromkeys(name for edge in rows for name in edge[:2] if name))
+    _check_spellings(vertices)
+    return Network(vertices, [edge for edge in rows if edge.head], table.default_sign(title), title)
+
+
+def _check_spellings(names: list[str]) -> None:
+    spelled: dict[str, str] = {}
+    for name in (name for name in names if len(name) > 2):
+        form = " ".join(normalize("NFKC", name).casefold().rstrip(".").split())
+        if spelled.setdefault(form, name) != name:
+            raise Error(
+                f"The edges name both {quoted(spelled[form])} and {quoted(name)}; spell them alike "
+                "if they are one variable, or less alike if they are two."
+            )
+
+
+class Attributed(NamedTuple):
+    """A graph whose vertices and edges have attributes. An edge is its ends, its sign and those."""
+
+    vertices: dict[str, dict[str, str]]
+    edges: list[tuple[str, str, str, dict[str, str]]]
+    has_names: bool = False
+    """Whether the vertices go by names, as in DOT, where a label only adorns the picture."""
+
+    def network(self, reading: Reading) -> Network:
+        name = dict(zip(self.vertices, self._names(reading), strict=True))
+        keys = {key for *_, own in self.edges for key in own}
+        spelled = {key.casefold(): key for key in keys}
+        weight = reading.weight or spelled.get("weight", spelled.get("value"))
+        if reading.weight:
+            weight = str(Lookup(sorted(keys), "attribute of the edges").name(weight))
+        if weight:
+            reading.details.append(f"weights in the attribute {quoted(weight)}")
+        edges = []
+        for tail, head, sign, own in self.edges:
+            # A weight means the decimal that is written.
+            value = rational(str(own[weight])) if weight in own else None
+            edges.append(
+                Edge(name[tail], name[head], "--" if own.get("kind") == "line" else sign, value)
+            )
+        return Network(list(name.values()), edges, title=weight or "")
+
+    def _names(self, reading: Reading) -> list[str]:
+        """Those that igraph, Gephi and causal-learn store beside the numbers of the vertices."""
+        for key in ("name", "label"):
+            names = [str(own.get(key, "")) for own in self.vertices.values()]
+            is_numbered = all(re.fullmatch(r"n?\d+", vertex) for vertex in self.vertices)
+            if all(names) and len(set(names)) == len(names) and (is_numbered or not self.has_names):
+                reading.details.append(f"vertices named by their attribute {quoted(key)}")
+                return names
+        return list(self.vertices)

@@ -1,0 +1,60 @@
+"""What a file holds, whatever its format: a matrix, a list of edges or a saved model."""
+
+import json
+
+from exactpaths.errors import Error
+from exactpaths.files import formats
+from exactpaths.files.layout.edges import EdgeTable, edge_lists
+from exactpaths.files.layout.matrix import matrices
+from exactpaths.files.layout.tables import Table
+from exactpaths.files.matrices import Written, matrix_in
+from exactpaths.files.networks import Network, listed_network
+from exactpaths.files.numerals import NUMBER
+from exactpaths.files.opening import parsing, read_array, read_text, read_utf8
+from exactpaths.files.options import Reading
+from exactpaths.files.sheet import WORKBOOKS, read_sheets
+from exactpaths.inputs.entries import square
+from exactpaths.weights import Model
+
+
+def read_source(
+    reading: Reading, weighted: bool, content: bytes | None = None
+) -> Written | Network:
+    """`weighted` says that edges need weights. `content` is the text, if it has been read."""
+    suffix = reading.path.suffix.lower()
+    if suffix == ".npy":
+        return Written(square(reading.choose([read_array(reading.path)], str)))
+    if suffix in formats.GRAPHML:
+        return formats.read_graphml(reading)
+    if suffix not in WORKBOOKS:
+        content = read_utf8(reading.path) if content is None else content
+        if network := formats.network_in(reading, content):
+            return network
+    found: list[Table] = []
+    sheets = read_sheets(reading, content)
+    for sheet in sheets:
+        found += edge_lists(sheet, weighted) or matrices(sheet)
+    if len(sheets) > 1:
+        # A cover sheet or a sheet of explanations holds no network.
+        numbers = [(table.sheet.kinds[table.body] >= NUMBER).sum() for table in found]
+        found = [table for table, count in zip(found, numbers, strict=True) if count > 1] or found
+    if not found:
+        raise Error("The file holds no matrix of numbers and no list of edges.")
+    table = reading.choose(found, Table.place, "tables or networks")
+    if isinstance(table, EdgeTable):
+        return listed_network(table, weighted)
+    reading.refuse("a matrix", "weight")
+    return matrix_in(table)
+
+
+def read_saved(reading: Reading) -> Model:
+    """A model that `fit` has saved, or a Bayesian network that `learn` has."""
+    reading.refuse("a saved model", "weight", "ignore", "columns")
+    with parsing(reading.path, "JSON"):
+        saved = reading.choose([json.loads(read_text(reading.path))], str)
+    if isinstance(saved, dict) and saved.get("kind") == "model":
+        return Model.from_json(saved)
+    # That package is slow to load.
+    from exactpaths.bayes import BayesianNetwork
+
+    return BayesianNetwork.from_json(saved)

@@ -1,0 +1,138 @@
+"""From the text of a file to cells that one byte sets apart, without quotes or comments."""
+
+import csv
+import re
+from typing import NamedTuple
+
+from exactpaths.errors import Error, quoted
+from exactpaths.files.numerals import is_number
+
+# These stand for a separator, a line end and a quote within a cell, and for an empty cell.
+SEPARATOR, LINE_END, QUOTE, NOTHING = "\1", "\2", "\3", "\4"
+
+# Commas also mark decimals and blanks also part words, so they need more evidence.
+_SEPARATORS = {"\t": 6, ";": 6, "|": 6, ",": 3, " ": 2}
+_COMMENT = re.compile(rb"#(?<![^\n]#)#*(?:[ \t].*)?(?=\n)")
+_NUMBERED_LABEL = re.compile(r"\d+\.(?: (?:[^\W\d_]|&)\S*)+")
+
+
+class Split(NamedTuple):
+    content: bytes
+    separator: str
+    comments: list[str]
+
+
+def split(content: bytes) -> Split:
+    """Every line keeps its place, so that a refusal can name it."""
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if not content.isascii():
+        content = content.replace("\u00a0".encode(), b" ")
+    if b"{" in content:
+        # NetworkX ends each line of an edge list with a dictionary.
+        content = re.sub(
+            rb" \{(?:'weight': (?:np\.float\d+\()?([^ (){}]+)\)?)?\}", rb" \1", content
+        )
+    content = content if content.endswith(b"\n") else content + b"\n"
+    sample = _COMMENT.sub(b"", content[:200_000]).decode(errors="ignore")
+    lines = [line[:400] for line in sample.split("\n") if line.strip()][:40]
+    separator = _separator(lines)
+    comments: list[str] = []
+    if b"#" in content and lines:
+        content = _without_comments(content, separator, lines, comments)
+    if b'"' in content:
+        content = _unquoted(content, separator)
+    if separator == " ":
+        content = "\n".join(map(_single_blanks, content.decode().split("\n"))).encode()
+    elif b" " in content and f"{separator} ".encode() in content:
+        content = re.sub(rb"%s +" % re.escape(separator).encode(), separator.encode(), content)
+    return Split(content, separator, comments)
+
+
+def joined(rows: list[list[str]]) -> Split:
+    """Cells that a workbook has already set apart."""
+    escapes = str.maketrans({",": SEPARATOR, "\n": " "})
+    lines = [",".join(cell.translate(escapes) for cell in row) + "\n" for row in rows]
+    return Split("".join(lines).encode() or b"\n", ",", [])
+
+
+def _separator(lines: list[str]) -> str:
+    # Stata draws such a rule, R prints such a header, and both set columns apart with blanks.
+    if any(re.fullmatch(r"\s*(-+\+-+|(\[,\d+\] *)+)\s*", line) for line in lines):
+        return " "
+    return max(_SEPARATORS, key=lambda each: _SEPARATORS[each] * _evidence(lines, each))
+
+
+def _evidence(lines: list[str], separator: str) -> int:
+    """How many lines a separator splits, and how many digits it leaves standing as numbers."""
+    total = 0
+    for line in lines:
+        cells = _cells(line, separator)
+        if len(cells) > 1:
+            numbers = set(filter(is_number, cells))
+            words = "".join(cell for cell in cells if cell not in numbers and cell[:1] != "[")
+            if separator != " " or '"' in line or not re.search("[,;|]", words):
+                total += 1 + len(re.findall(r"\d", "".join(c for c in cells if c in numbers)))
+    return total
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    line = " ".join(line.split()) if separator == " " else line
+    cells = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
+
+
+def _without_comments(content: bytes, separator: str, lines: list[str], found: list[str]) -> bytes:
+    """A comment is kept if it is a header, as NumPy writes one above the first row."""
+    top = len(re.match(rb"(?:(?:#+(?:[ \t].*)?|[ \t]*)\n)*", content)[0])  # type: ignore[index]
+    first = _cells(content[top : content.find(b"\n", top)].decode(), separator)
+    width = len(_cells(lines[-1], separator))
+
+    def replacement(comment: re.Match[bytes]) -> bytes:
+        text = comment[0].decode()
+        cells = _cells(text.lstrip("# \t"), separator)
+        if comment.end() + 1 == top and len(cells) == len(first) > 1:
+            heads_edges = cells[0].casefold() in ("from", "source", "tail", "parent")
+            if heads_edges or all(map(is_number, first)):
+                return comment[0].lstrip(b"# \t")
+        is_row = len(cells) == width > 1 and is_number(cells[-1]) and not is_number(cells[0])
+        if is_row and separator != " ":
+            raise Error(
+                f"The line that begins {quoted(text.split(separator)[0])} may be a row or a "
+                "comment; put the name in quotes, or delete the line."
+            )
+        found.append(text)
+        return b""
+
+    return _COMMENT.sub(replacement, content)
+
+
+def _unquoted(content: bytes, separator: str) -> bytes:
+    mark = re.escape(separator).encode()
+    escapes = bytes.maketrans(f"{separator}\n".encode(), f"{SEPARATOR}{LINE_END}".encode())
+    # Two stray quotes would otherwise make one cell of all the rows between them.
+    holds_rows = re.compile(rb"%s-?[\d.,]+(?:%s.*)?\n|\n-?[\d.]+%s" % (mark, mark, mark))
+
+    def replacement(cell: re.Match[bytes]) -> bytes:
+        if b"\n" in cell[1] and holds_rows.search(cell[1][:2_000]):
+            return cell[0]
+        return cell[1].replace(b'""', QUOTE.encode()).translate(escapes) or NOTHING.encode()
+
+    in_quotes = rb'"(?<![^%s\s]")((?:[^"]++|"")*+)"(?=[ \t]*(?:%s|\n))' % (mark, mark)
+    content = re.sub(in_quotes, replacement, content)
+    if b'"' in content and (stray := re.search(rb'"(?<![^%s\n]")[^"\n]*\n' % mark, content)):
+        line = 1 + sum(content.count(end, 0, stray.start()) for end in (b"\n", LINE_END.encode()))
+        raise Error(f"Line {line} opens a quote and does not close it; close or delete the quote.")
+    return content
+
+
+def _single_blanks(line: str) -> str:
+    cells = line.split()
+    if "|" in line or "\\" in line:
+        # Stata draws a bar after the labels, and pandas marks a line that it has wrapped.
+        corner = [NOTHING] if cells[0] == "|" else []
+        cells = corner + [cell for cell in cells if cell not in ("|", "\\")]
+    line = " ".join(cells)
+    # A label such as `2. Low mood` is one cell.
+    label = _NUMBERED_LABEL.match(line)
+    return label[0].replace(" ", SEPARATOR) + line[label.end() :] if label else line

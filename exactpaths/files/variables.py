@@ -1,0 +1,51 @@
+"""Small files with a row for each variable: its group or label, or its place in a picture."""
+
+import re
+
+from exactpaths.errors import Error, quoted
+from exactpaths.files.numerals import decimal_mark, is_number, value
+from exactpaths.files.options import Reading
+from exactpaths.files.sheet import Row, read_sheets
+from exactpaths.tables import counted
+from exactpaths.writing import File, as_path
+
+_VARIABLE = re.compile("(variable|var|vertex|node|name|item)s?|", re.I)
+_VALUE = re.compile("(group|cluster|label)s?|communit(y|ies)", re.I)
+
+
+def read_groups(path: File) -> dict[str, str]:
+    """The text beside each variable. The two columns may be headed variable and group."""
+    return {name: row[0] for name, row in _rows(path, 1, "its group or label").items()}
+
+
+def read_layout(path: File) -> dict[str, tuple[float, float]]:
+    """The two coordinates beside each variable."""
+    rows = _rows(path, 2, "its two coordinates")
+    for name, row in rows.items():
+        if not all(map(is_number, row)):
+            raise Error(f"The coordinates of {quoted(name)} in {path} are not two numbers.")
+    mark = decimal_mark((cell for row in rows.values() for cell in row), None, ".")
+    return {name: (float(value(x, mark)), float(value(y, mark))) for name, (x, y) in rows.items()}
+
+
+def _rows(path: File, count: int, what: str) -> dict[str, Row]:
+    """The `count` cells that follow each name."""
+    reading = Reading(as_path(path), {})
+    sheet = read_sheets(reading)[0]
+    start = int((sheet.extents(sheet.grid) > 1).argmax())
+    first = sheet.row(sheet.grid[start])
+    has_words = count > 1 and not any(map(is_number, first[-count:]))
+    start += bool(has_words or _VARIABLE.fullmatch(first[0]) or _VALUE.fullmatch(first[-1]))
+    sheet.skip(sheet.grid[:start][sheet.extents(sheet.grid[:start]) == 1])
+    rows = [sheet.row(row) for row in sheet.grid[start:]]
+    # R writes the numbers of the rows before them.
+    if all(len(row) == count + 2 and row[0].isdigit() for row in rows):
+        rows = [row[1:] for row in rows]
+    found: dict[str, Row] = {}
+    for (name, *cells), line in zip(rows, sheet.lines(sheet.grid[start:]), strict=True):
+        if not name or len(cells) != count:
+            raise Error(f"Line {line} of {path} must hold a variable and {what}, and no more.")
+        if found.setdefault(name, cells) != cells:
+            raise Error(f"{path} has two rows for {quoted(name)}; keep one.")
+    reading.report(counted(len(found), "variable"))
+    return found
