@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import replace
+from decimal import Decimal
 from typing import Unpack
 
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -12,22 +14,25 @@ from exactpaths.bayes.equivalence import compelled
 from exactpaths.bayes.learning import LearnedNetwork
 from exactpaths.bayes.network import BayesianNetwork
 from exactpaths.errors import Error, quoted
+from exactpaths.graphs import Name
 from exactpaths.plots.drawing import INK, JOURNAL_WIDTH
 from exactpaths.plots.geometry import half_size
 from exactpaths.plots.graph import Stroke, draw_graph
-from exactpaths.plots.layout import DRAWN_VERTICES, Edge, layered
+from exactpaths.plots.layout import DRAWN_VERTICES, Edge, Layers, layered
 from exactpaths.plots.networks import edge_keys, graph_height, line_key, signed
 from exactpaths.plots.page import Key, Legends, Panel, figure_of
 from exactpaths.plots.style import Options, Style
 
 # Past so many arcs to a node, or so many nodes, layers bury the nodes in long arcs.
 _DENSE, _MOST_IN_LAYERS = 3, 60
+# In inches. Layers that need more than a page are drawn only on request.
+_PAGE, _LARGEST_SIDE = 10, 40
 # A direction is uncertain if it has a smaller share than this of the resamples that have the edge.
 _CERTAIN = 0.75
 
 
 def dag(network: BayesianNetwork | Consensus, **options: Unpack[Options]) -> Figure:
-    """Draw a DAG: in layers with the arcs pointing down, or if it is dense by springs.
+    """Draw a DAG: in layers with the arcs pointing down, or by springs if it is large or dense.
 
     An arc is blue if its coefficient is positive, and dashed orange if negative. Its width shows
     the standardised coefficient or, after a bootstrap, the strength. A hollow arrowhead marks an
@@ -56,19 +61,13 @@ def dag(network: BayesianNetwork | Consensus, **options: Unpack[Options]) -> Fig
     slopes = _standardised(network)
     strokes, keys = _arcs(network, slopes)
     arcs = [arc for arc in graph.arrows if not slopes or style.shows(slopes[arc])]
-    nodes = style.nodes()
 
-    sparse = len(arcs) <= _DENSE * size and size <= _MOST_IN_LAYERS
-    if style.layout == "layers" or (style.layout is None and sparse):
-        halves = {
-            name: half_size(node.text, 8 if size <= 40 else 6) for name, node in nodes.items()
-        }
-        widths = {name: 2 * across for name, (across, _) in halves.items()}
-        layers = layered(widths, arcs, min(JOURNAL_WIDTH - 0.2, 1.5 + 0.4 * size))
+    if found := _in_layers(style, arcs):
+        layers, step = found
         places, stretch, bends = layers.positions, 3.0, layers.bends
-        width = style.width(min(40, max(4.5, layers.width + 0.2)))
-        step = 2 * max(up for _, up in halves.values()) + (0.3 if layers.depth > 12 else 0.42)
-        height = min(40, layers.depth * step * min(1, 0.5 + width / layers.width / 2))
+        width = style.width(min(_LARGEST_SIDE, max(4.5, layers.width + 0.2)))
+        shrinking = min(1, (1 + width / layers.width) / 2)
+        height = min(_LARGEST_SIDE, layers.depth * step * shrinking)
     else:
         places, stretch = style.positions(slopes or dict.fromkeys(arcs, 1)), style.stretch
         bends, width = {}, style.width(style.natural_width())
@@ -78,9 +77,23 @@ def dag(network: BayesianNetwork | Consensus, **options: Unpack[Options]) -> Fig
     (axes,) = style.axes(network.title, width, [[Panel(height + legends.height)]])
     kept = set(arcs)
     drawn = [replace(s, via=bends.get(arc, ())) for arc, s in strokes.items() if arc in kept]
-    draw_graph(axes, nodes, drawn, places, stretch, legends.height)
+    draw_graph(axes, style.nodes(), drawn, places, stretch, legends.height)
     legends.draw(axes)
     return figure_of(axes)
+
+
+def _in_layers(style: Style, arcs: list[Edge]) -> tuple[Layers, float] | None:
+    """The layers and the inches between two, if they were asked for or will be easy to read."""
+    size, asked = len(style.variables), style.layout == "layers"
+    if not asked and (
+        style.layout is not None or len(arcs) > _DENSE * size or size > _MOST_IN_LAYERS
+    ):
+        return None
+    halves = {name: half_size(node.text, 8) for name, node in style.nodes().items()}
+    widths = {name: 2 * across for name, (across, _) in halves.items()}
+    layers = layered(widths, arcs, min(JOURNAL_WIDTH - 0.2, 1.5 + 0.4 * size))
+    step = 2 * max(up for _, up in halves.values()) + (0.3 if layers.depth > 12 else 0.42)
+    return (layers, step) if asked or max(layers.width, layers.depth * step) <= _PAGE else None
 
 
 def _standardised(network: BayesianNetwork | Consensus) -> dict[Edge, float]:
@@ -91,18 +104,24 @@ def _standardised(network: BayesianNetwork | Consensus) -> dict[Edge, float]:
         return {}
     if fitted.is_symbolic:
         return {}
-    covariances: dict[object, dict[object, float]] = {}
-    for v in fitted.dag.topological_order():
-        slopes = {u: float(b) for u, b in fitted.nodes[v].coefficients.items()}
-        row = {w: sum(b * covariances[u][w] for u, b in slopes.items()) for w in covariances}
-        for w, covariance in row.items():
-            covariances[w][v] = covariance
-        row[v] = float(fitted.nodes[v].variance) + sum(b * row[u] for u, b in slopes.items())
-        covariances[v] = row
-    return {
-        (u, v): float(fitted.direct_effect(u, v)) * math.sqrt(covariances[u][u] / covariances[v][v])
-        for u, v in fitted.dag.arrows
-    }
+    # The nodes may be on any scale, so standard deviations are decimals, which do not overflow.
+    sd: dict[Name, Decimal] = {}
+    graph, standardised = fitted.dag, {}
+    correlations = np.eye(len(graph.vertices))
+    for v in graph.topological_order():
+        node = fitted.nodes[v]
+        terms = [b.decimal() * sd[u] for u, b in node.coefficients.items()]
+        terms.append(node.variance.decimal().sqrt())
+        unit = max(map(abs, terms))
+        *slopes, noise = (float(term / unit) for term in terms)
+        parents, own = [*map(graph.position, node.coefficients)], graph.position(v)
+        covariances = np.dot(slopes, correlations[parents])
+        spread = math.sqrt(np.dot(slopes, covariances[parents]) + noise**2) or 1
+        sd[v] = unit * Decimal(spread)
+        correlations[own] = correlations[:, own] = covariances / spread
+        correlations[own, own] = 1
+        standardised |= {(u, v): b / spread for u, b in zip(node.coefficients, slopes, strict=True)}
+    return standardised
 
 
 def _arcs(

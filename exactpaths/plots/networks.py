@@ -21,7 +21,7 @@ from exactpaths.weights.base import ModelBase, scope_of
 Weights = Mapping[Edge, float]
 
 # More than these crowd a picture, so the rest are left out, and the picture says so.
-_MOST_INTERVALS = 30
+_MOST_INTERVALS, _MOST_NAMES = 30, 30
 
 
 def network(*models: Model, titles: Sequence[str] = (), **options: Unpack[Options]) -> Figure:
@@ -173,6 +173,9 @@ def line_key(stroke: Stroke) -> Line2D:
 
 def chain_label(names: Sequence[str], width: float, joint: str = "–") -> str:
     """Names in a row, on as many lines as keep them within half of a picture's width."""
+    if len(names) > _MOST_NAMES:
+        half = _MOST_NAMES // 2
+        names = [*names[:half], f"({len(names) - 2 * half:,} more)", *names[-half:]]
     return filled([*(f"{name} {joint}" for name in names[:-1]), *names[-1:]], width / 2, ROW_TYPE)
 
 

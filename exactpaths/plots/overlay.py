@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from exactpaths.graphs import Name
 from exactpaths.plots.bars import Bar, bar_panel, draw_bars
 from exactpaths.plots.graph import Stroke, draw_graph
+from exactpaths.plots.layout import DRAWN_VERTICES, Positions
 from exactpaths.plots.networks import (
     graph_height,
     partial_correlations,
@@ -18,6 +19,9 @@ from exactpaths.plots.networks import (
 from exactpaths.plots.page import Key, Legends, Panel, figure_of, size_in_inches
 from exactpaths.plots.style import MOST_AROUND_FOCUS, Options, Style
 from exactpaths.weights.base import ModelBase
+
+# Weaker edges than the strongest so many would be too faint to see.
+_MOST_FADED = 3_000
 
 
 class Chart(NamedTuple):
@@ -35,7 +39,7 @@ class Overlay:
         self.style = style = Style.of(whole.names, options)
         self.size = len(whole.names)
         self._given = set(whole.names).difference(model.names)
-        self._places = style.positions(partial_correlations(whole) if self._given else self.weights)
+        self._whole_weights = partial_correlations(whole) if self._given else self.weights
         self._width = style.width(style.natural_width())
         height = size_in_inches(style.size)[1] if style.size else None
         self._beside = height is not None and self._width > 1.5 * height
@@ -51,17 +55,18 @@ class Overlay:
     ) -> Figure:
         style, covered = self.style, {frozenset((s.tail, s.head)) for s in strokes}
         focus = {*ends, *(name for edge in covered for name in edge)}
-        near = self._around(focus)
+        near = self._places(focus)
         if len(near) < self.size:
             title += f" ({len(near):,} of {self.size:,} variables are drawn)"
         others = {
             edge: r
             for edge, r in self.weights.items()
-            if frozenset(edge) not in covered and near.issuperset(edge)
+            if frozenset(edge) not in covered and edge[0] in near and edge[1] in near
         }
         shown = {edge: r for edge, r in others.items() if style.shows(r)}
         strongest = max(map(abs, self.weights.values()), default=1)
-        faded = [replace(s, opacity=s.opacity / 5) for s in signed(shown, strongest, self.size)]
+        background = signed(shown, strongest, self.size)
+        faded = [replace(s, opacity=s.opacity / 5) for s in background[-_MOST_FADED:]]
 
         legends = Legends(
             self.bar_width, style.group_keys(), keys + style.hidden_keys(others.values())
@@ -72,19 +77,21 @@ class Overlay:
         left, *right = style.axes(title, self._width, rows)
         nodes = {name: node for name, node in style.nodes(focus, ends).items() if name in near}
         everything = [*faded, *strokes]
-        draw_graph(
-            left, nodes, everything, self._places, style.stretch, legends.height, self._given
-        )
+        draw_graph(left, nodes, everything, near, style.stretch, legends.height, self._given)
         legends.draw(left)
         quantity = f"{chart.quantity}, with its interval" if style.intervals else chart.quantity
         for axes in right:
             draw_bars(axes, chart.bars, quantity, chart.waterfall)
         return figure_of(left)
 
-    def _around(self, focus: Collection[Name]) -> set[Name]:
-        """Every variable or, in a large network, those in the part of the layout that matters."""
+    def _places(self, focus: Collection[Name]) -> Positions:
+        """Of every variable or, in a large network, of those near the focus in its layout."""
+        if self.size > DRAWN_VERTICES.most and focus:
+            among = {edge: r for edge, r in self.weights.items() if all(v in focus for v in edge)}
+            return self.style.positions(among, [v for v in self.style.variables if v in focus])
+        places = self.style.positions(self._whole_weights)
         if self.size <= MOST_AROUND_FOCUS or not focus:
-            return set(self._places)
-        inside = np.array([self._places[name] for name in focus])
+            return places
+        inside = np.array([places[name] for name in focus])
         middle, reach = (inside.min(0) + inside.max(0)) / 2, np.ptp(inside, axis=0).max() * 0.55
-        return {name for name, xy in self._places.items() if np.abs(xy - middle).max() <= reach}
+        return {name: xy for name, xy in places.items() if np.abs(xy - middle).max() <= reach}

@@ -12,7 +12,8 @@ from exactpaths.plots.bars import Bar, bar_panel, draw_bars
 from exactpaths.plots.drawing import BLUE, JOURNAL_WIDTH, ORANGE, label
 from exactpaths.plots.page import Key, Legends, Panel, figure_of
 from exactpaths.plots.style import Options, Style
-from exactpaths.tables import Estimate, Tabular
+from exactpaths.tables import Estimate
+from exactpaths.weights import Betweenness
 
 _MOST_BARS = 40
 
@@ -40,6 +41,9 @@ def betweenness(
     """
     if not 0 < len(results) < 3 or not all(isinstance(each, Mapping) for each in results):
         raise Error("Give the result of Model.betweenness, or two of them to compare.")
+    if isinstance(results[0], Betweenness) and results[0].groups:
+        # Its bars are the groups already.
+        options["groups"] = None
     style = Style.of((name for each in results for name in each), options)
     values = [{name: _double(value) for name, value in each.items()} for each in results]
     ranked = sorted(style.variables, key=lambda name: [-each.get(name, -1) for each in values])
@@ -59,7 +63,7 @@ def betweenness(
     ]
     width = style.width(JOURNAL_WIDTH)
     legends = Legends(width, style.group_keys() if single else keys)
-    title = results[0].table().title if isinstance(results[0], Tabular) else "Betweenness"
+    title = results[0].title if isinstance(results[0], Betweenness) else "Betweenness"
     if single and titles:
         title = f"{titles[0]}: {title}"
     if len(ranked) > _MOST_BARS:

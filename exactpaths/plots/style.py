@@ -110,7 +110,8 @@ class Style(Page):
     def nodes(self, focus: Collection[Name] = (), ends: Collection[Name] = ()) -> dict[Name, Node]:
         """Variables outside a `focus` are faint. Of many, only the focus has labels."""
         most = MOST_AROUND_FOCUS if focus else _MOST_LABELS
-        labelled = focus if len(self.variables) > most else set(self.variables)
+        labelled = set(self.variables) if len(self.variables) <= most else focus
+        labelled = ends if len(labelled) > _MOST_LABELS else labelled
         return {
             name: Node(
                 node_text(self.text(name)) if name in labelled else "",
@@ -128,19 +129,21 @@ class Style(Page):
         )
         return max(JOURNAL_WIDTH, abreast * min(14, math.sqrt(area / 0.12)))
 
-    def positions(self, weights: Mapping[Edge, float]) -> Positions:
+    def positions(self, weights: Mapping[Edge, float], among: Sequence[Name] = ()) -> Positions:
+        """Of all the variables, or of those `among` them."""
+        variables = among or self.variables
         if self.layout is None or self.layout == "spring":
-            return springs(self.variables, weights)
+            return springs(variables, weights)
         if self.layout == "circle":
             ranks = {group: rank for rank, group in enumerate(self.colours)}
-            order = sorted(self.variables, key=lambda name: (len(str(name)), str(name)))
+            order = sorted(variables, key=lambda name: (len(str(name)), str(name)))
             return circle(sorted(order, key=lambda v: ranks.get(self.group_of.get(v), len(ranks))))
         if self.layout == "layers":
             raise Error("Only a DAG can be drawn in layers; choose spring or circle.")
         if isinstance(self.layout, str):
             raise unknown("layout", self.layout, LAYOUTS)
         given = self._by_variable("layout", self.layout)
-        return {name: _point(name, given.get(name)) for name in self.variables}
+        return {name: _point(name, given.get(name)) for name in variables}
 
     @property
     def stretch(self) -> float:

@@ -76,3 +76,9 @@ def test_a_network_without_arcs_and_with_awkward_names(tmp_path):
     assert "&lt;b&gt;" in (tmp_path / "net.svg").read_text()
     with pytest.raises(ep.Error, match="neither"):
         ep.plots.dag("a->b")
+
+
+def test_standardised_coefficients_at_scales_beyond_doubles():
+    network = ep.BayesianNetwork("[a][b|a]", {("a", "b"): "3e400"}, {"a": "1e-400", "b": "16e400"})
+    (legend,) = ep.plots.dag(network).findobj(Legend)
+    assert legend.get_texts()[0].get_text() == "standardised coefficient 0.6"

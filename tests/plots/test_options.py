@@ -9,6 +9,7 @@ from matplotlib.patches import FancyBboxPatch
 
 import exactpaths as ep
 from exactpaths import plots
+from exactpaths.plots import overlay
 from exactpaths.plots.drawing import BLUE, VERMILION
 from exactpaths.tables import Estimate
 
@@ -173,3 +174,28 @@ def test_a_pdf_embeds_truetype_and_is_the_same_every_time(tmp_path):
 def test_refusals(options, cause):
     with pytest.raises(ep.Error, match=cause):
         plots.network(WOMEN, **options)
+
+
+def test_paths_in_a_network_too_large_to_lay_out(monkeypatch):
+    monkeypatch.setattr(overlay, "DRAWN_VERTICES", ep.errors.Limit("size", 12))
+    picture = plots.paths(WOMEN.decompose("red meat", "whole bread"))
+    assert places(picture).keys() == {"red meat", "processed meat", "refined bread", "whole bread"}
+    assert "4 of 13 variables" in " ".join(picture.get_suptitle().split())
+
+
+def test_the_options_of_the_command_line(run, tmp_path):
+    files = {
+        "groups": "variable,group\nsoup,warm\nlegumes,raw\ncabbage,raw\n",
+        "labels": "soup,Suppe\nsauce,Soße\n",
+        "layout": "".join(f"{name},{i % 4},{i // 4}\n" for i, name in enumerate(WOMEN.names)),
+    }
+    options = ["--plot", tmp_path / "p.svg", "--size", "144x288mm", "--title", "Mine"]
+    for option, text in files.items():
+        (tmp_path / f"{option}.csv").write_text(text, encoding="utf-8")
+        options += [f"--{option}", tmp_path / f"{option}.csv"]
+    for command, *ends in ["edges"], ["paths", "soup", "sauce"], ["flow", "soup", "sauce"]:
+        done = run(command, "diet-women", *ends, "--given", "cabbage", *options)
+        assert done.status == 0, done.err
+        drawn = (tmp_path / "p.svg").read_text(encoding="utf-8")
+        assert all(f">{text}<" in drawn for text in ("Mine", "Suppe", "warm"))
+    assert "needs --plot" in run("edges", "diet-women", "--hide-below", 0.1).err
