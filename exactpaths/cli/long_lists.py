@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from exactpaths.cli.output import Output
 from exactpaths.errors import Error, notice
-from exactpaths.tables import Table, cell_text, streams
+from exactpaths.tables import Table, cell_text, for_terminal, streams
 
 if TYPE_CHECKING:
     from exactpaths.weights import Decomposition
@@ -57,10 +57,10 @@ def _write(table: Table, rows: Iterable[Sequence[object]], output: Output) -> No
     elif output.as_csv:
         lines = streams.csv_lines(keys, rows)
     else:
-        lines = streams.text_lines(keys, rows)
+        lines = streams.text_lines(keys, rows, table.lesser)
     for line in lines:
         print(line)
     if output.as_csv:
         notice(summary(table))
     elif not output.as_json:
-        print(summary(table))
+        print(for_terminal(summary(table)))

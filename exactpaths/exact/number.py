@@ -5,27 +5,30 @@ from __future__ import annotations
 import math
 import numbers
 import operator
-from collections.abc import Callable
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from collections.abc import Callable, Iterator
+from decimal import Decimal
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any
 
 from exactpaths.errors import DivisionByZero, Error, Limit
+from exactpaths.exact.arrays import NumPyScalar
 from exactpaths.exact.rationals import fraction_text, rational
 from exactpaths.exact.roots import Roots, conjugate, enclosure, merged, product, split_square
+from exactpaths.exact.rounding import Bounds, nearest_double, shortened
 
-T = TypeVar("T")
 POWER_BITS = Limit("number of bits in a power", 20_000_000)
 # SymPy tries to factor what stands under a root, which takes seconds past this many bits.
 _SYMPY_FACTORS_BITS = 256
-_LONG = 2_000
+# From so many bits, a number is rounded from its leading ones; and `repr` shows only its digits.
+_LONG, _LONG_TO_READ = 2_000, 200
+_FIRST_BITS = 96
 
 
 def _binary(method: Callable[[Exact, Exact], Exact]) -> Callable[[Exact, object], Exact]:
     def coerced(self: Exact, other: object) -> Any:
         if isinstance(other, Exact):
             return method(self, other)
-        return method(self, Exact(other)) if isinstance(other, _NUMBERS) else NotImplemented
+        return method(self, Exact(other)) if isinstance(other, NUMBERS) else NotImplemented
 
     return coerced
 
@@ -33,7 +36,7 @@ def _binary(method: Callable[[Exact, Exact], Exact]) -> Callable[[Exact, object]
 def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[Exact, object], bool]:
     def compared(self: Exact, other: object) -> Any:
         if not isinstance(other, Exact):
-            if not isinstance(other, _NUMBERS):
+            if not isinstance(other, NUMBERS):
                 return NotImplemented
             if other != other or other in (math.inf, -math.inf):
                 return compare(0.0, float(other))
@@ -45,15 +48,26 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[Exact, object]
     return compared
 
 
-class Exact:
+class Exact(NumPyScalar):
     """A real number (a + b√r + c√s + ...)/d with whole a, b, c, r, s and d.
 
-    It compares, hashes and computes with `int` and `Fraction`; `float()` rounds it correctly;
-    SymPy and mpmath accept it; and it prints at any length.
+    It compares, hashes and computes with `int` and `Fraction`, and SymPy and mpmath accept it.
+    `float` rounds it correctly, and NumPy's functions take that double. `str` gives the exact value
+    at any length; the prompt shows a long one by its leading digits.
 
-    >>> half = Exact("1/2")
+    Parameters
+    ----------
+    value
+        A rational number. Text means the decimal or fraction that is written, and a float its exact
+        binary value.
+
+    Examples
+    --------
+    >>> half = ep.Exact("1/2")
     >>> print(1 - half.sqrt())
     1 - 1/2*sqrt(2)
+    >>> ep.Exact("2/3") ** 200
+    <Exact 6.04989989819e-36…, held exactly>
     """
 
     __slots__ = ("_below", "_roots", "_whole")
@@ -70,7 +84,18 @@ class Exact:
 
     @staticmethod
     def ratio(above: int, below: int) -> Exact:
-        """above/below for a positive `below`. Lowest terms are found only when they are needed."""
+        """A ratio of integers, which is put in lowest terms only when that is needed.
+
+        Parameters
+        ----------
+        above, below
+            The numerator, and a positive denominator.
+
+        Examples
+        --------
+        >>> ep.Exact.ratio(2, 6)
+        Exact(1/3)
+        """
         number = _new(Exact)
         number._whole, number._roots, number._below = above, (), below
         return number
@@ -84,7 +109,18 @@ class Exact:
         return number
 
     def times(self, factor: int) -> Exact:
-        """The product with an integer, left unreduced: the quick way to many like numbers."""
+        """The product with an integer, left unreduced: the quick way to many like numbers.
+
+        Parameters
+        ----------
+        factor
+            A Python integer.
+
+        Examples
+        --------
+        >>> ep.Exact("1/6").times(3)
+        Exact(1/2)
+        """
         number = _new(Exact)
         number._whole, number._below = self._whole * factor, self._below
         roots = self._roots
@@ -93,30 +129,64 @@ class Exact:
 
     @property
     def is_rational(self) -> bool:
+        """Whether it has no square root."""
         return not self._roots
 
+    @property
+    def is_affordable(self) -> bool:
+        """Whether `str` takes no more than seconds. That of a large model may take longer."""
+        return True
+
     def as_fraction(self) -> Fraction:
+        """The number as a `Fraction`. An irrational one is refused.
+
+        Examples
+        --------
+        >>> ep.Exact("0.25").as_fraction()
+        Fraction(1, 4)
+        """
         if self._roots:
             raise Error(f"{self:.6g} is irrational, and a rational number is needed here.")
         return Fraction(self._whole, self._below)
 
     def as_integer_ratio(self) -> tuple[int, int]:
+        """The numerator and the positive denominator of a rational number, in lowest terms.
+
+        Examples
+        --------
+        >>> ep.Exact("-0.75").as_integer_ratio()
+        (-3, 4)
+        """
         return self.as_fraction().as_integer_ratio()
 
     @property
     def numerator(self) -> int:
+        """That of a rational number in lowest terms."""
         return self.as_fraction().numerator
 
     @property
     def denominator(self) -> int:
+        """That of a rational number in lowest terms."""
         return self.as_fraction().denominator
 
     def terms(self) -> list[tuple[Fraction, int]]:
-        """The non-zero (coefficient, radicand) pairs; the rational part has radicand 1."""
+        """The pairs (c, r) whose c·√r add up to the number. The rational part has r = 1.
+
+        Examples
+        --------
+        >>> (1 + ep.Exact(8).sqrt()).terms()
+        [(Fraction(1, 1), 1), (Fraction(2, 1), 2)]
+        """
         return [(Fraction(c, self._below), r) for r, c in self._scaled(1) if c]
 
     def bit_length(self) -> int:
-        """About how many bits the number takes to write."""
+        """About how many bits the number takes to write.
+
+        Examples
+        --------
+        >>> ep.Exact("255/2").bit_length()
+        10
+        """
         parts = (self._whole, self._below, *(k for root in self._roots for k in root))
         return sum(k.bit_length() for k in parts)
 
@@ -191,7 +261,13 @@ class Exact:
         return bool(self._whole or self._roots)
 
     def sqrt(self) -> Exact:
-        """The square root of a rational that is not negative."""
+        """The square root of a rational that is not negative.
+
+        Examples
+        --------
+        >>> ep.Exact("9/2").sqrt()
+        Exact(3/2*sqrt(2))
+        """
         if self._roots:
             raise Error("The square root of an irrational number cannot be held exactly.")
         if self._whole < 0:
@@ -202,70 +278,54 @@ class Exact:
         return Exact._of(*merged([(r * s, a)]), b * s)
 
     def sign(self) -> int:
+        """-1, 0 or 1.
+
+        Examples
+        --------
+        >>> (ep.Exact(2).sqrt() - ep.Exact("1.5")).sign()
+        -1
+        """
         if self._roots and (self._whole or len(self._roots) > 1):
-            return self._rounded(lambda value: (value > 0) - (value < 0))
+            return self._rounded(lambda above, _: (above > 0) - (above < 0))
         size = self._roots[0][1] if self._roots else self._whole
         return (size > 0) - (size < 0)
 
-    def _rounded(self, rounding: Callable[[Fraction], T]) -> T:
-        """Apply a monotone rounding whose steps are rational, so that no irrational lies on one."""
-        bits = 64
-        while self._roots or (bits == 64 and self._below.bit_length() > _LONG):
-            low, high = enclosure(self._whole, self._roots, bits)
-            ends = set(map(rounding, _widened(low, high, self._below << bits, 4 * bits)))
-            if len(ends) == 1:
-                return ends.pop()
+    def _bounds(self) -> Iterator[Bounds]:
+        whole, roots, below, bits = self._whole, self._roots, self._below, _FIRST_BITS
+        while roots:
+            yield shortened(*enclosure(whole, roots, bits), below << bits, bits)
             bits *= 2
-        return rounding(self.as_fraction())
+        if below.bit_length() > _LONG:
+            yield shortened(whole, whole, below, bits)
+        yield whole, whole, below
 
     def __float__(self) -> float:
         if self._roots:
-            return self._rounded(lambda value: _double(value.numerator, value.denominator))
-        return _double(self._whole, self._below)
-
-    def __floor__(self) -> int:
-        return self._rounded(math.floor)
-
-    def __ceil__(self) -> int:
-        return self._rounded(math.ceil)
-
-    def __trunc__(self) -> int:
-        return self._rounded(math.trunc)
-
-    __int__ = __trunc__
+            return self._rounded(nearest_double)
+        return nearest_double(self._whole, self._below)
 
     def __round__(self, places: int | None = None) -> Any:
         if places is None:
-            return self._rounded(round)
-        return Exact(self._rounded(lambda value: round(value, places)))
-
-    def decimal(self, digits: int = 17) -> Decimal:
-        """The value, correctly rounded to so many significant digits."""
-        context = Context(prec=digits, Emax=MAX_EMAX, Emin=MIN_EMIN)
-        return self._rounded(lambda value: context.divide(value.numerator, value.denominator))
-
-    def __format__(self, spec: str) -> str:
-        """Formats as a `Decimal` of unlimited length would."""
-        if not spec or spec[-1] not in "eEfFgG%":
-            return format(str(self), spec)
-        spec = spec if "." in spec else f"{spec[:-1]}.6{spec[-1]}"
-        places = int(spec[:-1].rpartition(".")[2])
-        if spec[-1] in "fF%":
-            places += 2 * (spec[-1] == "%")
-            return format(Decimal(f"{Decimal(round(self * 10**places))}e-{places}"), spec)
-        return format(self.decimal(max(1, places + (spec[-1] in "eE"))), spec)
+            return self._nearest(0)
+        return Exact(self._nearest(places) / Fraction(10) ** places)
 
     def __str__(self) -> str:
         def text(coefficient: Fraction, radicand: int) -> str:
             if radicand == 1:
                 return fraction_text(coefficient)
-            factor = {1: "", -1: "-"}.get(coefficient, f"{fraction_text(coefficient)}*")  # type: ignore[call-overload]
-            return f"{factor}sqrt({fraction_text(radicand)})"
+            root = f"sqrt({fraction_text(radicand)})"
+            if abs(coefficient) == 1:
+                return root if coefficient > 0 else f"-{root}"
+            return f"{fraction_text(coefficient)}*{root}"
 
         return " + ".join(text(*term) for term in self.terms()).replace("+ -", "- ") or "0"
 
     def __repr__(self) -> str:
-        return f"Exact({self})"
+        lowest = Exact._of(self._whole, self._roots, self._below)
+        return f"Exact({self})" if lowest.bit_length() <= _LONG_TO_READ else self._leading_digits()
+
+    def _leading_digits(self) -> str:
+        return f"<Exact {self.decimal(12):g}…, held exactly>"
 
     def __hash__(self) -> int:
         if not self._roots:
@@ -278,13 +338,22 @@ class Exact:
 
     @property
     def real(self) -> Exact:
+        """The number itself."""
         return self
 
     @property
     def imag(self) -> int:
+        """Zero."""
         return 0
 
     def conjugate(self) -> Exact:
+        """The complex conjugate, which is the number itself.
+
+        Examples
+        --------
+        >>> ep.Exact(2).conjugate()
+        Exact(2)
+        """
         return self
 
     def _sympy_(self) -> Any:
@@ -302,28 +371,12 @@ class Exact:
     def _mpmath_(self, precision: int, rounding: str) -> Any:
         from mpmath import libmp, mp
 
-        def rounded(value: Fraction) -> Any:
-            return libmp.from_rational(value.numerator, value.denominator, precision, rounding)
+        def rounded(above: int, below: int) -> Any:
+            return libmp.from_rational(above, below, precision, rounding)
 
         return mp.make_mpf(self._rounded(rounded))
 
 
-def _widened(low: int, high: int, below: int, bits: int) -> tuple[Fraction, Fraction]:
-    """An interval around [low, high] / below from leading bits, as long ones are slow to reduce."""
-    shift = min(low.bit_length(), below.bit_length()) - bits
-    if shift <= 0:
-        return Fraction(low, below), Fraction(high, below)
-    low, high, below = low >> shift, (high >> shift) + 1, below >> shift
-    return Fraction(low, below + (low > 0)), Fraction(high, below + (high < 0))
-
-
-def _double(above: int, below: int) -> float:
-    try:
-        return above / below
-    except OverflowError:
-        return math.inf if above > 0 else -math.inf
-
-
 _new = object.__new__
-_NUMBERS = (int, Fraction, float, Decimal, numbers.Integral)
+NUMBERS = (int, Fraction, float, Decimal, numbers.Integral)
 numbers.Real.register(Exact)

@@ -6,6 +6,7 @@ the product of two. Such roots are linearly independent of each other and of 1 o
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import gcd, isqrt
 
 from exactpaths.errors import Limit
@@ -88,8 +89,14 @@ def _strip(n: int, factor: int) -> tuple[int, int]:
 
 def enclosure(whole: int, roots: Roots, bits: int) -> tuple[int, int]:
     """Integers strictly below and above 2**bits times the sum, if it has a root."""
-    low = whole << bits
+    low = high = whole << bits
     for radicand, coefficient in roots:
-        size = isqrt(coefficient * coefficient * radicand << 2 * bits)
-        low += size if coefficient > 0 else -size - 1
-    return low, low + len(roots)
+        term = coefficient * _root_below(radicand, bits)
+        low, high = low + term + min(coefficient, 0), high + term + max(coefficient, 0)
+    return low, high
+
+
+@lru_cache(maxsize=1024)
+def _root_below(radicand: int, bits: int) -> int:
+    """The numbers in a table often share a radicand."""
+    return isqrt(radicand << 2 * bits)

@@ -1,15 +1,18 @@
 """From the matrices that users hold to a model's parts: a concentration matrix and its graph."""
 
 from collections.abc import Iterable
+from math import log
 from typing import Any, NamedTuple
 
+import numpy as np
 from flint import fmpq
 
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.exact import rational
-from exactpaths.graphs import Graph, Lookup, as_graph
+from exactpaths.graphs import Graph, Lookup, Name, as_graph
 from exactpaths.graphs.paths import mask_of
 from exactpaths.inputs import checks, fitting
+from exactpaths.inputs.arrays import plain_array
 from exactpaths.inputs.checks import ROUNDING, SOLVER_NOISE
 from exactpaths.inputs.entries import Cells, Square, named_cells
 from exactpaths.inputs.names import Labels
@@ -29,6 +32,8 @@ class Parts(NamedTuple):
     rows: int | None = None
 
 
+# Sizes whose logarithms are this close are compared exactly.
+_CLOSE = 1e-9
 _DIAGONAL = (
     "The diagonal of a matrix of partial correlations is all 0, all 1 or all −1, "
     "and this one is not; is it a precision or a covariance matrix?"
@@ -36,23 +41,26 @@ _DIAGONAL = (
 
 
 def precision(matrix: Any, names: Names, graph: Any, zero_below: object) -> Parts:
-    names, cells = named_cells(matrix, names)
-    if _has_symbols(cells):
-        return _symbolic(names, cells, graph, zero_below)
-    K = Square.of_cells(names, cells)
+    if graph is None and zero_below is None and (plain := plain_array(matrix, names)):
+        return _on_its_support(*plain)
+    K = _read(matrix, names)
+    if not isinstance(K, Square):
+        return _symbolic(*K, graph, zero_below)
     checks.check_diagonal(K)
     checks.symmetrise(K)
     return _concentration(K, graph, zero_below, "The matrix")
 
 
 def partial_correlations(matrix: Any, names: Names, graph: Any, zero_below: object) -> Parts:
-    names, cells = named_cells(matrix, names)
-    if _has_symbols(cells):
+    if graph is None and zero_below is None and (plain := plain_array(matrix, names, True)):
+        return _on_its_support(*plain)
+    R = _read(matrix, names)
+    if not isinstance(R, Square):
+        names, cells = R
         if any(r not in (0, 1, -1) for u, v, r in cells if u == v):
             raise Error(_DIAGONAL)
         cells = [(u, v, -(rational(r) if isinstance(r, str) else r)) for u, v, r in cells if u != v]
         return _symbolic(names, cells + [(v, v, 1) for v in range(len(names))], graph, zero_below)
-    R = Square.of_cells(names, cells)
     if checks.partial_diagonal(R) is None:
         raise Error(_DIAGONAL)
     rows = [{**{v: -r for v, r in row.items()}, u: fmpq(1)} for u, row in enumerate(R.rows)]
@@ -68,17 +76,18 @@ def partial_correlations(matrix: Any, names: Names, graph: Any, zero_below: obje
 
 
 def covariance(matrix: Any, names: Names, graph: Any, zero_below: object) -> Parts:
-    names, cells = named_cells(matrix, names)
-    if _has_symbols(cells):
-        S = _symbolic(names, cells, graph, zero_below).K
+    if graph is None and (plain := plain_array(matrix, names)):
+        return _inverted(*plain, zero_below)
+    given = _read(matrix, names)
+    if not isinstance(given, Square):
+        S = _symbolic(*given, graph, zero_below).K
         rows = enumerate(S.inverse_block(range(S.size)))
         cells = [(u, v, S.value(entry)) for u, row in rows for v, entry in enumerate(row)]
-        return _symbolic(names, cells, None, None)
-    given = Square.of_cells(names, cells)
+        return _symbolic(given[0], cells, None, None)
     checks.check_diagonal(given)
     checks.symmetrise(given)
     if graph is None:
-        return _inverted(given, checks.definite(given), zero_below)
+        return _inverted(checks.definite(given), given.names, zero_below)
     # A graph can be fitted to a singular matrix, which rounding may leave just indefinite.
     raised = [{**row, v: row[v] * (1 + ROUNDING)} for v, row in enumerate(given.rows)]
     checks.definite(Square(given.names, raised))
@@ -88,20 +97,29 @@ def covariance(matrix: Any, names: Names, graph: Any, zero_below: object) -> Par
 def data(table: Any, names: Names, graph: Any, zero_below: object) -> Parts:
     sample = observations(table, names)
     n, scales = sample.rows, [to_fmpq(scale) for scale in sample.scales]
-    rows = [
-        {v: entry * scale * scales[v] / (n * (n - 1)) for v, entry in enumerate(row) if entry}
-        for row, scale in zip(sample.scatter.tolist(), scales, strict=True)
-    ]
-    S = Square(sample.names, rows)
+    S = Square(sample.names, [{} for _ in scales])
+    for u, row in enumerate(sample.scatter.tolist()):
+        unit = scales[u] / (n * (n - 1))
+        for v in range(u, len(row)):
+            if row[v]:
+                S.rows[u][v] = S.rows[v][u] = unit * scales[v] * row[v]
     if graph is not None:
         return _fitted(S, graph, zero_below)._replace(rows=n)
-    if n <= len(rows):
+    if n <= len(scales):
         raise Error(
-            f"{n} observations of {len(rows)} variables have a singular covariance matrix; "
+            f"{n} observations of {len(scales)} variables have a singular covariance matrix; "
             "give a sparse graph to fit."
         )
     checked = checks.definite(S, "The sample covariance matrix", "they are collinear, so drop one")
-    return _inverted(S, checked, zero_below)._replace(rows=n)
+    return _inverted(checked, S.names, zero_below)._replace(rows=n)
+
+
+def _read(matrix: Any, names: Names) -> Square | tuple[tuple[Name, ...], Cells]:
+    """Rationals that may be changed; or, if there are symbols, the names and the cells."""
+    if isinstance(matrix, Square) and names is None:
+        return Square(matrix.names, [dict(row) for row in matrix.rows])
+    names, cells = named_cells(matrix, names)
+    return (names, cells) if _has_symbols(cells) else Square.of_cells(names, cells)
 
 
 def _fitted(S: Square, graph: Any, zero_below: object) -> Parts:
@@ -112,18 +130,37 @@ def _fitted(S: Square, graph: Any, zero_below: object) -> Parts:
     return Parts(checks.definite(K, "The fitted matrix"), graph, S)
 
 
-def _inverted(S: Square, matrix: RationalMatrix, zero_below: object) -> Parts:
-    threshold, inverse = checked_threshold(zero_below), fitting.invertible(matrix).inverse()
-    K, graph = Square(S.names, [dict(row) for row in inverse.rows]), support_graph(inverse, S.names)
-    if not (tiny := checks.below(K, ROUNDING if threshold is None else threshold)):
-        return Parts(inverse, graph)
+def _inverted(S: RationalMatrix, names: tuple[Name, ...], zero_below: object) -> Parts:
+    threshold, K = checked_threshold(zero_below), S.inverse()
+    graph = support_graph(K, names)
+    if not (tiny := _weak_edges(K, ROUNDING if threshold is None else threshold)):
+        return Parts(K, graph)
     if threshold is None:
         raise Error(
-            f"The inverse of the covariance matrix has {_tiny(K, tiny)}, so its graph is "
+            f"The inverse of the covariance matrix has {_tiny(K, names, tiny)}, so its graph is "
             "ambiguous; give the graph (--graph), or zero_below=1e-9 (--zero-below) to drop "
             "them, or 0 to keep them."
         )
-    return _fitted(S, _without(graph, tiny), None)
+    return _fitted(Square(names, [dict(row) for row in S.rows]), _without(graph, tiny), None)
+
+
+def _weak_edges(K: RationalMatrix, threshold: fmpq) -> list[checks.Pair]:
+    """Those whose partial correlation is below the threshold in size, the strongest first."""
+    if not threshold:
+        return []
+    edges, M = K.doubles, K.digits_first
+    gaps = edges.logs - (log(int(threshold.p)) - log(int(threshold.q)))
+
+    def is_weak(u: int, v: int, gap: float) -> bool:
+        if gap < -_CLOSE:
+            return True
+        bound = threshold**2 * M.entry(u, u) * M.entry(v, v)
+        return M.sign(bound - M.entry(u, v) * M.entry(u, v)) > 0
+
+    near = np.flatnonzero((gaps < _CLOSE) & (edges.tails < edges.heads))
+    near = near[np.argsort(-gaps[near], kind="stable")]
+    found = zip(edges.tails[near].tolist(), edges.heads[near].tolist(), gaps[near], strict=True)
+    return [(u, v) for u, v, gap in found if is_weak(u, v, gap)]
 
 
 def _without(graph: Graph, edges: Iterable[checks.Pair]) -> Graph:
@@ -144,12 +181,18 @@ def _concentration(K: Square, graph: Any, zero_below: object, subject: str) -> P
         matrix = checks.definite(K, f"{subject} without its small entries", "lower the threshold")
         return Parts(matrix, support_graph(matrix, K.names))
     matrix = checks.definite(K, subject)
-    if graph is None and threshold is None and (tiny := checks.below(K, ROUNDING)):
+    if graph is None and threshold is None:
+        return _on_its_support(matrix, K.names)
+    return Parts(matrix, support_graph(matrix, K.names) if graph is None else graph)
+
+
+def _on_its_support(K: RationalMatrix, names: tuple[Name, ...]) -> Parts:
+    if tiny := _weak_edges(K, ROUNDING):
         notice(
-            f"Kept {_tiny(K, tiny)}; zero_below=1e-9 (--zero-below) or a graph (--graph) "
+            f"Kept {_tiny(K, names, tiny)}; zero_below=1e-9 (--zero-below) or a graph (--graph) "
             "would drop them."
         )
-    return Parts(matrix, support_graph(matrix, K.names) if graph is None else graph)
+    return Parts(K, support_graph(K, names))
 
 
 def _drop(K: Square, edges: list[checks.Pair]) -> None:
@@ -162,11 +205,12 @@ def _drop(K: Square, edges: list[checks.Pair]) -> None:
         checks.set_pair(K, u, v, 0)
 
 
-def _tiny(K: Square, pairs: list[checks.Pair]) -> str:
-    size, (u, v) = checks.largest(K, pairs)
+def _tiny(K: RationalMatrix, names: Labels, pairs: list[checks.Pair]) -> str:
+    M, (u, v) = K.digits_first, pairs[0]
+    size = abs(M.value(M.entry(u, v), 1 / (M.entry(u, u) * M.entry(v, v))))
     return (
-        f"{counted(len(pairs), 'edge')} at the level of rounding (partial correlation "
-        f"up to {checks.root(size)}, between {quoted(K.names[u])} and {quoted(K.names[v])})"
+        f"{counted(len(pairs), 'edge')} at the level of rounding (partial correlation up to "
+        f"{size:.1e}, between {quoted(names[u])} and {quoted(names[v])})"
     )
 
 

@@ -4,7 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
+import numpy as np
+
 from exactpaths.graphs import Graph, Name
+from exactpaths.graphs.paths import Masks, components, members
+from exactpaths.matrices.floating import Array
 
 # An element of the field of the entries, with + - * / and truth; it mixes with `int`.
 Scalar = Any
@@ -79,10 +83,28 @@ class Definite(ABC):
         """A formula at each pair of vertices."""
         return [formula(self, u, v) for u, v in pairs]
 
+    def doubles_at(self, formula: Formula, u: Array, v: Array) -> Array:
+        """The same for arrays of vertices, correctly rounded. The entries must be numbers."""
+        pairs = list(zip(u.tolist(), v.tolist(), strict=True))
+        return np.array(list(map(float, self.values(formula, pairs))))
+
     @property
     def digits_first(self) -> "Definite":
         """The same matrix, in the form that is quickest to give results that will be rounded."""
         return self
+
+
+def entry_formula(K: Entries, u: Vertex, v: Vertex) -> Value:
+    return K.value(K.entry(u, v))
+
+
+def component_masks(support: Masks) -> list[int]:
+    """Each vertex's component, off which the inverse is zero."""
+    joined = [0] * len(support)
+    for component in components(support, (1 << len(support)) - 1):
+        for v in members(component):
+            joined[v] = component
+    return joined
 
 
 def support_graph(K: Definite, names: Iterable[Name]) -> Graph:

@@ -3,26 +3,46 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from flint import fmpq
+from numpy.linalg import eigh
 
 from exactpaths.graphs.paths import mask_of, members
+from exactpaths.matrices.floating import UnitDiagonal, split, surely_definite
+from exactpaths.matrices.integer import IntegerMatrix
 
-if TYPE_CHECKING:
-    from exactpaths.matrices.rational import RationalMatrix
 
-# Matrices of up to this size are settled exactly in less time than NumPy takes to load.
+class Symmetric(Protocol):
+    """A matrix of rationals that is not yet known to be definite."""
+
+    size: int
+
+    @property
+    def rows(self) -> Sequence[Mapping[int, fmpq]]: ...
+    @property
+    def bits(self) -> int: ...
+    @property
+    def integers(self) -> IntegerMatrix: ...
+    @property
+    def doubles(self) -> UnitDiagonal: ...
+    def entry(self, u: int, v: int) -> fmpq: ...
+    def scalar(self, value: object) -> fmpq: ...
+    def submatrix(self, vertices: Sequence[int]) -> Symmetric: ...
+
+
+# Matrices of up to this size are settled sooner by exact minors than by doubles.
 _SMALL = 16
 _SETS_TRIED = 20_000
 _PRUNED = 60
 
 
-def is_definite(K: RationalMatrix) -> bool:
+def is_definite(K: Symmetric) -> bool:
     """Doubles may prove either answer; exact minors decide what they leave open."""
     if any(K.entry(v, v) <= 0 for v in range(K.size)):
         return False
-    if K.size > _SMALL or K.integers.bits > 10_000:
-        from exactpaths.matrices.floating import surely_definite
-
+    if K.size > _SMALL or K.bits > 10_000:
         if surely_definite(K.doubles.matrix):
             return True
         if _is_negative_along(K, _lowest_direction(K)):
@@ -30,7 +50,7 @@ def is_definite(K: RationalMatrix) -> bool:
     return K.integers.is_definite()
 
 
-def indefinite_part(K: RationalMatrix) -> list[int]:
+def indefinite_part(K: Symmetric) -> list[int]:
     """Empty for a definite K; otherwise a smallest set that shows it is not, if that is cheap."""
     if is_definite(K):
         return []
@@ -44,7 +64,7 @@ def indefinite_part(K: RationalMatrix) -> list[int]:
     return _smallest(K) or _small(K)
 
 
-def _smallest(K: RationalMatrix) -> list[int]:
+def _smallest(K: Symmetric) -> list[int]:
     """A smallest such set is connected, and is the first whose minor is not positive."""
     sets, tried = {1 << v for v in range(K.size)}, 0
     while sets:
@@ -61,7 +81,7 @@ def _smallest(K: RationalMatrix) -> list[int]:
     return []
 
 
-def _small(K: RationalMatrix) -> list[int]:
+def _small(K: Symmetric) -> list[int]:
     """The variables that weigh most in the lowest eigenvector, less those that can be spared."""
 
     def shows(vertices: list[int]) -> bool:
@@ -76,17 +96,13 @@ def _small(K: RationalMatrix) -> list[int]:
     return sorted(part)
 
 
-def _lowest_direction(K: RationalMatrix) -> list[float]:
-    from numpy.linalg import eigh
-
+def _lowest_direction(K: Symmetric) -> list[float]:
     direction: list[float] = eigh(K.doubles.matrix).eigenvectors[:, 0].tolist()
     return direction
 
 
-def _is_negative_along(K: RationalMatrix, direction: list[float]) -> bool:
+def _is_negative_along(K: Symmetric, direction: list[float]) -> bool:
     """Whether zᵀKz < 0, exactly, for the direction taken back to the scale of K."""
-    from exactpaths.matrices.floating import split
-
     diagonal = (split(K.entry(v, v)) for v in range(K.size))
     z = [
         K.scalar(x / mantissa**0.5) / K.scalar(2) ** (exponent // 2)

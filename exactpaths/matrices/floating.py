@@ -27,6 +27,17 @@ def _split_doubles(values: Array) -> Array:
     return np.array([np.ldexp(values, -exponents), exponents])
 
 
+def adjacency(masks: Sequence[int]) -> Array:
+    """Bit masks as a square array of truth values."""
+    width = (len(masks) + 7) // 8
+    packed = np.frombuffer(b"".join(mask.to_bytes(width, "little") for mask in masks), np.uint8)
+    return np.unpackbits(packed.reshape(-1, width), 1, len(masks), "little").view(bool)
+
+
+def masks_of(present: Array) -> tuple[int, ...]:
+    return tuple(int.from_bytes(row, "little") for row in np.packbits(present, 1, "little"))
+
+
 class UnitDiagonal:
     """I − R: a matrix with a positive diagonal, scaled to a unit one.
 

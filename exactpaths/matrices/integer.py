@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import cached_property, reduce
 from math import log, prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flint import fmpq, fmpz, fmpz_mat
 
 from exactpaths.errors import Limit
 from exactpaths.graphs.paths import Masks, components, members
-
-if TYPE_CHECKING:
-    from exactpaths.matrices.residues import Residues
+from exactpaths.matrices.residues import Residues
 
 DIGITS = Limit(
     "number of digits in an exact determinant", 600_000, "use fewer digits or fewer variables"
@@ -115,8 +113,6 @@ class IntegerMatrix:
         return fmpz_mat(len(vertices), len(vertices), entries)
 
     def _eliminated(self, vertices: Sequence[int]) -> Residues:
-        from exactpaths.matrices.residues import Residues
-
         place = {v: i for i, v in enumerate(vertices)}
         rows = [{place[v]: x for v, x in self.rows[u].items() if v in place} for u in vertices]
         return Residues(rows, [self._symmetriser[v] for v in vertices], self._bits(vertices))

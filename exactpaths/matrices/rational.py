@@ -5,20 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import numpy as np
 from flint import fmpq, fmpq_mat, fmpz
 
 from exactpaths.errors import Limit
 from exactpaths.exact import Exact, rational
-from exactpaths.graphs.paths import components, mask_of, members
+from exactpaths.graphs.paths import components, mask_of, members, reachable
 from exactpaths.matrices import definiteness
 from exactpaths.matrices.arithmetic import to_exact, to_fmpq
-from exactpaths.matrices.definite import Definite
+from exactpaths.matrices.definite import Definite, component_masks, entry_formula
+from exactpaths.matrices.digits_first import DigitsFirst
+from exactpaths.matrices.enclosures import Enclosure, Given, Inverse, Part, balls_of_rows
+from exactpaths.matrices.floating import UnitDiagonal, adjacency, masks_of
 from exactpaths.matrices.integer import IntegerMatrix
-
-if TYPE_CHECKING:
-    from exactpaths.matrices.floating import UnitDiagonal
 
 # Each row's non-zero entries, by column.
 SparseRows = Sequence[Mapping[int, fmpq]]
@@ -30,6 +31,10 @@ BLOCK_DIGITS = Limit(
 _ZERO = fmpq()
 # Up to this size, a matrix is quick to work with however long its entries are.
 _SMALL = 12
+# Results are bounded first between these sizes. Larger matrices are sparse, and stay so exactly.
+_QUICK_EXACTLY, _MOST_ENCLOSED = 16, 3_000
+# Up to this size, many zeros in an inverse are found sooner by computing all of it.
+_MOST_WRITTEN_OUT = 150
 
 
 def sparse_rows(rows: Sequence[Sequence[Fraction | int | fmpq]]) -> SparseRows:
@@ -48,21 +53,57 @@ class RationalMatrix(Definite):
     def __init__(self, rows: SparseRows) -> None:
         """From symmetric rows. Ask `indefinite_part` before relying on definiteness."""
         VARIABLES.check(len(rows))
-        self.rows: SparseRows = [{v: x for v, x in row.items() if x} for row in rows]
-        self.size = len(rows)
-        self.support = tuple(mask_of(row) & ~(1 << u) for u, row in enumerate(self.rows))
+        self.size, self._given = len(rows), rows
 
     def __reduce__(self) -> tuple[Any, ...]:
         return RationalMatrix, (self.rows,)
 
     @cached_property
+    def rows(self) -> SparseRows:
+        return [{v: x for v, x in row.items() if x} for row in self._given]
+
+    @cached_property
+    def support(self) -> tuple[int, ...]:  # type: ignore[override]
+        return tuple(mask_of(row) & ~(1 << u) for u, row in enumerate(self.rows))
+
+    @cached_property
     def integers(self) -> IntegerMatrix:
         return IntegerMatrix(self.rows, self.support)
 
+    @property
+    def basis(self) -> RationalMatrix:
+        """The matrix of short entries that this one was derived from, or else itself."""
+        return self
+
+    @cached_property
+    def bits(self) -> int:
+        """Roughly the length of an exact minor, from a few entries of each row."""
+        rows = (
+            (self.entry(u, v) for v in (u, *_some(mask))) for u, mask in enumerate(self.support)
+        )
+        return sum(max(x.height_bits() for x in row) + 2 for row in rows)
+
+    @cached_property
+    def enclosures(self) -> tuple[Enclosure, Enclosure]:
+        """Those of K and of Σ."""
+        K = Given(self.size, self.entry, lambda: balls_of_rows(self.rows))
+        return K, Inverse(K)
+
+    @cached_property
+    def digits_first(self) -> Definite:
+        if not _QUICK_EXACTLY < self.basis.size <= _MOST_ENCLOSED:
+            return self
+        return DigitsFirst(self, *self.enclosures, self.basis)
+
     @cached_property
     def doubles(self) -> UnitDiagonal:
-        from exactpaths.matrices.floating import UnitDiagonal
-
+        if isinstance(K := self.digits_first, DigitsFirst):
+            u, v = np.nonzero(np.triu(adjacency(self.support)) | np.eye(self.size, dtype=bool))
+            entries = np.zeros((self.size, self.size))
+            entries[u, v] = K.doubles_at(entry_formula, u, v)
+            sizes = np.abs(entries[u, v])
+            if sizes.min() > 1e-300 and sizes.max() < np.inf:
+                return UnitDiagonal.of_array(entries)
         return UnitDiagonal.of_rows(self.rows)
 
     def indefinite_part(self) -> list[int]:
@@ -84,6 +125,8 @@ class RationalMatrix(Definite):
         return self.integers.cofactor_cost(removed)
 
     def inverse_block(self, vertices: Sequence[int]) -> list[list[fmpq]]:
+        if part := self._part_around(vertices):
+            return part[0].inverse_block(part[1])
         A = self.integers
         BLOCK_DIGITS.check(len(vertices) ** 2 * A.bits * 3 // 10)
         rows: list[list[fmpq]] = []
@@ -94,8 +137,19 @@ class RationalMatrix(Definite):
         return rows
 
     def inverse_minor(self, vertices: Sequence[int]) -> fmpq:
+        if part := self._part_around(vertices):
+            return part[0].inverse_minor(part[1])
         A = self.integers
         return fmpq(A.cofactor(mask_of(vertices)), A.determinant) * A.scale(vertices)
+
+    def _part_around(self, vertices: Sequence[int]) -> tuple[RationalMatrix, list[int]] | None:
+        """The vertices within their own components, if those are a small part of a large matrix."""
+        if self.size <= 4 * _QUICK_EXACTLY or not vertices:
+            return None
+        part = members(reachable(self.support, mask_of(vertices)))
+        if len(part) > _QUICK_EXACTLY:
+            return None
+        return self.submatrix(part), [part.index(v) for v in vertices]
 
     def inverse(self) -> RationalMatrix:
         """The whole inverse, which keeps this matrix to answer questions about its own inverse."""
@@ -114,18 +168,10 @@ class RationalMatrix(Definite):
             part: kept & mask_of(u for v in members(part) for u in self.rows[v])
             for part in components(self.support, (1 << self.size) - 1 ^ kept)
         }
-        if any(border.bit_count() > 1 for border in borders.values()):
-            if len(vertices) > _SMALL:
-                return _Marginal(self, list(vertices), borders)
-            return RationalMatrix(sparse_rows(self.inverse_block(vertices))).inverse()
-        # What hangs from a single vertex changes only that diagonal entry, which KΣ = I fixes.
-        rows, stems = self._block(vertices), set(borders.values())
-        for i, u in enumerate(vertices):
-            if 1 << u in stems:
-                others = ((x, vertices[j]) for j, x in rows[i].items() if j != i)
-                explained = sum(x * self.inverse_block([u, v])[0][1] for x, v in others)
-                rows[i][i] = (1 - explained) / self.inverse_minor([u])
-        return RationalMatrix(rows)
+        if not any(borders.values()):
+            return self.submatrix(vertices)
+        marginal = _Marginal(self, list(vertices), borders)
+        return marginal if self.basis.size > _QUICK_EXACTLY else marginal.written_out()
 
     def _is_everything(self, vertices: Sequence[int]) -> bool:
         return len(vertices) == self.size and list(vertices) == list(range(self.size))
@@ -150,7 +196,33 @@ class RationalMatrix(Definite):
 
 
 class _Derived(RationalMatrix):
-    """Its entries are long, so its minors come from the short entries of its source."""
+    """Its entries are long, so they are computed late, and its minors come from its source."""
+
+    def __init__(self, source: RationalMatrix, size: int) -> None:
+        super().__init__([{}] * size)
+        self._source = source
+
+    @property
+    def basis(self) -> RationalMatrix:
+        return self._source.basis
+
+    @cached_property
+    def bits(self) -> int:
+        return self.basis.bits * self.size
+
+    def _nonzero(self, candidates: Sequence[int]) -> tuple[int, ...]:
+        """The support, from masks that hold it. Bounds settle every entry that is not zero."""
+        if isinstance(K := self.digits_first, DigitsFirst) and "rows" not in vars(self):
+            present = adjacency(candidates)
+            u, v = np.nonzero(np.triu(present, 1))
+            balls = self.enclosures[0].balls(u, v)
+            unsure = np.flatnonzero(~(np.abs(balls.high) > 2 * balls.radius))
+            if len(unsure) <= self.size or self.basis.size > _MOST_WRITTEN_OUT:
+                for a, b in zip(u[unsure].tolist(), v[unsure].tolist(), strict=True):
+                    present[a, b] = present[b, a] = bool(K.entry(a, b))
+                np.fill_diagonal(present, False)
+                return masks_of(present)
+        return RationalMatrix(self.rows).support
 
     def cofactor(self, removed: int) -> fmpz:
         kept = members(self.integers.every ^ removed)
@@ -159,20 +231,37 @@ class _Derived(RationalMatrix):
 
 class _Inverse(_Derived):
     def __init__(self, source: RationalMatrix) -> None:
-        super().__init__(sparse_rows(source.inverse_block(range(source.size))))
-        self._source = self.inverted = source
+        super().__init__(source, source.size)
+        self.inverted = source
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Inverse, (self._source,)
 
+    @cached_property
+    def rows(self) -> SparseRows:
+        return sparse_rows(self._source.inverse_block(range(self.size)))
+
+    @cached_property
+    def support(self) -> tuple[int, ...]:  # type: ignore[override]
+        return self._nonzero(component_masks(self._source.support))
+
+    @cached_property
+    def enclosures(self) -> tuple[Enclosure, Enclosure]:
+        return self._source.enclosures[::-1]
+
     def indefinite_part(self) -> list[int]:
         return super().indefinite_part() if self._source.indefinite_part() else []
+
+    def entry(self, u: int, v: int) -> fmpq:
+        if self.basis.size <= _QUICK_EXACTLY or "rows" in vars(self):
+            return super().entry(u, v)
+        return self._source.inverse_block(sorted({u, v}))[0][-1]
 
     def minor(self, vertices: Sequence[int]) -> fmpq:
         return self._source.inverse_minor(vertices)
 
     def cofactor_cost(self, removed: int) -> float:
-        return self._source.cofactor_cost(self.size - removed) + self.integers.bits / 200
+        return self._source.cofactor_cost(self.size - removed) + self.bits / 200
 
     def inverse_block(self, vertices: Sequence[int]) -> list[list[fmpq]]:
         return [[self._source.entry(u, v) for v in vertices] for u in vertices]
@@ -184,7 +273,7 @@ class _Inverse(_Derived):
         return self._source
 
     def submatrix(self, vertices: Sequence[int]) -> RationalMatrix:
-        if len(vertices) <= _SMALL or self._is_everything(vertices):
+        if self.basis.size <= _QUICK_EXACTLY or self._is_everything(vertices):
             return super().submatrix(vertices)
         return self._source.marginal(vertices).inverse()
 
@@ -196,8 +285,29 @@ class _Marginal(_Derived):
     """A Schur complement. Each connected part that is eliminated joins the kept `borders` of it."""
 
     def __init__(self, source: RationalMatrix, kept: list[int], borders: dict[int, int]) -> None:
-        rows, place = source._block(kept), {v: i for i, v in enumerate(kept)}
-        for part, border in borders.items():
+        super().__init__(source, len(kept))
+        self._kept, self._borders, self._gone = kept, borders, members(sum(borders))
+        self._only_stems = all(border.bit_count() <= 1 for border in borders.values())
+        """Whether each part hangs from a single vertex, and so changes only a diagonal entry."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Marginal, (self._source, self._kept, self._borders)
+
+    def written_out(self) -> RationalMatrix:
+        """The same matrix from entries of its own, which is quicker when the source is small."""
+        if self._only_stems:
+            return RationalMatrix(self.rows)
+        return RationalMatrix(sparse_rows(self._source.inverse_block(self._kept))).inverse()
+
+    @cached_property
+    def rows(self) -> SparseRows:
+        if self._only_stems:
+            return self._rows_with_stems()
+        if self.size <= _SMALL:
+            return self.written_out().rows
+        source, place = self._source, {v: i for i, v in enumerate(self._kept)}
+        rows = source._block(self._kept)
+        for part, border in self._borders.items():
             inside, outside = members(part), members(border)
             facing = [i for i, v in enumerate(inside) if source.support[v] & border]
             links = fmpq_mat([[source.entry(inside[i], u) for u in outside] for i in facing])
@@ -206,17 +316,39 @@ class _Marginal(_Derived):
             for u, row in zip(outside, explained, strict=True):
                 for v, x in zip(outside, row, strict=True):
                     rows[place[u]][place[v]] = rows[place[u]].get(place[v], _ZERO) - x
-        super().__init__(rows)
-        self._source, self._kept, self._borders = source, kept, borders
-        self._gone = members(sum(borders))
+        return RationalMatrix(rows).rows
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Marginal, (self._source, self._kept, self._borders)
+    def _rows_with_stems(self) -> SparseRows:
+        """KΣ = I gives the diagonal entry of each stem."""
+        source, kept, stems = self._source, self._kept, set(self._borders.values())
+        rows = source._block(kept)
+        for i, u in enumerate(kept):
+            if 1 << u in stems:
+                others = ((x, kept[j]) for j, x in rows[i].items() if j != i)
+                explained = sum(x * source.inverse_entry(u, v) for x, v in others)
+                rows[i][i] = (1 - explained) / source.inverse_minor([u])
+        return rows
+
+    @cached_property
+    def support(self) -> tuple[int, ...]:  # type: ignore[override]
+        around = list(self._source.support)
+        for border in self._borders.values():
+            for v in members(border):
+                around[v] |= border ^ 1 << v
+        candidates = masks_of(adjacency(around)[np.ix_(self._kept, self._kept)])
+        return candidates if self._only_stems else self._nonzero(candidates)
+
+    @cached_property
+    def enclosures(self) -> tuple[Enclosure, Enclosure]:
+        Sigma = Part(self._source.enclosures[1], self._kept)
+        return Inverse(Sigma), Sigma
 
     def _in_source(self, vertices: Sequence[int]) -> list[int]:
         return [self._kept[v] for v in vertices]
 
     def minor(self, vertices: Sequence[int]) -> fmpq:
+        if self._only_stems:
+            return super().minor(vertices)
         if len(vertices) <= _SMALL:
             return fmpq_mat([[self.entry(u, v) for v in vertices] for u in vertices]).det()
         others = self._in_source(members((1 << self.size) - 1 ^ mask_of(vertices)))
@@ -226,8 +358,13 @@ class _Marginal(_Derived):
     def _determinant(self) -> fmpq:
         return self._source.minor(range(self._source.size)) / self._source.minor(self._gone)
 
+    def cofactor(self, removed: int) -> fmpz:
+        return self.integers.cofactor(removed) if self._only_stems else super().cofactor(removed)
+
     def cofactor_cost(self, removed: int) -> float:
-        return self._source.cofactor_cost(removed) + self.integers.bits / 200
+        if self._only_stems:
+            return super().cofactor_cost(removed)
+        return self._source.cofactor_cost(removed) + self.bits / 200
 
     def inverse_block(self, vertices: Sequence[int]) -> list[list[fmpq]]:
         return self._source.inverse_block(self._in_source(vertices))
@@ -236,8 +373,8 @@ class _Marginal(_Derived):
         return self._source.inverse_minor(self._in_source(vertices))
 
     def submatrix(self, vertices: Sequence[int]) -> RationalMatrix:
-        if len(vertices) <= _SMALL or self._is_everything(vertices):
-            return super().submatrix(vertices)
+        if self._is_everything(vertices):
+            return self
         given = self._source.submatrix(self._in_source(vertices) + self._gone)
         return given.marginal(range(len(vertices)))
 
@@ -245,6 +382,11 @@ class _Marginal(_Derived):
         if self._is_everything(vertices):
             return self
         return self._source.marginal(self._in_source(vertices))
+
+
+def _some(mask: int) -> list[int]:
+    """The first and the last member."""
+    return [(mask & -mask).bit_length() - 1, mask.bit_length() - 1] if mask else []
 
 
 @lru_cache(maxsize=64)

@@ -13,7 +13,7 @@ from flint import fmpq, fmpz
 from numpy.typing import NDArray
 
 from exactpaths.errors import Limit
-from exactpaths.graphs.paths import mask_of, members
+from exactpaths.graphs.paths import Masks, mask_of, members
 
 Array = NDArray[Any]
 Rows = Sequence[Mapping[int, fmpz]]
@@ -33,9 +33,13 @@ class Residues:
     """
 
     def __init__(self, rows: Rows, t: Sequence[fmpq], bits: int) -> None:
-        needed = bits // (_PRIME_BITS - 1) + 2
-        self._rounds, self._below = _minimum_degree(rows, needed)
+        needed = _primes_needed(bits)
+        around = [mask_of(row) & ~(1 << v) for v, row in enumerate(rows)]
+        reading = sum(x.bit_length() for row in rows for x in row.values()) // 16
+        self._rounds, _ = _minimum_degree(around, needed, reading)
         self.order = [v for each in self._rounds for v in each]
+        rank = {v: i for i, v in enumerate(self.order)}
+        self._below = [np.array(sorted(members(m), key=rank.__getitem__), int) for m in around]
         count = needed + 4 + needed // 1000
         while True:
             self._primes = _primes(1 << count.bit_length())[:count]
@@ -173,20 +177,28 @@ class _Remainders:
         return [(total + half) % self._modulus - half for total in sums[:, 0]]
 
 
-def _minimum_degree(rows: Rows, primes: int) -> tuple[list[list[int]], list[Array]]:
-    """Rounds of non-adjacent pivots, and each pivot's later neighbours in their order.
+def _primes_needed(bits: int) -> int:
+    return bits // (_PRIME_BITS - 1) + 2
+
+
+def elimination_work(support: Masks, bits: int) -> int:
+    """The number of operations that exact elimination would take."""
+    return _minimum_degree(list(support), _primes_needed(bits), 0)[1]
+
+
+def _minimum_degree(around: list[int], primes: int, work: int) -> tuple[list[list[int]], int]:
+    """Rounds of non-adjacent pivots, and the work in all. `around` becomes their later neighbours.
 
     An elimination that would pass a limit is refused here, before any arithmetic.
     """
-    around = [mask_of(row) & ~(1 << v) for v, row in enumerate(rows)]
-    left, rounds, stored = list(range(len(rows))), [], 0
-    work = sum(x.bit_length() for row in rows for x in row.values()) // 16
+    size = len(around)
+    left, rounds, stored = list(range(size)), [], 0
     while left:
         degree = {v: around[v].bit_count() for v in left}
         left.sort(key=degree.__getitem__)
         least, touched, independent = degree[left[0]], 0, []
         # No degree falls by more than one a pivot, so this much is still to come.
-        STORED.check(primes * (stored + 6 * len(rows) + least**2 // 2))
+        STORED.check(primes * (stored + 6 * size + least**2 // 2))
         WORK.check(primes * (work + least**3 // 6))
         for v in left:
             if degree[v] <= max(2, least * 9 // 8) and not touched >> v & 1:
@@ -197,8 +209,7 @@ def _minimum_degree(rows: Rows, primes: int) -> tuple[list[list[int]], list[Arra
                     around[u] = (around[u] | around[v]) & ~(1 << u | 1 << v)
         rounds.append(independent)
         left = sorted(set(left).difference(independent))
-    rank = {v: i for i, v in enumerate(v for each in rounds for v in each)}
-    return rounds, [np.array(sorted(members(mask), key=rank.__getitem__), int) for mask in around]
+    return rounds, primes * work
 
 
 @cache

@@ -8,11 +8,15 @@ from collections.abc import Sequence
 from math import inf, nextafter
 from typing import NamedTuple
 
+import numpy as np
+
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import ball, blocks, components, crossings, members
 from exactpaths.matrices.definite import Definite, Scalar
+from exactpaths.matrices.floating import inverse
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.paths.listing import Listing
+from exactpaths.paths.shares.estimates import estimated_shares
 from exactpaths.paths.shares.methods import method
 from exactpaths.paths.shares.task import USELESS, Share, Task, nearly_singular
 from exactpaths.tables import Estimate
@@ -89,12 +93,6 @@ def estimated(
     K: RationalMatrix, plan: Plan, seed: int, groups: Sequence[Sequence[int]] | None = None
 ) -> list[Estimate]:
     """Each vertex's value from a sample of paths. A group's value stands at its first vertex."""
-    # NumPy is slow to load, and small exact models do without it.
-    import numpy as np
-
-    from exactpaths.matrices.floating import inverse
-    from exactpaths.paths.shares.estimates import estimated_shares
-
     values, variances = np.array(plan.whole, float), np.zeros(K.size)
     X, error = inverse(K.doubles.matrix, 1)
     if error > USELESS:

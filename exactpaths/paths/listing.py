@@ -30,6 +30,7 @@ LISTED_SECONDS = Limit("estimated number of seconds that the exact weights take"
 SYMBOLIC = Limit("estimated number of paths of a symbolic model", 20_000, "give max_edges")
 STREAMED = Limit("estimated number of paths in a stream", 100_000_000, _CURE)
 _COUNTLESS = 1e24
+_SHORT_BITS, _MOST_IN_BALLS = 3_000, 300_000
 _SAMPLE, _TAIL, _REMEMBERED = 48, 5, 1 << 15
 
 
@@ -122,16 +123,22 @@ class Listing:
                 f"{y}, and the limit is {limit.most:,}; {limit.cure}."
             )
 
+    def _is_quicker_in_balls(self, K: RationalMatrix) -> bool:
+        """Integers win while they are short, or where there is no memory for a recipe a path."""
+        is_long = K.digits_first is not K and K.bits > _SHORT_BITS
+        return is_long and self.count() <= _MOST_IN_BALLS
+
     def _arithmetic(
         self, counts: list[float]
     ) -> tuple[fmpq | None, Callable[[int, int], Scalar], Callable[[int], Scalar]]:
         """A path's size is the product of its edges' factors and the minor of its vertices."""
         K, kept = self._K, self._kept
-        if not isinstance(K, RationalMatrix):
+        if not isinstance(K, RationalMatrix) or self._is_quicker_in_balls(K):
+            B = K.digits_first
             return (
                 None,
-                lambda u, v: -K.entry(kept[u], kept[v]),
-                lambda mask: K.inverse_minor([kept[v] for v in members(mask)]),
+                lambda u, v: -B.entry(kept[u], kept[v]),
+                lambda mask: B.inverse_minor([kept[v] for v in members(mask)]),
             )
         M = K.marginal(kept)
         A = M.integers

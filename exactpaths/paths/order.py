@@ -4,9 +4,12 @@ from collections.abc import Sequence, Sized
 from functools import cmp_to_key
 from itertools import combinations, islice
 
+import numpy as np
+
 from exactpaths.errors import Error
 from exactpaths.graphs.paths import Masks, Path, simple_paths
 from exactpaths.matrices.definite import Definite, Scalar
+from exactpaths.matrices.lazy import Lazy
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.paths.listing import SYMBOLIC
 from exactpaths.paths.measures import strength
@@ -25,6 +28,8 @@ def by_size(K: Definite, paths: Sequence[Sized], sizes: Sequence[Scalar]) -> tup
         return K.sign((sizes[j] - sizes[i]) * (sizes[j] + sizes[i]))
 
     numeric = isinstance(K, RationalMatrix)
+    if sizes and isinstance(sizes[0], Lazy):
+        sizes = [K.digits_first.value(size) for size in sizes]
     if numeric and len(sizes) > _MANY and (order := _by_doubles(sizes)):
         return order, True
     order = sorted(range(len(paths)), key=list(map(len, paths)).__getitem__)
@@ -53,8 +58,6 @@ def strongest_formulas(
 
 def _by_doubles(sizes: Sequence[Scalar]) -> list[int] | None:
     """Rounding keeps the order of numbers, unless it overflows or makes two of them equal."""
-    import numpy as np  # It is slow to load, and short lists do without it.
-
     try:
         keys = -np.abs(np.array(sizes, float))
     except OverflowError:

@@ -8,13 +8,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
 
-from flint import fmpq
-
+from exactpaths.exact import Exact
 from exactpaths.graphs.paths import Masks, Path, ball, crossings, members, reachable, simple_paths
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.paths import measures
-from exactpaths.paths.search.ranking import Ranked, best_first, rank
+from exactpaths.paths.search.ranking import Ranked, best_first, ranked
 from exactpaths.paths.search.request import Request
+
+_LARGE_BLOCK = 60
 
 
 def between(
@@ -47,7 +48,7 @@ def _across_blocks(K: RationalMatrix, x: int, y: int, top: int, max_edges: int) 
     detours = [block.bit_count() - 1 - d for (*_, block), d in zip(crossed, shortest, strict=True)]
     # Only when blocks compete for the spare edges must each be searched for every allowance.
     competing = spare < sum(detours) and max(detours) < sum(detours)
-    best: list[Ranked] = [[(fmpq(1), (x,))]] * (spare + 1 if competing else 1)
+    best: list[Ranked] = [[(Exact(1), (x,))]] * (spare + 1 if competing else 1)
     for (a, b, block), d, detour in zip(crossed, shortest, detours, strict=True):
         allowances = range(min(spare, detour) + 1) if competing else [min(spare, detour)]
         parts = _in_block(K, a, b, block, top, [d + extra for extra in allowances])
@@ -62,11 +63,15 @@ def _in_block(
 ) -> list[Ranked]:
     """For each greatest length, the block's strongest paths relative to one of them."""
     if block.bit_count() == 2:
-        return [[(fmpq(1), (x, y))]]
+        return [[(Exact(1), (x, y))]]
     # Both ends are on every path, so what hangs from them changes no ratio.
     ends, vertices = 1 << x | 1 << y, members(block)
     region = members(ends | reachable(K.support, block ^ ends, ~ends))
-    M = K.submatrix(region).marginal([i for i, v in enumerate(region) if block >> v & 1])
+    if len(vertices) > _LARGE_BLOCK and 2 * len(vertices) > K.size:
+        # No path leaves the block anyway, and a marginal would cost a second inverse.
+        M, vertices = K, list(range(K.size))
+    else:
+        M = K.submatrix(region).marginal([i for i, v in enumerate(region) if block >> v & 1])
     pair = vertices.index(x), vertices.index(y)
     found = [best_first(M, Request(pair, top, 1, most)) for most in lengths]
     unit = found[-1][0][0]
@@ -81,7 +86,7 @@ def _joined(choices: Iterable[tuple[Ranked, Ranked]], top: int) -> Ranked:
         for i, (a, start) in enumerate(starts, 1)
         for b, onward in continuations[: top // i]
     }
-    return sorted(((size, path) for path, size in joined.items()), key=rank)[:top]
+    return ranked(((size, path) for path, size in joined.items()), top)
 
 
 def _distance(neighbours: Masks, x: int, y: int) -> int:

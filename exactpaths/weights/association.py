@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
+from exactpaths.exact import Exact
 from exactpaths.matrices.definite import Scalar, Value
 from exactpaths.paths import measures
 from exactpaths.tables import cell_text
-from exactpaths.tables.cells import shown
 from exactpaths.weights.base import ModelBase, scope_of
 
 
@@ -38,7 +38,9 @@ class Association:
         """Such as "The correlation of a and b given c is 0.2 in the model (observed: 0.21)"."""
         scope = scope_of(self.model, self.measure)
         kind = "inflated correlation" if self.measure == "inflated" else self.measure
-        text = f"The {kind} of {self.x} and {self.y}{scope.condition} is {shown(self.total)}"
+        text = f"The {kind} of {self.x} and {self.y}{scope.condition}"
+        if isinstance(self.total, Exact):
+            text += f" is {cell_text(self.total)}"
         if scope.implied:
             text += " in the model"
         if self.observed is not None:

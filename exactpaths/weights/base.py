@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import Self
 
 from exactpaths.errors import notice
 from exactpaths.graphs import Graph, Name
@@ -26,7 +27,7 @@ class ModelBase:
     """A concentration matrix `K`, the `graph` off which it vanishes, and their `origin`."""
 
     origin = Origin()
-    _unconditioned: "ModelBase | None" = None
+    _unconditioned: Self | None = None
 
     def __init__(
         self, K: Definite | Callable[[], Definite], graph: Graph, origin: Origin = origin
@@ -39,7 +40,7 @@ class ModelBase:
         return self._K if isinstance(self._K, Definite) else self._K()
 
     @property
-    def unconditioned(self) -> "ModelBase":
+    def unconditioned(self) -> Self:
         """The model that this one was made from by `given`, or else this one."""
         return self._unconditioned or self
 

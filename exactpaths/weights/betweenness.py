@@ -141,7 +141,6 @@ class Betweenness(Tabular, Mapping[Name, Value]):
         return len(self._values)
 
     def table(self) -> Table:
-        """A row for each variable or group, the greatest first."""
         names = [name for name in self._ranked or self if name in self._values]
         notes = [_ESTIMATED] if self.estimated else []
         if errors := [value.error for value in self.values() if isinstance(value, Approximate)]:

@@ -15,6 +15,7 @@ from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.paths import measures
 from exactpaths.paths.listing import Listing
 from exactpaths.paths.order import UNRANKED, by_size, strongest_formulas
+from exactpaths.paths.strongest import anywhere, between
 from exactpaths.weights.base import ModelBase
 from exactpaths.weights.pairs import IntegerPair, Pair, Term
 from exactpaths.weights.terms import Decomposition, StrongestPaths
@@ -34,8 +35,6 @@ def decompose(
 
     few = top is not None and top <= TOP.most and more_than(top, max_edges)
     if isinstance(K, RationalMatrix) and top is not None and few:
-        from exactpaths.paths.strongest import between  # NumPy is slow to load.
-
         found = between(K, graph.masks, u, v, top, max_edges)
         pair = Pair(model, u, v, measure)
         sizes = [measures.weight(pair.K, path) for path in found]
@@ -73,8 +72,6 @@ def strongest_paths(
         raise Error(f"No path has at least {least} edges and at most {most}.")
     TOP.check(top)
     if isinstance(K, RationalMatrix):
-        from exactpaths.paths.strongest import anywhere  # NumPy is slow to load.
-
         found = anywhere(K, masks, top, least, most)
     else:
         found = strongest_formulas(K, masks, top, least, most)

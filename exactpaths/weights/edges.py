@@ -50,7 +50,6 @@ class Edges(Rows[Edge]):
         return f"The edges{self.scope.words}"
 
     def table(self) -> Table:
-        """A row for each edge."""
         return Table(
             headings("from", "to", "partial_correlation", nipc="NIPC"),
             self._rows,

@@ -4,8 +4,13 @@ from functools import partial
 
 from exactpaths.errors import Error
 from exactpaths.graphs import Name
-from exactpaths.graphs.paths import Masks, components, members
-from exactpaths.matrices.definite import Entries, Formula, Value, Vertex
+from exactpaths.graphs.paths import Masks
+from exactpaths.matrices.definite import (
+    Formula,
+    Value,
+    component_masks,
+    entry_formula,
+)
 from exactpaths.paths import measures
 from exactpaths.weights.base import ModelBase, Vertices
 from exactpaths.weights.results import NamedMatrix
@@ -25,7 +30,7 @@ class MatrixMethods(ModelBase):
         >>> ep.Model.from_covariance([[2, 1], [1, 2]]).precision(0, 1)
         Exact(-1/3)
         """
-        return self._matrix(x, y, "precision matrix", _entry, self.K.support)
+        return self._matrix(x, y, "precision matrix", entry_formula, self.K.support)
 
     def covariance(self, x: Name = None, y: Name = None) -> Value:
         """The covariance matrix Σ = K⁻¹, or one entry of it.
@@ -122,11 +127,7 @@ class MatrixMethods(ModelBase):
         self, x: Name, y: Name, measure: str, what: str, diagonal: int | None = None
     ) -> Value:
         formula = partial(measures.association, measure=self.measure(measure))
-        joined = [0] * self.K.size
-        for component in components(self.K.support, (1 << self.K.size) - 1):
-            for v in members(component):
-                joined[v] = component
-        return self._matrix(x, y, what, formula, joined, diagonal)
+        return self._matrix(x, y, what, formula, component_masks(self.K.support), diagonal)
 
     def _matrix(
         self,
@@ -141,7 +142,3 @@ class MatrixMethods(ModelBase):
             raise Error("Give two variables for an entry, or none for the whole matrix.")
         matrix = NamedMatrix(self, what, formula, masks, diagonal)
         return matrix if x is None else matrix[x, y]
-
-
-def _entry(K: Entries, u: Vertex, v: Vertex) -> Value:
-    return K.value(K.entry(u, v))

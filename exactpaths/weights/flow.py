@@ -1,15 +1,14 @@
 """The split of an association over all its paths, by edge, by first step and between groups."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
 from exactpaths.errors import Error, quoted, whole_number
-from exactpaths.exact import Exact
 from exactpaths.graphs import Name
 from exactpaths.matrices.definite import Value
-from exactpaths.paths.flow import Step, between_groups, flows
+from exactpaths.paths.flow import Crossing, Step, between_groups, flows
 from exactpaths.tables import Rows, Table, headings
 from exactpaths.weights.association import Association
 from exactpaths.weights.base import graph_notes, scope_of
@@ -58,8 +57,8 @@ class Flow(Rows[EdgeFlow]):
         self.scope = scope_of(model, self.measure)
         self.groups = None if _groups is None else labels(model, _groups)
         self.total = _pair.total
-        self._flows = flows(_pair.K, _pair.u, _pair.v, self.measure, self.total)
-        self._every = self._directed(self._flows, model.names, _pair.u, _pair.v)
+        self._crossings = flows(_pair.K, _pair.u, _pair.v, self.measure, self.total)
+        self._every = _named(self._crossings, model.names)
         self._first = [edge for edge in self._every if edge.tail == self.x]
         super().__init__(self._every)
 
@@ -86,8 +85,12 @@ class Flow(Rows[EdgeFlow]):
         u, v = self._pair.u, self._pair.v
         groups = partition(self.model.graph, self.groups, (u, v))
         group_of = {w: i for i, (_, members) in enumerate(groups) for w in members}
-        found = between_groups(self._flows, group_of, u, v, self.total)
-        return self._directed(found, [label for label, _ in groups], group_of[u], group_of[v])
+        found = between_groups(self._pair.K, self._crossings, group_of, u, v, self.total)
+        return _named(found, [label for label, _ in groups])
+
+    @cached_property
+    def _flows(self) -> dict[Step, Value]:
+        return {edge.step: edge.flow for edge in self._crossings}
 
     def across(self, tail: Name, head: Name) -> Value:
         """The flow across one edge, −κ_uv (σ_xu σ_vy − σ_xv σ_uy).
@@ -128,27 +131,7 @@ class Flow(Rows[EdgeFlow]):
         shorter._rows = self._rows[: whole_number("value of top", count)]
         return shorter
 
-    def _directed(
-        self, found: Mapping[Step, Value], names: Sequence[Name], x: int, y: int
-    ) -> list[EdgeFlow]:
-        total, rows = self.total, []
-        numeric = isinstance(total, Exact)
-        backwards = 1 if numeric and total.sign() < 0 else -1
-        for (u, v), flow in found.items():
-            at_an_end = u in (x, y) or v in (x, y)
-            if v == x or u == y or (not at_an_end and numeric and flow.sign() == backwards):
-                u, v, flow = v, u, -flow
-            rows.append(EdgeFlow(names[u], names[v], flow, self._share(flow)))
-        # Equal flows are common, and doubles tell them apart no worse than exact values would.
-        return sorted(rows, key=lambda edge: -abs(float(edge.flow))) if numeric else rows
-
-    def _share(self, flow: Value) -> Value | None:
-        if self.total == 0:
-            return None
-        return self.model.K.value(1) if flow is self.total else flow / self.total
-
     def table(self) -> Table:
-        """A row for each edge. JSON also has the `first_steps` and the flows between `groups`."""
         facts = {**self._pair.facts, **self.scope.facts}
         facts["first_steps"] = _records(self._first)
         if self.groups is not None:
@@ -159,7 +142,6 @@ class Flow(Rows[EdgeFlow]):
         return Table(_COLUMNS, self._rows, self.title, notes, keys=2, name="edges", facts=facts)
 
     def tables(self) -> list[Table]:
-        """The flows by edge, by first step and, if there are groups, between them."""
         first = [edge[1:] for edge in self._first]
         found = [self.table()]
         if first:
@@ -168,6 +150,10 @@ class Flow(Rows[EdgeFlow]):
         if self.between_groups:
             found.append(Table(_COLUMNS, self.between_groups, "Between groups", keys=2))
         return found
+
+
+def _named(found: Sequence[Crossing], names: Sequence[Name]) -> list[EdgeFlow]:
+    return [EdgeFlow(names[u], names[v], flow, share) for (u, v), flow, share in found]
 
 
 def _records(edges: Sequence[EdgeFlow]) -> list[dict[str, object]]:

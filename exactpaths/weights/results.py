@@ -8,10 +8,13 @@ from functools import cached_property
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Name
-from exactpaths.graphs.paths import Masks, members
+from exactpaths.graphs.paths import Masks
 from exactpaths.matrices.definite import Formula, Value
+from exactpaths.matrices.floating import Array, adjacency
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.tables import Table, Tabular
 from exactpaths.weights.base import ModelBase, scope_of
@@ -74,16 +77,26 @@ class NamedMatrix(Tabular):
             return self._K.value(0)
         return self._formula(self._K, min(u, v), max(u, v))
 
+    def _computed(self) -> tuple[Array, ...]:
+        """The rows and columns, in one triangle, of the entries that the formula gives."""
+        present = np.triu(adjacency(self._masks))
+        np.fill_diagonal(present, self._diagonal is None)
+        return np.nonzero(present)
+
+    @cached_property
+    def _doubles(self) -> Array:
+        doubles, (u, v) = np.eye(len(self)) * (self._diagonal or 0), self._computed()
+        doubles[u, v] = doubles[v, u] = self._K.doubles_at(self._formula, u, v)
+        return doubles
+
     @cached_property
     def _rows(self) -> list[list[Value]]:
         size, zero = len(self), self._K.value(0)
         rows = [[zero] * size for _ in range(size)]
-        pairs = [(u, v) for u, mask in enumerate(self._masks) for v in members(mask & -2 << u)]
-        for v in range(size):
-            if self._diagonal is None:
-                pairs.append((v, v))
-            else:
+        if self._diagonal is not None:
+            for v in range(size):
                 rows[v][v] = self._entry(v, v)
+        pairs = list(zip(*(side.tolist() for side in self._computed()), strict=True))
         for (u, v), value in zip(pairs, self._K.values(self._formula, pairs), strict=True):
             rows[u][v] = rows[v][u] = value
         return rows
@@ -118,16 +131,16 @@ class NamedMatrix(Tabular):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         """The entries as they are, which is how SymPy reads them."""
-        import numpy
-
-        return numpy.array(self._rows, dtype=dtype or object)
+        if self._is_numeric and dtype not in (None, object):
+            return self._doubles.astype(dtype)
+        return np.array(self._rows, dtype=dtype or object)
 
     @property
     def __array_interface__(self) -> dict[str, Any]:
         """Doubles, which NumPy prefers to `__array__`; formulas have none."""
         if not self._is_numeric:
             raise AttributeError("__array_interface__")
-        doubles = self.__array__(float)
+        doubles = self._doubles.copy()
         return {"shape": self.shape, "typestr": doubles.dtype.str, "data": doubles, "version": 3}
 
     def _sympy_(self) -> Any:
@@ -136,11 +149,13 @@ class NamedMatrix(Tabular):
         return sympy.ImmutableMatrix(self._rows)
 
     def table(self) -> Table:
-        """A row and a column for each variable."""
         columns = {"": "", **{str(name): str(name) for name in self.names}}
         rows = [[name, *row] for name, row in zip(self.names, self._rows, strict=True)]
         return Table(columns, rows, self.title)
 
     def to_pandas(self, exact: bool = False) -> Any:
+        if self._is_numeric and not exact:
+            empty = Table({}, []).to_pandas()  # This refuses by name if pandas is missing.
+            return type(empty)(self._doubles.copy(), list(self.names), list(self.names))
         frame = super().to_pandas(exact).iloc[:, 1:]
         return frame.set_axis(self.names, axis=0).set_axis(self.names, axis=1)

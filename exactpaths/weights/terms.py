@@ -120,7 +120,6 @@ class Decomposition(_Terms):
         return f"{self._pair.sentence}; paths of up to {counted(self.scope.max_edges, 'edge')}"
 
     def table(self) -> Table:
-        """A row for each path, above the remainder and the total."""
         pair = self._pair
         keys = [*FIGURES, "absolute_share"] if pair.absolute_total else FIGURES
         totals = [{"path": "total", "weight": self.total}]
@@ -172,7 +171,6 @@ class StrongestPaths(_Terms):
         return f"{title}, in the model" if self.scope.implied else title
 
     def table(self) -> Table:
-        """A row for each path."""
         keys = [key for key in FIGURES if key != "endpoint_factor"]
         return Table(
             headings(*keys),

@@ -1,22 +1,21 @@
 """Ranks candidates by their exact weights, until no bound reaches the weakest that is kept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import heappush, heappushpop
 from itertools import islice
 from math import ceil
 
-from flint import fmpq
-
 from exactpaths.errors import Limit
+from exactpaths.exact import Exact
 from exactpaths.graphs.paths import Path
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.paths.measures import strength
-from exactpaths.paths.search.request import Request, Step, log_above
+from exactpaths.paths.search.request import Request, Step, logarithms
 from exactpaths.paths.search.subsets import by_subsets
 from exactpaths.paths.search.walks import by_walks
 
 # Paths with the squares of their inflated weights, strongest first.
-Ranked = list[tuple[fmpq, Path]]
+Ranked = list[tuple[Exact, Path]]
 
 STEPS = Limit(
     "number of search steps that fail to tell the strongest paths from the rest",
@@ -30,30 +29,41 @@ _SUBSET_VERTICES = 24
 _FIRST_TABLE, _WALK_ENTRIES = 15_000, 30_000_000
 
 
-def rank(found: tuple[fmpq, Path]) -> tuple[fmpq, int, int, int, Path]:
-    size, path = found
-    return -size, len(path), path[0], path[-1], path
+def ranked(found: Iterable[tuple[Exact, Path]], top: int) -> Ranked:
+    """The strongest so many. Of equal ones the shorter come first, and then by their vertices."""
+    in_order = sorted(found, key=lambda each: (len(each[1]), each[1][0], each[1][-1], each[1]))
+    # Doubles order all but ties and near ties, which leaves few exact comparisons to the last sort.
+    in_order.sort(key=lambda each: -float(each[0]))
+    return sorted(in_order, key=lambda each: each[0], reverse=True)[:top]
 
 
 def best_first(K: RationalMatrix, request: Request) -> Ranked:
     """The strongest paths of non-zero weight."""
-    found: dict[Path, fmpq] = {}
+    found: dict[Path, tuple[Exact, float]] = {}
     floors: list[float] = []
-    step, weighing = 2 + K.size / 100, K.cofactor_cost(min(4, K.size)) / _MICROSECONDS
-    spent = -request.top * _STEPS_A_PATH * (step + weighing)
+    M, step = K.digits_first, 2 + K.size / 100
+    spent = -request.top * _STEPS_A_PATH * (step + _weighing(K, 4))
     for bound, path, is_whole in _steps(K, request):
         if len(floors) == request.top and bound < floors[0]:
             break
         spent += step + len(path) ** 2 / 3000
         if is_whole and path not in found:
-            found[path] = strength(K, path)
+            size = M.value(strength(M, path))
+            below, above = logarithms(size)
+            found[path] = size, above / 2
             keep = heappush if len(floors) < request.top else heappushpop
-            keep(floors, -log_above(1 / found[path]) / 2)
-            spent += K.cofactor_cost(len(path)) / _MICROSECONDS
+            keep(floors, below / 2)
+            spent += _weighing(K, len(path))
         STEPS.check(ceil(spent))
-    # Long fractions are slow to compare, so those that are plainly too weak go first.
-    close = ((size, path) for path, size in found.items() if log_above(size) / 2 >= floors[0])
-    return sorted(close, key=rank)[: request.top]
+    close = ((size, path) for path, (size, above) in found.items() if above >= floors[0])
+    return ranked(close, request.top)
+
+
+def _weighing(K: RationalMatrix, vertices: int) -> float:
+    """The work of finding a path's weight."""
+    if K.digits_first is K:
+        return K.cofactor_cost(min(vertices, K.size)) / _MICROSECONDS
+    return 3 + vertices**2 / 10
 
 
 def _steps(K: RationalMatrix, request: Request) -> Iterator[Step]:

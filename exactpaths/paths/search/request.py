@@ -1,13 +1,14 @@
 """What a search is asked for, and what it reports as it goes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log
+from decimal import MAX_EMAX, MIN_EMIN, Context
+from math import log, prod
 from typing import NamedTuple
 
-from flint import fmpq
-
+from exactpaths.exact import Exact
 from exactpaths.graphs.paths import Path
-from exactpaths.matrices.floating import split
+from exactpaths.matrices.rational import RationalMatrix
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,18 @@ class Step(NamedTuple):
     is_whole: bool
 
 
-def log_above(value: fmpq) -> float:
-    """The logarithm, raised by more than its own rounding and that of the sums it enters."""
-    mantissa, exponent = split(value)
-    logarithm = log(mantissa) + exponent * log(2)
-    return logarithm + 1e-9 + 1e-11 * abs(logarithm)
+def logarithms(value: Exact) -> tuple[float, float]:
+    """Bounds on the logarithm, wider than its own rounding and that of the sums it enters."""
+    if 1e-300 < (double := float(value)) < 1e300:
+        logarithm = log(double)
+    else:
+        logarithm = float(value.decimal().ln(Context(Emax=MAX_EMAX, Emin=MIN_EMIN)))
+    margin = 1e-9 + 1e-11 * abs(logarithm)
+    return logarithm - margin, logarithm + margin
+
+
+def log_inflation(K: RationalMatrix, vertices: Sequence[int]) -> float:
+    """A bound above on the logarithm of the determinant of their inflated correlations."""
+    M = K.digits_first
+    diagonal = (M.entry(v, v) for v in vertices)
+    return logarithms(M.value(prod(diagonal, start=M.inverse_minor(vertices))))[1]

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
-from math import inf, prod
+from math import inf
 
 import numpy as np
 
 from exactpaths.graphs.paths import Path, members
 from exactpaths.matrices.floating import Array, minor_perturbation, principal_minors
 from exactpaths.matrices.rational import RationalMatrix
-from exactpaths.paths.search.request import Request, Step, log_above
+from exactpaths.paths.search.request import Request, Step, log_inflation
 
 # Logarithms are raised by this, absolutely and relatively, to cover sums in single precision.
 _ALLOWANCE = 1e-5
@@ -25,7 +25,7 @@ def by_subsets(K: RationalMatrix, request: Request) -> Iterator[Step]:
     last = logs[:, ends[1]] if ends else np.zeros(K.size)
     minors = _log_minors(graph.matrix[np.ix_(free, free)], request)
     best = _completions(logs[np.ix_(free, free)], last[free], minors)
-    base = log_above(prod((K.entry(v, v) for v in every), start=K.inverse_minor(every)))
+    base = log_inflation(K, every)
 
     # An entry is a bound, a path, whether it is whole, its edge product and its free vertices.
     queue: list[tuple[float, Path, bool, float, int]] = [

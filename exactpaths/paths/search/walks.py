@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from heapq import heappop, heappush
 from itertools import chain
-from math import inf, log, prod
+from math import inf, log
 
 import numpy as np
 
 from exactpaths.graphs.paths import Path, reachable
 from exactpaths.matrices.floating import Array, inverse
 from exactpaths.matrices.rational import RationalMatrix
-from exactpaths.paths.search.request import Request, Step, log_above
+from exactpaths.paths.search.request import Request, Step, log_inflation
 from exactpaths.paths.search.windows import Windows
 
 _TRUSTED_ERROR = 1e-4
@@ -102,8 +102,7 @@ class _Bounds:
 
     @cached_property
     def _prepaid(self) -> float:
-        K, paid = self._K, self._paid
-        return log_above(prod((K.entry(v, v) for v in paid), start=K.inverse_minor(paid)))
+        return log_inflation(self._K, self._paid)
 
     def _one_more(self, walks: Array) -> Array:
         starts, best = self._windows.starts, np.full(len(walks), -inf)
@@ -132,7 +131,10 @@ class _Bounds:
 
 
 def _choices(K: RationalMatrix, request: Request, windows: Windows) -> Iterator[_Bounds]:
-    """Pays for the most inflated vertices until doubles can be trusted and no cycle gains."""
+    """Bounds for ever larger sets of paid vertices, the most inflated first.
+
+    It stops once doubles can be trusted and going round a cycle no longer raises a walk's bound.
+    """
     paid = list(request.ends or ())
     for turn in range(K.size + 1):
         free = np.setdiff1d(range(K.size), paid)

@@ -9,6 +9,8 @@ from exactpaths.matrices.definite import Definite
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.paths.listing import census
 from exactpaths.paths.shares.exact import exact_shares, explore, symbolic_shares
+from exactpaths.paths.shares.short import short_shares
+from exactpaths.paths.shares.subsets import subset_shares
 from exactpaths.paths.shares.task import Share, Task
 
 # It is given the part's marginal concentration matrix.
@@ -18,6 +20,8 @@ Method = Callable[..., list[Share]]
 MOST_VERTICES, MOST_VISITS = 26, 1_000_000_000
 SYMBOLIC_BLOCK = Limit("number of vertices in a block of a symbolic model", 7, "give numbers")
 _ALWAYS_EXACT, _SPARSE_DEGREE, _FEW_PATHS = 14, 3.5, 200_000
+# The bits in a minor past which exact arithmetic is not even tried.
+_LONGEST = 200_000
 # The work, and the bits in a result, that exact arithmetic may take in small and in larger parts.
 _SMALL, _LARGER = (30_000_000, 2_500_000), (3_000_000, 200_000)
 
@@ -33,7 +37,7 @@ def method(block: Definite, task: Task) -> Method | None:
         return partial(_symbolic, task=task)
     visits = _visits(neighbours, task) if task.is_limited else float("inf")
     sparse = sum(mask.bit_count() for mask in neighbours) <= _SPARSE_DEGREE * n
-    if n <= _ALWAYS_EXACT or sparse or visits <= _FEW_PATHS:
+    if n <= _ALWAYS_EXACT or ((sparse or visits <= _FEW_PATHS) and block.bits <= _LONGEST):
         budget, most_bits = _SMALL if n <= _ALWAYS_EXACT else _LARGER
         product: float = 1 + (block.integers.bits / 4000) ** 1.5
 
@@ -47,10 +51,6 @@ def method(block: Definite, task: Task) -> Method | None:
 
     if n > MOST_VERTICES and visits > MOST_VISITS:
         return None
-    # These load NumPy, which is slow.
-    from exactpaths.paths.shares.short import short_shares
-    from exactpaths.paths.shares.subsets import subset_shares
-
     # The recurrence scales by the best path of any length, beside which short ones can underflow.
     may_underflow = block.doubles.exponents.min() * task.max_edges < -700
     if n > MOST_VERTICES or visits < (MOST_VISITS if may_underflow else 2**n):

@@ -1,0 +1,162 @@
+"""A rational matrix whose results are bounded first, and computed exactly only on demand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+from flint import arb, arb_mat, fmpq
+
+from exactpaths.errors import TooLarge
+from exactpaths.exact import Exact
+from exactpaths.graphs.paths import Masks
+from exactpaths.matrices.balls import Balls
+from exactpaths.matrices.deferred import Batch, Deferred
+from exactpaths.matrices.definite import Definite, Formula, Scalar, Value
+from exactpaths.matrices.enclosures import Enclosure
+from exactpaths.matrices.floating import Array
+from exactpaths.matrices.lazy import FIRST_BITS, Lazy
+from exactpaths.matrices.residues import elimination_work
+
+# A precision is tried if exact minors are at least so many times longer.
+_PRECISIONS, _EXACT_RATIO = (256, 4096), 8
+# Exact values are affordable up to about ten seconds of elimination, and so many digits in all.
+_AFFORDABLE_WORK, _AFFORDABLE_DIGITS = 4_000_000_000, 10_000_000
+# A determinant of more vertices than this is quicker exactly, if they have so few neighbours.
+_LARGE_MINOR, _SPARSE_DEGREE = 150, 6
+# Formulas are evaluated for so many pairs at a time, which fit in the processor's cache.
+_PAIRS = 8192
+
+
+class Basis(Protocol):
+    """The matrix of short entries that exact values come from."""
+
+    support: tuple[int, ...]
+
+    @property
+    def bits(self) -> int: ...
+
+
+class DigitsFirst(Definite):
+    """Its scalars are `Lazy` and its values `Deferred`. `K` and `Sigma` enclose the `exact` one."""
+
+    def __init__(self, exact: Definite, K: Enclosure, Sigma: Enclosure, basis: Basis) -> None:
+        self._exact, self._K, self._Sigma, self._basis = exact, K, Sigma, basis
+        self.size = exact.size
+        self.precisions = (
+            FIRST_BITS,
+            *(bits for bits in _PRECISIONS if _EXACT_RATIO * bits < basis.bits),
+        )
+        self._minors: dict[tuple[bool, frozenset[int]], Lazy] = {}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return getattr, (self._exact, "digits_first")
+
+    @property
+    def support(self) -> tuple[int, ...]:  # type: ignore[override]
+        return self._exact.support
+
+    def is_affordable(self, count: int) -> bool:
+        digits = self._basis.bits * 3 // 10
+        return count * digits <= _AFFORDABLE_DIGITS and self._work <= _AFFORDABLE_WORK
+
+    @cached_property
+    def _work(self) -> float:
+        try:
+            return elimination_work(self._basis.support, self._basis.bits)
+        except TooLarge:
+            return np.inf
+
+    def entry(self, u: int, v: int) -> Lazy:
+        return self._entry(self._K, self._exact.entry, u, v)
+
+    def inverse_entry(self, u: int, v: int) -> Lazy:
+        return self._entry(self._Sigma, self._exact.inverse_entry, u, v)
+
+    def _entry(self, matrix: Enclosure, exact: Callable[[int, int], fmpq], u: int, v: int) -> Lazy:
+        # Formulas that run over many pairs keep the first vertex fixed, so it gives the column.
+        return Lazy(self, lambda bits: matrix.block([v], [u], bits)[0][0], lambda: exact(u, v))
+
+    def inverse_block(self, vertices: Sequence[int]) -> list[list[Lazy]]:
+        return [[self.inverse_entry(u, v) for v in vertices] for u in vertices]
+
+    def minor(self, vertices: Sequence[int]) -> Lazy:
+        return self._minor(self._K, self._exact.minor, vertices)
+
+    def inverse_minor(self, vertices: Sequence[int]) -> Lazy:
+        return self._minor(self._Sigma, self._exact.inverse_minor, vertices)
+
+    def _minor(
+        self, matrix: Enclosure, exact: Callable[[Sequence[int]], fmpq], vertices: Sequence[int]
+    ) -> Lazy:
+        if not vertices:
+            return Lazy.of(self, 1)
+        key, chosen = (matrix is self._K, frozenset(vertices)), sorted(vertices)
+
+        def enclose(bits: int) -> arb:
+            if len(chosen) > _LARGE_MINOR and _is_sparse(self._basis.support):
+                return arb(exact(chosen))
+            return arb_mat(matrix.block(chosen, chosen, bits)).det()
+
+        if len(self._minors) > 100_000:
+            self._minors.clear()
+        return self._minors.setdefault(key, Lazy(self, enclose, lambda: exact(chosen)))
+
+    def submatrix(self, vertices: Sequence[int]) -> Definite:
+        return self._exact.submatrix(vertices).digits_first
+
+    def marginal(self, vertices: Sequence[int]) -> Definite:
+        return self._exact.marginal(vertices).digits_first
+
+    def scalar(self, value: object) -> Scalar:
+        return self._exact.scalar(value)
+
+    def sign(self, scalar: Lazy | fmpq | int) -> int:
+        return scalar.sign() if isinstance(scalar, Lazy) else self._exact.sign(scalar)
+
+    def value(self, scalar: Lazy | fmpq | int, under_root: Lazy | fmpq | int = 1) -> Value:
+        if not isinstance(scalar, Lazy) and not isinstance(under_root, Lazy):
+            return self._exact.value(scalar, under_root)
+        operands = Lazy.of(self, scalar), Lazy.of(self, under_root)
+        return Deferred(Lazy(self, _times_root, self._exact.value, *operands))
+
+    def values(self, formula: Formula, pairs: Sequence[tuple[int, int]]) -> list[Exact]:
+        return self.batch(formula, *np.array(pairs).T).values() if pairs else []
+
+    def doubles_at(self, formula: Formula, u: Array, v: Array) -> Array:
+        return self.batch(formula, u, v).doubles()
+
+    def batch(self, formula: Formula, u: Array, v: Array) -> Batch:
+        arrays, parts = _Arrays(self._K, self._Sigma), np.empty((3, len(u)))
+        with np.errstate(all="ignore"):
+            for start in range(0, len(u), _PAIRS):
+                some = slice(start, start + _PAIRS)
+                found = formula(arrays, u[some], v[some])
+                parts[:, some] = found.high, found.low, found.radius
+        return Batch(Balls(*parts), lambda i: formula(self, int(u[i]), int(v[i])), self)
+
+
+def _times_root(_: int, scalar: arb, under_root: arb) -> arb:
+    return scalar * under_root.sqrt()
+
+
+def _is_sparse(support: Masks) -> bool:
+    return sum(mask.bit_count() for mask in support) <= _SPARSE_DEGREE * len(support)
+
+
+class _Arrays:
+    """The `Entries` of a matrix as balls, at arrays of vertices."""
+
+    def __init__(self, K: Enclosure, Sigma: Enclosure) -> None:
+        self.entry, self.inverse_entry = K.balls, Sigma.balls
+
+    def inverse_minor(self, vertices: Sequence[Array]) -> Balls:
+        """For an edge, which is the only set that comes in arrays."""
+        (u, v), Sigma = vertices, self.inverse_entry
+        covariance = Sigma(u, v)
+        return Sigma(u, u) * Sigma(v, v) - covariance * covariance
+
+    def value(self, scalar: Balls, under_root: Balls | int = 1) -> Balls:
+        return scalar * under_root.sqrt() if isinstance(under_root, Balls) else scalar

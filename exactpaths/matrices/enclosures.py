@@ -1,0 +1,193 @@
+"""Bounds on the entries of a symmetric matrix, as tight as is asked for.
+
+The first bounds come in arrays, from doubles. Tighter ones are Arb's balls.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from threading import Lock
+
+import numpy as np
+from flint import arb, arb_mat, fmpq
+
+from exactpaths.matrices.balls import Balls, two_doubles
+from exactpaths.matrices.floating import Array
+from exactpaths.matrices.lazy import FIRST_BITS
+from exactpaths.matrices.refinement import Refinement
+
+# Columns are refined so many at a time, which bounds the memory. A matrix no larger is done whole.
+_COLUMNS = 256
+# The time of a product in Arb's own loops, relative to one in Python's.
+_ARB_SPEED = 1 / 12
+
+
+class Enclosure(ABC):
+    size: int
+
+    @abstractmethod
+    def balls(self, u: Array, v: Array) -> Balls:
+        """The entries at arrays of positions."""
+
+    @abstractmethod
+    def block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> list[list[arb]]:
+        """Some entries, to about so many bits. Arb's working precision must be at least that."""
+
+    def whole(self) -> Balls:
+        every = np.arange(self.size)
+        return self.balls(every[:, None], every)
+
+    def sparse_rows(self, bits: int) -> list[list[tuple[int, arb]]]:
+        """The entries that may not be zero, by column."""
+        every = range(self.size)
+        return [list(enumerate(row)) for row in self.block(every, every, bits)]
+
+
+class Given(Enclosure):
+    """A matrix whose exact entries are at hand."""
+
+    def __init__(
+        self, size: int, entry: Callable[[int, int], fmpq], whole: Callable[[], Balls]
+    ) -> None:
+        self.size, self._entry, self._make_whole = size, entry, whole
+
+    @cached_property
+    def _whole(self) -> Balls:
+        return self._make_whole()
+
+    def whole(self) -> Balls:
+        return self._whole
+
+    def balls(self, u: Array, v: Array) -> Balls:
+        return self._whole[u, v]
+
+    def block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> list[list[arb]]:
+        return [[arb(self._entry(u, v)) for v in columns] for u in rows]
+
+    def sparse_rows(self, bits: int) -> list[list[tuple[int, arb]]]:
+        whole = self._whole
+        present = (np.flatnonzero(row).tolist() for row in (whole.high != 0) | (whole.radius != 0))
+        return [[(v, arb(self._entry(u, v))) for v in row] for u, row in enumerate(present)]
+
+
+def balls_of_rows(rows: Sequence[Mapping[int, fmpq]]) -> Balls:
+    """A symmetric matrix of rationals. Its zeros have no radius."""
+    cells = [
+        (u, v, *two_doubles(int(x.p), int(x.q)))
+        for u, row in enumerate(rows)
+        for v, x in row.items()
+        if u <= v
+    ]
+    tails, heads, high, low = np.array(cells).T
+    u, v, some = tails.astype(int), heads.astype(int), Balls.of_pairs(high, low)
+    whole = np.zeros((3, len(rows), len(rows)))
+    whole[:, u, v] = whole[:, v, u] = some.high, some.low, some.radius
+    return Balls(*whole)
+
+
+class Part(Enclosure):
+    """A principal submatrix."""
+
+    def __init__(self, source: Enclosure, kept: Sequence[int]) -> None:
+        self.size, self._source, self._kept = len(kept), source, np.array(kept)
+
+    def balls(self, u: Array, v: Array) -> Balls:
+        return self._source.balls(self._kept[u], self._kept[v])
+
+    def block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> list[list[arb]]:
+        kept = self._kept
+        return self._source.block(kept[rows].tolist(), kept[columns].tolist(), bits)
+
+
+class Inverse(Enclosure):
+    """The inverse of a definite matrix. Each column is computed when it is first needed."""
+
+    def __init__(self, source: Enclosure) -> None:
+        self.size, self._source = source.size, source
+        self._first = np.empty((3, self.size, self.size))
+        self._known, self._lock = np.zeros(self.size, bool), Lock()
+        self._rows: dict[int, list[list[tuple[int, arb]]]] = {}
+        self._columns: dict[int, dict[int, list[arb]]] = {}
+
+    @cached_property
+    def _refinement(self) -> Refinement:
+        return Refinement(self._source.whole())
+
+    def balls(self, u: Array, v: Array) -> Balls:
+        if np.size(u) < np.size(v):  # The matrix is symmetric, so take the fewer columns.
+            u, v = v, u
+        if not self._known[v].all():
+            self._refine(np.unique(v) if self.size > _COLUMNS else np.arange(self.size))
+        return Balls(*self._first[:, v, u])
+
+    def _refine(self, columns: Array) -> None:
+        with self._lock, np.errstate(all="ignore"):
+            missing = columns[~self._known[columns]]
+            for start in range(0, len(missing), _COLUMNS):
+                some = missing[start : start + _COLUMNS]
+                found = self._refinement.columns(some)
+                self._first[:, some] = found.high.T, found.low.T, found.radius.T
+                self._known[some] = True
+
+    def block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> list[list[arb]]:
+        if bits > FIRST_BITS:
+            found = [self._column(v, bits) for v in columns]
+            return [[column[u] for column in found] for u in rows]
+        some = self.balls(np.array(rows)[:, None], np.array([columns]))
+        parts = some.high.tolist(), some.low.tolist(), some.radius.tolist()
+        return [list(map(as_arb, *row)) for row in zip(*parts, strict=True)]
+
+    def _column(self, v: int, bits: int) -> list[arb]:
+        """By iteration, until that has cost as much as Arb's inversion of the whole matrix."""
+        n, known = self.size, self._columns.setdefault(bits, {})
+        if v not in known:
+            if bits not in self._rows:
+                self._rows[bits] = self._source.sparse_rows(bits)
+            rows = self._rows[bits]
+            spent = (len(known) + 1) * sum(map(len, rows)) * bits / 40
+            with np.errstate(all="ignore"):
+                iterate = self._refinement.norm < np.inf and spent < n**3 * _ARB_SPEED * bits / 256
+            if iterate:
+                known[v] = _iterated(self._refinement, rows, v, bits)
+            else:
+                known.update(enumerate(_inverted(rows)))
+        return known[v]
+
+
+def as_arb(high: float, low: float, radius: float) -> arb:
+    return arb(high, radius) + low if radius < np.inf else arb.nan()
+
+
+def _iterated(
+    first: Refinement, rows: Sequence[Sequence[tuple[int, arb]]], v: int, bits: int
+) -> list[arb]:
+    """A column of the inverse, corrected in doubles for as long as its residual shrinks."""
+    scales = list(map(arb, first.scales.tolist()))
+    x, residual, size = [arb()] * len(rows), [arb()] * len(rows), arb(scales[v])
+    residual[v] = scales[v]
+    for _ in range(bits):
+        steps = first.approximate @ [float(r / size) for r in residual]
+        x = [(a + size * s * d).mid() for a, s, d in zip(x, scales, steps.tolist(), strict=True)]
+        residual = [
+            scale * (int(u == v) - sum([entry * x[w] for w, entry in row]))
+            for u, (scale, row) in enumerate(zip(scales, rows, strict=True))
+        ]
+        before, size = size, max(r.abs_upper() for r in residual)
+        if not 0 < size < before / 2:
+            break
+    if not all(r.is_finite() for r in residual):
+        return [arb.nan()] * len(rows)
+    error = arb(0, 1) * size * first.norm
+    return [a + error * scale for a, scale in zip(x, scales, strict=True)]
+
+
+def _inverted(rows: Sequence[Sequence[tuple[int, arb]]]) -> list[list[arb]]:
+    """NaN throughout if the precision is too low to show that the matrix has an inverse."""
+    matrix = arb_mat(len(rows), len(rows))
+    for u, row in enumerate(rows):
+        for v, entry in row:
+            matrix[u, v] = entry
+    inverse: list[list[arb]] = matrix.inv(nonstop=True).tolist()
+    return inverse

@@ -1,0 +1,125 @@
+"""A number as the recipe that makes it, which is followed in balls first and exactly on demand."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator
+from threading import RLock
+from typing import Any, Protocol
+
+from flint import arb, ctx, fmpq, fmpz
+
+FIRST_BITS = 128
+"""The precision of the first ball, whose entries of an inverse come from doubles."""
+_EXACTLY = 0
+# Arb has one working precision for all threads.
+_PRECISION = RLock()
+
+
+class Source(Protocol):
+    """What a number knows of the matrix that it comes from."""
+
+    precisions: tuple[int, ...]
+    """Those at which a ball costs much less than the exact value."""
+
+    def is_affordable(self, count: int) -> bool:
+        """Whether so many exact values would take no more than seconds."""
+
+
+class Lazy:
+    """`enclose(bits, *balls)` gives a ball from those of the operands, and `compute(*values)` the
+    exact value from theirs. Arithmetic builds a longer recipe, and each result is remembered.
+    """
+
+    __slots__ = ("_compute", "_enclose", "_known", "_operands", "source")
+
+    def __init__(
+        self,
+        source: Source,
+        enclose: Callable[..., arb],
+        compute: Callable[..., Any],
+        *operands: Lazy,
+    ) -> None:
+        self.source, self._enclose, self._compute = source, enclose, compute
+        self._operands = operands
+        self._known: dict[int, Any] = {}
+
+    @staticmethod
+    def of(source: Source, value: Lazy | fmpq | int) -> Lazy:
+        if isinstance(value, Lazy):
+            return value
+        return Lazy(source, lambda _: arb(value), lambda: fmpq(value))
+
+    def apply(self, operation: Callable[..., Any], *others: Lazy) -> Lazy:
+        """An operation that balls and exact values both have."""
+        operands = (self, *others)
+        source = max((each.source for each in operands), key=lambda each: each.precisions)
+        return Lazy(source, lambda _, *balls: operation(*balls), operation, *operands)
+
+    def balls(self) -> Iterator[arb]:
+        """Ever tighter finite balls around the number."""
+        for bits in self.source.precisions:
+            if (ball := self._known.get(bits)) is None:
+                with _PRECISION, ctx.workprec(bits):
+                    ball = self._evaluated(bits)
+            if ball.is_finite():
+                yield ball
+
+    def exact(self) -> Any:
+        return self._evaluated(_EXACTLY)
+
+    def _evaluated(self, bits: int) -> Any:
+        """Without recursion, as a sum of many terms is a deep recipe."""
+        stack = [self]
+        while stack:
+            step = stack[-1]
+            if missing := [each for each in step._operands if bits not in each._known]:
+                stack += missing
+            elif bits not in stack.pop()._known:
+                values = [each._known[bits] for each in step._operands]
+                exactly = bits == _EXACTLY
+                step._known[bits] = (
+                    step._compute(*values) if exactly else step._enclose(bits, *values)
+                )
+        return self._known[bits]
+
+    def sign(self) -> int:
+        for ball in self.balls():
+            if ball > 0 or ball < 0 or ball.is_zero():
+                return (ball > 0) - (ball < 0)
+        value = self.exact()
+        return int(value > 0) - int(value < 0)
+
+    def _binary(self, operation: Callable[..., Any], left: object, right: object) -> Lazy:
+        if not isinstance(left, _OPERANDS) or not isinstance(right, _OPERANDS):
+            return NotImplemented  # type: ignore[no-any-return]
+        return Lazy.of(self.source, left).apply(operation, Lazy.of(self.source, right))
+
+    def __add__(self, other: object) -> Lazy:
+        return self._binary(operator.add, self, other)
+
+    def __sub__(self, other: object) -> Lazy:
+        return self._binary(operator.sub, self, other)
+
+    def __rsub__(self, other: object) -> Lazy:
+        return self._binary(operator.sub, other, self)
+
+    def __mul__(self, other: object) -> Lazy:
+        return self._binary(operator.mul, self, other)
+
+    def __truediv__(self, other: object) -> Lazy:
+        return self._binary(operator.truediv, self, other)
+
+    def __rtruediv__(self, other: object) -> Lazy:
+        return self._binary(operator.truediv, other, self)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> Lazy:
+        return self.apply(operator.neg)
+
+    def __bool__(self) -> bool:
+        return self.sign() != 0
+
+
+_OPERANDS = (Lazy, int, fmpq, fmpz)

@@ -1,0 +1,98 @@
+"""The inverse of a definite matrix to about 30 digits, at the speed of BLAS, with proven bounds.
+
+A column x of the inverse in doubles is corrected by its residual r = e − Ax, and the error that is
+left is at most ‖A⁻¹‖·‖r‖. The residual is exact but for a tiny bounded part, since A and x are cut
+into slices so short that their products are not rounded. docs/algorithms.md has the details.
+"""
+
+import numpy as np
+
+from exactpaths.matrices.balls import TINY, Balls, two_sum
+from exactpaths.matrices.floating import ROUNDOFF, Array
+
+_SLICES, _MOST_CORRECTIONS = 3, 5
+# This factor makes up for the rounding in the bounds themselves, which are sums of positive terms.
+_UPWARDS = 1.01
+
+
+class Refinement:
+    """Works on A = SKS, where the powers of two in `scales` bring the diagonal of K near 1."""
+
+    def __init__(self, K: Balls) -> None:
+        self.size = n = len(K.high)
+        self.scales = np.ldexp(1.0, -(np.frexp(K.high.diagonal())[1] // 2))
+        outer = np.outer(self.scales, self.scales)
+        high, low = K.high * outer, K.low * outer
+        try:
+            self.approximate: Array = np.linalg.inv(high)
+        except np.linalg.LinAlgError:
+            self.approximate = np.full((n, n), np.nan)
+        # n products of two slices, and three such sums, add up within 53 bits.
+        self._bits = (51 - n.bit_length()) // 2
+        self._rounding = (n + 8) * ROUNDOFF
+        self._cut(high, low)
+        self._doubt = _norm(K.radius * outer) + 4 * ROUNDOFF * _norm(low) + n * TINY
+        size = _norm(self.approximate)
+        hidden = (self._rounding * _norm(high) + self._doubt) * size
+        excess = (_norm(np.eye(n) - high @ self.approximate) + hidden) * _UPWARDS
+        self.norm = size / (1 - excess) * _UPWARDS if excess < 0.5 else np.inf
+        """A bound on the greatest row sum of |A⁻¹|; infinite if doubles cannot give one."""
+
+    def _cut(self, high: Array, low: Array) -> None:
+        """`_rests[k]` is A less its first k + 1 slices, but for a rounding that is counted."""
+        unit = 2.0 ** np.frexp(np.abs(high).max())[1]
+        self._slices, self._rests = [], []
+        for _ in range(_SLICES):
+            unit *= 2.0**-self._bits
+            self._slices.append(np.rint((high + low) / unit) * unit)
+            high = high - self._slices[-1]
+            self._rests.append(high + low)
+        self._slice_norms = list(map(_norm, self._slices))
+        self._rest_norms = list(map(_norm, self._rests))
+
+    def columns(self, wanted: Array) -> Balls:
+        """These columns of the inverse of K."""
+        X, first = self.approximate, self.approximate[:, wanted]
+        identity = (np.arange(self.size)[:, None] == wanted).astype(float)
+        residual, doubt = self._less_product(identity, first, _SLICES)
+        solution = Balls.of(first)
+        for _ in range(_MOST_CORRECTIONS):
+            correction = X @ residual
+            solution += correction
+            residual, more = self._less_product(residual, correction, 1)
+            doubt += more
+            if not (_largest(residual) > 64 * doubt).any():
+                break
+        radius = solution.radius + self.norm * (_largest(residual) + doubt)
+        outer = np.outer(self.scales, self.scales[wanted])
+        return Balls(solution.high * outer, solution.low * outer, radius * outer * _UPWARDS + TINY)
+
+    def _less_product(self, start: Array, x: Array, depth: int) -> tuple[Array, Array]:
+        """start − Ax, exact in its first `depth` orders, and a bound on each column's error."""
+        largest = _largest(x)
+        unit = np.ldexp(1.0, np.frexp(largest)[1].clip(-800))
+        slices, rests = [], [x]
+        for _ in range(depth):
+            unit = unit * 2.0**-self._bits
+            slices.append(np.rint(rests[-1] / unit) * unit)
+            rests.append(rests[-1] - slices[-1])
+        A = self._slices
+        terms = [sum(A[i] @ slices[order - i] for i in range(order + 1)) for order in range(depth)]
+        terms.append(
+            sum(A[i] @ rests[depth - i] for i in range(depth)) + self._rests[depth - 1] @ x
+        )
+        sizes = sum(self._slice_norms[i] * _largest(rests[depth - i]) for i in range(depth))
+        doubt = self._rounding * (sizes + self._rest_norms[depth - 1] * largest)
+        doubt += self._doubt * largest + TINY
+        for term in terms:
+            start, error = two_sum(start, -np.asarray(term))
+            doubt += _largest(error)
+        return start, doubt
+
+
+def _largest(columns: Array) -> Array:
+    return np.asarray(np.abs(columns).max(axis=0))
+
+
+def _norm(matrix: Array) -> float:
+    return float(np.abs(matrix).sum(axis=1).max())

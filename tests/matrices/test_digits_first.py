@@ -1,0 +1,237 @@
+"""Digits-first results are held to the exact code, which small models use."""
+
+import copy
+import math
+import operator
+import pickle
+import random
+from decimal import Decimal
+from fractions import Fraction
+
+import networkx as nx
+import numpy as np
+import pytest
+from flint import arb, ctx, fmpq, fmpq_mat
+
+import exactpaths as ep
+from benchmarks.networks import partial_correlations
+from exactpaths.matrices import digits_first, enclosures, integer, rational
+from exactpaths.matrices.balls import Balls, two_doubles
+from exactpaths.matrices.deferred import Deferred
+from exactpaths.matrices.rational import RationalMatrix, sparse_rows
+from exactpaths.paths import listing
+
+pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
+
+
+def balls_of(fractions):
+    return Balls.of_pairs(*np.array([two_doubles(*x.as_integer_ratio()) for x in fractions]).T)
+
+
+def ends(balls):
+    for high, low, radius in zip(
+        *map(np.ravel, (balls.high, balls.low, balls.radius)), strict=True
+    ):
+        if math.isfinite(high + low + radius):
+            middle = Fraction(high) + Fraction(low)
+            yield middle - Fraction(radius), middle + Fraction(radius)
+        else:
+            yield -math.inf, math.inf
+
+
+def random_fractions(rng, spread):
+    def one():
+        size = Fraction(rng.getrandbits(120) + 1, rng.getrandbits(120) + 1)
+        return rng.choice([-1, 1]) * size * Fraction(2) ** rng.randint(-spread, spread)
+
+    return [one() for _ in range(300)]
+
+
+@pytest.mark.parametrize("spread", [0, 60, 1100])
+@pytest.mark.parametrize("operation", [operator.add, operator.sub, operator.mul, operator.truediv])
+def test_balls_hold_the_true_result(operation, spread):
+    rng = random.Random(spread)
+    a, b = random_fractions(rng, spread), random_fractions(rng, spread)
+    b[:50] = [x * (1 + Fraction(1, 2**k)) for k, x in enumerate(a[:50], 70)]
+    with np.errstate(all="ignore"):
+        once = operation(balls_of(a), balls_of(b))
+        twice = operation(balls_of(b), once)
+        root = (once * once).sqrt()
+    true = list(map(operation, a, b))
+    for found, exact in (once, true), (twice, map(operation, b, true)), (root, map(abs, true)):
+        assert all(low <= x <= high for (low, high), x in zip(ends(found), exact, strict=True))
+    if spread < 100:
+        assert np.nanmedian(root.radius / root.high) < 1e-28
+
+
+@pytest.mark.parametrize("digits", [1, 6, 17, 18])
+def test_balls_round_correctly_or_not_at_all(digits):
+    rng = random.Random(digits)
+    ordinary = random_fractions(rng, 200)
+    tie = [Fraction(2 * rng.randrange(10 ** (digits - 1), 10**digits) + 1, 2000) for _ in range(50)]
+    tie += [Fraction(2 * rng.randrange(2**52, 2**53) + 1, 2**60) for _ in range(50)]
+    hard = [*tie, Fraction(1), Fraction(1, 4), Fraction(10**digits - 1), Fraction(1, 1000)]
+    values = ordinary + [
+        x * (1 + Fraction(k, 10**e)) for x in hard for k in (-1, 0, 1) for e in (25, 40)
+    ]
+    balls = balls_of(values)
+    doubles, (mantissas, exponents) = balls.doubles(), balls.decimals(digits)
+    for x, double, mantissa, exponent in zip(values, doubles, mantissas, exponents, strict=True):
+        assert math.isnan(double) or double == float(x)
+        assert not mantissa or str(Decimal(f"{mantissa}e{exponent}")) == str(
+            ep.Exact(x).decimal(digits)
+        )
+    assert np.isfinite(doubles[:300]).all() and (digits == 1 or mantissas[:300].all())
+
+
+def conditioned(size, digits_lost, seed):
+    """A dense matrix of fractions with wild scales, whose condition number is 10**digits_lost."""
+    rng = np.random.default_rng(seed)
+    Q = np.linalg.qr(rng.normal(size=(size, size))).Q
+    Q = fmpq_mat([[fmpq(round(x * 10**6), 10**6) for x in row] for row in Q])
+    spectrum = fmpq_mat(size, size)
+    for v in range(size):
+        spectrum[v, v] = fmpq(1, 10 ** (digits_lost * v // (size - 1)))
+    rows = (Q * spectrum * Q.transpose()).tolist()
+    scales = [fmpq(7, 3) ** int(k) for k in rng.integers(-60, 60, size)]
+    return [[x * scales[u] * scales[v] for v, x in enumerate(row)] for u, row in enumerate(rows)]
+
+
+@pytest.mark.parametrize("digits_lost", [1, 4, 8, 12, 15, 17, 30])
+def test_an_enclosure_holds_the_inverse_however_nearly_singular(digits_lost, monkeypatch):
+    rows, every = conditioned(18, digits_lost, seed=digits_lost), range(18)
+    inverse = [x for row in fmpq_mat(rows).inv().tolist() for x in row]
+    first = RationalMatrix(sparse_rows(rows)).enclosures[1].whole()
+    for (low, high), x in zip(ends(first), inverse, strict=True):
+        assert low <= Fraction(int(x.p), int(x.q)) <= high
+    if digits_lost <= 8:
+        assert np.median(first.radius / abs(first.high)) < 1e-27 * 10**digits_lost
+    for arb_speed in 1e-9, 1e9:  # by inversion, and by iteration where doubles allow it
+        monkeypatch.setattr(enclosures, "_ARB_SPEED", arb_speed)
+        with ctx.workprec(256):
+            found = RationalMatrix(sparse_rows(rows)).enclosures[1].block(every, every, 256)
+        with ctx.workprec(2000):
+            for ball, x in zip((ball for row in found for ball in row), inverse, strict=True):
+                assert ball.contains(arb(x)) and ball.rel_accuracy_bits() > 60
+
+
+def estimated_network(seed):
+    return partial_correlations(nx.gnm_random_graph(9, 14, seed=seed))
+
+
+def on_a_rounding_boundary():
+    """Its covariance of 0 and 1 is half way between two doubles, that of 0 and 2 two decimals."""
+    S = [[fmpq(u == v) * 3 + fmpq(1, 3 + u + v) for v in range(7)] for u in range(7)]
+    S[0][1] = S[1][0] = fmpq(2**53 + 1, 2**55)
+    S[0][2] = S[2][0] = fmpq(1234565, 10**7)
+    S[0][3] = S[3][0] = fmpq(0)
+    return ep.Model.from_precision(fmpq_mat(S).inv().tolist())
+
+
+MODELS = {
+    "sparse": lambda: ep.Model.from_partial_correlations(estimated_network(0)),
+    "short decimals": lambda: ep.Model.from_partial_correlations(
+        estimated_network(5).round(2).astype(str).tolist()
+    ),
+    "ties": lambda: ep.Model.from_partial_correlations(
+        nx.to_numpy_array(nx.circular_ladder_graph(4)) / 4
+    ),
+    "zeros in the inverse": lambda: ep.Model.from_covariance(
+        [[Fraction(1, 3) ** abs(u - v) for v in range(8)] for u in range(8)]
+    ),
+    "data": lambda: ep.Model.from_data(np.random.default_rng(0).normal(size=(20, 7))),
+    "conditional": lambda: MODELS["data"]().given([6]),
+    "marginal": lambda: MODELS["sparse"]().marginal([0, 1, 2, 3, 4, 5, 7]).given([7]),
+    "nearly singular": lambda: ep.Model.from_precision(conditioned(6, 13, 0)),
+    "singular to doubles": lambda: ep.Model.from_precision(conditioned(6, 25, 0)),
+    "boundary": on_a_rounding_boundary,
+    "underflow": lambda: ep.Model.from_partial_correlations(
+        [["3e-200" if (u - v) % 7 in (1, 6) else 0 for v in range(7)] for u in range(7)]
+    ),
+}
+
+
+def everything(model):
+    results = [model.precision(), model.correlation(), model.partial_correlation(), model.edges()]
+    results += [model.strongest_paths(8), model.pair_betweenness(0, 5, groups={"a": [1, 2]})]
+    for measure in "correlation", "inflated":
+        results += [model.decompose(0, 5, measure, top) for top in (3, None)]
+        results.append(model.flow(0, 2, measure, groups={"a": [1, 3], "b": [4, 5]}))
+    shown = [(r.to_text(), r.to_csv(), r.to_csv(40), r.to_pandas().to_dict()) for r in results]
+    shown += [result.to_json() for result in results[4:7]]
+    values = model.inflation_factor([0, 1], [2]), model.residual_collinearity()
+    return [*shown, np.array(model.covariance()).tolist(), *map(float, values), model.graph]
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_no_result_changes(name, monkeypatch):
+    exactly = MODELS[name]()
+    assert not isinstance(exactly.covariance(0, 0), Deferred)
+    expected = everything(exactly)
+    monkeypatch.setattr(rational, "_QUICK_EXACTLY", 2)
+    monkeypatch.setattr(listing, "_SHORT_BITS", 0)
+    monkeypatch.setattr(digits_first, "_EXACT_RATIO", 0)
+    model = MODELS[name]()
+    assert isinstance(model.covariance(0, 0), Deferred)
+    for found, wanted in zip(everything(model), expected, strict=True):
+        assert found == wanted
+
+
+@pytest.fixture
+def no_exact_minors(monkeypatch):
+    def refuse(*_):
+        raise AssertionError("An exact minor was computed.")
+
+    monkeypatch.setattr(integer.IntegerMatrix, "__init__", refuse)
+
+
+@pytest.mark.parametrize("kind", ["data", "sparse"])
+def test_usual_results_need_no_exact_minor(kind, no_exact_minors):
+    rng = np.random.default_rng(1)
+    if kind == "data":
+        data = rng.normal(size=(400, 70))
+        model, expected = ep.Model.from_data(data), np.corrcoef(data.T)
+    else:
+        R = partial_correlations(nx.gnm_random_graph(300, 600, seed=1))
+        model, Sigma = ep.Model.from_partial_correlations(R), np.linalg.inv(np.eye(300) - R)
+        expected = Sigma / np.sqrt(np.outer(Sigma.diagonal(), Sigma.diagonal()))
+    assert np.allclose(model.correlation(), expected, rtol=1e-9, atol=1e-13)
+    for each in model, model.given([3, 4]):
+        paths, flow = each.decompose(0, 1, "correlation", 5), each.flow(0, 1, "correlation")
+        for result in paths, flow, each.strongest_paths(5), each.decompose(0, 1, max_edges=2):
+            assert result.to_csv() and str(result)
+        assert float(sum(flow.first_steps.values())) == float(paths.total)
+        assert max(each.edges(), key=lambda edge: abs(edge.nipc)).nipc ** 2 < 100
+
+
+def test_a_deferred_number_is_an_exact_one():
+    model = ep.Model.from_partial_correlations(partial_correlations(nx.cycle_graph(20)).round(2))
+    a, b = model.correlation(0, 1), model.inflated_correlation(2, 5)
+    A, B = ep.Exact(a), ep.Exact(b)
+    assert isinstance(a, Deferred) and type(A) is ep.Exact
+    for f in (operator.add, operator.sub, operator.mul, operator.truediv):
+        assert f(a, b) == f(A, b) == f(a, B) == f(A, B)
+        assert str(f(Fraction(2, 3), b)) == str(f(Fraction(2, 3), B))
+    assert (hash(a), str(-abs(a)), f"{a:.30f}", round(a, 4)) == (
+        hash(A),
+        str(-abs(A)),
+        f"{A:.30f}",
+        round(A, 4),
+    )
+    assert not a - A and a * a == A**2 == a**2 and a <= A < a + Fraction(1, 10**900)
+    assert pickle.loads(pickle.dumps(a)) == copy.deepcopy(a) == A
+    assert sum([b] * 5000) == 5000 * B
+    with pytest.raises(ZeroDivisionError):
+        b / (a - A)
+
+
+def test_an_array_gives_the_model_that_its_entries_do():
+    K = np.linalg.inv(np.cov(np.random.default_rng(0).normal(size=(20, 50))))
+    messages = []
+    for matrix in K, K.tolist():
+        with pytest.warns(ep.Notice, match="triangles differ") as caught:
+            messages.append((ep.Model.from_precision(matrix).precision(), str(caught[0].message)))
+    assert messages[0] == messages[1]
+    K[3, 4] += 0.1
+    with pytest.raises(ep.Error, match="not symmetric: row 3, column 4"):
+        ep.Model.from_precision(K)
