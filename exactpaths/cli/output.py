@@ -21,7 +21,7 @@ def _option(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text)
 
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, with every number exact.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, with exact numbers.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print the table as CSV.")]
 Latex = Annotated[bool, typer.Option("--latex", help="Print LaTeX.")]
 Digits = Annotated[

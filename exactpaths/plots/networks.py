@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 
 from exactpaths.errors import Error, quoted
 from exactpaths.matrices.rational import RationalMatrix
+from exactpaths.paths import measures
 from exactpaths.plots.bars import ROW_TYPE, Bar, bar_panel, draw_bars
 from exactpaths.plots.drawing import BLUE, VERMILION, filled, number_label
 from exactpaths.plots.graph import Stroke, draw_graph
@@ -105,12 +106,10 @@ def positions(*models: Model) -> Positions:
 def partial_correlations(model: ModelBase) -> dict[Edge, float]:
     if not isinstance(model, ModelBase) or not isinstance(model.K, RationalMatrix):
         raise Error(f"Only a model of numbers can be drawn, and {quoted(model)} is none.")
-    weights, entry = {}, model.K.entry
-    for edge in model.graph.lines:
-        u, v = map(model.graph.position, edge)
-        size = float(entry(u, v) ** 2 / (entry(u, u) * entry(v, v))) ** 0.5
-        weights[edge] = -size if entry(u, v) > 0 else size
-    return weights
+    edges, position = model.graph.lines, model.graph.position
+    pairs = [(position(u), position(v)) for u, v in edges]
+    values = model.K.digits_first.values(measures.partial_correlation, pairs)
+    return dict(zip(edges, map(float, values), strict=True))
 
 
 def _title(model: ModelBase) -> str:

@@ -124,9 +124,8 @@ class Style(Page):
 
     def natural_width(self, abreast: int = 1) -> float:
         """A journal's width, or more if networks side by side need it for labels of 6 points."""
-        area = sum(
-            4 * math.prod(half_size(node.text, SMALL_TYPE)) for node in self.nodes().values()
-        )
+        texts = [node.text for node in self.nodes().values() if node.text]
+        area = sum(4 * math.prod(half_size(text, SMALL_TYPE)) for text in texts)
         return max(JOURNAL_WIDTH, abreast * min(14, math.sqrt(area / 0.12)))
 
     def positions(self, weights: Mapping[Edge, float], among: Sequence[Name] = ()) -> Positions:

@@ -126,8 +126,10 @@ def counted(number: int, noun: str) -> str:
 
 
 def to_json(value: object) -> Any:
-    """Plain data for `json.dumps`. An exact number becomes two strings, so no digit is lost."""
+    """Plain data for `json.dumps`. An exact number is two strings, unless it is very long."""
     if isinstance(value, Exact):
+        if not value.is_affordable:
+            return {"decimal": _seventeen_digits(value)}
         return {"exact": str(value), "decimal": _seventeen_digits(value)}
     if isinstance(value, Estimate):
         error = to_json(value.standard_error)

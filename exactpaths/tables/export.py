@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from exactpaths.errors import Error
+from exactpaths.errors import Error, notice
 from exactpaths.exact import Exact
 from exactpaths.tables.approximate import Approximate
 from exactpaths.tables.cells import (
@@ -63,6 +63,12 @@ def _csv_fields(cells: Sequence[object]) -> list[str]:
 
 
 def json_rows(table: Contents) -> list[dict[str, Any]]:
+    first_row = table.rows[0] if table.rows else ()
+    if any(isinstance(cell, Exact) and not cell.is_affordable for cell in first_row):
+        notice(
+            "The exact values are too long to write, so JSON has them to 17 digits; "
+            "in Python, str(value) gives each in full."
+        )
     columns = [converted(cells, to_json) for cells in by_column(table).values()]
     return [dict(zip(table.columns, row, strict=True)) for row in zip(*columns, strict=True)]
 
