@@ -74,7 +74,7 @@ class _Quadratic:
 
     def __init__(self, R: Array, fit: Iterate, free: Array, penalty: float) -> None:
         self.free, self.penalty = free, penalty
-        inside, outside = np.array(np.nonzero(np.triu(free))), _candidates(R, fit.K, free)
+        inside, outside = np.array(np.nonzero(np.triu(free))), _candidates(R, fit, free)
         self.pairs = np.hstack([inside, outside])
         self.covariance = np.linalg.inv(information(fit.Sigma, inside, inside))
         cross = information(fit.Sigma, inside, outside)
@@ -147,8 +147,13 @@ class _Quadratic:
                 yield self._proposal(*next(self._moves(j))[1:])
 
 
-def _candidates(R: Array, K: Array, free: Array) -> Array:
-    """The pairs off the graph whose residuals, each given its neighbours, correlate most."""
-    pairs = np.array(np.nonzero(np.triu(~free)))
-    sizes = (K @ R @ K)[*pairs] ** 2 / K.diagonal()[pairs].prod(axis=0)
-    return pairs[:, np.argsort(-sizes, kind="stable")[: 4 * len(K)]]
+def _candidates(R: Array, fit: Iterate, free: Array) -> Array:
+    """The pairs off the graph whose score statistics look largest by either of two cheap guides.
+
+    One is the gap between the observed and the fitted correlation, which gives a lower bound. The
+    other is the correlation of the two variables' residuals, each given its neighbours.
+    """
+    K, Sigma, pairs = fit.K, fit.Sigma, np.array(np.nonzero(np.triu(~free)))
+    marginal = (R - Sigma)[*pairs] ** 2 / (1 + Sigma[*pairs] ** 2)
+    partial = (K @ R @ K)[*pairs] ** 2 / K.diagonal()[pairs].prod(axis=0)
+    return pairs[:, np.argsort(-np.maximum(marginal, partial), kind="stable")[: 4 * len(K)]]
