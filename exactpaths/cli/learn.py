@@ -120,17 +120,7 @@ def _dag(given: str) -> Graph:
 
 def _arcs(given: list[str] | None) -> list[Any]:
     """Typed arcs as they are, and those of files. A list may hold a cycle, which no graph does."""
-    from exactpaths.files.edges import edges_in
-    from exactpaths.files.sheet import read_sheet
+    from exactpaths.files import read_arcs
 
-    arcs: list[Any] = []
-    for each in given or []:
-        if not os.path.isfile(each):
-            arcs.append(each)
-        elif listed := edges_in(read_sheet(Path(each)), weighted=False):
-            edges = [edge for edge in listed.edges if edge.head]
-            arcs += [(edge.tail, edge.head) for edge in edges if edge.sign != "<-"]
-            arcs += [(edge.head, edge.tail) for edge in edges if edge.sign in ("<-", "--")]
-        else:
-            raise Error(f"{each} is no list of arcs; give it two columns, headed from and to.")
-    return arcs
+    lists = (read_arcs(each) if os.path.isfile(each) else [each] for each in given or [])
+    return [arc for arcs in lists for arc in arcs]

@@ -90,7 +90,7 @@ def compare(
     x, y
         Two variables whose paths to compare too.
     by
-        The column with the two groups' labels. A difference is the first less the second, in the
+        The column with the two groups' labels. A difference is the first minus the second, in the
         labels' sorted order.
     select, graph, ranks, gamma, columns, ignore, names, drop_incomplete
         As in `fit`.
@@ -154,7 +154,7 @@ def compare(
     }
     if ends:
         facts |= {"x": data.names[ends[0]], "y": data.names[ends[1]], "measure": measure}
-    notes = [_method(estimator, count, seed, data.group), *left_out]
+    notes = [*_method(estimator, count, seed, data.group), *left_out]
     if len(tested) / (len(draws) + 1) > LEVEL:
         notes.append(f"With so few permutations, no adjusted p-value can reach {LEVEL}.")
     return GroupComparison(models, found, notes, facts)
@@ -303,13 +303,14 @@ def _minus(one: Value, other: Value) -> Value:
     return one - other
 
 
-def _method(estimator: Estimator, count: int, seed: int, group: Name) -> str:
+def _method(estimator: Estimator, count: int, seed: int, group: Name) -> list[str]:
     clustered = "" if group is None else f" that respect {group}"
-    return (
+    return [
         f"p-values are from {counted(count, 'permutation')}{clustered} (seed {seed}), with each "
-        f"group fitted on {estimator.words}. A difference is tested against the one that is "
-        "expected by chance, and adjusted p-values allow for every test in these tables."
-    )
+        f"group fitted on {estimator.words}. Adjusted ones allow for every test in these tables.",
+        "By chance: the mean difference when the groups are shuffled, against which a difference "
+        "is tested. It is not zero, mainly because a larger group gets more edges.",
+    ]
 
 
 class GroupComparison(Tabular):
@@ -355,7 +356,7 @@ class GroupComparison(Tabular):
             f"{label} ({model.rows:,} rows)"
             for label, model in zip(self.labels, self.models.values(), strict=True)
         )
-        return f"{one} less {other}"
+        return f"{one} minus {other}"
 
     @property
     def quantities(self) -> dict[str, str]:
@@ -370,7 +371,8 @@ class GroupComparison(Tabular):
 
     def _columns(self, *keys: str) -> dict[str, str]:
         first, second = self.labels
-        return headings(*keys, first=first, second=second) | headings(*Difference._fields[3:])
+        tests = headings("difference", expected="by chance") | headings("p", "adjusted_p")
+        return headings(*keys, first=first, second=second) | tests
 
     def tables(self) -> list[Table]:
         keys = {"edges": ["from", "to"], "paths": ["path"], "vertices": ["vertex"]}
@@ -380,7 +382,7 @@ class GroupComparison(Tabular):
                 [(*row.item, *row[1:]) if name == "edges" else row for row in rows],
                 f"{self.quantities[name]}: {self.title}",
                 keys=len(keys[name]),
-                lesser=[("first", "second"), "expected"],
+                lesser=["expected", ("first", "second")],
             )
             for name, rows in self._found.items()
         ]

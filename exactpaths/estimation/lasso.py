@@ -61,7 +61,7 @@ def _solution(R: Array, rows: int, gamma: float, penalty: float) -> _Solution:
     # Only the zeros are kept, and they settle long before the last digits do.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         try:
-            _, K = graphical_lasso(R, penalty, tol=1e-4, enet_tol=1e-7, max_iter=20)
+            _, K = graphical_lasso(R, penalty, tol=1e-5 * len(R), enet_tol=1e-7, max_iter=10)
         except FloatingPointError:
             return _Solution(np.inf, np.eye(len(R)))
     edges = np.count_nonzero(np.triu(K, 1))

@@ -72,13 +72,13 @@ def iterates(
     The loss is self-concordant. So a short step keeps K positive definite, and a small decrement
     shows that the maximum exists, as a small gradient does not. If there is none, they just end.
     """
-    pairs = np.array(np.nonzero(np.triu(free)))
+    pairs, decrement = np.array(np.nonzero(np.triu(free))), np.inf
     for _ in range(_NEWTON_STEPS):
         Sigma = invert(K)
         Sigma = (Sigma + Sigma.T) / 2
         residual = (Sigma - S)[*pairs]
         try:
-            step = _newton_step(K, Sigma, pairs, residual)
+            step = _newton_step(K, Sigma, pairs, residual, roughly=decrement > 0.3)
         except np.linalg.LinAlgError:
             return
         decrement = float(np.sqrt(2 * abs(step @ residual)))
@@ -94,16 +94,17 @@ def iterates(
 
 
 def maximum(S: Array, free: Array, start: Array | None = None) -> Iterate | None:
-    """The fit, to about six digits, or None if it does not exist. `start` is any guess at K."""
+    """The fit, to several digits, or None if it does not exist. `start` is any guess at K."""
     K = np.diag(1 / S.diagonal())
     if start is not None:
         # Draw the guess towards independence until it is definite and no worse.
         guesses = (K + share * (start * free - K) for share in (1, 0.8, 0.5))
         K = next((guess for guess in guesses if loss(S, guess) < loss(S, K)), K)
-    return next((each for each in iterates(S, free, K) if each.decrement < 1e-6), None)
+    close = 1e-6 if np.triu(free).sum() <= _DIRECT else 1e-4
+    return next((each for each in iterates(S, free, K) if each.decrement < close), None)
 
 
-def _newton_step(K: Array, Sigma: Array, pairs: Array, residual: Array) -> Array:
+def _newton_step(K: Array, Sigma: Array, pairs: Array, residual: Array, roughly: bool) -> Array:
     if len(residual) <= _DIRECT:
         return np.linalg.solve(information(Sigma, pairs, pairs), residual)
 
@@ -111,17 +112,21 @@ def _newton_step(K: Array, Sigma: Array, pairs: Array, residual: Array) -> Array
     from scipy.sparse.linalg import LinearOperator, cg
 
     def information_at(outer: Array) -> Callable[[Array], Array]:
+        left = csr_array(outer) if np.count_nonzero(outer) < outer.size / 10 else outer
+
         def times(parameters: Array) -> Array:
-            product = outer @ (csr_array((parameters, tuple(pairs)), K.shape) @ outer)
+            product = left @ (csr_array((parameters, tuple(pairs)), K.shape) @ outer)
             return np.asarray(product[*pairs] + product.T[*pairs])
 
         return times
 
     # On the complete graph, the information at K inverts that at Σ, up to these halves.
     halves = np.where(pairs[0] == pairs[1], 0.5, 1)
-    at_K = information_at(csr_array(K) if len(residual) < K.size / 100 else K)
+    at_K = information_at(K)
     shape = (len(residual),) * 2
     operator = LinearOperator(shape, information_at(Sigma), dtype=float)
     near_inverse = LinearOperator(shape, lambda x: halves * at_K(halves * x), dtype=float)
-    step, _ = cg(operator, residual, rtol=1e-3, maxiter=_CONJUGATE_STEPS, M=near_inverse)
+    step, _ = cg(
+        operator, residual, rtol=0.05 if roughly else 1e-3, maxiter=_CONJUGATE_STEPS, M=near_inverse
+    )
     return np.asarray(step)
