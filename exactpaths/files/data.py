@@ -1,8 +1,10 @@
 """Reading observations: a row for each, and a column for each variable."""
 
 import re
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from math import gcd
 from typing import Unpack
 
 import numpy as np
@@ -10,7 +12,7 @@ import numpy as np
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.files.codes import far_values, without_codes
 from exactpaths.files.layout.data import columns_in, data_tables
-from exactpaths.files.layout.tables import Table
+from exactpaths.files.layout.tables import SUMMARY, Table
 from exactpaths.files.numerals import NUMBER, SYMBOLS, is_number, value
 from exactpaths.files.opening import read_array
 from exactpaths.files.options import Options, Reading
@@ -88,6 +90,8 @@ def read_observations(
     reading = Reading(as_path(path), options)
     read = _read(reading, [*labels, *([] if group is None else [group])], numbers_only=True)
     found = complete_rows(read.columns, read.labels, reading.drop_incomplete, read.place)
+    if read.lines.any():
+        _check_last_row(found, read)
     _report(reading, list(found.names), found.rows, len(read.lines))
     for remark in far_values(found):
         notice(remark)
@@ -100,6 +104,7 @@ class _Columns:
     labels: list[Name]
     lines: Array
     """The line of each row, or 0 in a file without lines."""
+    last_label: str = ""
 
     def place(self, row: int) -> str:
         line = f" (line {self.lines[row]})" if self.lines[row] else ""
@@ -145,10 +150,19 @@ def _read(reading: Reading, labels: Iterable[Name] = (), numbers_only: bool = Fa
     grid = np.asfortranarray(body[:, [places[name] for name in variables + labels]])
     is_text = sheet.text_columns(grid)
     mark = sheet.decimal_mark(grid[:, ~is_text] if is_text.any() else grid)
-    read = _Columns({}, labels, sheet.lines(body))
+    read = _Columns({}, labels, sheet.lines(body), sheet.texts(body[-1, :1])[0])
+    texts = [name for name, holds_text in zip(variables, is_text, strict=False) if holds_text]
+    if numbers_only and texts:
+        cells = grid[:, variables.index(texts[0])]
+        raise Error(
+            f"{'Columns' if len(texts) > 1 else 'Column'} {listing(texts)} "
+            f"{'hold' if len(texts) > 1 else 'holds'} text, such as "
+            f"{described(sheet.texts(cells[sheet.are_text(cells)][:1])[0])}; leave that out with "
+            f"--ignore {shlex.quote(','.join(map(str, texts)))}."
+        )
     for name, cells, holds_text in zip(variables + labels, grid.T, is_text, strict=True):
         if numbers_only and name not in labels:
-            _check_numbers(sheet, name, cells, holds_text, read)
+            _check_numbers(sheet, name, cells, read)
         if holds_text:
             # Among labels, NA may be Namibia and 007 is not 7.
             gaps = {"", *reading.na, *(["NA"] if numbers_only else [])}
@@ -159,14 +173,10 @@ def _read(reading: Reading, labels: Iterable[Name] = (), numbers_only: bool = Fa
     return read
 
 
-def _check_numbers(sheet: Sheet, name: Name, cells: Array, is_text: bool, read: _Columns) -> None:
+def _check_numbers(sheet: Sheet, name: Name, cells: Array, read: _Columns) -> None:
     if (is_bad := sheet.are_text(cells)).any():
         row = int(is_bad.argmax())
         cell = described(sheet.texts(cells[[row]])[0])
-        if is_text:
-            raise Error(
-                f"Column {quoted(name)} holds text, as in {cell}; leave it out with --ignore."
-            )
         raise Error(
             f"Column {quoted(name)}, observation {row + 1}: {cell} on line {read.lines[row]} is "
             "not a number; correct it, or name it with --na if it marks a missing value."
@@ -177,9 +187,40 @@ def _mark_dates(sheet: Sheet, body: Grid) -> None:
     """A column such as 01/2020 and 02/2020 holds text, and no fractions."""
     for cells in body.T[(sheet.kinds[body[:1000]] == NUMBER).any(axis=0)]:
         fractions = [text for text in sheet.texts(cells) if "/" in text]
-        has_zero = any(re.search(r"\b0\d", text) for text in fractions)
-        if has_zero or (fractions and all(map(_DATE.fullmatch, fractions))):
+        if not all(map(_is_reduced, fractions)) or (
+            fractions and all(map(_DATE.fullmatch, fractions))
+        ):
             sheet.kinds[cells[sheet.kinds[cells] >= NUMBER]] = SYMBOLS
+
+
+def _is_reduced(fraction: str) -> bool:
+    found = re.fullmatch(r"([1-9]\d{0,3})/([1-9]\d{0,3})", fraction)
+    return gcd(int(found[1]), int(found[2])) == 1 if found else not re.search(r"\b0\d", fraction)
+
+
+def _check_last_row(found: Observations, read: _Columns) -> None:
+    """A summary gives itself away by its values, whatever its label."""
+    if found.rows < 5 or len(found.names) < 2 or found.parts.dtype == object:
+        return
+    may_be = {"totals", "means"} if len(found.names) > 2 else {"totals"}
+    may_be |= {"extremes"} if SUMMARY.fullmatch(read.last_label) else set()
+    for parts in found.parts.swapaxes(0, 1):
+        column = parts.sum(axis=0)
+        rest, last = column[:-1], column[-1]
+        summaries = {
+            "totals": [rest.sum()],
+            "means": [rest.mean()],
+            "extremes": [rest.min(), rest.max()],
+        }
+        # In these units, rounding to the column's last digit moves a value by 1/2 at most.
+        close = min(rest.std() / 100, max(0.5, abs(last) * 1e-9))
+        may_be = {name for name in may_be if np.abs(summaries[name] - last).min() <= close}
+        if not may_be:
+            return
+    raise Error(
+        f"The last row, {read.place(int(found.kept[-1]))}, holds the {min(may_be)} of the others; "
+        "delete it, or move it up if it is an observation."
+    )
 
 
 def _check_not_matrix(sheet: Sheet, names: list[Name], labels: Array, grid: Grid) -> None:

@@ -146,7 +146,9 @@ def listed_network(table: EdgeTable, weighted: bool) -> Network:
         sheet.reading.details.append(f"weights in column {quoted(title or weight + 1)}")
     rows = list(map(Edge, tails, heads, signs, weights))
     for i, edge in enumerate(rows):
-        if (edge.head and not edge.tail) or (edge.weight is not None and not edge.head):
+        if (edge.head and not edge.tail) or (
+            not edge.head and (edge.sign or edge.weight is not None)
+        ):
             raise Error(f"The edge on line {sheet.lines(grid[i])} lacks an end.")
     vertices = list(dict.fromkeys(name for edge in rows for name in edge[:2] if name))
     _check_spellings(vertices)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from textwrap import shorten
 from unicodedata import normalize
 
 import numpy as np
@@ -90,7 +91,7 @@ class Sheet:
         """Report rows that are no part of what is read."""
         texts = [" ".join(filter(None, self.row(row))) for row in rows[:3]]
         shown = [
-            f"line {line} ({quoted(text if len(text) <= 30 else text[:27] + '...')})"
+            f"line {line} ({quoted(shorten(text, 40, placeholder='...'))})"
             for line, text in zip(self.lines(rows[:3]), texts, strict=True)
         ]
         more = [f"{len(rows) - 3} more lines"] if len(rows) > 3 else []

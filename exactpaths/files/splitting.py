@@ -33,6 +33,9 @@ def split(content: bytes) -> Split:
         content = re.sub(
             rb" \{(?:'weight': (?:np\.float\d+\()?([^ (){}]+)\)?)?\}", rb" \1", content
         )
+    if re.match(rb"\s*(array\()?\[\[", content):
+        # NumPy prints each row in brackets.
+        content = re.sub(rb"^\s*array\(|\]\][,)].*|\],?|\[", b"", content)
     content = content if content.endswith(b"\n") else content + b"\n"
     sample = _COMMENT.sub(b"", content[:200_000]).decode(errors="ignore")
     lines = [line[:400] for line in sample.split("\n") if line.strip()][:40]
@@ -57,8 +60,8 @@ def joined(rows: list[list[str]]) -> Split:
 
 
 def _separator(lines: list[str]) -> str:
-    # Stata draws such a rule, R prints such a header, and both set columns apart with blanks.
-    if any(re.fullmatch(r"\s*(-+\+-+|(\[,\d+\] *)+)\s*", line) for line in lines):
+    # Stata draws such a rule, R prints such labels, and both set columns apart with blanks.
+    if any(re.match(r"\s*(-+\+-+\s*$|\[1,\] |\[,1\] )", line) for line in lines):
         return " "
     return max(_SEPARATORS, key=lambda each: _SEPARATORS[each] * _evidence(lines, each))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -69,13 +70,16 @@ class Square:
 
 
 _ZERO = fmpq()
+_PLAIN = re.compile(r"(-?[0-9]{1,40})\.([0-9]{1,40})")
 
 
 def ratio(value: Any) -> tuple[int, int]:
-    """`rational` as two integers, with short cuts for what fills large tables."""
+    """`rational` as two integers, not always in lowest terms, with short cuts for large tables."""
     kind = type(value)
     if kind is int or (kind is float and isfinite(value)) or (kind is Decimal and _short(value)):
         return value.as_integer_ratio()  # type: ignore[no-any-return]
+    if kind is str and (plain := _PLAIN.fullmatch(value)):
+        return int(plain[1] + plain[2]), 10 ** len(plain[2])
     if kind is fmpq:
         return int(value.p), int(value.q)
     if getattr(value, "is_Float", False):

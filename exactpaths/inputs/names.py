@@ -68,7 +68,7 @@ def is_counting(labels: Labels) -> bool:
 def unnumbered(label: Name) -> Name:
     """A label such as `3. Anxiety` without its number."""
     found = _NUMBERED.fullmatch(str(label))
-    return found[2] if found else label
+    return found[2].strip() if found else label
 
 
 def _spelling(label: Name) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.layout.tables import SUMMARY, Table, tables
-from exactpaths.files.numerals import NUMBER, WHOLE
+from exactpaths.files.numerals import NUMBER, WHOLE, is_number
 from exactpaths.files.sheet import Grid, Row, Sheet
 from exactpaths.graphs import Name
 from exactpaths.inputs.checks import listing
@@ -91,21 +91,28 @@ def _header_and_body(table: Table) -> tuple[Row | None, Grid]:
 def _numbers_columns(sheet: Sheet, body: Grid) -> bool:
     """Whether a first row of numbers names the columns, as positions or years do."""
     grid, row = sheet.trimmed(body[:200]), sheet.row(body[0])
-    has_corner = not row[0] or (len(row) == grid.shape[1] - 1 and is_counting(row))
-    if len(grid) < 3 or (has_corner and _are_labels(sheet, grid[1:, 0], or_whole=True)):
-        return len(grid) >= 3
-    grid = grid[:, ~sheet.text_columns(grid)]
-    if grid.shape[1] < 2 or (sheet.kinds[grid[0]] != WHOLE).any():
+    if len(grid) < 3:
         return False
-    heads = [float(text) for text in sheet.texts(grid[0])]
+    # A header over row labels has an empty corner, or none.
+    labels = sheet.texts(grid[1:, 0])
+    is_short = len(row) == grid.shape[1] - 1 and (is_counting(labels) or not is_number(labels[0]))
+    if (is_short or not row[0]) and _are_labels(sheet, grid[1:, 0], or_whole=True):
+        return True
+    grid = grid[:, ~sheet.text_columns(grid)]
+    if grid.shape[1] < 2 or (sheet.kinds[grid[0]] < WHOLE).any():
+        return False
+    heads = [float(text.replace(",", ".")) for text in sheet.texts(grid[0])]
     differs, is_unlike = [], []
-    for head, cells in zip(heads, grid[1:].T, strict=True):
+    for head, top, cells in zip(heads, grid[0], grid[1:].T, strict=True):
         whole = [float(text) for text in sheet.texts(cells[sheet.kinds[cells] == WHOLE])]
         others = (sheet.kinds[cells] >= NUMBER).sum() - len(whole)
         low, high = min(whole, default=0), max(whole, default=0)
         differs.append(others or not low <= head <= high)
-        is_unlike.append(others > len(whole) or not 2 * low - high <= head <= 2 * high - low)
-    are_years = heads == sorted(set(heads)) and 1800 <= heads[0] <= heads[-1] <= 2200
+        is_far = others > len(whole) or not 2 * low - high <= head <= 2 * high - low
+        is_unlike.append(is_far if sheet.kinds[top] == WHOLE else not others)
+    are_years = (
+        heads == sorted({head // 1 for head in heads}) and 1800 <= heads[0] <= heads[-1] <= 2200
+    )
     if any(differs) and (are_years or is_counting(sheet.texts(grid[0]))):
         return True
     if all(is_unlike) and len(set(heads)) == len(heads):

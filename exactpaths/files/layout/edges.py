@@ -7,7 +7,7 @@ from statistics import mode
 
 import numpy as np
 
-from exactpaths.errors import Error, Limit
+from exactpaths.errors import Error, Limit, quoted
 from exactpaths.files.layout.matrix import STATISTIC
 from exactpaths.files.layout.tables import CAPTION, Table, runs
 from exactpaths.files.numerals import NUMBER, WORD, is_number, kind_of
@@ -30,12 +30,13 @@ _LINES = re.compile(
 _EITHER = re.compile("from to|source target")
 _PARTIAL = re.compile("partialcorrelations?|pcorr?")
 _WEIGHT = re.compile(
-    r"(edge)?(weights?|w|value)|size|estimate|coef(ficient)?|partial.*|freq|0|[vx]?3|"
+    r"(edge)?(weights?|w|value)|size|estimate|coef(ficient)?|partial.*|pcorr?|freq|0|[vx]?3|"
     r"r|rho|corr?(elation)?|cov(ariance)?|precision"
 )
 _SIGN = re.compile(r"[<o]?[-—]+[>o]?|[→←↔]|=?~+")
 _KIND = re.compile(r"[<o]?-+[->o]|[→←↔]|line|arrow|arc|(un|bi)?directed", re.I)
-_POLARITY = re.compile(r"[-+−]|pos(itive)?|neg(ative)?|red|green|blue", re.I)
+_GROUPS = re.compile("group|sex|gender|network|graph|model|wave|time|condition|sample|cohort|study")
+_POLARITY = re.compile(r"[-+−]|[-+]?1|pos(itive)?|neg(ative)?|red|green|blue", re.I)
 # A few words on a line are a vertex without edges; a sentence is a note.
 _NOTE = re.compile(r"[.:] |^\W*$|^(\S+ ){3}|^```")
 
@@ -93,11 +94,13 @@ def _by_headings(sheet: Sheet, rows: list[Row]) -> Start | None:
         below = [each for each in rows[top + 1 :] if len(each) > 1 and each != row]
         # R leaves the column of row numbers without a heading.
         shift = int(bool(below) and all(len(each) == len(row) + 1 for each in below[:5]))
-        names = [each[k + shift] for each in below for k in (i, j) if k + shift < len(each)]
+        ends = [[each[k + shift] for each in below if k + shift < len(each)] for k in (i, j)]
         is_sure = bool(_EITHER.fullmatch(known[0])) and abs(i - j) == 1
-        if not is_sure and 2 * sum(kind_of(x) != WORD for x in names) > len(names):
-            has_weight = any(map(_WEIGHT.fullmatch, keys)) and all(map(str.isdigit, names))
-            if below[0][0] in row or not (has_weight or _are_numbered_edges(below)):
+        if any(2 * sum(kind_of(x) != WORD for x in names) > len(names) for names in ends):
+            names = [*ends[0], *ends[1]]
+            are_names = all(map(str.isdigit, names)) or WORD in map(kind_of, names)
+            has_weight = are_names and any(map(_WEIGHT.fullmatch, keys))
+            if below[0][0] in row or not (is_sure or has_weight or _are_numbered_edges(below)):
                 return None
         others = [each for each in rows[:top] if len(each) == 2] + below
         is_edge = _has_weight_or_sign(row) or (
@@ -125,13 +128,16 @@ def _by_content(sheet: Sheet, rows: list[Row], weighted: bool) -> Start | None:
     is_matrix = ((kinds[:, 0] == WORD) & (kinds[:, 1:3] >= NUMBER).all(axis=1)).any()
     is_matrix |= sum(len(row) > 2 and bool(STATISTIC.search(row[1])) for row in pairs) > 1
     is_matrix |= not all(row[0] for row in pairs[1:])
+    is_matrix |= len({*pairs[0][2:]} & {row[1] for row in pairs[1:]}) > 1
     has_names = is_name[first + 1] and (is_name[first] or width <= 3) and not is_matrix
     skipped = int(bool(sheet.reading.weight) and not is_number(pairs[0][0]))
     if not (has_signs or has_names or _are_numbered_edges(pairs[skipped:], weighted)):
         return None
-    # A title is wider than the edges, and names no vertices.
-    names = {name for row in pairs if len(row) <= width for name in row}
-    top = next(i for i in places if len(rows[i]) <= width or names.intersection(rows[i][:2]))
+    # A title is no edge in its form, and names no vertices.
+    fit = [i for i in places if (_has_sign(rows[i]) if has_signs else len(rows[i]) <= width)]
+    names = {name.rstrip(":") for i in fit for name in rows[i]}
+    is_over_signs = has_signs and any(len(rows[i]) == width for i in places if i == fit[0] - 1)
+    top = next(i for i in places if i >= fit[0] - is_over_signs or names.intersection(rows[i][:2]))
     row, below = rows[top], [each for each in rows[top + 1 :] if len(each) > 1]
     if has_header is None:
         has_header = not re.fullmatch(r"\d+|\[1,\]", row[0]) if first else _is_header(row, below)
@@ -146,7 +152,7 @@ def _is_header(row: Row, below: list[Row]) -> bool:
     if _has_weight_or_sign(row) or _recurs(row, below) or is_number(row[0]):
         return False
     if len(row) > 2 or len(below[0]) > 2:
-        return len(row) > 2 and kind_of(row[2]) == WORD
+        return 2 < len(row) <= len(below[0]) and kind_of(row[2]) == WORD
     # V1 and V2 are an edge if other vertices have names of that form, and so are single letters.
     forms = [{re.sub(r"\d+|^\w$", "0", name) for name in each} for each in (row, *below)]
     if forms[0] <= set().union(*forms[1:]):
@@ -191,8 +197,12 @@ def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | 
     sheet, ends, header = table.sheet, table.ends, table.header or []
     grid = sheet.trimmed(table.body, max(len(header), max(ends) + 1))
     header = header + [""] * (grid.shape[1] - len(header))
+    if len(set(header) - {""}) < len(header) - header.count(""):
+        raise Error("The headings repeat, as if lists stood side by side; give each its own file.")
     extents = sheet.extents(grid)
-    odd = np.flatnonzero((extents == 1) | (extents != np.median(extents)))
+    odd = np.flatnonzero(
+        (extents < 2) | (extents != np.median(extents)) | (sheet.kinds[grid[:, 0]] < WORD)
+    )
     texts = (" ".join(sheet.row(row)) for row in grid[odd])
     is_note = [
         CAPTION.match(x) or (n == 1 and _NOTE.search(x))
@@ -230,8 +240,15 @@ def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | 
     weight = (
         _weight(sheet, header, grid, others, weighted) if table.header else next(iter(others), None)
     )
-    if unused := [header[j] for j in others if j != weight]:
-        sheet.reading.skipped.append(f"what stands under {listing(unused)}")
+    unused = [j for j in others if j != weight]
+    for j in unused:
+        if _GROUPS.fullmatch(_key(header[j])) and len(set(sheet.texts(grid[:, j])) - {""}) > 1:
+            raise Error(
+                f"Column {quoted(header[j])} may tell several networks apart; give each its own "
+                "file, or join them by leaving the column out with --ignore."
+            )
+    if unused:
+        sheet.reading.skipped.append(f"what stands under {listing([header[j] for j in unused])}")
     return grid, sign, weight
 
 
@@ -239,11 +256,12 @@ def _weight(sheet: Sheet, header: Row, grid: Grid, others: list[int], weighted: 
     """The column of weights, unless the other columns leave room for doubt."""
     if (name := sheet.reading.weight) is not None:
         return others[Lookup([header[j] for j in others], "column of weights").position(name)]
-    if sure := [j for j in others if _PARTIAL.fullmatch(_key(header[j]))]:
-        return sure[0]
     named = [j for j in others if _WEIGHT.fullmatch(_key(header[j]))]
     numbers = [j for j in others if j in named or not sheet.text_columns(grid[:, j])]
     signs = [j for j in others if all(map(_POLARITY.fullmatch, sheet.texts(grid[:50, j])))]
+    sure = [j for j in others if _PARTIAL.fullmatch(_key(header[j]))]
+    if sure and not any("sign" in _key(header[j]) for j in signs):
+        return sure[0]
     if len(named) == 1 and {*numbers, *signs} == {*named}:
         return named[0]
     # A graph needs no weights, unless a zero may say that a pair is no edge.

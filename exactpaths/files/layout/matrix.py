@@ -7,7 +7,7 @@ import numpy as np
 
 from exactpaths.errors import Error
 from exactpaths.files.layout.tables import SUMMARY, Table, tables
-from exactpaths.files.numerals import MISSING, NUMBER, WORD, is_number
+from exactpaths.files.numerals import MISSING, NUMBER, WORD, is_number, kind_of
 from exactpaths.files.sheet import NO_CELL, Grid, Row, Sheet
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.names import is_counting, number_of, unnumbered
@@ -46,13 +46,17 @@ def _unwrapped(left: Table, right: Table) -> Table | None:
 
 
 def _stacked(table: Table) -> list[Table]:
-    """Square blocks of rows that only empty lines set apart."""
+    """Square blocks of rows that empty lines set apart, or that begin with the same label."""
     sheet, body = table.sheet, table.body
-    width = sheet.extents(body).max()
-    blocks = np.split(body, np.flatnonzero(np.diff(sheet.lines(body)) > 1) + 1)
-    if len(body) <= width + 1 or any(abs(len(block) - width) > 1 for block in blocks):
+    lead = int(sheet.text_columns(body[:, :2]).sum())
+    labels = np.array(sheet.texts(body[:, max(lead - 1, 0)]))
+    starts = labels[1:] == labels[0] if lead else np.diff(sheet.lines(body)) > 1
+    blocks, width = np.split(body, np.flatnonzero(starts) + 1), sheet.extents(body).max() - lead
+    if len(body) <= width + 1 or any(not 0 <= len(block) - width <= 1 for block in blocks):
         return [table]
-    return [replace(table, body=block) for block in blocks]
+    # A single name, as of a statistic, is no block of variables.
+    is_statistic = lead > 1 and STATISTIC.search(labels[0])
+    return [table] if is_statistic else [replace(table, body=block) for block in blocks]
 
 
 def _side_by_side(table: Table) -> list[Table]:
@@ -120,11 +124,12 @@ def _numbers_columns(table: Table) -> bool:
         return False
     if is_counting(heads):
         # A paper may leave out the last column, or add rows of summaries.
-        is_paper = number_of(labels[0]) == 1 and not is_number(labels[0])
+        is_paper = any(number_of(x) == 1 and not is_number(x) for x in labels[:2])
         return is_paper or len(heads) == len(labels)
-    # The first row of a symmetric matrix also repeats its first column.
-    has_diagonal = (sheet.kinds[body[1:, 1:].diagonal()] >= NUMBER).all()
-    return sorted(heads) == sorted(set(labels)) and bool(has_diagonal)
+    # The first row of a symmetric matrix without a diagonal also repeats its first column.
+    has_diagonal = sheet.kinds[body[1:, 1:].diagonal()].all()
+    has_corner = kind_of(row[0]) in (WORD, NUMBER) or (not row[0] and has_diagonal)
+    return sorted(heads) == sorted(set(labels)) and bool(has_corner)
 
 
 def _labelled(sheet: Sheet, header: Row | None, body: Grid) -> tuple[Row | None, Row | None, Grid]:
@@ -173,7 +178,10 @@ def _labelled(sheet: Sheet, header: Row | None, body: Grid) -> tuple[Row | None,
 def _without_extras(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple[Row, Row, Grid]:
     """Leave out means, standard deviations, remarks, and the columns that were to be ignored."""
     body = sheet.trimmed(body, len(header))
-    is_remark = (sheet.kinds[body] == WORD).any(axis=0) & (sheet.kinds[body] < NUMBER).all(axis=0)
+    # JASP puts its stars in columns without headings.
+    is_remark = (sheet.kinds[body] == WORD).any(axis=0)
+    is_remark[: len(header)] |= [not label for label in header]
+    is_remark &= (sheet.kinds[body] < NUMBER).all(axis=0)
 
     def is_extra(label: str, others: set[object]) -> bool:
         return label not in others and (
@@ -186,8 +194,8 @@ def _without_extras(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple
     is_square = len(header) == len(labels) and not (columns and rows)
     if is_square or not (columns or rows) or len(rows) == len(labels):
         return header, labels, body
-    left_out = [header[j] for j in columns] + [labels[i] for i in rows]
-    sheet.reading.skipped.append(f"{listing(left_out)}, beside the matrix")
+    left_out = [header[j] or "marks" for j in columns] + [labels[i] for i in rows]
+    sheet.reading.skipped.append(f"{listing(list(dict.fromkeys(left_out)))}, beside the matrix")
     body = np.delete(np.delete(body, rows, 0), columns, 1)
     return np.delete(header, columns).tolist(), np.delete(labels, rows).tolist(), body
 

@@ -3,17 +3,20 @@
 import re
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
+from textwrap import shorten
 
 import numpy as np
 
 from exactpaths.errors import Error, quoted
-from exactpaths.files.numerals import NUMBER, WHOLE, WORD, is_number
+from exactpaths.files.numerals import NUMBER, WHOLE, WORD, is_number, kind_of
 from exactpaths.files.sheet import Grid, Row, Sheet
 from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.names import is_counting, number_of
 
 CAPTION = re.compile(
-    r"(table|figure|tab\.|fig\.) ?[a-z]?\d|notes?[.:]|\(?(n|obs) ?=|\*+[. ]|%|, , |sep=", re.I
+    r"(table|figure|tab\.|fig\.) ?[a-z]?\d|(study|wave|group|sample|model|experiment) \d+$|"
+    r"(notes?|exported|created|date|source|call)[.:]|\(?(n|obs) ?=|\*+[. ]|%|, , |sep=",
+    re.I,
 )
 # What is printed beside or below the values to describe them.
 SUMMARY = re.compile(
@@ -27,6 +30,7 @@ _UNIT = re.compile(
     r"(year|month|week|day|hour|minute|second|point|unit)s?|kcal",
     re.I,
 )
+_CODE = re.compile(r"\d+(\.[a-z0-9]+)+")
 _CUT_SHORT = re.compile(r"\d more (rows|variables)|reached (getOption|'max')")
 
 
@@ -41,7 +45,7 @@ class Table:
 
     def place(self) -> str:
         sheet = f"on sheet {quoted(self.sheet.title)} " if self.sheet.title else ""
-        title = f", {quoted(self.title[:30].strip())}" if self.title else ""
+        title = f", {quoted(shorten(self.title, 40, placeholder='...'))}" if self.title else ""
         return f"{sheet}at line {self.sheet.lines(self.body[0])}{title}"
 
     @property
@@ -76,7 +80,7 @@ class Table:
         fit = [i for i in fit if len(rows[i]) > 1] or (fit if needed == 1 else [])
         if len(fit) > 1 and all(map(_UNIT.fullmatch, rows[fit[-1]])):
             fit.pop()
-        labels = set(sheet.texts(sample[:, 0]))
+        labels = set(sheet.texts(sample[sheet.are_text(sample[:, 0]), 0]))
         fit = [i for i in fit if labels.intersection(rows[i]) or _is_numbered(rows[i])] or fit
         # A row that stands right above it, and has as many names, has as good a claim.
         lines, rivals = sheet.lines(self.above), fit[-1:]
@@ -119,29 +123,42 @@ def _are_words(sheet: Sheet, kinds: Array, numbers: Array) -> Array:
     is_word = kinds == WORD
     holds_values = (kinds >= NUMBER).sum(axis=0) >= np.maximum(is_word[numbers > 0].sum(axis=0), 1)
     words = is_word[:, holds_values].sum(axis=1)
-    extents, lines = sheet.extents(sheet.grid), sheet.lines(sheet.grid)
+    extents, is_apart = sheet.extents(sheet.grid), np.diff(sheet.lines(sheet.grid), prepend=-1) > 1
     width = extents[(words == 0) & (numbers > 0)].max(initial=0) or extents.max()
     is_short_text = sheet.are_text(sheet.grid[:, 0]) & (extents < max(2, min(width, 5)))
     first_wide = (extents >= width - 1).argmax()
 
-    found = np.zeros(len(kinds), bool)
+    found, headings = np.zeros(len(kinds), bool), set[str]()
+    if sheet.separator == " " and sheet.row(sheet.grid[0])[:2] == ["0", "1"]:
+        # pandas heads each block of a table without names with numbers, and no corner.
+        is_shorter = np.diff(extents, append=0) == 1
+        found = is_apart & is_shorter & (kinds.max(axis=1) == WHOLE) & (width > 3)
     for i in np.flatnonzero((words > 0) | is_short_text):
         row = sheet.row(sheet.grid[i])
-        follows_values = i > 0 and not found[i - 1] and lines[i] == lines[i - 1] + 1
-        if CAPTION.match(" ".join(row)) or (words[i] and _is_numbered(row)):
+        follows_values = i > 0 and numbers[i - 1] and not found[i - 1] and not is_apart[i]
+        if CAPTION.match(" ".join(row)) and row[0] not in headings:
+            found[i] = True
+            continue
+        if words[i] and _is_numbered(row):
             found[i] = True
         elif len(row) == 1:
             # Between rows of values, a label alone is a row whose cells are all empty.
-            is_between = follows_values and numbers[i + 1 : i + 2].any() and not words[i + 1]
-            found[i] = holds_values[0] or sheet.separator == " " or not is_between
+            is_between = follows_values and (extents[i + 1 : i + 2] > 1).any() and not words[i + 1]
+            is_label = sheet.separator != " " and not holds_values[0] and is_between
+            found[i] = not is_label and not re.match(r"1\. ", row[0])
         elif words[i] and not numbers[i]:
-            # A header does not repeat a word, as a row of refused answers does.
+            # Unlike a row of refused answers, a header has different words and values below it.
             repeats = len(set(row) - {""}) < len(row) - row.count("")
-            found[i] = not (follows_values and len(row) == width and repeats)
+            is_header = not repeats and numbers[i:].any()
+            found[i] = is_header or not follows_values or len(row) != width
         elif words[i] and i == first_wide:
-            found[i] = words[i] >= numbers[i] or kinds[i].max() == WHOLE
+            # Names may be codes, such as 15.1 and 15.a.1, or years.
+            has_codes = all(_CODE.fullmatch(cell) for cell in row[1:] if kind_of(cell) == WORD)
+            found[i] = has_codes or words[i] >= numbers[i] or kinds[i].max() == WHOLE
         elif words[i] and len(row) != width:
-            found[i] = words[i] > numbers[i] or (is_word[i, 0] and holds_values[0])
+            is_title = is_word[i, 0] and holds_values[0] and not follows_values
+            found[i] = is_title or words[i] > numbers[i]
+        headings.update(row if found[i] else ())
     return found
 
 
