@@ -4,9 +4,12 @@
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +41,7 @@ _NO_VALUE = re.compile(
 # A formula, an infinity and 1.2e3x are bad values, which must not pass for headings.
 _WORD = re.compile(r"(?!=|[-+]?inf(inity)?$|[-+<>]?[\d.]+e[-+]?\d).*?[^\W\d_]", re.I | re.S)
 _DIGITS_AND_BLANKS = bytes(c if c in b"0123456789" else ord(" ") for c in range(256))
-_CHUNK = 2**18
+_CHUNK, _THREADS = 2**19, 2
 
 
 class Scan(NamedTuple):
@@ -49,27 +52,35 @@ class Scan(NamedTuple):
     numbers: Decimals
 
 
-def scan(content: bytes, separator: int, count: int) -> Scan:
-    """`content` has `count` cells and ends in a line end. Cells that are not plain get WORD.
+def scan(content: bytes, separator: int, check: Callable[[int], None]) -> Scan:
+    """`content` ends in a line end, and `check` may refuse its number of cells.
 
-    One more cell, which is empty, follows the last.
+    Cells that are not plain numbers get the kind WORD. One more cell, an empty one, comes last.
     """
+    bounds = [0]
+    while bounds[-1] < len(content):
+        bounds.append(content.find(b"\n", bounds[-1] + _CHUNK) + 1 or len(content))
+    text = np.frombuffer(content, np.uint8)
+    chunks = [text[start:stop] for start, stop in pairwise(bounds)]
+    counts = [np.count_nonzero((chunk == separator) | (chunk == ord("\n"))) for chunk in chunks]
+    firsts = [0, *accumulate(map(int, counts))]
+    check(firsts[-1])
     types = np.int32, np.uint8, np.uint64, np.int16, np.bool_
-    arrays = [np.zeros(count + 1, each) for each in types]
-    start = done = 0
-    while start < len(content):
-        stop = content.find(b"\n", start + _CHUNK) + 1 or len(content)
-        ends, *others = _scan_lines(content[start:stop], separator)
-        for array, part in zip(arrays, (ends + start, *others), strict=True):
-            array[done : done + len(ends)] = part
-        start, done = stop, done + len(ends)
+    arrays = [np.zeros(firsts[-1] + 1, each) for each in types]
+
+    def fill(k: int) -> None:
+        ends, *others = _scan_lines(chunks[k], separator)
+        for array, part in zip(arrays, (ends + bounds[k], *others), strict=True):
+            array[firsts[k] : firsts[k + 1]] = part
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        list(pool.map(fill, range(len(chunks))))
     ends, kinds, digits, exponents, negative = arrays
     return Scan(ends, kinds, Decimals(digits, exponents, negative, kinds < WHOLE))
 
 
-def _scan_lines(lines: bytes, separator: int) -> tuple[Array, ...]:
+def _scan_lines(text: Array, separator: int) -> tuple[Array, ...]:
     """Follow `-12.5e-3` through all cells at once, from each byte that is no digit to the next."""
-    text = np.frombuffer(lines, np.uint8)
     places = np.flatnonzero(text - np.uint8(ord("0")) > 9)
     signs = text[places]
     last = np.flatnonzero((signs == separator) | (signs == ord("\n")))
@@ -97,9 +108,10 @@ def _scan_lines(lines: bytes, separator: int) -> tuple[Array, ...]:
     powered, sign = powered[is_plain[powered]], sign[is_plain[powered]]
 
     if not is_plain.all():
-        lines = (text * np.repeat(is_plain, ends - starts + 1)).tobytes()
+        text = text * np.repeat(is_plain, ends - starts + 1)
     # Each plain cell gives one run of digits, and a second if it has an exponent.
-    runs = np.fromstring(lines.translate(_DIGITS_AND_BLANKS, _marks(separator)), np.uint64, sep=" ")
+    marks = b"." if separator == ord(",") else b".,"
+    runs = np.fromstring(text.tobytes().translate(_DIGITS_AND_BLANKS, marks), np.uint64, sep=" ")
     counts = is_plain.astype(np.intp)
     counts[powered] = 2
     first = np.minimum(counts.cumsum() - counts, len(runs) - 1)
@@ -113,10 +125,6 @@ def _scan_lines(lines: bytes, separator: int) -> tuple[Array, ...]:
     kinds = WHOLE + has_mark.view(np.uint8) + 2 * has_comma.view(np.uint8) + may_be_grouped
     kinds = np.where(is_plain, kinds, np.uint8(WORD)) * (ends > starts)
     return ends, kinds, digits * is_plain, exponents, negative
-
-
-def _marks(separator: int) -> bytes:
-    return b"." if separator == ord(",") else b".,"
 
 
 def kind_of(cell: str) -> int:
@@ -134,6 +142,7 @@ def is_number(cell: str) -> bool:
     return _parts(cell) is not None
 
 
+@lru_cache(maxsize=4096)
 def _parts(cell: str) -> tuple[str, str, str] | None:
     """The sign, the digits with their marks, and the exponent or denominator."""
     if cell in _TRUTHS:

@@ -37,11 +37,8 @@ class Sheet:
         self.reading, self.title = reading, title
         if self.comments:
             reading.skipped.append(counted(len(self.comments), "comment"))
-        lines = self._content.count(b"\n")
-        CELLS.check(count := lines + self._content.count(self.separator.encode()))
-        self._ends, self.kinds, self._numbers = numerals.scan(
-            self._content, ord(self.separator), count
-        )
+        scanned = numerals.scan(self._content, ord(self.separator), CELLS.check)
+        self._ends, self.kinds, self._numbers = scanned
         self._escapes = {1: self.separator, 2: " ", 3: '"', 4: None}
         kind_of = cache(lambda text: MISSING if text in reading.na else numerals.kind_of(text))
         others = np.flatnonzero(self.kinds == numerals.WORD)
@@ -169,8 +166,3 @@ def described(cell: str) -> str:
     if cell.startswith("="):
         return f"the formula {quoted(cell)}, which was never calculated,"
     return quoted(cell)
-
-
-def read_sheet(path: object) -> object:
-    """Until `learn` calls `read_arcs`."""
-    return path

@@ -37,8 +37,8 @@ def split(content: bytes) -> Split:
         # NumPy prints each row in brackets.
         content = re.sub(rb"^\s*array\(|\]\][,)].*|\],?|\[", b"", content)
     content = content if content.endswith(b"\n") else content + b"\n"
-    sample = _COMMENT.sub(b"", content[:200_000]).decode(errors="ignore")
-    lines = [line[:400] for line in sample.split("\n") if line.strip()][:40]
+    sample = _COMMENT.sub(b"", content[:100_000]).decode(errors="ignore")
+    lines = [line[:240] for line in sample.split("\n") if line.strip()][:40]
     separator = _separator(lines)
     comments: list[str] = []
     if b"#" in content and lines:

@@ -17,10 +17,9 @@ SOLVER_NOISE = fmpq(1, 10**3)
 ROUNDING = fmpq(1, 10**9)
 
 
-def squared_size(matrix: Square, u: int, v: int, value: fmpq | None = None) -> fmpq:
-    """The square of an entry, or of a value in its place, once the diagonal is scaled to 1."""
-    value = matrix.entry(u, v) if value is None else value
-    return value * value / (matrix.entry(u, u) * matrix.entry(v, v))
+def squared_size(matrix: Square, u: int, v: int) -> fmpq:
+    """The square of an entry, once the diagonal is scaled to 1."""
+    return matrix.entry(u, v) ** 2 / (matrix.entry(u, u) * matrix.entry(v, v))
 
 
 def root(square: fmpq) -> str:
@@ -43,7 +42,7 @@ def below(matrix: Square, threshold: fmpq) -> list[Pair]:
 
 def set_pair(matrix: Square, u: int, v: int, value: fmpq | int) -> None:
     if value:
-        matrix.rows[u][v] = matrix.rows[v][u] = fmpq(value)
+        matrix.rows[u][v] = matrix.rows[v][u] = value if isinstance(value, fmpq) else fmpq(value)
     else:
         matrix.rows[u].pop(v, None)
         matrix.rows[v].pop(u, None)
@@ -60,14 +59,17 @@ def check_diagonal(matrix: Square) -> None:
 
 def symmetrise(matrix: Square, sign: int = 1) -> None:
     """Average away a solver's noise. The user wrote each entry multiplied by `sign`."""
-    gaps = [
-        (squared_size(matrix, u, v, matrix.entry(u, v) - matrix.entry(v, u)), u, v)
-        for u, v in matrix.pairs()
-        if matrix.entry(u, v) != matrix.entry(v, u)
+    rows = matrix.rows
+    # Lists compare by identity first, and a file's mirror entries are one object.
+    uneven = [
+        u for u, row in enumerate(rows) if [*row.values()] != [rows[v].get(u, 0) for v in row]
     ]
-    if not gaps:
+    if not uneven:
         return
-    gap, u, v = max(gaps)
+    scales = [1 / row[v] for v, row in enumerate(rows)]
+    pairs = {(min(u, v), max(u, v)) for u in uneven for v in rows[u]}
+    differences = {(u, v): rows[u].get(v, 0) - rows[v].get(u, 0) for u, v in pairs}
+    gap, u, v = max((x * x * scales[u] * scales[v], u, v) for (u, v), x in differences.items() if x)
     if gap > SOLVER_NOISE**2:
         one, other = (sign * to_exact(matrix.entry(*at)) for at in ((u, v), (v, u)))
         raise Error(
@@ -78,8 +80,9 @@ def symmetrise(matrix: Square, sign: int = 1) -> None:
         f"The two triangles differ by up to {root(gap)} on the correlation scale, in "
         f"{matrix.place(u, v)}, and were averaged."
     )
-    for _, u, v in gaps:
-        set_pair(matrix, u, v, (matrix.entry(u, v) + matrix.entry(v, u)) / 2)
+    for (u, v), difference in differences.items():
+        if difference:
+            set_pair(matrix, u, v, rows[v].get(u, 0) + difference / 2)
 
 
 def definite(matrix: Square, subject: str = "The matrix", cure: str = "") -> RationalMatrix:

@@ -109,7 +109,7 @@ def _numbers_columns(sheet: Sheet, body: Grid) -> bool:
         low, high = min(whole, default=0), max(whole, default=0)
         differs.append(others or not low <= head <= high)
         is_far = others > len(whole) or not 2 * low - high <= head <= 2 * high - low
-        is_unlike.append(is_far if sheet.kinds[top] == WHOLE else not others)
+        is_unlike.append(is_far if sheet.kinds[top] == WHOLE else len(whole) > 3 and not others)
     are_years = (
         heads == sorted({head // 1 for head in heads}) and 1800 <= heads[0] <= heads[-1] <= 2200
     )
