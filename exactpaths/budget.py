@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from math import inf
 
 from exactpaths.errors import Limit, TooLarge
@@ -24,6 +24,8 @@ class Budget:
         self.limit = inf if isinstance(limit, Limit) else limit
         self.deadline = inf if deadline is None else deadline
         self.spent = 0.0
+        self.refusal: TooLarge | None = None
+        """The last one that `at_most` kept quiet."""
 
     @property
     def left(self) -> float:
@@ -42,7 +44,10 @@ class Budget:
         """Abandon the block quietly if it needs more than this, or passes a stated limit."""
         outer, self.limit = self.limit, min(self.limit, self.spent + work)
         try:
-            with suppress(Spent, TooLarge):
-                yield
+            yield
+        except Spent:
+            pass
+        except TooLarge as refusal:
+            self.refusal = refusal
         finally:
             self.limit = outer

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,17 @@ class Journal:
             yield
         except OSError as error:
             raise Error(f"Cannot use the journal {self.path}: {error.strerror}.") from None
+
+    def recorded(self, key: str) -> Any:
+        """A setting of the campaign that the file records; None if it records none."""
+        with suppress(OSError, ValueError, RecursionError, AttributeError):
+            if self.path.is_file():
+                with self.path.open("rb") as file:
+                    return json.loads(file.readline(_LONGEST_LINE)).get(key)
+        return None
+
+    def expect(self, key: str, value: Any) -> None:
+        self._header[key] = value
 
     def records(self) -> Iterator[Any]:
         with self._access():

@@ -1,26 +1,41 @@
-"""`recheck`: stored certificates, through the kernel and nothing else."""
+"""`recheck`: stored certificates, replayed by the kernel."""
 
 import json
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from exactpaths.engines.outcome import Verdict
+from exactpaths.engines.search import gather
 from exactpaths.engines.settlement import Settlement
 from exactpaths.errors import Error
-from exactpaths.files.sheet import parsing, read_text
-from exactpaths.tables import Table, Tabular
+from exactpaths.files.opening import parsing, read_text
+from exactpaths.language.syntax import GRAPH_CLASSES
+from exactpaths.tables import Table, Tabular, headings
 from exactpaths.writing import as_path
 
 
 class Rechecked(Tabular, Mapping[Path, Settlement]):
-    """What each accepted certificate shows."""
+    """What `recheck` gives: for the path of each certificate, the `Settlement` that it shows.
+
+    Parameters
+    ----------
+    accepted
+        The settlements by path.
+
+    Examples
+    --------
+    >>> ep.prove("IF(A) >= 1").save("proof.json")
+    >>> ep.recheck("proof.json")["proof.json"].verdict
+    'proved'
+    """
 
     def __init__(self, accepted: dict[Path, Settlement]) -> None:
         self._accepted = accepted
 
-    def __getitem__(self, path: Path) -> Settlement:
+    def __getitem__(self, path: str | os.PathLike[str]) -> Settlement:
         return self._accepted[Path(path)]
 
     def __iter__(self) -> Iterator[Path]:
@@ -37,24 +52,56 @@ class Rechecked(Tabular, Mapping[Path, Settlement]):
         return next(iter(self.values())).verdict
 
     def table(self) -> Table:
-        columns = {key: key for key in ("certificate", "verdict", "statement", "where")}
-        rows = [
-            (p.name, str(s.verdict), s.statement.text, s.statement.where) for p, s in self.items()
-        ]
-        return Table(columns, rows, notes=[f"The kernel accepts {len(self)} of {len(self)}."])
+        columns = headings("certificate", "verdict", "statement", "where")
+        rows = [(p.name, str(s.verdict), s.statement.text, _scope(s)) for p, s in self.items()]
+        vacuous = [f"{p.name}: {s.evidence}." for p, s in self.items() if s.verdict == "untested"]
+        notes = [*vacuous, f"The kernel accepts {len(self)} of {len(self)}."]
+        return Table(columns, rows, notes=notes)
 
     def to_json(self) -> dict[str, Any]:
         each = [{"path": str(path), **settlement.to_json()} for path, settlement in self.items()]
         return {"certificates": each, **({"verdict": self.verdict} if len(self) == 1 else {})}
 
 
+def _scope(found: Settlement) -> str | None:
+    """All that the statement's own text leaves out."""
+    statement = found.statement
+    parts = [statement.where, *(f"let {each}" for each in statement.let)]
+    if statement.on != "undirected":
+        parts.append(f"on {GRAPH_CLASSES[statement.on]}s")
+    if found.conditions:
+        parts.append(f"defined where {' and '.join(found.conditions)}")
+    return "; ".join(filter(None, parts)) or None
+
+
 def recheck(path: str | os.PathLike[str]) -> Rechecked:
-    """Check a certificate, or every one below a directory. Any that fails raises `Rejected`."""
+    """Send stored certificates through the kernel. One that it rejects raises `Error`.
+
+    A valid proof is reported as "untested" if no instance is found that meets its hypotheses.
+
+    Parameters
+    ----------
+    path
+        A certificate, or a directory with certificates below it.
+
+    Examples
+    --------
+    >>> ep.prove("IF(A) <= 2").save("counterexample.json")
+    >>> ep.recheck("counterexample.json").verdict
+    'refuted'
+    """
     top = as_path(path)
     files = sorted(top.rglob("*.json")) if os.path.isdir(top) else [top]
     if not files:
         raise Error(f"There is no certificate below {top}.")
-    return Rechecked({file: read_certificate(file) for file in files})
+    return Rechecked({file: _unless_vacuous(read_certificate(file)) for file in files})
+
+
+def _unless_vacuous(found: Settlement) -> Settlement:
+    if found.verdict != Verdict.PROVED or (search := gather(found.statement, 1)).instances:
+        return found
+    evidence = f"the proof is valid, but no instance meets the hypotheses ({search.tried:,} tried)"
+    return replace(found, verdict=Verdict.UNTESTED, evidence=evidence)
 
 
 def read_certificate(path: Path) -> Settlement:

@@ -2,28 +2,26 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain, islice
 from random import Random
 from typing import Any
 
 from exactpaths import kernel
 from exactpaths.campaigns.journal import Journal
-from exactpaths.campaigns.report import Entry, Report
+from exactpaths.campaigns.report import Entry, Verification
 from exactpaths.campaigns.settling import Sent, entry, received, sent
 from exactpaths.campaigns.sources import BATCH, Batch, Source
-from exactpaths.campaigns.workers import Lost, Workers
 from exactpaths.engines.outcome import Finding, Verdict
 from exactpaths.engines.search import on_graph
 from exactpaths.engines.settlement import Settlement
-from exactpaths.errors import Error
-from exactpaths.instances.graphs import numbered
+from exactpaths.errors import Error, notice
+from exactpaths.graphs import Graph
 from exactpaths.progress import track
-from exactpaths.theorems import Claim, Computation
-
-_parsed = lru_cache(1024)(Claim.parsed)
+from exactpaths.theorems import CATALOGUE, Claim, Computation
+from exactpaths.workers import Lost, Workers
 
 
 @dataclass
@@ -60,18 +58,19 @@ class _Tally:
 
 def campaign(
     claims: Sequence[Claim | Computation],
+    matched: Collection[str],
     source: Source,
     seed: int,
     journal_path: str | os.PathLike[str] | None,
     workers: Workers,
-) -> Report:
+) -> Verification:
+    """`matched` holds the ids of the catalogue's claims that were not asked for by name."""
     tally, batches, journal = _Tally(), source.batches(), None
     if journal_path is not None:
-        stated = [
-            [c.id, c.parsed().text, c.where] if isinstance(c, Claim) else [c.id] for c in claims
-        ]
         settings = {"source": source.name, "graphs": source.count, "instances": source.each}
+        stated = [*map(_stated, claims)]
         journal = Journal(journal_path, {**settings, "seed": seed, "claims": stated})
+        claims = _as_recorded(journal, claims, matched)
         batches = _resumed(journal, tally, batches)
     work = partial(_tried, tuple(map(sent, claims)), seed, source.each)
     total = source.count and -(-(source.count - tally.graphs) // BATCH)
@@ -87,7 +86,46 @@ def campaign(
         tally.add(record)
     if not tally.graphs and not lost:
         raise Error("The source holds no graph.")
-    return Report([_entry(claim, tally) for claim in claims], tally.graphs, lost)
+    return Verification([_entry(claim, tally) for claim in claims], tally.graphs, lost)
+
+
+def _stated(claim: Claim | Computation) -> list[object]:
+    """How a journal knows a claim."""
+    if isinstance(claim, Computation):
+        return [claim.id]
+    is_plain = claim.on == "undirected" and not claim.let
+    return [
+        claim.id,
+        claim.parsed().text,
+        claim.where,
+        *([] if is_plain else [claim.on, [*claim.let]]),
+    ]
+
+
+def _as_recorded(
+    journal: Journal, claims: Sequence[Claim | Computation], matched: Collection[str]
+) -> Sequence[Claim | Computation]:
+    """The claims to go on with. The catalogue may have grown or been reworded since the journal."""
+    recorded = journal.recorded("claims")
+    try:
+        before = {each[0]: each for each in recorded}
+    except (LookupError, TypeError):
+        return claims
+    kept = [claim for claim in claims if claim.id in before or claim.id not in matched]
+    gone = [id for id in before if id not in {claim.id for claim in claims}]
+    is_same = all(
+        claim.id in before
+        and (claim is CATALOGUE.get(claim.id) or before[claim.id] == _stated(claim))
+        for claim in kept
+    )
+    if not (kept and is_same) or any(id in CATALOGUE or not matched for id in gone):
+        return claims
+    journal.expect("claims", recorded)
+    if new := [claim.id for claim in claims if claim.id not in before]:
+        notice(f"The journal has none of these claims, so they are left out: {', '.join(new)}.")
+    if gone:
+        notice(f"These claims of the journal are no longer tried: {', '.join(map(str, gone))}.")
+    return kept
 
 
 def _resumed(journal: Journal, tally: _Tally, batches: Iterator[Batch]) -> Iterator[Batch]:
@@ -109,14 +147,14 @@ def _resumed(journal: Journal, tally: _Tally, batches: Iterator[Batch]) -> Itera
 
 
 def _tried(claims: tuple[Sent, ...], seed: int, each: int, batch: Batch) -> dict[str, Any]:
-    graphs = [numbered(*graph) for graph in batch.graphs if graph[0]]
+    graphs = [Graph(lines, arrows, range(size)) for size, lines, arrows in batch.graphs if size]
     instances: Counter[str] = Counter()
     failures: dict[str, Any] = {}
     for claim in map(received, claims):
         rng = Random(f"{seed} batch {batch.number} {claim.id}")
-        for graph in graphs:
+        for graph in filter(partial(_applies, claim), graphs):
             if isinstance(claim, Claim):
-                found = on_graph(_parsed(claim), graph, rng, each)
+                found = on_graph(claim.parsed(), graph, rng, each)
                 instances[claim.id] += found.instances
                 if found.counterexample:
                     failures[claim.id] = found.counterexample.to_json()
@@ -129,6 +167,12 @@ def _tried(claims: tuple[Sent, ...], seed: int, each: int, batch: Batch) -> dict
                 break
     counts = {"graphs": len(batch.graphs), "instances": dict(+instances), "failures": failures}
     return {"batch": batch.number, "digest": batch.digest, **counts}
+
+
+def _applies(claim: Claim | Computation, graph: Graph) -> bool:
+    """A graph without arrows suits every claim, since it can be oriented."""
+    on = claim.on if isinstance(claim, Claim) else "undirected"
+    return not graph.arrows or on == "chain" or (on == "dag" and not graph.lines)
 
 
 def _entry(claim: Claim | Computation, tally: _Tally) -> Entry:

@@ -4,19 +4,31 @@ import os
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from exactpaths.campaigns.settling import lemma
 from exactpaths.engines.outcome import Verdict
-from exactpaths.errors import Error, quoted, unknown
-from exactpaths.files.sheet import parsing, read_text
+from exactpaths.errors import Error, Limit, quoted, unknown
+from exactpaths.files.opening import parsing, read_text
 from exactpaths.theorems import CATALOGUE, Claim, Computation
 
 FORMAT = 1
 Id = str | os.PathLike[str]
-_KEYS = {"id": str, "statement": str, "where": str, "expected": str, "exists": bool, "note": str}
+_TEXT, _TRUTH, _TEXTS = "in quotes", "true or false", 'a list, as in ["...", "..."]'
+_KEYS = {
+    **dict.fromkeys(["id", "statement", "where", "on", "expected", "note"], _TEXT),
+    **dict.fromkeys(["let", "using"], _TEXTS),
+    "exists": _TRUTH,
+}
+
+CHARACTERS = Limit("number of characters in a claim file", 2_000_000, "split it")
+# Python's reader of TOML needs memory that grows with the square of this.
+KEY_PARTS = Limit("number of dotted parts in a key of a claim file", 32)
+_KEY_PART = re.compile(r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+""")
+_DOTTED = re.compile(f"(?:{_KEY_PART.pattern})++")
 
 
 def selected(ids: Id | Iterable[Id] | None) -> list[Claim | Computation]:
@@ -42,8 +54,11 @@ def _named(name: Id) -> list[Any]:
 
 def read_claims(path: Path) -> list[Claim]:
     """Each claim is a `[[claim]]` table, or a table named by its id."""
+    text = read_text(path)
+    CHARACTERS.check(len(text))
+    KEY_PARTS.check(max((1 + len(_KEY_PART.findall(k)) for k in _DOTTED.findall(text)), default=1))
     with parsing(path, "TOML"):
-        data = tomllib.loads(read_text(path))
+        data = tomllib.loads(text)
     if data.pop("format", FORMAT) != FORMAT:
         raise Error(f"{path} must say format = {FORMAT}, without quotes, or need a later release.")
     tables = [
@@ -53,27 +68,41 @@ def read_claims(path: Path) -> list[Claim]:
     ]
     if not tables or not all(isinstance(table, dict) for table in tables):
         raise Error(f'{path} must hold [[claim]] tables, each with statement = "...".')
-    return [_claim(path, number, table) for number, table in enumerate(tables, 1)]
+    claims: list[Claim] = []
+    earlier = dict(CATALOGUE)
+    for number, table in enumerate(tables, 1):
+        fields = {"id": f"{path.stem}-{number}", **{key.lower(): v for key, v in table.items()}}
+        try:
+            claims.append(_claim(path.name, fields, earlier))
+        except Error as error:
+            raise Error(f"Claim {number} of {path}: {error}") from None
+        earlier[claims[-1].id] = claims[-1]
+    return claims
 
 
-def _claim(path: Path, number: int, table: dict[str, Any]) -> Claim:
-    fields = {"id": f"{path.stem}-{number}", **{key.lower(): v for key, v in table.items()}}
-    try:
-        for key, value in fields.items():
-            if key not in _KEYS:
-                raise unknown("key", key, _KEYS)
-            if not isinstance(value, _KEYS[key]):
-                raise Error(f"{key} must be {'true or false' if key == 'exists' else 'in quotes'}.")
-        if "statement" not in fields:
-            raise Error('It needs statement = "...".')
-        if re.search(r"[\x00-\x1f]", fields["id"]) or not fields["id"].strip():
-            raise Error("An id is one line of text.")
-        expected = fields.pop("expected", None)
-        if expected is not None and expected.lower() not in list(Verdict):
-            raise unknown("verdict", expected, map(str, Verdict))
-        verdict = None if expected is None else Verdict(expected.lower())
-        claim = Claim(place=path.name, expected=verdict, **fields)
-        claim.parsed()
-    except Error as error:
-        raise Error(f"Claim {number} of {path}: {error}") from None
+def _claim(place: str, fields: dict[str, Any], earlier: Mapping[str, Claim | Computation]) -> Claim:
+    for key, value in fields.items():
+        if key not in _KEYS:
+            raise unknown("key", key, _KEYS)
+        if _KEYS[key] == _TEXTS:
+            fields[key] = tuple(value) if isinstance(value, list) else (value,)
+        values = fields[key] if _KEYS[key] == _TEXTS else [value]
+        if not all(isinstance(each, bool if _KEYS[key] == _TRUTH else str) for each in values):
+            raise Error(f"{key} must be {_KEYS[key]}.")
+    if "statement" not in fields:
+        raise Error('It needs statement = "...".')
+    if re.search(r"[\x00-\x1f]", fields["id"]) or not fields["id"].strip():
+        raise Error("An id is one line of text.")
+    for id in fields.get("using", ()):
+        if id not in earlier or id == fields["id"]:
+            raise Error(
+                f"It uses {quoted(id)}, which is neither an earlier claim nor in the catalogue."
+            )
+        lemma(id, earlier)
+    expected = fields.pop("expected", None)
+    if expected is not None and expected.lower() not in list(Verdict):
+        raise unknown("verdict", expected, map(str, Verdict))
+    verdict = None if expected is None else Verdict(expected.lower())
+    claim = Claim(place=place, expected=verdict, **fields)
+    claim.parsed()
     return claim

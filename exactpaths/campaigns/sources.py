@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count, islice
 from random import Random
-from typing import Any
 
 from exactpaths.errors import Error, Limit, quoted, whole_number
 from exactpaths.files import graph6_stream
 from exactpaths.graphs import Graph, as_graph
 from exactpaths.instances import graphs
+from exactpaths.language.instance import Pairs, lines_and_arrows
 
 VERTICES = Limit("number of vertices in a graph of a campaign", 40)
 BATCH = 25
@@ -24,17 +24,20 @@ _FAMILIES: dict[str, tuple[str, Callable[..., Graph]]] = {
     "chordal": ("chordal:12", graphs.chordal),
     "regular": ("regular:12:4", graphs.regular),
 }
+# A graph's size, lines and arrows.
+Plain = tuple[int, Pairs, Pairs]
 
 
 @dataclass(frozen=True)
 class Batch:
     number: int
-    graphs: tuple[tuple[int, tuple[tuple[int, int], ...]], ...]
-    """The size and the edges of each."""
+    graphs: tuple[Plain, ...]
 
     @property
     def digest(self) -> int:
-        return int(hashlib.sha256(repr((self.number, self.graphs)).encode()).hexdigest()[:12], 16)
+        """Journals hold it, so it must not change; a graph without arrows counts as a pair."""
+        graphs = tuple(graph if graph[2] else graph[:2] for graph in self.graphs)
+        return int(hashlib.sha256(repr((self.number, graphs)).encode()).hexdigest()[:12], 16)
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Source:
         return (Batch(number, chunk) for number, chunk in enumerate(chunks))
 
 
-def source(given: Any, instances: int | None, seed: int) -> Source:
+def source(given: object, instances: int | None, seed: int) -> Source:
     """A random family gives `instances` graphs; any other source, so many on each graph."""
     if instances is not None:
         instances = whole_number("number of instances", instances, 1)
@@ -62,7 +65,7 @@ def source(given: Any, instances: int | None, seed: int) -> Source:
 
         atlas = [Graph.from_networkx(graph) for graph in networkx.graph_atlas_g()[1:]]
         return Source(word, atlas, instances or 1, len(atlas))
-    if word.partition(":")[0] in _FAMILIES and not os.path.exists(given):
+    if word.partition(":")[0] in _FAMILIES and not os.path.exists(str(given)):
         total = instances or _RANDOM_GRAPHS
         return Source(word, islice(_random(word, seed), total), 1, total)
     if isinstance(given, str | os.PathLike):
@@ -91,8 +94,6 @@ def _random(word: str, seed: int) -> Iterator[Graph]:
     return (draw(size, *rest, Random(f"{seed} graph {number}")) for number in count())
 
 
-def _plain(graph: Graph) -> tuple[int, tuple[tuple[int, int], ...]]:
-    VERTICES.check(len(graph.vertices))
-    if graph.arrows:
-        raise Error("A campaign runs over undirected graphs.")
-    return len(graph.vertices), graphs.edges_of(graph.masks)
+def _plain(graph: Graph) -> Plain:
+    VERTICES.check(size := len(graph.vertices))
+    return size, *lines_and_arrows(graph)

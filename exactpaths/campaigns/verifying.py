@@ -3,20 +3,17 @@
 import os
 from collections.abc import Iterable
 from concurrent.futures import Executor
-from typing import Any
 
 from exactpaths.campaigns.pages import write_proofs
-from exactpaths.campaigns.report import Report
+from exactpaths.campaigns.report import Verification
 from exactpaths.campaigns.sampling import campaign
 from exactpaths.campaigns.selection import Id, selected
 from exactpaths.campaigns.settling import settle_claims
 from exactpaths.campaigns.sources import source
-from exactpaths.campaigns.workers import workers
 from exactpaths.engines.settle import check_effort
-from exactpaths.errors import Error, Limit, whole_number
+from exactpaths.errors import Error
 from exactpaths.theorems import CATALOGUE, Claim, Effort
-
-JOBS = Limit("number of jobs", 256)
+from exactpaths.workers import workers
 
 
 def verify(
@@ -27,25 +24,51 @@ def verify(
     time: float | None = None,
     max_vertices: int | None = None,
     write: str | os.PathLike[str] | None = None,
-    graphs: Any = None,
+    graphs: str | os.PathLike[str] | Iterable[object] | None = None,
     instances: int | None = None,
     journal: str | os.PathLike[str] | None = None,
     cluster: str | Executor | None = None,
-) -> Report:
+) -> Verification:
     """Settle claims: by default the whole catalogue, or else ids, patterns and TOML files.
 
     With `graphs`, try them on every graph of that source instead. The result depends on the seed,
-    and not on `jobs` or `cluster`, which is a Dask address or any executor.
+    and not on `jobs` or `cluster`.
+
+    Parameters
+    ----------
+    ids
+        Ids of the catalogue, patterns such as "diet-*", and claim files.
+    seed, time, max_vertices
+        As for `prove`; the time is for each claim.
+    jobs
+        The number of processes.
+    write
+        A directory for the derivations and the certificates.
+    graphs
+        "atlas", a random family such as "tree:12", a graph6 file, or any graphs.
+    instances
+        The number of graphs from a random family, and otherwise of instances on each graph.
+    journal
+        A file that records a campaign, so that it can go on after an interruption.
+    cluster
+        The address of a Dask scheduler, or any `concurrent.futures.Executor`.
+
+    Examples
+    --------
+    >>> ep.verify("inflation-at-least-one")[0].verdict
+    'proved'
+    >>> ep.verify("bayes-trek-rule", graphs="random:6:0.5", instances=10)[0].instances
+    10
     """
-    check_effort(seed, time, max_vertices)
-    seed, jobs = int(seed), whole_number("number of jobs", jobs, 1)
-    JOBS.check(jobs)
+    check_effort(seed, time, max_vertices, jobs)
+    seed, jobs = int(seed), int(jobs)
+    ids = ids if isinstance(ids, str | os.PathLike) or not isinstance(ids, Iterable) else list(ids)
     claims = selected(ids)
     if graphs is None:
         if instances is not None or journal is not None:
             raise Error("--instances and --journal belong to a campaign; give --graphs as well.")
         with workers(min(jobs, len(claims)), cluster) as pool:
-            report = settle_claims(claims, Effort(seed, max_vertices), time, pool)
+            report = settle_claims(claims, Effort(seed, max_vertices, time), pool)
         if write is not None:
             write_proofs(write, claims, report)
         return report
@@ -55,4 +78,6 @@ def verify(
         claims = [claim for claim in claims if isinstance(claim, Claim) or claim.on_graph]
     supply = source(graphs, instances, seed)
     with workers(jobs, cluster) as pool:
-        return campaign(claims, supply, seed, journal, pool)
+        named = [str(each).lower() for each in (ids if isinstance(ids, list) else [ids])]
+        matched = {c.id for c in claims if c is CATALOGUE.get(c.id) and c.id not in named}
+        return campaign(claims, matched, supply, seed, journal, pool)

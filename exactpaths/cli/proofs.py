@@ -7,27 +7,32 @@ from typing import Annotated
 
 import typer
 
-from exactpaths.cli.output import Csv, Json, Latex, Seed, show
+from exactpaths.cli.options import grouped
+from exactpaths.cli.output import Digits, Json, Latex, Output, Picture, Seed, show
 from exactpaths.errors import notice
+from exactpaths.writing import check_outputs
 
 commands = typer.Typer()
 
-Time = Annotated[float | None, typer.Option(metavar="SECONDS", help="Bound the time of a claim.")]
+Time = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", help="End a claim by then; search until then if in doubt."),
+]
+Jobs = Annotated[int | None, typer.Option(help="Processes to use.  [default: all cores]")]
 MaxVertices = Annotated[
     int | None, typer.Option(metavar="N", help="Check identities and graph claims up to this size.")
 ]
 
 
 @commands.command()
+@grouped
 def verify(
     ids: Annotated[
         list[str] | None,
         typer.Argument(metavar="[ID]...", help="Ids, patterns such as 'diet-*', or TOML files."),
     ] = None,
     seed: Seed = 0,
-    jobs: Annotated[
-        int | None, typer.Option(help="Processes to use.  [default: all cores]")
-    ] = None,
+    jobs: Jobs = None,
     time: Time = None,
     max_vertices: MaxVertices = None,
     write: Annotated[
@@ -54,9 +59,8 @@ def verify(
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")
     ] = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
-    as_latex: Latex = False,
+    *,
+    output: Output,
 ) -> None:
     """Settle the claims of the catalogue, or your own."""
     from exactpaths import campaigns
@@ -73,16 +77,31 @@ def verify(
         journal=journal,
         cluster=cluster,
     )
-    show(report, as_json, as_csv, as_latex)
+    output.show(report)
     raise typer.Exit(0 if report.passed else 1)
 
 
 # A statement may begin with a minus sign.
 @commands.command(context_settings={"ignore_unknown_options": True})
+@grouped
 def prove(
     statement: Annotated[str, typer.Argument(help='Such as "IF(A | B) <= IF(A) * IF(B)".')],
     where: Annotated[
         list[str] | None, typer.Option(metavar="CONDITION", help="A hypothesis; may be repeated.")
+    ] = None,
+    on: Annotated[
+        str, typer.Option(metavar="undirected|dag|chain", help="The kind of graph that G is.")
+    ] = "undirected",
+    let: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="DEFINITION",
+            help='Such as "bias(C) = slope(y, x, C) - effect(x, y)"; may be repeated.',
+        ),
+    ] = None,
+    using: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Offer a lemma of the catalogue; may be repeated."),
     ] = None,
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the proof or the counterexample.")
@@ -90,17 +109,34 @@ def prove(
     seed: Seed = 0,
     time: Time = None,
     max_vertices: MaxVertices = None,
+    jobs: Jobs = None,
     as_json: Json = False,
     as_latex: Latex = False,
+    digits: Digits = None,
+    *,
+    picture: Picture,
 ) -> None:
     """Prove a statement for every graph, or find a counterexample."""
-    from exactpaths import engines
+    from exactpaths import proving
 
+    check_outputs([certificate, picture.plot])
     given = where or []
     hypotheses = given[0] if len(given) == 1 else " and ".join(f"({each})" for each in given)
-    found = engines.prove(
-        statement, hypotheses or None, seed=seed, time=time, max_vertices=max_vertices
+    found = proving.prove(
+        statement,
+        hypotheses or None,
+        on=on,
+        let=let or (),
+        using=using or (),
+        seed=seed,
+        time=time,
+        max_vertices=max_vertices,
+        jobs=jobs,
     )
+    if found.counterexample:
+        picture.draw("counterexample", found)
+    elif picture.plot:
+        notice(f"The statement is {found.verdict}, so there is no counterexample to draw.")
     if certificate and found.certificate:
         found.save(certificate)
     elif certificate:
@@ -113,13 +149,16 @@ def prove(
 def recheck(
     path: Annotated[Path, typer.Argument(help="A certificate, or a directory of them.")],
     as_json: Json = False,
+    digits: Digits = None,
 ) -> None:
     """Replay certificates through the kernel."""
     from exactpaths.campaigns import rechecking
     from exactpaths.kernel import Rejected
 
     try:
-        show(rechecking.recheck(path), as_json)
+        accepted = rechecking.recheck(path)
     except Rejected as rejection:
         print(rejection, file=sys.stderr)
         raise typer.Exit(1) from None
+    show(accepted, as_json)
+    raise typer.Exit(3 if any(each.verdict == "untested" for each in accepted.values()) else 0)

@@ -1,5 +1,7 @@
 """Ways to settle one statement: search, polynomial identity and the prover."""
 
-from exactpaths.engines.settle import assert_proved, prove
 
-__all__ = ["assert_proved", "prove"]
+def __getattr__(name: str) -> object:
+    if name not in ("prove", "assert_proved"):
+        raise AttributeError(name)
+    return getattr(__import__("exactpaths.proving").proving, name)

@@ -6,7 +6,14 @@ from typing import NamedTuple
 from exactpaths.language import Statement, Term
 from exactpaths.language.syntax import CONDITION, MATRIX
 
-GRAPH_PREDICATES = ("adjacent", "chordless", "unique", "tree", "separated")
+GRAPH_PREDICATES = ("adjacent", "chordless", "unique", "tree", "separated", "arrow", "connected")
+# Every operation whose value can change with the edges while the matrix and the variables stay.
+GRAPH_WORDS = {
+    *GRAPH_PREDICATES,
+    *("neighbours", "parents", "children", "ancestors", "descendants", "distance"),
+    *("paths", "treks", "graph_edges"),
+}
+_OF_THE_MODEL = ("phi", "delta", "coefficient", "effect", "trek_weight")
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
@@ -60,12 +67,24 @@ def wanted_of(statement: Statement, rng: Random, aimed: bool) -> list[Goal]:
 
 
 def reads_matrix(term: Term) -> bool:
-    return any(each.sort is MATRIX or each.op in ("phi", "delta") for each in term.walk())
+    return any(each.sort is MATRIX or each.op in _OF_THE_MODEL for each in term.walk())
 
 
 def reads_graph(term: Term) -> bool:
-    """Whether the value can change with the edges while the matrix and the variables stay."""
-    return any(each.op in (*GRAPH_PREDICATES, "paths") for each in term.walk())
+    return any(each.op in GRAPH_WORDS for each in term.walk())
+
+
+def has_numbers(statement: Statement) -> bool:
+    """Whether more than the graph matters."""
+    return any(map(reads_matrix, (statement.conclusion, *statement.hypotheses)))
+
+
+def has_graph(statement: Statement) -> bool:
+    """Whether more than the matrix matters."""
+    parts = (statement.conclusion, *statement.hypotheses)
+    return (
+        statement.on != "undirected" or "pi" in statement.variables or any(map(reads_graph, parts))
+    )
 
 
 def from_covariance(M: Term) -> bool:

@@ -10,6 +10,18 @@ _NO_TRUTH = 'A verdict is neither true nor false; compare it, as in verdict == "
 
 
 class Verdict(StrEnum):
+    """What is known of a statement. It compares with its name, and is neither true nor false.
+
+    "proved" holds for every graph, "bounded" for every graph up to a size, and "tested" in the
+    instances that were tried. "refuted" has a counterexample. "untested" means that no instance
+    met the hypotheses.
+
+    Examples
+    --------
+    >>> ep.prove("IF(A) >= 1").verdict == "proved"
+    True
+    """
+
     PROVED = "proved"
     BOUNDED = "bounded"
     TESTED = "tested"
@@ -21,6 +33,27 @@ class Verdict(StrEnum):
 
     def __repr__(self) -> str:
         return repr(self.value)
+
+    def meets(self, expected: "Verdict") -> bool:
+        """Whether this is the verdict expected, or one that says more for the statement.
+
+        Parameters
+        ----------
+        expected
+            The other verdict.
+
+        Examples
+        --------
+        >>> ep.Verdict.PROVED.meets(ep.Verdict.TESTED), ep.Verdict.TESTED.meets(ep.Verdict.BOUNDED)
+        (True, False)
+        """
+        if self in STRENGTHS and expected in STRENGTHS:
+            return STRENGTHS.index(self) <= STRENGTHS.index(expected)
+        return self == expected
+
+
+# The verdicts in favour of a statement, from the strongest.
+STRENGTHS = (Verdict.PROVED, Verdict.BOUNDED, Verdict.TESTED)
 
 
 @dataclass(frozen=True)

@@ -1,52 +1,41 @@
 """Gives each engine its turn at a statement."""
 
 import time
+from collections.abc import Mapping
+from functools import partial
+from itertools import count, takewhile
+from math import inf
+from typing import Any
 
 from exactpaths import kernel
+from exactpaths.engines.goals import has_numbers
 from exactpaths.engines.outcome import Verdict
-from exactpaths.engines.polynomial import exhaust
+from exactpaths.engines.polynomial import Exhaustion, check_size, exhaust
 from exactpaths.engines.prover import find_proof
-from exactpaths.engines.search import hunt, sample
+from exactpaths.engines.search import Search, gather, hunt, sample
 from exactpaths.engines.settlement import Settlement
-from exactpaths.errors import Error, whole_number
+from exactpaths.errors import Error, Limit, whole_number
 from exactpaths.kernel.axioms import axiom_stated
-from exactpaths.kernel.regions import cases
-from exactpaths.language import Instance, Statement, parse
+from exactpaths.kernel.certificate import has_rules_for
+from exactpaths.language import Statement
+from exactpaths.language.syntax import GRAPH_CLASSES
+from exactpaths.tables import counted
+from exactpaths.workers import Lost, workers
+
+Certificate = dict[str, Any]
+
+JOBS = Limit("number of jobs", 256)
+# With fewer instances than this that meet the hypotheses, the search looks for more.
+_ENOUGH_INSTANCES = 100
 
 
 class Disagreement(AssertionError):
     """Two engines contradict each other. This is a fault in exactpaths, never in the input."""
 
 
-def prove(
-    statement: str,
-    where: str | None = None,
-    *,
-    seed: int = 0,
-    time: float | None = None,
-    max_vertices: int | None = None,
-) -> Settlement:
-    """Prove a statement for every size, refute it exactly, or say how far it was checked.
-
-    `time` bounds the run in seconds; `max_vertices` is the size to check an identity up to.
-    """
-    check_effort(seed, time, max_vertices)
-    return settle(parse(statement, where), int(seed), deadline_after(time), max_vertices)
-
-
-def assert_proved(statement: str, where: str | None = None, *, at_least: str = "proved") -> None:
-    """For tests: fail, showing any counterexample, unless the verdict is `at_least` or better."""
-    __tracebackhide__ = True
-    ranks = [Verdict.PROVED, Verdict.BOUNDED, Verdict.TESTED]
-    if at_least not in ranks:
-        raise Error('at_least is "proved", "bounded" or "tested".')
-    found = prove(statement, where)
-    if found.verdict not in ranks[: ranks.index(Verdict(at_least)) + 1]:
-        raise AssertionError(repr(found))
-
-
-def check_effort(seed: object, seconds: object, max_vertices: object) -> None:
+def check_effort(seed: object, seconds: object, max_vertices: object, jobs: object) -> None:
     whole_number("seed", seed)
+    JOBS.check(whole_number("number of jobs", jobs, 1))
     if seconds is not None and not (isinstance(seconds, int | float) and seconds > 0):
         raise Error("The time allowed must be a positive number of seconds.")
     if max_vertices is not None:
@@ -54,7 +43,7 @@ def check_effort(seed: object, seconds: object, max_vertices: object) -> None:
 
 
 def deadline_after(seconds: float | None) -> float | None:
-    return None if seconds is None else time.monotonic() + seconds
+    return None if seconds in (None, inf) else time.monotonic() + (seconds or 0)
 
 
 def settle(
@@ -63,44 +52,113 @@ def settle(
     deadline: float | None = None,
     max_vertices: int | None = None,
     hard: bool = True,
+    lemmas: Mapping[str, Certificate] | None = None,
+    jobs: int = 1,
 ) -> Settlement:
-    """`hard` runs the long search on what is not proved."""
-    cases(statement)  # Too many regions are refused before any work is done.
-    found = sample(statement, seed, deadline=deadline)
-    if found.counterexample:
-        return _refuted(statement, found.counterexample, found.instances)
-    instances, tried = found.instances, found.tried
+    """If `hard`, what is not proved gets the long search, on `jobs` cores until any deadline."""
+    check_size(statement, max_vertices)
+    search = sample(statement, seed, deadline=deadline)
+    if search.counterexample:
+        return _refuted(statement, search)
 
-    provable = statement.on == "undirected" and not axiom_stated(statement)
-    proof = find_proof(statement, deadline) if provable else None
-    if not instances or (hard and proof is None):
-        found = hunt(statement, seed, deadline)
-        instances, tried = instances + found.instances, tried + found.tried
-        if found.counterexample:
-            return _refuted(statement, found.counterexample, instances, proof)
-    if proof is not None and instances:
-        return Settlement.certified(kernel.certificate(statement, proof=proof), instances)
+    proof, lacked = _attempt(statement, deadline, lemmas or {})
+    if proof is not None:
+        if not search.instances:
+            search += gather(statement, 1, seed, deadline)
+        if search.counterexample:
+            raise Disagreement(f"{statement.text} was both proved and refuted.")
+        if search.instances:
+            return Settlement.certified(proof, search.instances)
+        return _untested(statement, search, deadline)
 
     reach = exhaust(statement, max_vertices, deadline)
-    if reach.counterexample:
-        return _refuted(statement, reach.counterexample, instances, proof)
-    stopped = " before the time ran out" if deadline and time.monotonic() > deadline else ""
-    if not instances:
-        evidence = f"none of {tried:,} instances tried{stopped} met the hypotheses"
-        return Settlement(Verdict.UNTESTED, evidence, statement=statement)
-    if reach.max_vertices and reach.instances:
-        evidence = f"every graph of up to {reach.max_vertices} vertices and every matrix on it"
-        return Settlement(
-            Verdict.BOUNDED, evidence, instances, reach.max_vertices, statement=statement
+    search += Search(reach.counterexample)
+    if not search.counterexample and (hard or not search.instances):
+        search += hunt(statement, seed, deadline, effort=0.6 if reach.max_vertices else 1)
+    if not search.counterexample and hard and search.instances < _ENOUGH_INSTANCES:
+        search += gather(statement, _ENOUGH_INSTANCES, seed, deadline)
+    was_cut = _has_passed(deadline)
+    if not search.counterexample and hard and deadline and not was_cut:
+        search += _until(deadline, statement, seed, jobs)
+    if search.counterexample:
+        return _refuted(statement, search)
+    if not search.instances:
+        return _untested(statement, search, deadline)
+    return _unproved(statement, search, reach, max_vertices, lacked, was_cut)
+
+
+def _attempt(
+    statement: Statement, deadline: float | None, lemmas: Mapping[str, Certificate]
+) -> tuple[Certificate | None, str]:
+    """The certificate of a proof, or else what the prover lacked."""
+    provable = has_rules_for(statement) and not axiom_stated(statement)
+    proof = find_proof(statement, deadline) if provable else None
+    return (None if proof is None else kernel.certificate(statement, proof=proof)), ""
+
+
+def _has_passed(deadline: float | None) -> bool:
+    return deadline is not None and time.monotonic() > deadline
+
+
+def _until(deadline: float, statement: Statement, seed: int, jobs: int) -> Search:
+    """Hard searches with one new seed after another."""
+    search = Search()
+    rounds = takewhile(lambda _: not _has_passed(deadline), count(1))
+    with workers(jobs, None) as pool:
+        for _, found in pool.map(partial(_round, statement, seed, deadline), rounds):
+            if not isinstance(found, Lost):
+                search += found
+            if search.counterexample:
+                break
+    return search
+
+
+def _round(statement: Statement, seed: int, deadline: float, number: int) -> Search:
+    """Every fourth is longer, which lets it afford larger graphs."""
+    return hunt(statement, seed + (number << 32), deadline, effort=1 if number % 4 else 3)
+
+
+def _refuted(statement: Statement, search: Search) -> Settlement:
+    assert search.counterexample
+    certificate = kernel.certificate(statement, counterexample=search.counterexample.to_json())
+    return Settlement.certified(certificate, search.instances)
+
+
+def _untested(statement: Statement, search: Search, deadline: float | None) -> Settlement:
+    stopped = " before the time ran out" if _has_passed(deadline) else ""
+    evidence = f"none of {search.tried:,} instances tried{stopped} met the hypotheses"
+    if 2 * search.too_costly > search.tried:
+        evidence = (
+            f"{search.too_costly:,} of {search.tried:,} instances were too costly to evaluate"
         )
-    evidence = f"no exception in {instances:,} exact instances{stopped}, which is not a proof"
-    return Settlement(Verdict.TESTED, evidence, instances, statement=statement)
+    return Settlement(Verdict.UNTESTED, evidence, statement=statement)
 
 
-def _refuted(
-    statement: Statement, instance: Instance, instances: int, proof: object = None
+def _unproved(
+    statement: Statement,
+    search: Search,
+    reach: Exhaustion,
+    asked: int | None,
+    lacked: str,
+    was_cut: bool,
 ) -> Settlement:
-    if proof is not None:
-        raise Disagreement(f"{statement.text} was both proved and refuted.")
-    certificate = kernel.certificate(statement, counterexample=instance.to_json())
-    return Settlement.certified(certificate, instances)
+    stopped = " before the time ran out" if was_cut else ""
+    if size := reach.max_vertices:
+        graph = "graph" if statement.on == "undirected" else GRAPH_CLASSES[statement.on]
+        model = "matrix" if statement.on == "undirected" else "model"
+        verdict, evidence = Verdict.BOUNDED, f"every {graph} of up to {_vertices(size)}"
+        if has_numbers(statement):
+            evidence += f" and every {model} on it"
+        if asked and size < asked:
+            evidence += f"; {asked} could not be reached{stopped}"
+    else:
+        instances = counted(search.instances, "exact instance")
+        verdict, evidence = Verdict.TESTED, f"no exception in {instances}{stopped}"
+        evidence += ", which is not a proof"
+    return Settlement(
+        verdict, evidence, search.instances, size, statement=statement, search=search, lacked=lacked
+    )
+
+
+def _vertices(size: int) -> str:
+    return "1 vertex" if size == 1 else f"{size} vertices"

@@ -1,73 +1,86 @@
 """Where a vertex may lie in the Venn diagram of a statement's sets.
 
-A role holds a vertex's names, and "P" if it is on the path. A region holds the set variables
+A vertex's role holds its names, and "P" if it is on the path. Its place holds the set variables
 that contain it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from exactpaths.kernel.regions import Scope, mask, outside
+from exactpaths.errors import Limit
 from exactpaths.language import Statement, Term
-from exactpaths.language.conditions import EMPTY, ZERO, conditions, needs
-from exactpaths.language.syntax import CONDITION, LOOPS, NAMES, SET
+from exactpaths.language.definedness import Loop, within_loops
+from exactpaths.language.regions import Region, emptied, intersection, regions_of
+from exactpaths.language.syntax import SET
+
+SETS = Limit("number of set variables in a statement", 12)
 
 Words = frozenset[str]
 
 
-def _scope(words: Words) -> Scope:
-    return {word: int(word == "V" or word in words) for word in NAMES}
+def _is_of_variables(region: Region) -> bool:
+    return all(A.op == "name" for A, _ in region)
 
 
-def pointwise(condition: Term) -> Term | None:
-    """The condition as an inclusion or an equality of sets, if it is one."""
-    if condition.op == "==" and condition.args[0].op == "size" and condition.args[1] == ZERO:
-        return Term("==", CONDITION, (condition.args[0].args[0], EMPTY))
-    return None if outside(condition, _scope(frozenset())) is None else condition
+def pointwise(condition: Term) -> bool:
+    """Whether a condition only rules out some places for each role."""
+    regions = emptied(condition)
+    return regions is not None and all(map(_is_of_variables, regions))
 
 
-def _breaks_a_loop(term: Term, scope: Scope) -> Iterator[int | None]:
-    """What loops would exclude if each bound name took its whole range at once: a guess."""
-    if term.op in LOOPS and len(term.args) == 2:
-        over, body = term.args
-        whole = scope["P"] if over.op == "edges" else mask(over.args[-1], scope)
-        scope = {**scope, **{"P" if word == "pi" else word: whole for word in over.value}}
-        yield from (outside(condition, scope) for condition in needs(body))
-    for arg in term.args if term.op not in LOOPS or len(term.args) == 2 else ():
-        yield from _breaks_a_loop(arg, scope)
+def _at_full_range(regions: list[Region], loops: Sequence[Loop]) -> list[Region]:
+    """What loops would need empty if each bound name took its whole range at once: a guess."""
+    for loop in reversed(loops):
+        bounds = loop.bounds
+        regions = [
+            wider
+            for region in regions
+            for wider in intersection(
+                [frozenset(side for side in region if side[0] not in bounds)],
+                *(regions_of(bounds[A]) for A, inside in region if inside and A in bounds),
+            )
+        ]
+    return regions
 
 
 class Venn:
     def __init__(self, statement: Statement, hypotheses: Sequence[Term]) -> None:
         self.statement, self.sets = statement, statement.names(SET)
-        self.regions = [
+        SETS.check(len(self.sets))
+        self.places = [
             frozenset(words)
             for count in range(len(self.sets) + 1)
             for words in combinations(self.sets, count)
         ]
-        self._rules = [*filter(None, map(pointwise, [*conditions(statement), *hypotheses]))]
+        needs = [(emptied(need) or [], loops) for need, loops in within_loops(statement)]
+        self._empty = [region for each in hypotheses for region in emptied(each) or []]
+        self._empty += [region for regions, loops in needs if not loops for region in regions]
+        self._likely_empty = [
+            region
+            for regions, loops in needs
+            if not any(loop.only for loop in loops)
+            for region in _at_full_range(regions, loops)
+        ]
         self._allowed: dict[Words, list[Words]] = {}
         self._likely: dict[Words, list[Words]] = {}
 
     def allowed(self, role: Words) -> list[Words]:
-        """In any other region the vertex breaks a hypothesis or leaves a term undefined."""
+        """In any other place the vertex breaks a hypothesis or leaves a term undefined."""
         if role not in self._allowed:
-            self._allowed[role] = [
-                region
-                for region in self.regions
-                for scope in [_scope(role | region)]
-                if not any(outside(rule, scope) for rule in self._rules)
-            ]
+            self._allowed[role] = [*_outside(self._empty, role, self.places)]
         return self._allowed[role]
 
     def likely(self, role: Words) -> list[Words]:
-        """The allowed regions in which the bodies of loops seem to be defined too."""
+        """The allowed places in which the bodies of loops seem to be defined too."""
         if role not in self._likely:
-            parts = (self.statement.conclusion, *self.statement.hypotheses)
-            self._likely[role] = [
-                region
-                for region in self.allowed(role)
-                for scope in [_scope(role | region)]
-                if not any(any(_breaks_a_loop(part, scope)) for part in parts)
-            ]
+            self._likely[role] = [*_outside(self._likely_empty, role, self.allowed(role))]
         return self._likely[role]
+
+
+def _outside(regions: list[Region], role: Words, places: Iterable[Words]) -> Iterator[Words]:
+    """The places at which a vertex with this role lies in none of the regions."""
+    plain = [*filter(_is_of_variables, dict.fromkeys(regions))]
+    for place in places:
+        words = role | place
+        if not any(all((A.value in words) == inside for A, inside in each) for each in plain):
+            yield place

@@ -9,6 +9,9 @@ from exactpaths.language import Arithmetic, Evaluator, Term
 from exactpaths.language.matrix import Entry, Rows
 from exactpaths.language.meaning import Assignment, Item
 
+# Words whose value takes a search of the graph.
+_SEARCHES = ("separated", "ancestors", "descendants", "connected", "distance")
+
 
 class Metered(Evaluator):
     """Pays for each term, and for each path or trek that it lists."""
@@ -29,6 +32,18 @@ class Metered(Evaluator):
         if term.args:
             self.budget.charge(self.term_cost)
         return super().value(term, assignment)
+
+    def applied(self, term: Term, values: Sequence[Any]) -> Any:
+        if term.op in _SEARCHES:
+            self.budget.charge(
+                5 + len(self.V) + (len(self.graph.lines) + len(self.graph.arrows)) / 2
+            )
+        return super().applied(term, values)
+
+    def scopes(self, loop: Term, assignment: Assignment) -> Iterator[Assignment]:
+        for scope in super().scopes(loop, assignment):
+            self.budget.charge(2)
+            yield scope
 
     def _listed(self, routes: Iterator[Item]) -> list[Item]:
         def paid(route: Item) -> Item:

@@ -14,7 +14,7 @@ from random import Random
 from exactpaths.errors import Limit
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Masks, mask_of, members
-from exactpaths.instances.graphs import every_graph, gnp
+from exactpaths.instances.graphs import every_graph, gnp, numbered
 
 ENUMERATED = Limit("number of vertices up to which chain graphs are enumerated", 6)
 
@@ -59,7 +59,22 @@ def nearby_orientation(graph: Graph, random: Random) -> Graph:
     return _levelled(graph, level)
 
 
-def _levelled(skeleton: Graph, level: Mapping[Name, int]) -> Graph:
+def random_levels(size: int, on: str, random: Random) -> tuple[float, ...]:
+    """Levels for `levelled` that give a DAG, a chain graph or an undirected graph."""
+    if on == "undirected":
+        return (0,) * size
+    if on == "dag" or random.random() < 0.15:
+        return tuple(random.sample(range(size), size))
+    count = random.choice([random.randint(1, size), random.randint(2, 3)])
+    return tuple(random.randrange(count) for _ in range(size))
+
+
+def levelled(edges: Iterable[Sequence[int]], levels: Sequence[float]) -> Graph:
+    """The chain graph on 0, 1, ... with these edges, each listed once and in order."""
+    return _levelled(numbered(len(levels), edges), dict(enumerate(levels)))
+
+
+def _levelled(skeleton: Graph, level: Mapping[Name, float]) -> Graph:
     edges = skeleton.lines + skeleton.arrows
     upwards = [(u, v) if level[u] <= level[v] else (v, u) for u, v in edges]
     return Graph(

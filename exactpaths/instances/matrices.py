@@ -12,6 +12,7 @@ from flint import fmpq_mat, fmpz_mat, fmpz_poly
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import members
 from exactpaths.instances.graphs import Pair, edges_of
+from exactpaths.language.instance import Instance, lines_and_arrows
 from exactpaths.matrices.arithmetic import to_fmpq, to_fraction
 
 Precision = tuple[tuple[Fraction, ...], ...]
@@ -172,6 +173,39 @@ def random_precision(graph: Graph, rng: Random, kind: str | None = None) -> Prec
     return frozen(MATRIX_KINDS[kind or rng.choice(list(MATRIX_KINDS))](graph, rng))
 
 
+def random_parameters(graph: Graph, rng: Random, kind: str | None = None) -> Precision:
+    """Of a model of any graph on 0, 1, ...; see `language.directed`."""
+    if not graph.arrows:
+        return random_precision(graph, rng, kind)
+    plain = kind == "tiny integers" or (kind is None and rng.random() < 0.5)
+    if plain and not graph.lines:
+        rows: Rows = [[int(u == v) for v in graph.vertices] for u in graph.vertices]
+    else:
+        rows = random_precision(Graph(graph.lines, vertices=graph.vertices), rng, kind)
+    slopes = rng.choice(_SLOPES[: 2 if kind == "tiny integers" else None])
+    parameters = [list(row) for row in rows]
+    for u, v in lines_and_arrows(graph)[1]:
+        parameters[u][v] = parameters[v][u] = -rng.choice(slopes) * rows[v][v]
+    return frozen(parameters)
+
+
+def is_model(instance: Instance) -> bool:
+    """Whether the parameters are those of a Gaussian: definite, once the arrows are left out."""
+    rows = [list(row) for row in instance.parameters]
+    for u, v in instance.arrows:
+        rows[u][v] = rows[v][u] = Fraction(0)
+    return is_definite(rows)
+
+
+_SLOPES: list[list[Fraction | int]] = [
+    [1, 1, -1],
+    [1, -1, 2, -2],
+    [1, 2, 3],
+    [0, 1, -1, 2],
+    [Fraction(k, 10) for k in range(-9, 10)],
+    [*range(-30, 30)],
+    [s * Fraction(10) ** k for s in (1, -1) for k in range(-3, 4)],
+]
 _SCALINGS = [Fraction(s * p, q) for s in (1, -1) for p in (1, 2, 3, 7) for q in (1, 1, 2, 5)]
 
 

@@ -3,18 +3,27 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, combinations, combinations_with_replacement, pairwise, takewhile
-from math import gcd, isqrt, lcm
+from functools import cache, partial
+from itertools import (
+    chain,
+    combinations,
+    combinations_with_replacement,
+    pairwise,
+    product,
+    takewhile,
+)
+from math import gcd, isqrt, lcm, log10
 from random import Random
 
+from exactpaths.budget import Budget
 from exactpaths.graphs.paths import members
 from exactpaths.instances.graphs import Pair
 from exactpaths.instances.matrices import (
     Precision,
     Rows,
     frozen,
-    is_definite,
-    random_precision,
+    is_model,
+    random_parameters,
     rescaled,
     support,
 )
@@ -22,7 +31,8 @@ from exactpaths.language import Arithmetic, Instance
 from exactpaths.language.instance import Value
 
 _BITS = 512
-_SCALES = [*range(1, 11), 12, 16, 20, 30, 50, *(10**k for k in [*range(2, 9), *range(12, 130, 4)])]
+_SCALES = [*range(1, 11), 12, 16, 20, 30, 50, *(10**k for k in [*range(2, 20), *range(20, 130, 4)])]
+_MOST_TO_REFRESH = 30
 _FRESH_MATRICES = ["tiny integers"] * 6 + ["both signs", "strong cliques"]
 
 
@@ -31,38 +41,51 @@ def _weight(rows: Rows) -> int:
     return sum((abs(p) + 3) * q for p, q in pairs) * (1 if all(q == 1 for _, q in pairs) else 100)
 
 
+def digits(rows: Rows) -> int:
+    """About how many digits the longest entry has, above and below the line together."""
+    longest = max(abs(x.numerator) * x.denominator for row in rows for x in row)
+    return int(log10(max(longest, 1))) + 1
+
+
 def complexity(instance: Instance) -> tuple[int, ...]:
     """The order in which instances count as simpler. A fraction weighs more than an integer."""
     return (
         instance.size,
-        len(instance.edges),
-        _weight([*instance.precision, instance.delta]),
+        len(instance.edges) + len(instance.arrows),
+        _weight([*instance.parameters, instance.delta]),
         sum(x < 0 for x in instance.delta),
         sum(len(value) for value in instance.assignment.values() if not isinstance(value, int)),
     )
 
 
-def shrink(instance: Instance, fails: Callable[[Instance], bool], trials: int = 1500) -> Instance:
+def shrink(
+    instance: Instance,
+    fails: Callable[[Instance], bool],
+    trials: int = 1500,
+    budget: Budget | None = None,
+) -> Instance:
     """The simplest instance that greedy steps reach, asking `fails` at most `trials` times.
 
     `fails` sees only valid instances: definite, zero off the edges, with every path intact.
     """
-    rng = Random(0)
-    while True:
+    rng, budget = Random(0), budget or Budget()
+    start = None
+    while instance is not start:
         start = instance
         for step in (_fewer_vertices, _fewer_edges, _rounded, _smaller_entries, _smaller_sets):
             improved = True
             while improved:
                 improved, to_beat = False, complexity(instance)
                 for candidate in step(instance, rng):
-                    if complexity(candidate) < to_beat and is_definite(candidate.precision):
-                        if (trials := trials - 1) < 0:
-                            return instance
+                    budget.spent += 20 + instance.size**2
+                    if not trials or budget.left <= 0:
+                        return instance
+                    if complexity(candidate) < to_beat and is_model(candidate):
+                        trials -= 1
                         if improved := fails(candidate):
                             instance = candidate
                             break
-        if instance is start:
-            return instance
+    return instance
 
 
 def path_edges(assignment: Mapping[str, Value]) -> set[Pair]:
@@ -79,10 +102,22 @@ def without_vertex(instance: Instance, gone: int, rows: Rows) -> Instance:
         return type(value)(v - (v > gone) for v in value if v != gone)
 
     assignment = {word: renamed(value) for word, value in instance.assignment.items()}
-    kept = {(u - (u > gone), v - (v > gone)) for u, v in instance.edges if gone not in (u, v)}
-    edges = tuple(sorted(kept.union(support(rows), path_edges(assignment))))
+    edges, arrows = (
+        {(u - (u > gone), v - (v > gone)) for u, v in pairs if gone not in (u, v)}
+        for pairs in (instance.edges, instance.arrows)
+    )
+    edges.update(path_edges(assignment), () if instance.arrows else support(rows))
     delta = instance.delta[:gone] + instance.delta[gone + 1 :]
-    return Instance(edges, frozen(rows), delta, assignment)
+    return Instance(tuple(sorted(edges)), frozen(rows), delta, assignment, tuple(sorted(arrows)))
+
+
+def _bridged(instance: Instance, v: int) -> Instance:
+    """With arrows from the parents of a vertex to its children, to carry what went through it."""
+    _, parents, children = instance.graph.adjacency
+    rows, new = instance.parameters, list(product(parents[v], children[v]))
+    for u, w in new:
+        rows = with_entry(rows, u, w, rows[u][w] - rows[u][v] * rows[v][w] / rows[v][v])
+    return replace(instance, parameters=rows, arrows=tuple(sorted({*instance.arrows, *new})))
 
 
 def with_entry(rows: Rows, u: int, v: int, value: Fraction | int) -> Precision:
@@ -94,9 +129,14 @@ def with_entry(rows: Rows, u: int, v: int, value: Fraction | int) -> Precision:
 def _with_fresh_matrices(smaller: list[Instance], rng: Random) -> Iterator[Instance]:
     """Each instance as it is, and then with new matrices, as the old one may no longer fail."""
     yield from smaller
-    for kind in _FRESH_MATRICES if len(smaller) < 30 else ():
+    for kind in _FRESH_MATRICES if len(smaller) < _MOST_TO_REFRESH else ():
         for instance in smaller:
-            yield replace(instance, precision=random_precision(instance.graph, rng, kind))
+            yield replace(instance, parameters=random_parameters(instance.graph, rng, kind))
+
+
+def _deleted(instance: Instance, gone: int) -> Instance:
+    rows = [row[:gone] + row[gone + 1 :] for v, row in enumerate(instance.parameters) if v != gone]
+    return without_vertex(instance, gone, rows)
 
 
 def _fewer_vertices(instance: Instance, rng: Random) -> Iterator[Instance]:
@@ -107,27 +147,37 @@ def _fewer_vertices(instance: Instance, rng: Random) -> Iterator[Instance]:
     smaller = []
     for gone in reversed(range(instance.size) if instance.size > 1 else ()):
         if gone not in named:
-            order = [gone, *(v for v in range(instance.size) if v != gone)]
-            rows = [[instance.precision[u][v] for v in order] for u in order]
-            smaller.append(without_vertex(instance, gone, [row[1:] for row in rows[1:]]))
+            smaller.append(_deleted(instance, gone))
             yield smaller[-1]
-            yield without_vertex(instance, gone, Arithmetic().schur(rows, 1))
+            if instance.arrows:
+                yield _deleted(_bridged(instance, gone), gone)
+            else:
+                order = [gone, *(v for v in range(instance.size) if v != gone)]
+                rows = [[instance.parameters[u][v] for v in order] for u in order]
+                yield without_vertex(instance, gone, Arithmetic().schur(rows, 1))
     yield from _with_fresh_matrices(smaller, rng)
 
 
 def _fewer_edges(instance: Instance, rng: Random) -> Iterator[Instance]:
     def without(gone: set[Pair]) -> Instance:
-        rows = instance.precision
-        for u, v in gone:
-            rows = with_entry(rows, u, v, 0)
+        rows = frozen(
+            [0 if (u, v) in gone or (v, u) in gone else x for v, x in enumerate(row)]
+            for u, row in enumerate(instance.parameters)
+        )
         edges = tuple(edge for edge in instance.edges if edge not in gone)
-        return replace(instance, edges=edges, precision=rows)
+        arrows = tuple(arrow for arrow in instance.arrows if arrow not in gone)
+        return replace(instance, edges=edges, arrows=arrows, parameters=rows)
 
-    spare = sorted(set(instance.edges) - path_edges(instance.assignment))
-    groups = [set(spare)] * (len(spare) > 1) + [{edge} for edge in spare]
-    yield from _with_fresh_matrices([without(group) for group in groups], rng)
+    spare = sorted({*instance.edges, *instance.arrows} - path_edges(instance.assignment))
+    yield without(set(spare))
+    if len(spare) >= _MOST_TO_REFRESH:
+        yield from (without({edge}) for edge in spare)
+        return
+    yield from _with_fresh_matrices([without({edge}) for edge in spare], rng)
+    if instance.arrows:
+        return
     # A vertex between two others is bypassed: one edge then does the work of two.
-    rows = instance.precision
+    rows = instance.parameters
     for v, around in enumerate(map(members, instance.graph.masks)):
         bypassed = {edge for edge in spare if v in edge}
         if len(bypassed) == len(around) == 2:
@@ -135,7 +185,7 @@ def _fewer_edges(instance: Instance, rng: Random) -> Iterator[Instance]:
             entry = rows[a][b] - rows[a][v] * rows[v][b] / rows[v][v]
             edges = tuple(sorted({*shorter.edges, (a, b)}))
             yield replace(
-                shorter, edges=edges, precision=with_entry(shorter.precision, a, b, entry)
+                shorter, edges=edges, parameters=with_entry(shorter.parameters, a, b, entry)
             )
 
 
@@ -161,13 +211,38 @@ def _with_diagonal(unit: list[list[int]], diagonal: list[int], extra: int = 0) -
     )
 
 
-def roundings(rows: Rows, most: int = 10**16) -> Iterator[Precision]:
+def roundings(rows: Rows, most: int = 10**60) -> Iterator[Precision]:
     """The matrix ever more finely rounded: rescaled to whole numbers, and on its own scale."""
     unit, largest = _correlations(rows), max(row[v] for v, row in enumerate(rows))
     for scale in takewhile(most.__ge__, _SCALES):
         yield from (_with_diagonal(unit, [scale] * len(rows), extra) for extra in (0, 1))
-        yield frozen([round(Fraction(x * scale, largest)) for x in row] for row in rows)
-        yield frozen([Fraction(round(x * scale), scale) for x in row] for row in rows)
+        yield _mapped(rows, lambda x: round(Fraction(x * scale, largest)))  # noqa: B023
+        yield _mapped(rows, lambda x: Fraction(round(x * scale), scale))  # noqa: B023
+
+
+def rounded_instances(instance: Instance) -> Iterator[Instance]:
+    """The instance under each of the `roundings`, some of which may be no model."""
+    delta = tuple(_significant(d, 6) for d in instance.delta)
+    for rows in roundings(instance.parameters):
+        yield replace(instance, parameters=rows, delta=delta)
+
+
+def rounded(instance: Instance, digits: int) -> Instance:
+    """With every number rounded to so many significant digits."""
+    *rows, delta = _mapped(
+        [*instance.parameters, instance.delta], partial(_significant, digits=digits)
+    )
+    return replace(instance, parameters=tuple(rows), delta=delta)
+
+
+def _significant(number: Fraction | int, digits: int) -> Fraction:
+    return Fraction(f"{float(number):.{digits}g}")
+
+
+def _mapped(rows: Rows, change: Callable[[Fraction | int], Fraction | int]) -> Precision:
+    """Each value is changed once, since a large matrix has few."""
+    changed = cache(change)
+    return frozen(map(changed, row) for row in rows)
 
 
 def whole_multiple(rows: Rows) -> Precision:
@@ -178,18 +253,18 @@ def whole_multiple(rows: Rows) -> Precision:
 
 
 def _rounded(instance: Instance, rng: Random) -> Iterator[Instance]:
-    rows = instance.precision
+    rows = instance.parameters
     yield replace(instance, delta=tuple(Fraction(1 if d > 0 else -1) for d in instance.delta))
     yield from _with_fresh_matrices([instance], rng)
     most = max(abs(x.numerator) * x.denominator for row in rows for x in row)
     for rounded in chain(roundings(rows, most - 1), [whole_multiple(rows)]):
-        yield replace(instance, precision=rounded)
+        yield replace(instance, parameters=rounded)
     # Which diagonals round well is a matter of luck.
     unit = _correlations(rows)
     for _ in range(min(4 * most, 160) // instance.size if most > 3 else 0):
         top = rng.randint(1, most)
         diagonal = [rng.randint(1, top) for _ in rows]
-        yield replace(instance, precision=_with_diagonal(unit, diagonal))
+        yield replace(instance, parameters=_with_diagonal(unit, diagonal))
 
 
 def _simpler(number: Fraction) -> list[Fraction]:
@@ -201,7 +276,7 @@ def _simpler(number: Fraction) -> list[Fraction]:
 
 
 def _smaller_entries(instance: Instance, rng: Random) -> Iterator[Instance]:
-    rows, delta = instance.precision, instance.delta
+    rows, delta = instance.parameters, instance.delta
     for v, d in enumerate(delta):
         for value in filter(None, [Fraction(1), *_simpler(d)] if d != 1 else []):
             yield replace(instance, delta=(*delta[:v], value, *delta[v + 1 :]))
@@ -212,9 +287,9 @@ def _smaller_entries(instance: Instance, rng: Random) -> Iterator[Instance]:
     for u, v in pairs:
         for factor in (2, 3, 5, 10) if u == v else ():
             scales = [Fraction(1, factor if w == v else 1) for w in range(instance.size)]
-            yield replace(instance, precision=rescaled(rows, scales))
+            yield replace(instance, parameters=rescaled(rows, scales))
         for value in _simpler(rows[u][v]):
-            yield replace(instance, precision=with_entry(rows, u, v, value))
+            yield replace(instance, parameters=with_entry(rows, u, v, value))
 
 
 def _smaller_sets(instance: Instance, rng: Random) -> Iterator[Instance]:

@@ -1,12 +1,13 @@
 """Checks a counterexample from the definitions, with `Fraction` alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
 from exactpaths.budget import Budget
 from exactpaths.errors import Limit
 from exactpaths.exact import Exact, rational
+from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import is_path
 from exactpaths.kernel.rules import require
 from exactpaths.language.directed import parameters_of
@@ -28,8 +29,8 @@ class _Counted(Evaluator):
         super().__init__(Arithmetic(), instance.graph, instance.precision, instance.delta)
         self.terms, self.lengths = Budget(LOOP_TERMS), Budget(LENGTHS)
 
-    def _elements(self, over: Term, assignment: Assignment) -> Iterator[tuple[Any, ...]]:
-        for element in super()._elements(over, assignment):
+    def elements(self, over: Term, args: Sequence[Any]) -> Iterator[tuple[Any, ...]]:
+        for element in super().elements(over, args):
             self.terms.charge(1)
             yield element
 
@@ -89,8 +90,8 @@ def _instance(statement: Statement, data: Any) -> Instance:
     for word, sort in statement.variables.items():
         if sort is not VERTEX:
             assignment[word] = (tuple if sort is PATH else frozenset)(vertices(given[word]))
-    instance = Instance(tuple(sorted(edges)), K, delta, assignment, tuple(sorted(arrows)))
-    _check_model(instance)
+    graph = Graph(sorted(edges), sorted(arrows), range(size))
+    instance = Instance.on(graph, _parameters(graph, K), delta, assignment)
     if "pi" in given:
         path = given["pi"]
         joins_ends = (path[0], path[-1]) == (given["x"], given["y"])
@@ -98,15 +99,16 @@ def _instance(statement: Statement, data: Any) -> Instance:
     return instance
 
 
-def _check_model(instance: Instance) -> None:
-    """Require K to be the concentration matrix of a Gaussian model of the graph."""
-    K, pairs = instance.precision, list(combinations(range(instance.size), 2))
+def _parameters(graph: Graph, K: Rows) -> Rows:
+    """Of the Gaussian model of the graph that has this concentration matrix, which must exist."""
+    pairs = list(combinations(range(len(K)), 2))
     require(all(K[u][v] == K[v][u] for u, v in pairs), "the matrix is not symmetric")
     rows: Rows = K
     while rows:
         require(rows[0][0] > 0, "the matrix is not positive definite")
         rows = Arithmetic().schur(rows, 1)
-    parameters = parameters_of(Arithmetic(), instance.graph, K)
-    apart = [(u, v) for u, v in pairs if v not in instance.graph.adjacent[u]]
-    cause = "is no model of the graph" if instance.arrows else "is not zero off the edges"
+    parameters = parameters_of(Arithmetic(), graph, K)
+    apart = [(u, v) for u, v in pairs if v not in graph.adjacent[u]]
+    cause = "is no model of the graph" if graph.arrows else "is not zero off the edges"
     require(not any(parameters[u][v] for u, v in apart), f"the matrix {cause}")
+    return parameters

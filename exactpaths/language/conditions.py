@@ -46,6 +46,11 @@ def needs(term: Term) -> Iterator[Term]:
     """
     for arg in term.args[:1] if term.op in LOOPS else term.args:
         yield from needs(arg)
+    yield from own_needs(term)
+
+
+def own_needs(term: Term) -> Iterator[Term]:
+    """What the operation at the top of a term needs of its arguments."""
     match term.op, term.args:
         case "submatrix" | "given", (M, A):
             yield from _within(A, M)

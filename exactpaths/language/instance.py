@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -10,28 +10,56 @@ from typing import Any
 
 from exactpaths.exact import fraction_text
 from exactpaths.graphs import Graph
-from exactpaths.language.matrix import Arithmetic
+from exactpaths.language.directed import precision_of
+from exactpaths.language.matrix import Arithmetic, Rows
 from exactpaths.language.meaning import Evaluator
 
 Value = int | frozenset[int] | tuple[int, ...]
+Pairs = tuple[tuple[int, int], ...]
+Numbers = tuple[tuple[Fraction, ...], ...]
+
+
+def lines_and_arrows(graph: Graph) -> tuple[Pairs, Pairs]:
+    """By the positions of their ends, in order."""
+    lines, _, children = graph.adjacency
+    return (
+        tuple(sorted((u, v) for u, near in enumerate(lines) for v in near if u < v)),
+        tuple(sorted((u, v) for u, near in enumerate(children) for v in near)),
+    )
 
 
 @dataclass(frozen=True)
 class Instance:
     """Vertices are 0, 1, ...; a set is a frozenset and a path is a tuple.
 
-    The graph has the lines `edges` and the `arrows`, and `precision` is K.
+    The graph has the lines `edges` and the `arrows`. Without arrows the `parameters` are the
+    concentration matrix; with them, see `directed`.
     """
 
-    edges: tuple[tuple[int, int], ...]
-    precision: tuple[tuple[Fraction, ...], ...]
+    edges: Pairs
+    parameters: Numbers
     delta: tuple[Fraction, ...]
     assignment: Mapping[str, Value]
-    arrows: tuple[tuple[int, int], ...] = ()
+    arrows: Pairs = ()
+
+    @staticmethod
+    def on(
+        graph: Graph, parameters: Rows, delta: Sequence[Fraction], assignment: Mapping[str, Value]
+    ) -> Instance:
+        """On a graph whose vertices are 0, 1, ..."""
+        edges, arrows = lines_and_arrows(graph)
+        return Instance(edges, tuple(map(tuple, parameters)), tuple(delta), assignment, arrows)
 
     @property
     def size(self) -> int:
-        return len(self.precision)
+        return len(self.parameters)
+
+    @cached_property
+    def precision(self) -> Numbers:
+        """The concentration matrix K."""
+        if not self.arrows:
+            return self.parameters
+        return tuple(map(tuple, precision_of(Arithmetic(), self.graph, self.parameters)))
 
     @cached_property
     def graph(self) -> Graph:

@@ -110,7 +110,11 @@ class Evaluator:
             return self._actual(term.value)
         if op in LOOPS:
             return self._loop(term, assignment)
-        values = [self.value(arg, assignment) for arg in term.args]
+        return self.applied(term, [self.value(arg, assignment) for arg in term.args])
+
+    def applied(self, term: Term, values: Sequence[Any]) -> Any:
+        """The operation at the top of a term, at these values of its arguments."""
+        op = term.op
         if op in _FIXED:
             return _FIXED[op](*values)
         if op in COMPARISONS:
@@ -157,9 +161,8 @@ class Evaluator:
             raise TooLarge(f"The {limit.what} is over the limit of {limit.most:,}{cure}.")
         return found
 
-    def _elements(self, over: Term, assignment: Assignment) -> Iterable[tuple[Any, ...]]:
-        """The values that a range gives to the names that it binds."""
-        args = [self.value(arg, assignment) for arg in over.args]
+    def elements(self, over: Term, args: Sequence[Any]) -> Iterable[tuple[Any, ...]]:
+        """The values that a range with these arguments gives to the names that it binds."""
         match over.op:
             case "edges":
                 return pairwise(args[0])
@@ -180,7 +183,7 @@ class Evaluator:
     def scopes(self, loop: Term, assignment: Assignment) -> Iterator[Assignment]:
         """The assignments under which a loop's body is evaluated."""
         over, _, *only = loop.args
-        for element in self._elements(over, assignment):
+        for element in self.elements(over, [self.value(arg, assignment) for arg in over.args]):
             scope = {**assignment, **dict(zip(over.value, element, strict=True))}
             if not only or self.value(only[0], scope):
                 yield scope

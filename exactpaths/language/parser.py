@@ -76,9 +76,9 @@ def parse_part(text: str, sort: Sort, on: str = "undirected") -> Term:
     return _Context(on, {}).read(text, sort)
 
 
-def parse_term(term: str) -> Term:
+def parse_term(term: str, on: str = "undirected") -> Term:
     """A number written over actual vertices, such as `Sigma[0, 2]` or `weight(["a", "b"])`."""
-    return _Context("undirected", {}, actual=True).read(term, NUMBER)
+    return _Context(on, {}, actual=True).read(term, NUMBER)
 
 
 @dataclass
@@ -193,9 +193,11 @@ class _Parser:
 
     def check_meaning(self, node: ast.expr, word: str) -> None:
         """Refuse a word that has no meaning on this class of graphs."""
-        on, classes = self.context.on, ONLY_ON.get(word, GRAPH_CLASSES)
+        on, classes = self.context.on, ONLY_ON.get(word, tuple(GRAPH_CLASSES))
         if on not in classes:
-            cure = "" if self.context.actual else f"; it needs --on {' or --on '.join(classes)}"
+            graphs = " and ".join(f"{GRAPH_CLASSES[each]}s" for each in classes)
+            cure = f"; it is a word for {graphs}"
+            cure += "" if self.context.actual else f" (--on {classes[0]})"
             self.fail(node, f"{word} has no meaning on {GRAPH_CLASSES[on]}s{cure}")
 
     def variable(self, node: ast.Name) -> Term:

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 
 from exactpaths.engines.outcome import Finding, Verdict
+from exactpaths.errors import Limit
 from exactpaths.graphs import Graph
 from exactpaths.kernel.axioms import AXIOMS
 from exactpaths.language import Statement, parse
+
+_parse = lru_cache(1024)(parse)
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,8 @@ class Effort:
     seed: int = 0
     max_vertices: int | None = None
     """The size to exhaust graphs up to; None leaves each claim its default."""
+    seconds: float | None = None
+    """For each claim."""
 
 
 @dataclass(frozen=True)
@@ -26,9 +32,13 @@ class Claim:
     statement: str
     where: str | None = None
     expected: Verdict | None = Verdict.PROVED
-    """None accepts whatever is neither refuted nor untested."""
+    """None accepts whatever is neither refuted nor untested. A better verdict always passes."""
     exists: bool = False
     note: str = ""
+    on: str = "undirected"
+    let: tuple[str, ...] = ()
+    using: tuple[str, ...] = ()
+    """The ids of claims that its proof may cite."""
 
     @staticmethod
     def axiom(id: str, place: str, expected: Verdict, note: str = "") -> "Claim":
@@ -38,7 +48,8 @@ class Claim:
 
     def parsed(self) -> Statement:
         """What the engines are given: for a claim of existence, its denial."""
-        return parse(f"not ({self.statement})" if self.exists else self.statement, self.where)
+        statement = f"not ({self.statement})" if self.exists else self.statement
+        return _parse(statement, self.where, self.on, self.let)
 
 
 @dataclass(frozen=True)
@@ -53,3 +64,5 @@ class Computation:
     note: str = ""
     on_graph: Callable[[Graph, Random], bool | None] | None = None
     """One random trial on a given undirected graph, for campaigns; None if it does not apply."""
+    largest: Limit | None = None
+    """On the size that it can exhaust graphs up to."""

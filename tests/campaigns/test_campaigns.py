@@ -12,7 +12,7 @@ import pytest
 
 import exactpaths as ep
 from exactpaths.campaigns import sampling
-from exactpaths.campaigns.workers import Lost, workers
+from exactpaths.workers import Lost, workers
 
 IDS = ["weight-factorisation", "weight-over-bound", "unique-path-needed", "neumann-series"]
 COMMAND = [sys.executable, "-m", "exactpaths", "verify", "--json"]
@@ -78,7 +78,6 @@ def test_graph6_from_a_file_and_from_standard_input(tmp_path):
         {"graphs": "none.g6"},
         {"graphs": "tree:41"},
         {"graphs": []},
-        {"graphs": ["a->b"]},
         {"graphs": None},
         {"instances": 0},
         {"jobs": 0},

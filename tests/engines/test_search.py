@@ -9,7 +9,7 @@ import pytest
 
 from exactpaths.engines.search import hunt, on_graph, sample
 from exactpaths.engines.search.tuning import rational_roots
-from exactpaths.instances.families import as_graph
+from exactpaths.graphs import as_graph
 from exactpaths.kernel.counterexample import check_counterexample
 from exactpaths.language import parse
 
@@ -152,7 +152,7 @@ def test_the_seed_alone_fixes_the_output_and_numpy_stays_unloaded():
         for seed in "12"
     )
     assert one == other
-    assert "precision=" in one and one.endswith("set()\n")
+    assert "parameters=" in one and one.endswith("set()\n")
 
 
 def test_rational_roots():

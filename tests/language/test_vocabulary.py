@@ -6,13 +6,13 @@ import pytest
 
 import exactpaths as ep
 from exactpaths.language import Arithmetic, Instance, parse, parse_term, text
-from exactpaths.language.directed import parameters_of, precision_of
+from exactpaths.language.directed import parameters_of
 
 # 0 -> 1 -> 2 and 0 -> 2 with coefficients 2, 3 and -1; 3 stands alone; residual variances are 1.
 DAG = ep.Graph(arrows=[(0, 1), (0, 2), (1, 2)], vertices=range(4))
 PARAMETERS = [[*map(Fraction, row)] for row in
               [[1, -2, 1, 0], [-2, 1, -3, 0], [1, -3, 1, 0], [0, 0, 0, 1]]]  # fmt: skip
-MODEL = Instance((), precision_of(Arithmetic(), DAG, PARAMETERS), (1,) * 4, {}, DAG.arrows)
+MODEL = Instance((), PARAMETERS, (1,) * 4, {}, DAG.arrows)
 
 DOUBLING = ["f9(t) = t * t", *(f"f{i}(t) = f{i + 1}(f{i + 1}(t))" for i in range(9))]
 

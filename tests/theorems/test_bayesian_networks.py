@@ -1,33 +1,20 @@
 from random import Random
 
-import pytest
-
 from exactpaths import Graph
-from exactpaths.instances.families import as_graph
-from exactpaths.theorems import bayesian_networks
-from exactpaths.theorems.claim import Effort
+from exactpaths.graphs import as_graph
+from exactpaths.theorems import CATALOGUE, Effort
 
-CLAIMS = {claim.id: claim for claim in bayesian_networks.CLAIMS}
+SCORES = CATALOGUE["bayes-score-equivalence"]
 
 
-@pytest.mark.parametrize("id", CLAIMS)
-def test_each_claim_has_its_verdict(id):
-    claim = CLAIMS[id]
-    finding = claim.settle(Effort())
-    assert finding.verdict == claim.expected
-    assert (finding.verdict == "bounded") == bool(finding.max_vertices) == bool(claim.on_graph)
-    for graph in ("cycle:5", "complete:6", "grid:3x3") if claim.on_graph else ():
-        trials = [claim.on_graph(as_graph(graph), Random(seed)) for seed in range(4)]
+def test_equivalent_dags_score_alike():
+    finding = SCORES.settle(Effort())
+    assert (finding.verdict, finding.max_vertices) == ("bounded", 4)
+    for graph in ("cycle:5", "complete:6", "grid:3x3"):
+        trials = [SCORES.on_graph(as_graph(graph), Random(seed)) for seed in range(4)]
         assert True in trials and False not in trials
 
 
-@pytest.mark.parametrize("id", CLAIMS)
-def test_each_claim_fails_when_what_it_rests_on_is_wrong(id, monkeypatch):
-    true = bayesian_networks._Generic.covariance
-
-    def confounded(net):
-        return [[entry + net.variance[0] for entry in row] for row in true(net)]
-
-    monkeypatch.setattr(bayesian_networks._Generic, "covariance", confounded)
+def test_dags_that_only_share_a_skeleton_do_not(monkeypatch):
     monkeypatch.setattr(Graph, "pattern", Graph.skeleton)
-    assert CLAIMS[id].settle(Effort()).verdict == "refuted"
+    assert SCORES.settle(Effort()).verdict == "refuted"

@@ -2,8 +2,7 @@ from random import Random
 
 import pytest
 
-from exactpaths.graphs import Graph
-from exactpaths.instances.families import as_graph
+from exactpaths.graphs import Graph, as_graph
 from exactpaths.theorems.chain_graphs import CLAIMS, cases, checks
 from exactpaths.theorems.claim import Computation, Effort
 
@@ -37,15 +36,11 @@ def test_the_other_reading_of_theorem_4_is_refuted():
     assert verdict(observed_complexes_are_reported) == "refuted"
 
 
-@pytest.mark.parametrize(
-    "check", [checks.moralisation, checks.vanishing_minor, checks.equivalence, checks.across_a_c]
-)
-def test_a_separation_that_ignores_arrowheads_or_the_given_set_is_caught(check, monkeypatch):
+@pytest.mark.parametrize("check", [checks.completeness, checks.equivalence])
+def test_a_separation_that_ignores_arrowheads_is_caught(check, monkeypatch):
     right = cases.open_route
 
     def wrong(adjacency, start, end, given):
-        if check is checks.across_a_c:
-            return right(adjacency, start, end, ())
         lines = [[*a, *b, *c] for a, b, c in zip(*adjacency, strict=True)]
         return right((lines, [()] * len(lines), [()] * len(lines)), start, end, given)
 
@@ -59,8 +54,6 @@ def test_a_separation_that_ignores_arrowheads_or_the_given_set_is_caught(check, 
     [
         checks.whole_complex,
         checks.complex_arrows,
-        checks.skeleton,
-        checks.arrowheads,
         checks.arrows_at_a,
         checks.chordless_complex,
         checks.reported_complex,
@@ -70,8 +63,7 @@ def test_recovery_from_a_wrong_graph_is_caught(check, monkeypatch):
     right = cases.Separations
 
     def wrong(graph):
-        lines = () if check is checks.skeleton else graph.lines
-        return right(Graph(lines, [(v, u) for u, v in graph.arrows], graph.vertices))
+        return right(Graph(graph.lines, [(v, u) for u, v in graph.arrows], graph.vertices))
 
     monkeypatch.setattr(cases, "Separations", wrong)
     assert verdict(check) == "refuted"

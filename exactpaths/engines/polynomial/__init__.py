@@ -1,5 +1,5 @@
 """The polynomial engine: identities on every graph up to a size."""
 
-from exactpaths.engines.polynomial.exhaustion import Exhaustion, exhaust
+from exactpaths.engines.polynomial.exhaustion import Exhaustion, check_size, exhaust
 
-__all__ = ["Exhaustion", "exhaust"]
+__all__ = ["Exhaustion", "check_size", "exhaust"]

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, permutations, product
 
-from exactpaths.engines.goals import GRAPH_PREDICATES, reads_graph, reads_matrix
+from exactpaths.engines.goals import GRAPH_WORDS, reads_graph, reads_matrix
 from exactpaths.engines.venn import Venn, Words
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import Path, simple_paths
@@ -37,9 +37,9 @@ def _roles(size: int, path: Path, named: dict[str, int]) -> list[Words]:
 
 
 def _assignment(
-    venn: Venn, path: Path, named: dict[str, int], regions: Sequence[Words]
+    venn: Venn, path: Path, named: dict[str, int], places: Sequence[Words]
 ) -> Assignment:
-    sets = {A: frozenset([v for v, its in enumerate(regions) if A in its]) for A in venn.sets}
+    sets = {A: frozenset([v for v, its in enumerate(places) if A in its]) for A in venn.sets}
     return {**named, **sets, "pi": path} if path else {**named, **sets}
 
 
@@ -55,8 +55,15 @@ def on_complete_graph(venn: Venn, size: int) -> Iterator[Assignment]:
             if off_path == list(range(length, pinned)):
                 rest = combinations_with_replacement(venn.allowed(frozenset()), size - pinned)
                 for others in rest:
-                    for regions in product(*map(venn.allowed, _roles(pinned, path, named))):
-                        yield _assignment(venn, path, named, regions + others)
+                    for places in product(*map(venn.allowed, _roles(pinned, path, named))):
+                        yield _assignment(venn, path, named, places + others)
+
+
+def every_assignment(venn: Venn, size: int) -> Iterator[Assignment]:
+    """For a statement without a path."""
+    for named in _placings(venn.statement, size, ()):
+        for places in product(*map(venn.allowed, _roles(size, (), named))):
+            yield _assignment(venn, (), named, places)
 
 
 def on_graph(venn: Venn, graph: Graph) -> Iterator[Assignment]:
@@ -74,10 +81,10 @@ def on_graph(venn: Venn, graph: Graph) -> Iterator[Assignment]:
             seen.update(images)
             left = [new for new, image in zip(symmetries, images, strict=True) if image == pinned]
             done: set[tuple[Words, ...]] = set()
-            for regions in product(*map(venn.allowed, _roles(size, path, named))):
-                if regions not in done:
-                    done.update(tuple([regions[v] for v in new]) for new in left[1:])
-                    yield _assignment(venn, path, named, regions)
+            for places in product(*map(venn.allowed, _roles(size, path, named))):
+                if places not in done:
+                    done.update(tuple([places[v] for v in new]) for new in left[1:])
+                    yield _assignment(venn, path, named, places)
 
 
 def has_largest_graphs(statement: Statement) -> bool:
@@ -86,7 +93,7 @@ def has_largest_graphs(statement: Statement) -> bool:
     A matrix on a graph is also one on any larger graph. So it may, if the conclusion sees edges
     only through the matrix, and if the largest graphs that meet the hypotheses are known.
     """
-    return _ignores_idle_edges(statement.conclusion) and all(
+    return ignores_idle_edges(statement.conclusion) and all(
         _predicate(each)
         for each in statement.hypotheses
         if reads_graph(each) and not reads_matrix(each)
@@ -96,11 +103,13 @@ def has_largest_graphs(statement: Statement) -> bool:
 def _predicate(hypothesis: Term) -> str | None:
     if hypothesis.op == "not" and hypothesis.args[0].op == "adjacent":
         return "apart"
+    if any(reads_graph(arg) or arg.op == "subpath" for arg in hypothesis.args):
+        return None
     known = hypothesis.op in ("separated", "chordless", "unique", "adjacent")
     return hypothesis.op if known else None
 
 
-def _ignores_idle_edges(term: Term) -> bool:
+def ignores_idle_edges(term: Term) -> bool:
     """Whether the value stays the same when an edge at which K is zero is added."""
     if not reads_graph(term):
         return True
@@ -108,9 +117,11 @@ def _ignores_idle_edges(term: Term) -> bool:
         _, body, *only = term.args
         plain = not any(reads_graph(each) or reads_matrix(each) for each in only)
         return term.op == "sum" and plain and _vanishes(body)
-    if term.op in GRAPH_PREDICATES:
+    if term.op == "sum" and term.args[0].op == "treks":
+        return [each.op for each in term.args[1:]] == ["trek_weight"]
+    if term.op in GRAPH_WORDS:
         return False
-    return all(map(_ignores_idle_edges, term.args))
+    return all(map(ignores_idle_edges, term.args))
 
 
 def _vanishes(body: Term) -> bool:

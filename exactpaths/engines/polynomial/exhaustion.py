@@ -5,23 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
+from math import comb
 
 from exactpaths.budget import Budget, Spent
 from exactpaths.engines.goals import from_covariance, reads_graph, reads_matrix
 from exactpaths.engines.polynomial import cases
 from exactpaths.engines.polynomial.cases import Assignment
+from exactpaths.engines.polynomial.directed import directed_cases
 from exactpaths.engines.polynomial.models import GenericModel
 from exactpaths.engines.search import in_case
 from exactpaths.engines.venn import Venn, pointwise
 from exactpaths.engines.work import Metered
-from exactpaths.errors import TooLarge
+from exactpaths.errors import Limit, TooLarge
 from exactpaths.graphs import Graph
 from exactpaths.instances.graphs import Pair, every_graph, numbered
 from exactpaths.language import Arithmetic, Instance, Statement, Term, Undefined
-from exactpaths.language.conditions import V
+from exactpaths.language.parser import ignores_direction
+from exactpaths.language.syntax import LOOPS, V
 
 _DEFAULT_SIZE, _DEFAULT_SIZE_WITH_GRAPHS = 8, 6
-_DEFAULT_WORK, _REQUESTED_WORK = 1.8e6, 1e8
+# A statement about the graph alone gets one vertex more.
+_DIRECTED_SIZES = {"dag": 5, "chain": 4}
+_DEFAULT_WORK, _DIRECTED_WORK, _REQUESTED_WORK = 1.8e6, 3e7, 1e8
+DIRECTED = Limit("number of vertices up to which DAGs and chain graphs are exhausted", 6)
 
 
 @dataclass(frozen=True)
@@ -37,23 +43,32 @@ class _Unsettled(Exception):
     """The conclusion is not seen to hold at every matrix, on this graph and assignment."""
 
 
+def check_size(statement: Statement, max_vertices: int | None) -> None:
+    """Refuse a size that could never be reached."""
+    if max_vertices and statement.on != "undirected":
+        DIRECTED.check(max_vertices)
+
+
 def exhaust(
     statement: Statement, max_vertices: int | None = None, deadline: float | None = None
 ) -> Exhaustion:
     """Cover one size after another, up to `max_vertices` or for as long as the work allows.
 
-    About a second of work is allowed by default, and a minute or two when a size is asked for.
+    By default a second of work is allowed, or on directed graphs several. A minute or two are
+    allowed when a size is asked for.
     """
-    budget = Budget(_DEFAULT_WORK if max_vertices is None else _REQUESTED_WORK, deadline)
+    if any(_depends_on_numbering(term) for term in statement.walk()):
+        return Exhaustion(None, 0)
+    work = _DEFAULT_WORK if statement.on == "undirected" else _DIRECTED_WORK
+    budget = Budget(work if max_vertices is None else _REQUESTED_WORK, deadline)
     run = _Run(statement, budget)
-    default = _DEFAULT_SIZE_WITH_GRAPHS if run.on_graph or not run.by_largest else _DEFAULT_SIZE
     covered, instances, totals = 0, 0, [1000.0]
     try:
-        for size in range(1, (default if max_vertices is None else max_vertices) + 1):
+        for size in range(1, (max_vertices or run.usual_size) + 1):
             instances, covered = instances + run.cover(size), size
             totals.append(budget.spent + 1000)
             # The next size will cost about as many times more again.
-            if totals[-1] ** 2 / totals[-2] > 1.5 * budget.limit:
+            if totals[-1] ** 2 / totals[-2] > 1.5 * budget.limit and statement.on == "undirected":
                 break
     except (Spent, TooLarge):
         pass
@@ -63,12 +78,18 @@ def exhaust(
     return Exhaustion(covered if instances else None, instances)
 
 
+def _depends_on_numbering(term: Term) -> bool:
+    """Then one graph could not stand for its renamings."""
+    return term.op in LOOPS and term.args[0].op == "graph_edges" and not ignores_direction(term)
+
+
 class _Run:
     def __init__(self, statement: Statement, budget: Budget) -> None:
         self.statement, self.budget = statement, budget
         self.venn = Venn(statement, statement.hypotheses)
         # Hypotheses on the matrix are dropped, which is sound: it leaves more to show.
         kept = [each for each in statement.hypotheses if not reads_matrix(each)]
+        self.dropped = [each for each in statement.hypotheses if reads_matrix(each)]
         self.closed = [each for each in kept if not each.free]
         self.open = [each for each in kept if each.free and not pointwise(each)]
         self.on_graph = [each for each in kept if reads_graph(each)]
@@ -76,10 +97,22 @@ class _Run:
         self.parts = [(each, reads_matrix(each)) for each in statement.conclusion.conjuncts()]
         self.models: dict[tuple[object, bool], GenericModel] = {}
 
+    @property
+    def usual_size(self) -> int:
+        if self.statement.on != "undirected":
+            return _DIRECTED_SIZES[self.statement.on] + (
+                not reads_matrix(self.statement.conclusion)
+            )
+        plain = self.by_largest and not self.on_graph
+        return _DEFAULT_SIZE if plain else _DEFAULT_SIZE_WITH_GRAPHS
+
     def cover(self, size: int) -> int:
         """Show the statement on every graph of this size, and count the cases that needed it."""
         self.models.clear()
-        found = self._on_largest(size) if self.by_largest else self._on_every_graph(size)
+        if self.statement.on != "undirected":
+            found = self._on_directed(size)
+        else:
+            found = self._on_largest(size) if self.by_largest else self._on_every_graph(size)
         return sum(self._shown(plain, assignment) for plain, assignment in found)
 
     def _plain(self, graph: Graph) -> Metered:
@@ -102,6 +135,16 @@ class _Run:
                 for assignment in cases.on_graph(self.venn, graph):
                     if self._met(self.open, plain, assignment):
                         yield plain, assignment
+
+    def _on_directed(self, size: int) -> Iterator[tuple[Metered, Assignment]]:
+        plain = None
+        for graph, assignment in directed_cases(
+            self.venn, self.closed + self.open, size, self.budget
+        ):
+            if plain is None or graph is not plain.graph:
+                self.models.clear()
+                plain = self._plain(graph)
+            yield plain, assignment
 
     def _on_largest(self, size: int) -> Iterator[tuple[Metered, Assignment]]:
         complete = self._plain(numbered(size, combinations(range(size), 2)))
@@ -126,15 +169,24 @@ class _Run:
             ]
         except Undefined:
             return False
-        if not all(truths):
-            raise _Unsettled(plain.graph, assignment)
-        return True
+        if all(truths):
+            return True
+        if any(self._never_holds(each, plain, assignment) for each in self.dropped):
+            return False
+        raise _Unsettled(plain.graph, assignment)
+
+    def _never_holds(self, hypothesis: Term, plain: Metered, assignment: Assignment) -> bool:
+        """Whether it fails at every matrix on this graph, and on all that the graph stands for."""
+        try:
+            is_of_matrix = not reads_graph(hypothesis)
+            return is_of_matrix and self._truth(hypothesis, plain, assignment) is False
+        except Undefined:
+            return True
 
     def _truth(self, part: Term, plain: Metered, assignment: Assignment) -> bool | None:
-        size, edges = len(plain.V), plain.graph.lines
-        order = (
-            _fitted_order(part, plain, assignment) if len(edges) == size * (size - 1) // 2 else None
-        )
+        edges = plain.graph.lines
+        is_complete = self.statement.on == "undirected" and len(edges) == comb(len(plain.V), 2)
+        order = _fitted_order(part, plain, assignment) if is_complete else None
         factored = order is not None
         if (edges, factored) not in self.models:
             self.models[edges, factored] = GenericModel(

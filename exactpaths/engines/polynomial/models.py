@@ -13,6 +13,7 @@ from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import Path
 from exactpaths.instances.graphs import edges_of
 from exactpaths.language import Term, Undefined
+from exactpaths.language.directed import precision_of
 from exactpaths.language.matrix import Matrix, Number, Rows
 from exactpaths.language.meaning import Assignment
 from exactpaths.polynomials import (
@@ -115,9 +116,10 @@ class _Generic(PolynomialArithmetic):
 class GenericModel(Metered):
     """All definite matrices on a graph at once.
 
-    The variables are the entries of K or, if `factored` and the graph is complete, those of L
-    and D in K = L D Lᵀ. If it `stands_for_subgraphs`, a term that is undefined on some path is
-    undecided, since a subgraph may lack that path.
+    The variables are the parameters of the graph, which without arrows are the entries of K. If
+    `factored`, the graph is complete and they are the entries of L and D in K = L D Lᵀ. If it
+    `stands_for_subgraphs`, a term that is undefined on some path is undecided, since a subgraph
+    may lack that path.
     """
 
     arithmetic: _Generic
@@ -142,7 +144,9 @@ class GenericModel(Metered):
         delta = symbols[size + len(edges) :]
         for d in delta:
             region.add_positive(d * d)
-        super().__init__(budget, _Generic(region, budget), graph, K, delta)
+        arithmetic = _Generic(region, budget)
+        super().__init__(budget, arithmetic, graph, precision_of(arithmetic, graph, K), delta)
+        self.parameters = K
         self.stands_for_subgraphs, self.term_cost = stands_for_subgraphs, 15
 
     def truth(self, condition: Term, scope: Assignment) -> bool | None:

@@ -7,6 +7,7 @@ from exactpaths.engines.work import Metered
 from exactpaths.exact import Exact
 from exactpaths.graphs.paths import Path
 from exactpaths.language import Instance
+from exactpaths.language.directed import precision_of
 from exactpaths.language.matrix import Matrix, Number, Rows
 from exactpaths.matrices.arithmetic import FlintArithmetic, to_fmpq
 
@@ -38,10 +39,12 @@ class ExactEvaluator(Metered):
     def __init__(self, instance: Instance, budget: Budget) -> None:
         size = instance.size
         budget.charge(40 + 2 * size**2)
-        rows = [[to_fmpq(x) for x in row] for row in instance.precision]
+        parameters = [[to_fmpq(x) for x in row] for row in instance.parameters]
+        rows = precision_of(_Paid(budget, 1), instance.graph, parameters)
         length = size * max(x.height_bits() for row in rows for x in row) / 300
         arithmetic = _Paid(budget, 0.5 + size / 20 + length * (1 + length / 8))
         super().__init__(budget, arithmetic, instance.graph, rows, [*map(to_fmpq, instance.delta)])
+        self.parameters = parameters
         self.term_cost = 5 + 2 * length * (1 + length)
 
     def _weight(self, path: Path, M: Matrix) -> Number:

@@ -10,17 +10,21 @@ from math import comb
 from random import Random
 
 from exactpaths.budget import Budget
+from exactpaths.engines.all_graphs import AtOnce, all_graphs, is_supported
 from exactpaths.engines.goals import GRAPH_PREDICATES, Goal
 from exactpaths.engines.venn import Venn, Words, pointwise
 from exactpaths.engines.work import Metered
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import Path, mask_of, members, reachable
-from exactpaths.instances.graphs import Pair, edges_of, numbered, random_graph
+from exactpaths.instances.chain_graphs import levelled, random_levels
+from exactpaths.instances.graphs import Pair, edges_of, random_graph
 from exactpaths.language import Arithmetic, Statement, Undefined
 from exactpaths.language.instance import Value
 from exactpaths.language.syntax import NUMBER, SET, VERTEX
 
 _PATIENCE = 30
+# Up to these sizes, all graphs that meet the goals are found at once.
+_AT_ONCE = {"undirected": 0, "dag": 6, "chain": 5}
 
 
 @dataclass(frozen=True)
@@ -30,19 +34,21 @@ class Layout:
     graph: Graph
     path: Path
     named: dict[str, int]
-    regions: tuple[Words, ...]
+    places: tuple[Words, ...]
     """For each vertex, the set variables that hold it."""
     sets: Sequence[str]
+    levels: tuple[float, ...]
+    """For each vertex; an edge within a level is a line, and any other points upwards."""
 
     @property
     def size(self) -> int:
-        return len(self.regions)
+        return len(self.places)
 
     @cached_property
     def assignment(self) -> dict[str, Value]:
         values: dict[str, Value] = {**self.named}
         for word in self.sets:
-            values[word] = frozenset([v for v, its in enumerate(self.regions) if word in its])
+            values[word] = frozenset([v for v, its in enumerate(self.places) if word in its])
         return {**values, "pi": self.path} if self.path else values
 
     def role(self, v: int) -> Words:
@@ -50,7 +56,16 @@ class Layout:
         return frozenset(names + ["P"] * (v in self.path))
 
     def with_edges(self, edges: Iterable[Sequence[int]]) -> Layout:
-        return replace(self, graph=numbered(self.size, [*edges, *pairwise(self.path)]))
+        return replace(self, graph=levelled([*edges, *pairwise(self.path)], self.levels))
+
+    def with_level(self, v: int, level: float) -> Layout:
+        levels = (*self.levels[:v], level, *self.levels[v + 1 :])
+        return replace(self, levels=levels).with_edges(edges_of(self.graph.masks))
+
+
+def _levels_of(graph: Graph) -> tuple[float, ...]:
+    level = {v: i for i, (component, _) in enumerate(graph.families) for v in component}
+    return tuple(level[v] for v in range(len(level)))
 
 
 def sides(graph: Graph, seeds: dict[int, int], blocked: Iterable[int], rng: Random) -> list[int]:
@@ -75,19 +90,25 @@ def cut(
 
 
 class Layouts:
-    """Draws layouts for one list of goals. If `fixed`, the graph that is given stays as it is."""
+    """Draws layouts for one list of goals. If `fixed`, the graph that is given stays as it is.
+
+    For a statement about DAGs or chain graphs, a graph without arrows is taken as a skeleton.
+    """
 
     def __init__(
         self, statement: Statement, goals: list[Goal], rng: Random, budget: Budget, fixed: bool
     ) -> None:
         self.rng, self.budget, self.fixed = rng, budget, fixed
         self.sets, self.names = statement.names(SET), statement.names(VERTEX)
+        self.on = statement.on
         self.has_path = "pi" in statement.variables
         self.sums_paths = any(term.op == "paths" for term in statement.walk())
         self.venn = Venn(statement, [goal.condition for goal in goals])
-        self.goals = [goal for goal in goals if pointwise(goal.condition) is None]
+        self.all_goals = goals
+        self.goals = [goal for goal in goals if not pointwise(goal.condition)]
         self.hard_won: list[Layout] = []
         self.failures = 0
+        self._at_once: dict[int, AtOnce] = {}
 
     def draw(self, graph: Graph, most: int) -> Layout | None:
         """A layout on the graph, or failing that on a changed one of at most `most` vertices."""
@@ -97,6 +118,9 @@ class Layouts:
         if self.fixed and self.failures > len(self.hard_won):
             # Climbing has failed on this graph, which probably has no such layout.
             return None
+        is_small = not self.fixed and self.goals and size <= _AT_ONCE[self.on]
+        if is_small and (found := self._among_all(layout)):
+            return found
         failures, layout = self.failures, self._nearest(layout, most)
         if self.fixed and self.failures > failures:
             return None
@@ -105,6 +129,25 @@ class Layouts:
             filled, distance = self._scored(layout.with_edges(combinations(range(layout.size), 2)))
             return layout if distance else filled
         return layout
+
+    def _among_all(self, layout: Layout) -> Layout | None:
+        """Any graph of this size that meets the goals; often one with as many edges as can be."""
+        rng, graphs = self.rng, all_graphs(self.on, layout.size)
+        at_once = self._at_once.setdefault(layout.size, AtOnce(graphs, self.budget))
+        for _ in range(8):
+            met = graphs.every
+            for goal in self.goals:
+                if is_supported(goal.term):
+                    met = at_once.where(goal.condition, layout.assignment, met)
+            if met:
+                met = graphs.maximal(met) if rng.random() < 0.4 else met
+                start = rng.randrange(met.bit_length())
+                number = start + (met >> start & -(met >> start)).bit_length() - 1
+                return replace(layout, levels=graphs.levels(number)).with_edges(
+                    graphs.edges(number)
+                )
+            layout = self._new_assignment(layout, layout.size)
+        return None
 
     def _nearest(self, layout: Layout, most: int) -> Layout:
         """Vary an earlier layout that was hard to reach, or climb, unless that keeps failing."""
@@ -131,12 +174,12 @@ class Layouts:
         self.hard_won += [] if distance else [layout]
         return layout
 
-    def _region(self, role: Words, liked: Sequence[Words] = (), loose: bool = False) -> Words:
+    def _place(self, role: Words, liked: Sequence[Words] = (), loose: bool = False) -> Words:
         """If `loose`, the bodies of loops may be undefined, for their ranges may be empty."""
         allowed = (
-            (not loose and self.venn.likely(role)) or self.venn.allowed(role) or self.venn.regions
+            (not loose and self.venn.likely(role)) or self.venn.allowed(role) or self.venn.places
         )
-        return self.rng.choice([region for region in liked if region in allowed] or allowed)
+        return self.rng.choice([place for place in liked if place in allowed] or allowed)
 
     def _assigned(self, graph: Graph) -> Layout | None:
         rng, size = self.rng, len(graph.vertices)
@@ -149,22 +192,23 @@ class Layouts:
         others = [v for v in range(size) if v not in named.values()]
         words = [word for word in self.names if word not in named]
         named |= zip(words, rng.sample(others, len(words)), strict=True)
-        layout = Layout(graph, path, named, (frozenset(),) * size, self.sets)
-        if not all(graph.masks[u] >> v & 1 for u, v in pairwise(path)):
+        levels = _levels_of(graph) if graph.arrows else random_levels(size, self.on, rng)
+        layout = Layout(graph, path, named, (frozenset(),) * size, self.sets, levels)
+        if self.on != "undirected" or not all(graph.masks[u] >> v & 1 for u, v in pairwise(path)):
             layout = layout.with_edges(edges_of(graph.masks))
         if not self.sets:
             return layout
         # Often each set gets a vertex of its own first, as most failures need them all apart.
         # At times one set is left empty.
-        apart, empty = self.venn.regions[: 1 + len(self.sets)], rng.choice(self.sets)
-        without = [region for region in self.venn.regions if empty not in region]
+        apart, empty = self.venn.places[: 1 + len(self.sets)], rng.choice(self.sets)
+        without = [place for place in self.venn.places if empty not in place]
         liked = rng.choice([apart, apart, [], [], without])
         singles = apart[1:] if liked is not without and rng.random() < 0.7 else []
-        regions = list(layout.regions)
+        places = list(layout.places)
         for v in rng.sample(range(size), size):
-            regions[v] = self._region(layout.role(v), singles or liked, loose=liked is without)
-            singles = [region for region in singles if region != regions[v]]
-        return replace(layout, regions=tuple(regions))
+            places[v] = self._place(layout.role(v), singles or liked, loose=liked is without)
+            singles = [place for place in singles if place != places[v]]
+        return replace(layout, places=tuple(places))
 
     def _walk(self, graph: Graph) -> Path:
         """A path of a random length. Unless the graph is fixed, it may leap where it is stuck."""
@@ -184,8 +228,7 @@ class Layouts:
         """The layout with its edges fitted to the goals, and how far it still is from them."""
         self.budget.charge(30 + 6 * layout.size)
         distance: float = sum(
-            region not in self.venn.allowed(layout.role(v))
-            for v, region in enumerate(layout.regions)
+            place not in self.venn.allowed(layout.role(v)) for v, place in enumerate(layout.places)
         )
         try:
             for goal in () if self.fixed else self.goals:
@@ -204,7 +247,10 @@ class Layouts:
         if goal.relation and term.args[0].sort is NUMBER:
             left, right = (evaluator.value(arg, layout.assignment) for arg in term.args)
             return min(abs(float(left - right)), 1e6) + 0.5
-        if term.op == "separated" and goal.truth:
+        if goal.relation in ("==", "<=", ">=") and term.args[0].sort is SET:
+            A, B = (evaluator.value(arg, layout.assignment) for arg in term.args)
+            return len({"==": A ^ B, "<=": A - B, ">=": B - A}[goal.relation])
+        if term.op == "separated" and goal.truth and self.on == "undirected":
             A, B, C = (mask_of(evaluator.value(arg, layout.assignment)) for arg in term.args)
             return (reachable(layout.graph.masks, A, ~C) & B).bit_count()
         return 1
@@ -222,6 +268,11 @@ class Layouts:
         match term.op, goal.truth:
             case "adjacent", _ if values[0] != values[1]:
                 return layout.with_edges(set(edges) ^ {(min(values), max(values))})
+            case "arrow", True if values[0] != values[1]:
+                u, v = values
+                if layout.levels[u] >= layout.levels[v]:
+                    layout = layout.with_level(v, layout.levels[u] + self.rng.random())
+                return layout.with_edges([*edges, values])
             case "chordless", True:
                 return layout.with_edges(e for e in edges if not set(e) <= set(path))
             case "unique", True:
@@ -239,8 +290,13 @@ class Layouts:
         return layout
 
     def _moved(self, layout: Layout, most: int) -> Layout:
-        moves = [self._new_assignment, *[self._new_region] * 2 * bool(self.sets)]
-        moves += [self._new_place] * (len(self.names) > 2 * self.has_path)
+        moves = [self._new_assignment]
+        if self.sets:
+            moves += [self._new_place, self._new_place]
+        if len(self.names) > (2 if self.has_path else 0):
+            moves.append(self._new_vertex)
+        if self.on != "undirected" and not self.fixed:
+            moves += [self._new_level, self._toggled, self._toggled]
         if not self.fixed:
             moves += [self._new_graph, self._toggled, self._grown, self._grown, self._reduced]
         return self.rng.choice(moves)(layout, most)
@@ -248,16 +304,25 @@ class Layouts:
     def _new_assignment(self, layout: Layout, most: int) -> Layout:
         return self._assigned(layout.graph) or layout
 
-    def _new_region(self, layout: Layout, most: int) -> Layout:
+    def _new_level(self, layout: Layout, most: int) -> Layout:
+        return layout.with_level(self.rng.randrange(layout.size), self._level(layout))
+
+    def _level(self, layout: Layout) -> float:
+        """One that is taken, or near it."""
+        level = self.rng.choice(layout.levels)
+        is_new = self.on == "dag" or (self.on == "chain" and self.rng.random() < 0.5)
+        return level + self.rng.uniform(-1, 1) if is_new else level
+
+    def _new_place(self, layout: Layout, most: int) -> Layout:
         return self._placed(layout, self.rng.randrange(layout.size))
 
     def _placed(self, layout: Layout, *vertices: int) -> Layout:
-        regions = list(layout.regions)
+        places = list(layout.places)
         for v in vertices:
-            regions[v] = self._region(layout.role(v))
-        return replace(layout, regions=tuple(regions))
+            places[v] = self._place(layout.role(v))
+        return replace(layout, places=tuple(places))
 
-    def _new_place(self, layout: Layout, most: int) -> Layout:
+    def _new_vertex(self, layout: Layout, most: int) -> Layout:
         word = self.rng.choice(self.names[2 * self.has_path :])
         free = [v for v in range(layout.size) if v not in layout.named.values()]
         old, new = layout.named[word], self.rng.choice(free or [layout.named[word]])
@@ -285,7 +350,8 @@ class Layouts:
             v = rng.choice(off_path)
         elif v < most:
             edges += [(u, v) for u in rng.sample(range(v), rng.randint(1, min(v, 3)))]
-            layout = replace(layout, regions=(*layout.regions, frozenset()))
+            levels = (*layout.levels, self._level(layout))
+            layout = replace(layout, places=(*layout.places, frozenset()), levels=levels)
         else:
             return layout
         if into_path:
@@ -304,5 +370,6 @@ class Layouts:
             layout,
             path=tuple(new[v] for v in layout.path if v != gone),
             named={word: new[v] for word, v in layout.named.items()},
-            regions=tuple(layout.regions[v] for v in new),
+            places=tuple(layout.places[v] for v in new),
+            levels=tuple(layout.levels[v] for v in new),
         ).with_edges(edges)

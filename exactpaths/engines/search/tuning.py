@@ -17,23 +17,25 @@ from exactpaths.engines.goals import Goal, from_covariance, goals
 from exactpaths.engines.search.costs import ExactEvaluator
 from exactpaths.engines.search.layouts import cut
 from exactpaths.instances.graphs import numbered
-from exactpaths.instances.matrices import Precision, Rows, frozen, inverse, is_definite, support
+from exactpaths.instances.matrices import Precision, Rows, frozen, inverse, is_model, support
 from exactpaths.instances.shrinking import with_entry
 from exactpaths.language import Instance, Term, Undefined
+from exactpaths.language.conditions import ZERO
 from exactpaths.language.meaning import Assignment
-from exactpaths.language.syntax import MATRIX, NUMBER, SET, VERTEX
+from exactpaths.language.syntax import CONDITION, MATRIX, NUMBER, SET, VERTEX, name
 from exactpaths.matrices.arithmetic import to_fmpq, to_fraction
 
 Line = Callable[[Fraction], Instance | None]
 
 
-def _definite(rows: Rows) -> Precision:
-    """Raise the diagonal until the matrix is definite."""
+def _definite(instance: Instance) -> Precision:
+    """The parameters, with the diagonal raised until they are those of a Gaussian."""
     factor = Fraction(9, 8)
-    while not is_definite(rows):
-        rows = [[x * factor if u == v else x for v, x in enumerate(r)] for u, r in enumerate(rows)]
-        factor = max(2, factor * factor)  # type: ignore[assignment]
-    return frozen(rows)
+    while not is_model(instance):
+        rows = enumerate(instance.parameters)
+        raised = frozen([x * factor if u == v else x for v, x in enumerate(r)] for u, r in rows)
+        instance, factor = replace(instance, parameters=raised), max(Fraction(2), factor**2)
+    return instance.parameters
 
 
 def _as_set(value: int | frozenset[int]) -> frozenset[int]:
@@ -106,13 +108,17 @@ class Tuner:
 
     def _side(self, instance: Instance, covariance: bool) -> Precision:
         self.budget.charge(covariance * 4 * instance.size**2)
-        return inverse(instance.precision) if covariance else instance.precision
+        return inverse(instance.precision) if covariance else instance.parameters
 
-    def _with(self, instance: Instance, rows: Precision, covariance: bool = False) -> Instance:
+    def _with(self, instance: Instance, changed: Rows, covariance: bool = False) -> Instance:
+        """The instance with other parameters or another Sigma, made definite if need be."""
+        rows = _definite(replace(instance, parameters=frozen(changed)))
         self.budget.charge(30 + (2 + 4 * covariance) * instance.size**2)
         rows = inverse(rows) if covariance else rows
-        edges = tuple(sorted({*instance.edges, *support(rows)}))
-        return replace(instance, edges=edges, precision=rows)
+        edges = (
+            instance.edges if instance.arrows else tuple(sorted({*instance.edges, *support(rows)}))
+        )
+        return replace(instance, edges=edges, parameters=rows)
 
     def _signed(self, instance: Instance, goal: Goal) -> Instance:
         covariance = self.may_fill and from_covariance(goal.term.args[0])
@@ -121,7 +127,7 @@ class Tuner:
         for u, v in combinations(range(instance.size), 2):
             sign = -signs[u] * signs[v] if goal.truth else self.rng.choice((1, -1))
             rows[u][v] = rows[v][u] = sign * abs(rows[u][v])
-        return self._with(instance, _definite(rows), covariance)
+        return self._with(instance, rows, covariance)
 
     def _cuts(self, instance: Instance, term: Term, scope: Assignment) -> Iterator[Instance]:
         """Zeros in K that make some of the sets in a condition independent, given another."""
@@ -130,17 +136,17 @@ class Tuner:
         sets = [_as_set(evaluator.value(part, scope)) for part in parts]
         sets = [A for A in dict.fromkeys([*sets, *(evaluator.V - A for A in sets)]) if A]
         pairs = [(A, B) for A, B in combinations(sets, 2) if not A & B]
-        graph = numbered(instance.size, support(instance.precision))
+        graph = numbered(instance.size, support(instance.parameters))
         cuts = [
             cut(graph, A, B, rng.choice([(), (), evaluator.V, *sets]), rng)
             for A, B in rng.choices(pairs, k=6 * bool(pairs))
         ]
-        inside = [[e for e in support(instance.precision) if A >= set(e)] for A in sets[:3]]
-        for zeros in filter(None, [*sorted(cuts + inside, key=len), support(instance.precision)]):
-            rows = [list(row) for row in instance.precision]
+        inside = [[e for e in support(instance.parameters) if A >= set(e)] for A in sets[:3]]
+        for zeros in filter(None, [*sorted(cuts + inside, key=len), support(instance.parameters)]):
+            rows = [list(row) for row in instance.parameters]
             for u, v in zeros:
                 rows[u][v] = rows[v][u] = Fraction(0)
-            yield self._with(instance, _definite(rows))
+            yield self._with(instance, rows)
 
     def _cancelled(self, instance: Instance, goal: Goal, scope: Assignment) -> Iterator[Instance]:
         """Meet an equation by cancellation, which leaves the graph connected."""
@@ -151,6 +157,21 @@ class Tuner:
             yield from self._zeroed(instance, term, scope)
         if goal.term.args[0].sort is NUMBER:
             yield from self._solved(instance, goal, scope)
+        elif term.op == "uncorrelated" and not self.may_fill:
+            yield self._entry_by_entry(instance, term, scope)
+
+    def _entry_by_entry(self, instance: Instance, term: Term, scope: Assignment) -> Instance:
+        """Make two sets uncorrelated by changes at the edges, one pair after another."""
+        A, B, M = term.args
+        evaluator = ExactEvaluator(instance, self.budget)
+        entry = Term("entry", NUMBER, (M, name("row"), name("column")))
+        for u, v in product(evaluator.value(A, scope), evaluator.value(B, scope)):
+            vanishes, pair = (
+                Goal(Term("==", CONDITION, (entry, ZERO)), True),
+                {"row": u, "column": v},
+            )
+            instance = self._meeting(instance, vanishes, {**scope, **pair}) or instance
+        return instance
 
     def _zeroed(self, instance: Instance, term: Term, scope: Assignment) -> Iterator[Instance]:
         """Take a block of a Schur complement from the matrix behind it, so that it vanishes."""
@@ -164,7 +185,7 @@ class Tuner:
             for u, v in product(*sets) if sets else combinations(matrix.index, 2):
                 i, j = matrix.places((u, v))
                 rows[u][v] = rows[v][u] = rows[u][v] - (u != v) * to_fraction(matrix.rows[i][j])
-            yield (instance := self._with(instance, _definite(rows), covariance))
+            yield (instance := self._with(instance, rows, covariance))
 
     def _lines(self, instance: Instance, term: Term, scope: Assignment) -> Iterator[Line]:
         """Ways to shift one number of the instance; first, entries that the condition names."""
@@ -177,15 +198,16 @@ class Tuner:
         ]
         vertices = sorted({v for _, *pair in named for v in pair}) or range(size)
         near = [(c, *e) for c in (False, True) for e in combinations_with_replacement(vertices, 2)]
-        pairs = (*instance.edges, *enumerate(range(size)))
+        edges = [*instance.edges, *instance.arrows]
+        pairs = (*edges, *enumerate(range(size)))
         anywhere = [(covariance, *pair) for covariance in (False, True) for pair in pairs]
         entries = rng.sample(named, bool(named)) + rng.choices(near, k=2)
-        entries += rng.choices(anywhere, k=3)
+        entries += rng.choices(anywhere, k=6 if instance.arrows else 3)
         for t in term.walk():
             if t.op in ("delta", "scaled") and rng.random() < 0.7:
                 yield self._along_delta(instance, scope.get(t.args[0].value, rng.choice(vertices)))
         for covariance, u, v in dict.fromkeys(entries):
-            on_graph = u == v or (min(u, v), max(u, v)) in instance.edges
+            on_graph = u == v or (u, v) in edges or (v, u) in edges
             if self.may_fill or on_graph:
                 yield self._along_entry(instance, covariance and self.may_fill, u, v)
 
@@ -201,9 +223,7 @@ class Tuner:
 
         def shifted(t: Fraction) -> Instance | None:
             changed = with_entry(rows, u, v, rows[u][v] + t)
-            return (
-                self._with(instance, _definite(changed), covariance) if changed[u][u] > 0 else None
-            )
+            return self._with(instance, changed, covariance) if changed[u][u] > 0 else None
 
         return shifted
 
@@ -223,7 +243,7 @@ class Tuner:
         )
         squared = squared and all(side.value != 0 for side in goal.term.args)
         # The step is small beside the least eigenvalue of K and of Sigma, so both stay definite.
-        sides = (instance.precision, self._side(instance, True))
+        sides = (instance.parameters, self._side(instance, True))
         largest = max(row[v] for rows in sides for v, row in enumerate(rows))
         step = Fraction(1, 1 << int(32 * largest).bit_length())
         for line in self._lines(instance, goal.term, scope):

@@ -11,29 +11,28 @@ that no observed set separates, marks w on the edge u–w if u and some v have s
 none of them, and reports the chordless paths that are marked inwards on their two end edges alone.
 Those end edges are the reported arrows.
 
-Graphs are exhausted up to a stated size, one for each isomorphism class, and sampled beyond it.
-That is evidence, and no proof for larger graphs. The statements about concentration graphs are in
-the statement language, where `uncorrelated(A, B, given(Sigma, C))` says that A ⊥ B | C.
+In the statements, `O` is the observed set, `joined(u, v)` says that the procedure joins u and v,
+and `marked(u, w)` that it marks w on the edge u–w. The other claims speak of two graphs, of all
+models at once, or of paths in what is recovered, which the language cannot say. They are computed
+on one graph of each isomorphism class up to a stated size, and on samples beyond it.
 """
 
 from functools import partial
 
 from exactpaths.engines.outcome import Finding, Verdict
+from exactpaths.instances.chain_graphs import ENUMERATED
 from exactpaths.theorems.chain_graphs import checks
 from exactpaths.theorems.chain_graphs.cases import Check, settle, try_once
 from exactpaths.theorems.claim import Claim, Computation, Effort
 
 # The checks of a group share one pass over the graphs, and with it their separations or recoveries.
 _GROUPS = (
-    (checks.moralisation, checks.vanishing_minor),
+    (checks.completeness,),
     (checks.equivalence,),
-    (checks.within_a, checks.across_a_c),
     (
         checks.whole_complex,
         checks.complex_arrows,
         checks.all_directions,
-        checks.skeleton,
-        checks.arrowheads,
         checks.arrows_at_a,
         checks.chordless_complex,
         checks.reported_complex,
@@ -48,37 +47,56 @@ def _finding(check: Check, effort: Effort) -> Finding:
 def _exhausted(
     id: str, place: str, check: Check, says: str, expected: Verdict = Verdict.BOUNDED
 ) -> Computation:
-    note = "Reconstructed from the prose of a copy that had lost its symbols."
     on_graph = partial(try_once, check) if expected == Verdict.BOUNDED else None
-    return Computation(id, place, says, partial(_finding, check), expected, note, on_graph)
+    finding = partial(_finding, check)
+    return Computation(id, place, says, finding, expected, _RECONSTRUCTED, on_graph, ENUMERATED)
 
 
-def _ci(A: str, B: str, C: str) -> str:
-    return f"uncorrelated({A}, {B}, given(Sigma, {C}))"
+def _stated(id: str, place: str, says: str, statement: str, where: str | None, *let: str) -> Claim:
+    note = f"{says} {_RECONSTRUCTED}"
+    return Claim(id, place, statement, where, Verdict.BOUNDED, note=note, on="chain", let=let)
 
 
-def _both(one: str, other: str) -> str:
-    return f"{one} and {other}"
-
-
+_RECONSTRUCTED = "Reconstructed from the prose of a copy that had lost its symbols."
+_HIDDEN = "separated(A, B, C) and A | B | C == V"
+_SEPARABLE = "any(separated(x, y, S) for S in subsets(V - {x, y}))"
+_JOINED = (
+    "O = A | C",
+    "joined(u, v) = not any(separated(u, v, S) for S in subsets(O - {u, v}))",
+)
+_MARKED = (
+    "marked(u, w) = joined(u, w) and any(not joined(u, v) and not any(separated(u, v, S | w) "
+    "for S in subsets(O - {u, v, w})) for v in O - {u, w})"
+)
 _CORRECTED = "Chain graphs, corrected"
 _CONCENTRATION = "Concentration graphs"
-_X, _Y, _Z = "{x}", "{y}", "{z}"
 
 CLAIMS = (
-    _exhausted(
+    _stated(
         "separation-is-moralisation",
         "Chain graphs, separation",
-        checks.moralisation,
-        "No route from x to y is open given S exactly when S separates them in the moral graph "
-        "of the ancestral set of x, y and S.",
+        "No route from x to y is open given C exactly when C separates them in the moral graph of "
+        "the ancestral set H: some side of x has no moral edge to the rest of H.",
+        "iff(separated(x, y, C), any(side(S | x) for S in subsets(H - C - {x, y})))",
+        None,
+        "H = ancestors(C | {x, y})",
+        "married(v) = parents(ancestors(v) & descendants(v))",
+        "side(S) = (neighbours(S) | parents(S) | children(S)) & H <= C "
+        "and all(married(v) & S == {} or married(v) <= S | C for v in H)",
     ),
-    _exhausted(
+    _stated(
         "separation-is-vanishing-minor",
         "Chain graphs, separation",
-        checks.vanishing_minor,
-        "S separates x from y exactly when the minor of Σ with rows x, S and columns y, S is zero "
-        "in every Gaussian model that factorises over the graph.",
+        "The global Markov property: the minor of Σ with rows x, C and columns y, C is zero.",
+        "cov(x, y, C) == 0",
+        "separated(x, y, C)",
+    ),
+    _exhausted(
+        "separation-is-complete",
+        "Chain graphs, separation",
+        checks.completeness,
+        "If S does not separate x from y, then in some Gaussian model of the graph the minor of Σ "
+        "with rows x, S and columns y, S is not zero.",
     ),
     _exhausted(
         "markov-equivalence",
@@ -87,17 +105,21 @@ CLAIMS = (
         "Two chain graphs have the same separations exactly when they have the same skeleton and "
         "the same complexes.",
     ),
-    _exhausted(
+    _stated(
         "recovery-within-a",
         "Chain graphs, Theorem 2",
-        checks.within_a,
         "If some set separates two vertices of A, then some observed set does.",
+        "not joined(x, y)",
+        f"{_HIDDEN} and {{x, y}} <= A and {_SEPARABLE}",
+        *_JOINED,
     ),
-    _exhausted(
+    _stated(
         "recovery-across-a-c",
         "Chain graphs, Theorem 3",
-        checks.across_a_c,
         "If some set separates a vertex of A from one of C, then some observed set does.",
+        "not joined(x, y)",
+        f"{_HIDDEN} and x in A and y in C and {_SEPARABLE}",
+        *_JOINED,
     ),
     _exhausted(
         "recovery-complex",
@@ -118,18 +140,23 @@ CLAIMS = (
         "Every reported arrow is one that recovery with nothing hidden would report.",
         Verdict.REFUTED,
     ),
-    _exhausted(
+    _stated(
         "recovery-skeleton",
         _CORRECTED,
-        checks.skeleton,
         "Every edge between observed vertices is found, and every spurious edge lies within C.",
+        "iff(joined(x, y), adjacent(x, y)) or (joined(x, y) and {x, y} <= C)",
+        f"{_HIDDEN} and {{x, y}} <= O",
+        *_JOINED,
     ),
-    _exhausted(
+    _stated(
         "recovery-arrowheads",
         _CORRECTED,
-        checks.arrowheads,
-        "A mark at w on the edge u–w means that w is no ancestor of u. If the edge is real, it is "
-        "u → w in every equivalent graph.",
+        "A mark at y on the edge x–y means that y is no ancestor of x. If the edge is real, it is "
+        "x → y; and so it is in every equivalent graph, since that has the same marks.",
+        "y not in ancestors(x) and implies(adjacent(x, y), arrow(x, y))",
+        f"{_HIDDEN} and {{x, y}} <= O and marked(x, y)",
+        *_JOINED,
+        _MARKED,
     ),
     _exhausted(
         "recovery-arrows-at-a",
@@ -168,34 +195,44 @@ CLAIMS = (
         "IF(A, B, given(Sigma, C)) == 1",
         "separated(A, B, C)",
     ),
-    Claim("graphoid-symmetry", "Graphoid rules", _ci("B", "A", "C"), _ci("A", "B", "C")),
-    Claim("graphoid-decomposition", "Graphoid rules", _ci("A", "B", "C"), _ci("A", "B | D", "C")),
-    Claim("graphoid-weak-union", "Graphoid rules", _ci("A", "B", "C | D"), _ci("A", "B | D", "C")),
+    Claim("graphoid-symmetry", "Graphoid rules", "independent(B, A, C)", "independent(A, B, C)"),
+    Claim(
+        "graphoid-decomposition",
+        "Graphoid rules",
+        "independent(A, B, C)",
+        "independent(A, B | D, C)",
+    ),
+    Claim(
+        "graphoid-weak-union",
+        "Graphoid rules",
+        "independent(A, B, C | D)",
+        "independent(A, B | D, C)",
+    ),
     Claim(
         "graphoid-contraction",
         "Graphoid rules",
-        _ci("A", "B | D", "C"),
-        _both(_ci("A", "B", "C | D"), _ci("A", "D", "C")),
+        "independent(A, B | D, C)",
+        "independent(A, B, C | D) and independent(A, D, C)",
     ),
     Claim(
         "graphoid-intersection",
         "Graphoid rules",
-        _ci("A", "B | D", "C"),
-        _both(_ci("A", "B", "C | D"), _ci("A", "D", "C | B")),
+        "independent(A, B | D, C)",
+        "independent(A, B, C | D) and independent(A, D, C | B)",
         expected=Verdict.TESTED,
     ),
     Claim(
         "gaussoid-composition",
         "Gaussoid rules",
-        _ci("A", "B | D", "C"),
-        _both(_ci("A", "B", "C"), _ci("A", "D", "C")),
+        "independent(A, B | D, C)",
+        "independent(A, B, C) and independent(A, D, C)",
         expected=Verdict.TESTED,
     ),
     Claim(
         "gaussoid-weak-transitivity",
         "Gaussoid rules",
-        f"{_ci(_X, _Z, 'C')} or {_ci(_Y, _Z, 'C')}",
-        _both(_ci(_X, _Y, "C"), _ci(_X, _Y, "C | {z}")),
+        "independent(x, z, C) or independent(y, z, C)",
+        "independent(x, y, C) and independent(x, y, C | z)",
         expected=Verdict.TESTED,
     ),
 )

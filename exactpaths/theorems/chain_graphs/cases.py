@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, combinations
+from math import inf
 from random import Random
 
 from exactpaths.engines.outcome import Finding, Verdict
 from exactpaths.graphs import Graph
-from exactpaths.graphs.paths import Masks, Path, mask_of, reachable
+from exactpaths.graphs.paths import Path
 from exactpaths.graphs.separation import open_route, spread
 from exactpaths.instances.chain_graphs import (
-    ENUMERATED,
     chain_graphs,
     nearby_orientation,
     orientations,
@@ -56,7 +57,6 @@ class Case:
         self.graph, self.random, self.whole = graph, random, whole
         self.size = len(graph.vertices)
         self._answers: dict[Question, bool] = {}
-        self._moral: dict[Vertices, Masks] = {}
 
     def separated(self, x: int, y: int, S: Vertices) -> bool:
         if (answer := self._answers.get((x, y, S))) is None:
@@ -92,15 +92,6 @@ class Case:
 
     def ancestral_set(self, vertices: Iterable[int]) -> Vertices:
         return frozenset().union(*map(self.ancestors.__getitem__, vertices))
-
-    def cuts(self, x: int, y: int, S: Vertices) -> bool:
-        """Whether S separates x from y in the moral graph of the ancestral set of all three."""
-        kept = self.ancestral_set([x, y, *S])
-        if kept not in self._moral:
-            both = self.graph.lines, self.graph.arrows
-            lines, arrows = ([*filter(kept.issuperset, edges)] for edges in both)
-            self._moral[kept] = Graph(lines, arrows, range(self.size)).moral_graph().masks
-        return not reachable(self._moral[kept], 1 << x, ~mask_of(S)) >> y & 1
 
     @cached_property
     def partitions(self) -> list[tuple[Vertices, Marginal]]:
@@ -158,8 +149,8 @@ def _all_siblings(skeleton: tuple[int, ...]) -> dict[frozenset[Path], list[Graph
 @lru_cache(maxsize=8)
 def settle(checks: tuple[Check, ...], effort: Effort) -> dict[Check, Finding]:
     """One pass over the graphs serves all of the checks. Witnesses come smallest first."""
-    most = min(effort.max_vertices or EXHAUSTED, ENUMERATED.most)
-    random, counts = Random(effort.seed), Counter[Check]()
+    most, random, counts = effort.max_vertices or EXHAUSTED, Random(effort.seed), Counter[Check]()
+    deadline = time.monotonic() + (effort.seconds or inf)
     small = (graph for size in range(1, most + 1) for graph, _ in chain_graphs(size))
     sizes = range(most + 1, most + 4)
     large = (
@@ -167,26 +158,30 @@ def settle(checks: tuple[Check, ...], effort: Effort) -> dict[Check, Finding]:
         for _ in range(SAMPLES)
     )
     refuted: dict[Check, Finding] = {}
-    exhausted = 0
+    done: Counter[int] = Counter()
     for graph in track(chain(small, large), "Chain graphs"):
         case = Case(graph, random, whole=len(graph.vertices) <= most)
-        exhausted += case.whole
+        if time.monotonic() > deadline:
+            most = min(most, case.size - 1)
+            break
         for check in checks:
             for witness in () if check in refuted else check(case):
                 counts[check] += 1
                 if witness:
-                    refuted[check] = Finding(
-                        Verdict.REFUTED, f"reconstructed; in {graph}: {witness}", counts[check]
-                    )
+                    evidence = f"reconstructed; in {graph}: {witness}"
+                    refuted[check] = Finding(Verdict.REFUTED, evidence, counts[check])
                     break
+        done[case.size] += 1
 
     def finding(count: int) -> Finding:
         if not count:
             return Finding(Verdict.UNTESTED, "no graph met the hypotheses")
-        evidence = (
-            f"reconstructed; all {exhausted:,} chain graphs up to {most} vertices, "
-            f"and {SAMPLES} of {sizes[0]} to {sizes[-1]}"
-        )
+        exhausted = sum(done[size] for size in range(most + 1))
+        evidence = f"reconstructed; all {exhausted:,} chain graphs up to {most} vertices, "
+        if sum(done[size] for size in sizes) == SAMPLES:
+            evidence += f"and {SAMPLES} of {sizes[0]} to {sizes[-1]}"
+        else:
+            evidence += "before the time ran out"
         return Finding(Verdict.BOUNDED, evidence, count, most)
 
     return {check: finding(counts[check]) for check in checks} | refuted

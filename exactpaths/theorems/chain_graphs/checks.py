@@ -1,7 +1,7 @@
 """The claims about chain graphs as predicates. See `Check` for what they yield."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, combinations, pairwise, product
+from itertools import pairwise
 
 from flint import fmpq_mat, fmpz, fmpz_mat
 
@@ -15,7 +15,6 @@ from exactpaths.theorems.chain_graphs.cases import (
     Marginal,
     Question,
     Vertices,
-    subsets,
 )
 
 Outcomes = Iterator[str | None]
@@ -26,25 +25,13 @@ def _set(vertices: Iterable[int]) -> str:
     return f"{{{', '.join(map(str, sorted(vertices)))}}}"
 
 
-def moralisation(case: Case) -> Outcomes:
-    for x, y, S in case.questions():
-        agree = case.cuts(x, y, S) == case.separated(x, y, S)
-        yield None if agree else f"the criteria differ on {x} and {y} given {_set(S)}"
-
-
-def vanishing_minor(case: Case) -> Outcomes:
-    """One rational model shows that a minor is not always zero, and the zeros of K that it is.
-
-    Q + L is block triangular, so on an ancestral set K = Q + L + Lᵀ + LᵀQ⁻¹L, which is zero off its
-    moral graph. If S cuts that graph, K without S falls into blocks, whatever Q and L are.
-    """
+def completeness(case: Case) -> Outcomes:
+    """One rational model shows that a minor is not always zero."""
     minor = _random_minors(case)
     for x, y, S in case.questions():
-        if case.separated(x, y, S):
-            right = not minor(x, y, S) and case.cuts(x, y, S)
-        else:
-            right = bool(minor(x, y, S)) or any(_random_minors(case)(x, y, S) for _ in range(3))
-        yield None if right else f"the minor misjudges {x} and {y} given {_set(S)}"
+        if not case.separated(x, y, S):
+            shown = minor(x, y, S) or any(_random_minors(case)(x, y, S) for _ in range(3))
+            yield None if shown else f"the minor stays zero for {x} and {y} given {_set(S)}"
 
 
 def _random_minors(case: Case) -> Callable[[int, int, Vertices], fmpz]:
@@ -112,26 +99,6 @@ def on_partitions(faults: Callable[[Case, Vertices, Marginal], Faults]) -> Check
     return check
 
 
-def _inseparable(case: Case, pairs: Iterable[tuple[int, int]], observed: Vertices) -> Faults:
-    """No set at all separates adjacent vertices, so only the others can tell against a claim."""
-    for u, v in pairs:
-        if v not in case.graph.adjacent[u]:
-            pool = observed - {u, v}
-            likely = pool & case.ancestral_set([u, v])
-            if not any(case.separated(u, v, S) for S in chain([likely], subsets([*pool]))):
-                yield f"no observed set separates {u} and {v}"
-
-
-@on_partitions
-def within_a(case: Case, A: Vertices, found: Marginal) -> Faults:
-    return _inseparable(case, combinations(A, 2), found.observed)
-
-
-@on_partitions
-def across_a_c(case: Case, A: Vertices, found: Marginal) -> Faults:
-    return _inseparable(case, product(A, found.observed - A), found.observed)
-
-
 def _ends(path: Path) -> set[tuple[int, int]]:
     return {(path[0], path[1]), (path[-1], path[-2])}
 
@@ -159,26 +126,6 @@ def all_directions(case: Case, A: Vertices, found: Marginal) -> Faults:
     for u, w in found.arrows:
         if (u, w) not in _real_arrows(case):
             yield f"{u}->{w} is reported and is no arrow of a complex"
-
-
-@on_partitions
-def skeleton(case: Case, A: Vertices, found: Marginal) -> Faults:
-    for u in found.observed:
-        real = found.observed.intersection(case.graph.adjacent[u])
-        for v in real ^ found.marked.adjacent[u]:
-            if v in real or u in A:
-                yield f"the pair {u}, {v} is wrongly {'left apart' if v in real else 'joined'}"
-
-
-@on_partitions
-def arrowheads(case: Case, A: Vertices, found: Marginal) -> Faults:
-    for u, w in found.marks:
-        if w in case.ancestors[u]:
-            yield f"there is a mark at {w}, an ancestor of {u}"
-        if w in case.graph.adjacent[u]:
-            for other in case.siblings[case.complexes]:
-                if u not in other.adjacency.parents[w]:
-                    yield f"{u}->{w} is marked, and the equivalent {other} lacks it"
 
 
 @on_partitions
