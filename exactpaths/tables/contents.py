@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from exactpaths.exact import Exact
+from exactpaths.tables.cells import PATH_JOINT, visible
 
 T = TypeVar("T")
 Lesser = Sequence[str | tuple[str, ...]]
@@ -30,7 +33,7 @@ def by_column(table: Contents) -> dict[str, Sequence[object]]:
     return dict(zip(table.columns, cells, strict=True))
 
 
-def converted(cells: Sequence[object], convert: Callable[[object], T]) -> list[T]:
+def converted(cells: Sequence[object], convert: Callable[[Any], T]) -> list[T]:
     """Convert each cell of a column. An object that stands in many rows is converted once."""
     identities = list(map(id, cells))
     distinct = dict(zip(identities, cells, strict=True))
@@ -38,6 +41,24 @@ def converted(cells: Sequence[object], convert: Callable[[object], T]) -> list[T
     if len(results) == len(cells):
         return results
     return list(map(dict(zip(distinct, results, strict=True)).__getitem__, identities))
+
+
+def column_texts(cells: Sequence[Any], digits: int, convert: Callable[[object], str]) -> list[str]:
+    """What `convert` gives for each cell, but sooner if all are exact numbers, names or paths."""
+    kinds = set(map(type, cells))
+    if all(issubclass(kind, Exact) for kind in kinds):
+        return converted(cells, lambda number: f"{number.decimal(digits):g}")
+    if kinds <= {str, int}:
+        texts = list(map(str, cells))
+    elif kinds == {tuple}:
+        texts = [PATH_JOINT.join(map(str, path)) for path in cells]
+    else:
+        return converted(cells, convert)
+    return texts if "".join(texts).isprintable() else list(map(visible, texts))
+
+
+def one_of_each_type(cells: Sequence[object]) -> list[object]:
+    return list(dict(zip(map(type, cells), cells, strict=True)).values())
 
 
 def note_lines(table: Contents) -> list[str]:

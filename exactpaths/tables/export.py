@@ -17,8 +17,17 @@ from exactpaths.tables.cells import (
     to_json,
     visible,
 )
-from exactpaths.tables.contents import Contents, by_column, converted
+from exactpaths.tables.contents import (
+    Contents,
+    by_column,
+    column_texts,
+    converted,
+    one_of_each_type,
+)
 from exactpaths.tables.estimates import Estimate, Interval
+
+# A spreadsheet would run text that begins with one of these.
+_FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def flat_columns(table: Contents) -> dict[str, Sequence[object]]:
@@ -50,16 +59,13 @@ def csv_text(table: Contents, header: bool = True) -> str:
 def _csv_fields(cells: Sequence[object]) -> list[str]:
     digits = chosen_digits(DOUBLE_DIGITS)
 
-    def field(cell: object) -> str:
-        if isinstance(cell, Exact):
-            return f"{cell.decimal(digits):g}"
-        text = visible(cell_text(cell, digits))
-        # A spreadsheet would run text that begins like a formula.
-        if text.lstrip().startswith(("=", "+", "-", "@")) and not is_number(cell):
-            return f"'{text}"
-        return text
-
-    return converted(cells, field)
+    texts = column_texts(cells, digits, lambda cell: visible(cell_text(cell, digits)))
+    if all(map(is_number, one_of_each_type(cells))):
+        return texts
+    return [
+        f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) and not is_number(cell) else text
+        for cell, text in zip(cells, texts, strict=True)
+    ]
 
 
 def json_rows(table: Contents) -> list[dict[str, Any]]:

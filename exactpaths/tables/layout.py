@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from exactpaths.tables.cells import is_number, shown, visible
-from exactpaths.tables.contents import Contents, Lesser, by_column, converted
+from exactpaths.tables.cells import chosen_digits, is_number, shown, visible
+from exactpaths.tables.contents import Contents, Lesser, by_column, column_texts, one_of_each_type
 
 # Text is wrapped down to the first share of the width before a lesser column is set aside, and down
 # to the second before a new block is begun. Only a word longer than the third is ever broken.
@@ -36,9 +36,11 @@ def shown_columns(table: Contents) -> list[Column]:
     columns = []
     for key, in_rows in by_column(table).items():
         if key != table.group:
-            cells = [*in_rows, *(total.get(key) for total in table.totals)]
-            heading, numeric = visible(table.columns[key]), any(map(is_number, cells))
-            columns.append(Column(key, heading, cells, converted(cells, shown), numeric))
+            totals = [total.get(key) for total in table.totals]
+            texts = [*column_texts(in_rows, chosen_digits(), shown), *map(shown, totals)]
+            cells = [*in_rows, *totals]
+            numeric = any(map(is_number, one_of_each_type(cells)))
+            columns.append(Column(key, visible(table.columns[key]), cells, texts, numeric))
     return columns
 
 

@@ -3,16 +3,15 @@
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from exactpaths.tables.cells import PATH_JOINT, is_number, visible
-from exactpaths.tables.contents import Contents, note_lines
+from exactpaths.tables.contents import Contents, note_lines, one_of_each_type
 from exactpaths.tables.layout import Block, Column, Fitting, shown_columns, shown_rows, subheadings
 
 _GAP, _TIGHT_GAP = 3, 2
 _HANGING = "  "
-_WHOLE_PART = re.compile(r"\[?-?\d*")
 _SUBSTITUTES = {"─": "-", "–": "-", "—": "--", "−": "-", "→": "->", "←": "<-", "↔": "<->"}
 _SUBSTITUTES |= {"±": "+/-", "≈": "~", "≤": "<=", "≥": ">=", "×": "x", "…": "..."}
 
@@ -44,10 +43,11 @@ def table_text(table: Contents, width: int | None, encoding: str = "utf-8") -> s
     columns = shown_columns(table)
     for column in columns:
         column.heading = _writable(column.heading, encoding)
-        column.texts = [_writable(text, encoding) for text in column.texts]
+        if _writable(joined := "".join(column.texts), encoding) != joined:
+            column.texts = [_writable(text, encoding) for text in column.texts]
         if column.numeric:
             column.texts = _points_aligned(column)
-    blocks = [{c: max(map(text_width, [c.heading, *c.texts])) for c in columns}]
+    blocks = [{c: _widest([c.heading, *c.texts]) for c in columns}]
     gap, notes = _GAP, note_lines(table)
     if width is not None and _extent(blocks[0], gap) > width:
         gap = _TIGHT_GAP
@@ -67,44 +67,56 @@ def table_text(table: Contents, width: int | None, encoding: str = "utf-8") -> s
 
 def _block_lines(
     block: Block, table: Contents, gap: int, rule: str, groups: dict[int, list[str]]
-) -> Iterator[str]:
-    def lines(cells: Sequence[Sequence[str]]) -> Iterator[str]:
-        for parts in zip_longest(*cells, fillvalue=""):
-            padded = map(_padded, parts, block, block.values())
-            yield (" " * gap).join(padded).rstrip()
+) -> list[str]:
+    def side_by_side(columns: Iterable[Sequence[str]]) -> list[str]:
+        padded = map(_padded, columns, block, block.values())
+        return list(map(str.rstrip, map((" " * gap).join, zip(*padded, strict=True))))
+
+    def wrapped_row(row: int) -> str:
+        cells = [_cell_lines(column, row, width) for column, width in block.items()]
+        height = max(map(len, cells))
+        return "\n".join(side_by_side(cell + [""] * (height - len(cell)) for cell in cells))
+
+    if all(_widest(column.texts) <= width for column, width in block.items()):
+        every = side_by_side(column.texts for column in block)
+        rows = [every[row] for row in shown_rows(block, table)]
+    else:
+        rows = list(map(wrapped_row, shown_rows(block, table)))
+    for row, name in groups.items():
+        rows[row] = "\n".join(["", *name, rows[row]] if row else [*name, rows[row]])
+    rule *= _extent(block, gap)
+    if 0 < len(table.rows) < len(rows):
+        rows.insert(len(table.rows), rule)
 
     headings = [_wrapped(column.heading, width) for column, width in block.items()]
     height = max(map(len, headings), default=0)
-    yield from lines([[""] * (height - len(heading)) + heading for heading in headings])
-    yield rule * _extent(block, gap)
-    for row in shown_rows(block, table):
-        if row in groups:
-            yield from ["", *groups[row]] if row else groups[row]
-        if row == len(table.rows) > 0:
-            yield rule * _extent(block, gap)
-        yield from lines([_cell_lines(column, row, width) for column, width in block.items()])
+    return [*side_by_side([""] * (height - len(each)) + each for each in headings), rule, *rows]
 
 
 def _extent(block: Block, gap: int) -> int:
     return sum(block.values()) + gap * (len(block) - 1)
 
 
-def _padded(text: str, column: Column, width: int) -> str:
-    padding = " " * (width - text_width(text))
-    return padding + text if column.numeric else text + padding
+def _padded(texts: Sequence[str], column: Column, width: int) -> list[str]:
+    pad = str.rjust if column.numeric else str.ljust
+    if _is_narrow("".join(texts)):
+        return [pad(text, width) for text in texts]
+    return [pad(text, width + len(text) - text_width(text)) for text in texts]
+
+
+def _widest(texts: Sequence[str]) -> int:
+    return max(map(len if _is_narrow("".join(texts)) else text_width, texts), default=0)
 
 
 def _points_aligned(column: Column) -> list[str]:
     """The numbers, padded on the right so that their decimal points stand in one line."""
-    tails = [
-        len(text) - len(_WHOLE_PART.findall(text)[0]) if is_number(cell) else None
-        for cell, text in zip(column.cells, column.texts, strict=True)
-    ]
-    longest = max(tail for tail in tails if tail is not None)
-    return [
-        text if tail is None else text + " " * (longest - tail)
-        for text, tail in zip(column.texts, tails, strict=True)
-    ]
+    tails = [len(text.lstrip("[-").lstrip("0123456789")) for text in column.texts]
+    if not all(map(is_number, one_of_each_type(column.cells))):
+        numbers = list(map(is_number, column.cells))
+        longest = max(compress(tails, numbers))
+        tails = [tail if number else longest for tail, number in zip(tails, numbers, strict=True)]
+    longest = max(tails)
+    return [text + " " * (longest - tail) for text, tail in zip(column.texts, tails, strict=True)]
 
 
 def _cell_lines(column: Column, row: int, width: int) -> list[str]:
@@ -159,12 +171,17 @@ def _paragraphs(texts: Sequence[str], width: int | None) -> list[str]:
 
 def text_width(text: str) -> int:
     """In a terminal, where an East Asian character takes two columns and an accent none."""
-    if text.isascii() or text.replace("–", "").isascii():
+    if _is_narrow(text):
         return len(text)
     # Rich is slow to load.
     from rich.cells import cell_len
 
     return cell_len(text)
+
+
+def _is_narrow(text: str) -> bool:
+    """Whether it is plain that each character takes one column."""
+    return text.isascii() or text.replace("–", "").isascii()
 
 
 def _writable(text: str, encoding: str) -> str:
