@@ -123,7 +123,7 @@ def _read(matrix: Any, names: Names) -> Square | tuple[tuple[Name, ...], Cells]:
 
 
 def _fitted(S: Square, graph: Any, zero_below: object) -> Parts:
-    threshold, graph = checked_threshold(zero_below), _over(graph, S.names)
+    threshold, graph = checked_threshold(zero_below), graph_over(graph, S.names)
     K = fitting.fit(S, graph)
     if threshold and (dropped := checks.below(K, threshold)):
         return _fitted(S, _without(graph, dropped), None)
@@ -174,7 +174,7 @@ def _without(graph: Graph, edges: Iterable[checks.Pair]) -> Graph:
 def _concentration(K: Square, graph: Any, zero_below: object, subject: str) -> Parts:
     threshold = checked_threshold(zero_below)
     if graph is not None:
-        graph = _over(graph, K.names)
+        graph = graph_over(graph, K.names)
         _confine(K, graph, threshold or fmpq())
     if threshold and (dropped := checks.below(K, threshold)):
         _drop(K, dropped)
@@ -242,7 +242,7 @@ def _confine(K: Square, graph: Graph, threshold: fmpq) -> None:
         checks.set_pair(K, u, v, 0)
 
 
-def _over(given: Any, names: Labels) -> Graph:
+def graph_over(given: Any, names: Labels) -> Graph:
     """The user's graph, on the model's variables and in their order."""
     graph = as_graph(given)
     if graph.arrows:
@@ -261,6 +261,9 @@ def _over(given: Any, names: Labels) -> Graph:
     for u, around in zip(at, graph.adjacency.neighbours, strict=True):
         masks[u] |= mask_of(at[w] for w in around) & ~(1 << u)
     return Graph.from_masks(names, masks)
+
+
+_over = graph_over
 
 
 def _has_symbols(cells: Cells) -> bool:

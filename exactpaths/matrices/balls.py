@@ -121,6 +121,10 @@ class Balls:
         remainder = np.where(excess < 0.25, 2 * np.abs(guess) * excess**2, np.inf)
         return Balls(self.high, self.low, (self.radius + remainder) * _UPWARDS + TINY)
 
+    def scaled(self, powers: Array) -> Balls:
+        """The product with powers of two."""
+        return Balls(self.high * powers, self.low * powers, self.radius * powers + TINY)
+
     def magnitude(self) -> Array:
         """An upper bound on the absolute value."""
         return np.asarray((np.abs(self.high) + self.radius) * _UPWARDS)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from threading import Lock
 
 import numpy as np
@@ -74,14 +75,12 @@ class Given(Enclosure):
 
 def balls_of_rows(rows: Sequence[Mapping[int, fmpq]]) -> Balls:
     """A symmetric matrix of rationals. Its zeros have no radius."""
-    cells = [
-        (u, v, *two_doubles(int(x.p), int(x.q)))
-        for u, row in enumerate(rows)
-        for v, x in row.items()
-        if u <= v
-    ]
-    tails, heads, high, low = np.array(cells).T
-    u, v, some = tails.astype(int), heads.astype(int), Balls.of_pairs(high, low)
+    columns = [[v for v in row if v >= u] for u, row in enumerate(rows)]
+    entries = [row[v] for row, some in zip(rows, columns, strict=True) for v in some]
+    pairs = chain.from_iterable([two_doubles(int(x.p), int(x.q)) for x in entries])
+    some = Balls.of_pairs(*np.fromiter(pairs, float).reshape(-1, 2).T)
+    u = np.arange(len(rows)).repeat(list(map(len, columns)))
+    v = np.fromiter(chain.from_iterable(columns), int)
     whole = np.zeros((3, len(rows), len(rows)))
     whole[:, u, v] = whole[:, v, u] = some.high, some.low, some.radius
     return Balls(*whole)

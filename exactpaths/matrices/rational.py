@@ -51,7 +51,7 @@ class RationalMatrix(Definite):
     """The matrix, with shorter entries, of which this one is the inverse."""
 
     def __init__(self, rows: SparseRows) -> None:
-        """From symmetric rows. Ask `indefinite_part` before relying on definiteness."""
+        """From symmetric rows, which it keeps. Only `indefinite_part` checks definiteness."""
         VARIABLES.check(len(rows))
         self.size, self._given = len(rows), rows
 
@@ -60,11 +60,14 @@ class RationalMatrix(Definite):
 
     @cached_property
     def rows(self) -> SparseRows:
-        return [{v: x for v, x in row.items() if x} for row in self._given]
+        return [
+            row if all(row.values()) else {v: x for v, x in row.items() if x} for row in self._given
+        ]
 
     @cached_property
     def support(self) -> tuple[int, ...]:  # type: ignore[override]
-        return tuple(mask_of(row) & ~(1 << u) for u, row in enumerate(self.rows))
+        bit = [1 << v for v in range(self.size)].__getitem__
+        return tuple(sum(map(bit, row)) & ~bit(u) for u, row in enumerate(self.rows))
 
     @cached_property
     def integers(self) -> IntegerMatrix:

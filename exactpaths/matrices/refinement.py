@@ -5,12 +5,16 @@ left is at most ‖A⁻¹‖·‖r‖. The residual is exact but for a tiny boun
 into slices so short that their products are not rounded. docs/algorithms.md has the details.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from exactpaths.matrices.balls import TINY, Balls, two_sum
 from exactpaths.matrices.floating import ROUNDOFF, Array
 
 _SLICES, _MOST_CORRECTIONS = 3, 5
+_SPARSE_SIZE, _SPARSE_DENSITY = 900, 0.02
 # This factor makes up for the rounding in the bounds themselves, which are sums of positive terms.
 _UPWARDS = 1.01
 
@@ -21,38 +25,38 @@ class Refinement:
     def __init__(self, K: Balls) -> None:
         self.size = n = len(K.high)
         self.scales = np.ldexp(1.0, -(np.frexp(K.high.diagonal())[1] // 2))
-        outer = np.outer(self.scales, self.scales)
-        high, low = K.high * outer, K.low * outer
+        entries, matrix = _storage(K, self.scales)
+        high, low = entries.high, entries.low
         try:
-            self.approximate: Array = np.linalg.inv(high)
+            self.approximate: Array = np.linalg.inv(K.high * np.outer(self.scales, self.scales))
         except np.linalg.LinAlgError:
             self.approximate = np.full((n, n), np.nan)
         # n products of two slices, and three such sums, add up within 53 bits.
         self._bits = (51 - n.bit_length()) // 2
         self._rounding = (n + 8) * ROUNDOFF
-        self._cut(high, low)
-        self._doubt = _norm(K.radius * outer) + 4 * ROUNDOFF * _norm(low) + n * TINY
-        size = _norm(self.approximate)
-        hidden = (self._rounding * _norm(high) + self._doubt) * size
-        excess = (_norm(np.eye(n) - high @ self.approximate) + hidden) * _UPWARDS
+        self._slices, self._rests = ([*map(matrix, part)] for part in self._cut(high, low))
+        self._slice_norms = list(map(_norm, self._slices))
+        self._rest_norms = list(map(_norm, self._rests))
+        self._doubt = _norm(matrix(entries.radius + 4 * ROUNDOFF * np.abs(low))) + n * TINY
+        A, size = matrix(high), _norm(self.approximate)
+        hidden = (self._rounding * _norm(A) + self._doubt) * size
+        excess = (_norm(np.eye(n) - A @ self.approximate) + hidden) * _UPWARDS
         self.norm = size / (1 - excess) * _UPWARDS if excess < 0.5 else np.inf
         """A bound on the greatest row sum of |A⁻¹|; infinite if doubles cannot give one."""
 
-    def _cut(self, high: Array, low: Array) -> None:
-        """`_rests[k]` is A less its first k + 1 slices, but for a rounding that is counted."""
-        unit = 2.0 ** np.frexp(np.abs(high).max())[1]
-        self._slices, self._rests = [], []
+    def _cut(self, high: Array, low: Array) -> tuple[list[Array], list[Array]]:
+        """The slices of A, and what each leaves of it, but for a rounding that is counted."""
+        unit, slices, rests = 2.0 ** np.frexp(np.abs(high).max())[1], [], []
         for _ in range(_SLICES):
             unit *= 2.0**-self._bits
-            self._slices.append(np.rint((high + low) / unit) * unit)
-            high = high - self._slices[-1]
-            self._rests.append(high + low)
-        self._slice_norms = list(map(_norm, self._slices))
-        self._rest_norms = list(map(_norm, self._rests))
+            slices.append(np.rint((high + low) / unit) * unit)
+            high = high - slices[-1]
+            rests.append(high + low)
+        return slices, rests
 
     def columns(self, wanted: Array) -> Balls:
         """These columns of the inverse of K."""
-        X, first = self.approximate, self.approximate[:, wanted]
+        X, first = self.approximate, self.approximate.take(wanted, axis=1)
         identity = (np.arange(self.size)[:, None] == wanted).astype(float)
         residual, doubt = self._less_product(identity, first, _SLICES)
         solution = Balls.of(first)
@@ -64,8 +68,8 @@ class Refinement:
             if not (_largest(residual) > 64 * doubt).any():
                 break
         radius = solution.radius + self.norm * (_largest(residual) + doubt)
-        outer = np.outer(self.scales, self.scales[wanted])
-        return Balls(solution.high * outer, solution.low * outer, radius * outer * _UPWARDS + TINY)
+        found = Balls(solution.high, solution.low, radius * _UPWARDS)
+        return found.scaled(np.outer(self.scales, self.scales[wanted]))
 
     def _less_product(self, start: Array, x: Array, depth: int) -> tuple[Array, Array]:
         """start − Ax, exact in its first `depth` orders, and a bound on each column's error."""
@@ -90,9 +94,20 @@ class Refinement:
         return start, doubt
 
 
+def _storage(K: Balls, scales: Array) -> tuple[Balls, Callable[[Array], Any]]:
+    """The entries of A, and what makes a matrix of such: a sparse one, if that is worth while."""
+    present = (K.high != 0) | (K.radius != 0)
+    if len(scales) < _SPARSE_SIZE or present.mean() > _SPARSE_DENSITY:
+        return K.scaled(np.outer(scales, scales)), np.asarray
+    from scipy.sparse import csr_array  # It is slow to load.
+
+    u, v = places = np.nonzero(present)
+    return K[u, v].scaled(scales[u] * scales[v]), lambda values: csr_array((values, places))
+
+
 def _largest(columns: Array) -> Array:
     return np.asarray(np.abs(columns).max(axis=0))
 
 
 def _norm(matrix: Array) -> float:
-    return float(np.abs(matrix).sum(axis=1).max())
+    return float(abs(matrix).sum(axis=1).max())

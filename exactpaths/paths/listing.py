@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
-from math import comb
+from itertools import islice
+from math import comb, prod
 from random import Random
 from typing import TypeVar
 
@@ -13,7 +14,7 @@ from flint import fmpq
 
 from exactpaths.errors import Limit, TooLarge, quoted
 from exactpaths.graphs import Graph, Name
-from exactpaths.graphs.paths import ball, crossings, mask_of, members
+from exactpaths.graphs.paths import Masks, ball, crossings, mask_of, members, simple_paths
 from exactpaths.matrices.definite import Definite, Scalar
 from exactpaths.matrices.rational import RationalMatrix
 
@@ -50,6 +51,17 @@ def census(roots: Iterable[T], onward: Callable[[T], Iterable[T]]) -> Iterator[d
         for state, count in previous.items():
             for following in onward(state):
                 level[following] = level.get(following, 0) + count
+
+
+def more_paths_than(count: int, masks: Masks, x: int, y: int, max_edges: int | None) -> bool:
+    """A block has at least one more path across it than it has independent cycles."""
+    if max_edges is None:
+        crossed = [block for *_, block in crossings(masks, x, y)]
+        edges = (sum((masks[v] & b).bit_count() for v in members(b)) // 2 for b in crossed)
+        least = (m - block.bit_count() + 2 for m, block in zip(edges, crossed, strict=True))
+        if crossed and prod(least) > count:
+            return True
+    return any(islice(simple_paths(masks, x, y, max_edges=max_edges), count, None))
 
 
 class Listing:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice, pairwise, repeat
+from itertools import pairwise, repeat
 
 from flint import fmpq
 
 from exactpaths.errors import Error, Limit, whole_number
 from exactpaths.graphs import Name
-from exactpaths.graphs.paths import blocks, components, members, simple_paths
+from exactpaths.graphs.paths import blocks, components, members
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.paths import measures
-from exactpaths.paths.listing import Listing
+from exactpaths.paths.listing import Listing, more_paths_than
 from exactpaths.paths.order import UNRANKED, by_size, strongest_formulas
 from exactpaths.paths.strongest import anywhere, between
 from exactpaths.weights.base import ModelBase
@@ -30,10 +30,7 @@ def decompose(
     top = None if top is None else whole_number("value of top", top)
     max_edges = measures.edge_limit(max_edges)
 
-    def more_than(count: int, max_edges: int | None) -> bool:
-        return any(islice(simple_paths(graph.masks, u, v, max_edges=max_edges), count, None))
-
-    few = top is not None and top <= TOP.most and more_than(top, max_edges)
+    few = top is not None and top <= TOP.most and more_paths_than(top, graph.masks, u, v, max_edges)
     if isinstance(K, RationalMatrix) and top is not None and few:
         found = between(K, graph.masks, u, v, top, max_edges)
         pair = Pair(model, u, v, measure)
@@ -45,7 +42,9 @@ def decompose(
     if not ranked and top is not None and top < len(paths):
         raise Error(f"{UNRANKED}, or leave out top.")
     listed = order[:top]
-    complete = len(listed) == len(paths) and (max_edges is None or not more_than(len(paths), None))
+    complete = len(listed) == len(paths)
+    if complete and max_edges is not None:
+        complete = not more_paths_than(len(paths), graph.masks, u, v, None)
     paths, sizes = [paths[i] for i in listed], [sizes[i] for i in listed]
     return Decomposition(
         _pair(model, u, v, measure, unit), paths, sizes, max_edges, complete, ranked

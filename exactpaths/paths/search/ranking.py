@@ -20,7 +20,7 @@ Ranked = list[tuple[Exact, Path]]
 STEPS = Limit(
     "number of search steps that fail to tell the strongest paths from the rest",
     400_000,
-    "lower top (--top) or max_edges (--max-edges)",
+    "ask for short paths with max_edges (--max-edges), or for the flow, which sums up all paths",
 )
 # Each path asked for is allowed so many steps that do not count, and work counts in units of 30 µs.
 _STEPS_A_PATH, _MICROSECONDS = 10, 30
