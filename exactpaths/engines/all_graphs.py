@@ -16,10 +16,11 @@ from operator import or_
 from typing import Any
 
 from exactpaths.budget import Budget
+from exactpaths.engines.work import without_matrix
 from exactpaths.graphs import Graph
 from exactpaths.instances.chain_graphs import levelled
 from exactpaths.instances.graphs import numbered
-from exactpaths.language import Arithmetic, Evaluator, Term, Undefined
+from exactpaths.language import Term, Undefined
 from exactpaths.language.meaning import Assignment, Vertices
 from exactpaths.language.syntax import CONDITION, LOOPS
 
@@ -144,7 +145,7 @@ class AtOnce:
 
     def __init__(self, graphs: AllGraphs, budget: Budget) -> None:
         self.graphs, self.budget = graphs, budget
-        self.plain = Evaluator(Arithmetic(), numbered(graphs.size, []), [()] * graphs.size)
+        self.plain = without_matrix(budget, numbered(graphs.size, []))
         self.cost = 2 + 2.0**graphs.bits / 40_000
         self._kept: dict[tuple[object, ...], Values] = {}
         self._loops: dict[tuple[object, ...], Values] = {}

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from exactpaths.budget import Budget
+from exactpaths.exact import Exact
 from exactpaths.graphs import Graph
 from exactpaths.language import Arithmetic, Evaluator, Term
-from exactpaths.language.matrix import Entry, Rows
+from exactpaths.language.matrix import Entry, Number, Rows
 from exactpaths.language.meaning import Assignment, Item
 
 # Words whose value takes a search of the graph.
@@ -51,3 +52,38 @@ class Metered(Evaluator):
             return route
 
         return super()._listed(map(paid, routes))
+
+
+class MeteredExact(Metered):
+    """With `Exact` numbers. Long ones cost more, and so do sums of many unlike roots."""
+
+    def _pay_for_pairs(self, pairs: int) -> None:
+        self.budget.charge(self.term_cost * pairs * (1 + pairs // 8))
+
+    def _add(self, a: Exact, b: Exact) -> Exact:
+        self._pay_for_pairs((_roots(a) + _roots(b)) // 2)
+        return a + b
+
+    def _multiply(self, a: Exact, b: Exact) -> Exact:
+        self._pay_for_pairs((1 + _roots(a)) * (1 + _roots(b)) - 1)
+        self.budget.charge(a.bit_length() * b.bit_length() / 10**6)
+        return a * b
+
+    def _divide(self, above: Exact, below: Exact) -> Number:
+        self._pay_for_pairs((1 + _roots(above)) * 2 ** min(_roots(below), 60) - 1)
+        return super()._divide(above, below)
+
+    def _raised(self, base: Exact, power: int) -> Number:
+        roots = min(_roots(base), 60)
+        terms = min(2**roots, (1 + roots) ** power)
+        self.budget.charge(terms**2 * (self.term_cost + (base.bit_length() * power / 1000) ** 2))
+        return base**power
+
+
+def _roots(number: Exact) -> int:
+    return 0 if number.is_rational else len(number.terms())
+
+
+def without_matrix(budget: Budget, graph: Graph) -> MeteredExact:
+    """An evaluator of the terms in which no matrix occurs."""
+    return MeteredExact(budget, Arithmetic(), graph, [()] * len(graph.vertices))

@@ -124,6 +124,8 @@ class _Parser:
         wants_vertex = self.context.actual and NUMBER not in sorts and {VERTEX, SET} & {*sorts}
         if wants_vertex and isinstance(node, ast.Constant):
             term = self.actual_vertex(node)
+        elif wants_vertex and isinstance(node, ast.Name) and self.is_actual_name(node.id):
+            term = Term("vertex", VERTEX, value=node.id)
         else:
             term = self.term(node)
         if wants_vertex and _is_position(term):
@@ -134,6 +136,11 @@ class _Parser:
             wanted = " or ".join(sort.value for sort in sorts)
             self.fail(node, f"expected {wanted}, found {term.sort.value}")
         return term
+
+    def is_actual_name(self, word: str) -> bool:
+        """Whether a word such as `income` can only be the name of a vertex, without its quotes."""
+        is_bound = any(word in words for words in self.bound)
+        return not (is_bound or word in (*CONSTANTS, "P") or NAMES.get(word) is VERTEX)
 
     def actual_vertex(self, node: ast.expr) -> Term:
         value = ast.literal_eval(node)

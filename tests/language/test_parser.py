@@ -99,5 +99,6 @@ def test_towers_of_powers_are_refused_at_once():
 def test_terms_have_actual_vertices():
     assert text(parse_term('weight([0, "a"]) * IF({0})')) == "weight([0, 'a']) * IF({0})"
     with pytest.raises(ep.Error, match="actual vertices"):
-        parse_term("det(Sigma[A])")
+        parse_term("Y + 1")
+    assert text(parse_term("cov(Y, income)")) == "Sigma['Y', 'income']"
     assert text(parse_term("cov(k, n - 1)**k")) == "Sigma[k, n - 1]**k"

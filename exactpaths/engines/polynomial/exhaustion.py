@@ -15,11 +15,11 @@ from exactpaths.engines.polynomial.directed import directed_cases
 from exactpaths.engines.polynomial.models import GenericModel
 from exactpaths.engines.search import in_case
 from exactpaths.engines.venn import Venn, pointwise
-from exactpaths.engines.work import Metered
+from exactpaths.engines.work import Metered, without_matrix
 from exactpaths.errors import Limit, TooLarge
 from exactpaths.graphs import Graph
 from exactpaths.instances.graphs import Pair, every_graph, numbered
-from exactpaths.language import Arithmetic, Instance, Statement, Term, Undefined
+from exactpaths.language import Instance, Statement, Term, Undefined
 from exactpaths.language.parser import ignores_direction
 from exactpaths.language.syntax import LOOPS, V
 
@@ -118,7 +118,7 @@ class _Run:
     def _plain(self, graph: Graph) -> Metered:
         """An evaluator of conditions in which no matrix occurs."""
         self.budget.charge(30 + 3 * len(graph.lines))
-        return Metered(self.budget, Arithmetic(), graph, [()] * len(graph.vertices))
+        return without_matrix(self.budget, graph)
 
     def _met(self, hypotheses: list[Term], plain: Metered, assignment: Assignment) -> bool:
         self.budget.charge(20)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from exactpaths.budget import Budget
-from exactpaths.engines.work import Metered
+from exactpaths.engines.work import MeteredExact
 from exactpaths.exact import Exact
 from exactpaths.graphs.paths import Path
 from exactpaths.language import Instance
@@ -33,8 +33,8 @@ class _Paid(FlintArithmetic):
         return super().schur(rows, count)
 
 
-class ExactEvaluator(Metered):
-    """Long numbers cost more, and so do sums of many unlike roots."""
+class ExactEvaluator(MeteredExact):
+    """On one instance. The longer its entries, the more each term costs."""
 
     def __init__(self, instance: Instance, budget: Budget) -> None:
         size = instance.size
@@ -54,29 +54,3 @@ class ExactEvaluator(Metered):
     def _phi(self, path: Path) -> Number:
         self.budget.charge(self.term_cost * len(path))
         return super()._phi(path)
-
-    def _pay_for_pairs(self, pairs: int) -> None:
-        self.budget.charge(self.term_cost * pairs * (1 + pairs // 8))
-
-    def _add(self, a: Exact, b: Exact) -> Exact:
-        self._pay_for_pairs((_roots(a) + _roots(b)) // 2)
-        return a + b
-
-    def _multiply(self, a: Exact, b: Exact) -> Exact:
-        self._pay_for_pairs((1 + _roots(a)) * (1 + _roots(b)) - 1)
-        self.budget.charge(a.bit_length() * b.bit_length() / 10**6)
-        return a * b
-
-    def _divide(self, above: Exact, below: Exact) -> Number:
-        self._pay_for_pairs((1 + _roots(above)) * 2 ** min(_roots(below), 60) - 1)
-        return super()._divide(above, below)
-
-    def _raised(self, base: Exact, power: int) -> Number:
-        roots = min(_roots(base), 60)
-        terms = min(2**roots, (1 + roots) ** power)
-        self.budget.charge(terms**2 * (self.term_cost + (base.bit_length() * power / 1000) ** 2))
-        return base**power
-
-
-def _roots(number: Exact) -> int:
-    return 0 if number.is_rational else len(number.terms())

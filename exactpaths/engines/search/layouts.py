@@ -13,12 +13,12 @@ from exactpaths.budget import Budget
 from exactpaths.engines.all_graphs import AtOnce, all_graphs, is_supported
 from exactpaths.engines.goals import GRAPH_PREDICATES, Goal
 from exactpaths.engines.venn import Venn, Words, pointwise
-from exactpaths.engines.work import Metered
+from exactpaths.engines.work import Metered, without_matrix
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import Path, mask_of, members, reachable
 from exactpaths.instances.chain_graphs import levelled, random_levels
 from exactpaths.instances.graphs import Pair, edges_of, random_graph
-from exactpaths.language import Arithmetic, Statement, Undefined
+from exactpaths.language import Statement, Undefined
 from exactpaths.language.instance import Value
 from exactpaths.language.syntax import NUMBER, SET, VERTEX
 
@@ -238,7 +238,7 @@ class Layouts:
             return layout, distance + 1e9
 
     def _evaluator(self, layout: Layout) -> Metered:
-        return Metered(self.budget, Arithmetic(), layout.graph, [()] * layout.size)
+        return without_matrix(self.budget, layout.graph)
 
     def _distance(self, layout: Layout, goal: Goal) -> float:
         evaluator, term = self._evaluator(layout), goal.term

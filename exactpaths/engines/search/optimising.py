@@ -10,11 +10,11 @@ from exactpaths.engines.search.charts import Chart, Cholesky, Symmetric
 from exactpaths.engines.search.descent import Descent, Proposal
 from exactpaths.engines.search.sampling import Plan, Sampler
 from exactpaths.engines.search.symmetric import SHAPES, Family, Member, random_family
-from exactpaths.engines.work import Metered
+from exactpaths.engines.work import without_matrix
 from exactpaths.instances.graphs import numbered
 from exactpaths.instances.matrices import is_model, support
 from exactpaths.instances.shrinking import rounded, rounded_instances
-from exactpaths.language import Arithmetic, Instance, Undefined
+from exactpaths.language import Instance, Undefined
 from exactpaths.language.instance import lines_and_arrows
 from exactpaths.language.meaning import Assignment
 from exactpaths.language.syntax import name
@@ -117,7 +117,7 @@ def _member(sampler: Sampler, plan: Plan, family: Family, size: int) -> Member |
     sampler.budget.charge(100 + size**2 * (3 if family.joined else 0.5))
     if (member := family.member(size)) is None:
         return None
-    plain = Metered(sampler.budget, Arithmetic(), member.graph, [()] * size)
+    plain = without_matrix(sampler.budget, member.graph)
     try:
         met = all(plain.value(g.term, member.assignment) == g.truth for g in plan.layouts.all_goals)
     except Undefined:
