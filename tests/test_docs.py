@@ -49,6 +49,14 @@ def test_page(page, tmp_path, monkeypatch):
         assert (page.parent / target).exists(), target
 
 
+@pytest.mark.parametrize("command", re.findall(r"\| `(exactpaths .*?)` \|", PAGES[0].read_text()))
+def test_a_first_command_of_the_README(command, tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    done = shell(command)
+    assert done.returncode == 0, done.stdout
+
+
 @pytest.mark.parametrize("script", sorted(ROOT.glob("examples/**/*.py")), ids=lambda s: s.name)
 def test_example(script, tmp_path):
     done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
