@@ -11,8 +11,7 @@ from exactpaths.version import __version__ as __version__
 if TYPE_CHECKING:
     from exactpaths import bayes, estimation, formulas, oracle, plots, recovery, report, strategies
     from exactpaths.bayes import BayesianNetwork, FittedNetwork, LearnedNetwork, learn
-    from exactpaths.campaigns import recheck, verify
-    from exactpaths.engines import assert_proved, prove
+    from exactpaths.campaigns import Entry, Rechecked, Verification, recheck, verify
     from exactpaths.engines.outcome import Verdict
     from exactpaths.engines.settlement import Settlement
     from exactpaths.estimation import (
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     )
     from exactpaths.files import read_data, read_graph, read_model, read_observations
     from exactpaths.formulas import Formula, FormulaInN, derive
+    from exactpaths.proving import assert_proved, prove
     from exactpaths.recovery import Recovery, recover
     from exactpaths.tables import Approximate, Estimate, Interval, Table, significant_digits
     from exactpaths.weights import (
@@ -52,6 +52,7 @@ __all__ = [
     "Edge",
     "EdgeFlow",
     "Edges",
+    "Entry",
     "Error",
     "Estimate",
     "Exact",
@@ -69,6 +70,7 @@ __all__ = [
     "Model",
     "NamedMatrix",
     "Notice",
+    "Rechecked",
     "Recovery",
     "Settlement",
     "Signs",
@@ -77,6 +79,7 @@ __all__ = [
     "Term",
     "TooLarge",
     "Verdict",
+    "Verification",
     "assert_proved",
     "bayes",
     "compare",
@@ -114,13 +117,13 @@ _MODULES = (
 )
 _NAMES = {
     "bayes": ("BayesianNetwork", "FittedNetwork", "LearnedNetwork", "learn"),
-    "campaigns": ("recheck", "verify"),
-    "engines": ("assert_proved", "prove"),
+    "campaigns": ("Entry", "Rechecked", "Verification", "recheck", "verify"),
     "engines.outcome": ("Verdict",),
     "engines.settlement": ("Settlement",),
     "estimation": ("Bootstrap", "FittedModel", "GroupComparison", "Intervals", "compare", "fit"),
     "files": ("read_data", "read_graph", "read_model", "read_observations"),
     "formulas": ("Formula", "FormulaInN", "derive"),
+    "proving": ("assert_proved", "prove"),
     "recovery": ("Recovery", "recover"),
     "tables": ("Approximate", "Estimate", "Interval", "Table", "significant_digits"),
     "weights": (
