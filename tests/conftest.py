@@ -1,10 +1,11 @@
 import json
+import re
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from exactpaths import cli
+from exactpaths import TooLarge, cli
 
 settings.register_profile(
     "quick",
@@ -38,3 +39,18 @@ def run(capsys):
         return Run(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def both_sides(monkeypatch):
+    """Checks that a call of some size is served by a limit of that size, and refused below it."""
+
+    def both_sides(limit, size, call):
+        with monkeypatch.context() as patch:
+            patch.setitem(vars(limit), "most", size)
+            call()
+            patch.setitem(vars(limit), "most", size - 1)
+            with pytest.raises(TooLarge, match=re.escape(limit.what)):
+                call()
+
+    return both_sides

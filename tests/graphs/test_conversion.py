@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 
 from exactpaths import Error, Graph
-from exactpaths.graphs import Lookup, as_graph
+from exactpaths.graphs import Lookup, as_graph, edge_text
 from exactpaths.graphs.paths import mask_of, members
 
 CHAIN = [[0, 1, 0], [1, 0, 1], [0, 1, 0]]
@@ -107,3 +107,7 @@ def test_a_name_is_found_as_it_is_or_by_its_spelling():
     assert [] not in lookup
     with pytest.raises(Error, match="no column 'red met'; did you mean 'red meat'"):
         lookup.name("red met")
+
+
+def test_the_limit_on_typed_edges(both_sides):
+    both_sides(edge_text.EDGES, 7, lambda: as_graph("a -> b, {c d} -> {e f g}"))
