@@ -196,7 +196,8 @@ class MatrixCase(Case):
 def rounded(K: Doubles, precision: str) -> Doubles:
     """The nearest matrix that the precision holds, as doubles and with no negative zero."""
     with np.errstate(over="ignore"):
-        return np.asarray(K.astype(PRECISIONS[precision].dtype) + 0.0, np.float64)
+        nearest: Doubles = K.astype(PRECISIONS[precision].dtype).astype(np.float64)
+    return nearest + 0.0
 
 
 def diagonal_scale(matrix: Doubles) -> Doubles:

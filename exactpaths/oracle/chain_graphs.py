@@ -7,7 +7,7 @@ points onward and `<` for one that points back. So `>-<` is 0 → 1 – 2 ← 3.
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 
 from exactpaths.oracle.arguments import is_chain_graph
 from exactpaths.oracle.cases import SeparationCase
@@ -128,6 +128,34 @@ def _one_pair_joined(draw: Draw) -> SeparationCase:
     return SeparationCase(n=9, lines=[], arrows=arrows, X=[0, 1, 2], Y=[3, 4, 5], given=[7, 6, 8])
 
 
+def _in_parallel(n: int, steps: str, unblocked: int) -> SeparationCase:
+    """Routes of two steps from 0 to 1. All of their middle vertices are given, but so many."""
+    pairs = [pair for v in range(2, n) for pair in ((0, v), (v, 1))]
+    lines, arrows = _graph(pairs, steps * (n - 2))
+    given = list(range(2 + unblocked, n))
+    return SeparationCase(n=n, lines=lines, arrows=arrows, X=[0], Y=[1], given=given)
+
+
+def _many_parents(n: int) -> SeparationCase:
+    return SeparationCase(
+        n=n, lines=[], arrows=[(v, 0) for v in range(1, n)], X=[1], Y=[2], given=[0]
+    )
+
+
+def _ring(n: int, given: Sequence[int]) -> SeparationCase:
+    """The section's component is a cycle, and the two arrows point to opposite sides of it."""
+    lines = list(pairwise([*range(2, n), 2]))
+    arrows = [(0, 2), (1, 1 + n // 2)]
+    return SeparationCase(n=n, lines=lines, arrows=arrows, X=[0], Y=[1], given=[*given])
+
+
+def _last_pair_joined(draw: Draw) -> SeparationCase:
+    """X and Y hold all of the vertices, and one line joins the last of each."""
+    n, half = draw.size, draw.size // 2
+    X, Y = list(range(half)), list(range(half, n))
+    return SeparationCase(n=n, lines=[(half - 1, n - 1)], arrows=[], X=X, Y=Y, given=[])
+
+
 # Random graphs
 
 
@@ -196,6 +224,7 @@ def separation_families() -> dict[str, list[Recipe]]:
         "undirected": [
             *(_shape(_line, (5, 130), pattern="-", cut=cut) for cut in (False, True)),
             *(_shape(_cycle, (4, 11), cuts=cuts) for cuts in (1, 2)),
+            *(_shape(_in_parallel, (6, 70), steps="--", unblocked=count) for count in (0, 1)),
             *_sample(levels=1, repeats=2, most=2),
         ],
         "dags": [
@@ -204,6 +233,8 @@ def separation_families() -> dict[str, list[Recipe]]:
             _shape(_descendant, (4, 5, 6, 70), collider="><", descent=">"),
             _shape(_descendant, (4, 6), collider="><", descent=">", given=False),
             _shape(_descendant, (4, 6), collider="><", descent="<"),
+            *(_shape(_in_parallel, (6, 70), steps="<>", unblocked=count) for count in (0, 1)),
+            _shape(_many_parents, (5, 9, 40)),
             *_sample(levels=10**9, repeats=8, most=2),
         ],
         "sections": [
@@ -216,6 +247,7 @@ def separation_families() -> dict[str, list[Recipe]]:
                 for ends in (">>", "<>", ">-")
                 for places in ((), (0.5,))
             ),
+            *(_shape(_ring, (5, 6, 12), given=given) for given in ([], [3])),
             *(_shape(_colliders, (7, 22), shape=">-<", closed=closed) for closed in (0, 1)),
         ],
         "descendants": [
@@ -229,6 +261,7 @@ def separation_families() -> dict[str, list[Recipe]]:
         ],
         "sets": [
             Recipe(_one_pair_joined, [9] * 9, possible=exactly(9), fixed=True),
+            Recipe(_last_pair_joined, (12, 70), fixed=True),
             *_sample(levels=4, repeats=6, most=3),
         ],
         "mixed": [*_sample(levels=2, repeats=12), *_sample(levels=4, repeats=12)],

@@ -137,7 +137,8 @@ def _permuted(draw: Draw, make: Callable[[Draw], Subject]) -> Subject:
 def _asked(make: Callable[[Draw], Subject], draw: Draw) -> Case:
     """A case about a drawn matrix and path, with random sets for `given` and A."""
     K, path = make(draw)
-    if draw.quantity == "partial_correlation" and draw.turn % 3 == 1 and draw.size <= 40:
+    moderate = draw.size <= 40 and K.diagonal().max() < 1000 * K.diagonal().min()
+    if draw.quantity == "partial_correlation" and draw.turn % 3 == 1 and moderate:
         # The covariance matrix of the drawn model is dense, and its inverse nearly sparse.
         K = covariance(K)
     others = draw.shuffled(v for v in range(draw.size) if v not in path)

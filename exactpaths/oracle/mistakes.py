@@ -24,6 +24,11 @@ class _Answer(NamedTuple):
     values: Doubles
     passed: bool
 
+    @property
+    def is_far_off(self) -> bool:
+        """An answer that only just fails is as near to the truth as to any mistake."""
+        return not _close(self.case, self.values, self.case.values)
+
 
 def mistakes(results: Sequence[Result]) -> list[str]:
     """At most one explanation of the wrong values, and one of the wrong lists of paths."""
@@ -129,15 +134,15 @@ def _explains(mistake: Mistake, easy: list[_Answer], others: list[_Answer]) -> b
     A hard case that fails in another way may show a second fault, and so denies nothing.
     """
     explained = 0
-    for case, values, passed in [*easy, *(answer for answer in others if answer.passed)]:
+    for answer in [*easy, *(answer for answer in others if answer.passed)]:
         try:
-            reference = mistake(case)
+            reference = mistake(answer.case)
         except (ZeroDivisionError, OverflowError):
             continue
         if reference is not None:
-            if not _close(case, values, reference):
+            if not _close(answer.case, answer.values, reference):
                 return False
-            explained += not passed
+            explained += answer.is_far_off
     return explained >= max(ENOUGH, sum(not answer.passed for answer in easy) / 4)
 
 
@@ -153,7 +158,7 @@ def _in_numbers(results: Sequence[Result]) -> Iterator[str]:
         is_easy = [i < 20 for i in range(len(finite))]
     easy = [answer for answer, own in zip(finite, is_easy, strict=True) if own]
     others = [answer for answer, own in zip(finite, is_easy, strict=True) if not own]
-    wrong = [(case, values) for case, values, passed in easy if not passed]
+    wrong = [(answer.case, answer.values) for answer in easy if answer.is_far_off]
     if len(wrong) < ENOUGH:
         return
     case, values = min(wrong, key=lambda each: each[0].tolerance)
@@ -171,7 +176,7 @@ def _in_numbers(results: Sequence[Result]) -> Iterator[str]:
     if all(_close(c, np.sort(v, axis=None), np.sort(c.values, axis=None)) for c, v in wrong):
         yield "The right values appear under other labels, as when they are sorted without them."
     worst = max(relative_errors(c, v).max() / c.condition for c, v in wrong)
-    if case.precision == "double" and 1e-8 < worst < 2e-6 and len(wrong) > len(easy) / 2:
+    if case.precision == "double" and 5e-9 < worst < 2e-6 and len(wrong) > len(easy) / 2:
         yield 'The errors are of the size of single precision; if that is meant, ask for "single".'
 
 

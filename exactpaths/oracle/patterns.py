@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -36,12 +37,13 @@ def patterns(results: Sequence[Result]) -> list[str]:
     with np.errstate(all="ignore"):
         # A formula that gives the answers says more than a description of where they go wrong.
         found = mistakes(results)
-        if not found and (words := place([each for group in groups for each in group], passes)):
+        if not found and (words := place(list(chain(*groups)), passes)):
             return [f"Every failure {words}."]
         if len(groups) > 1:
-            unexplained = groups[1:] if found else groups
-            for group in unexplained:
-                if words := place(group, passes):
+            for i in range(1 if found else 0, len(groups)):
+                # A case with a wrong value, say, has got past the place of an exception.
+                group, spared = groups[i], [*passes, *chain(*groups[:i])]
+                if words := place(group, spared):
                     found.append(f"Every failure of the kind {_name(group, groups)} {words}.")
     return found
 

@@ -20,7 +20,7 @@ _MOST = 0.75
 
 
 def place(failures: Sequence[Result], passes: Sequence[Result]) -> str | None:
-    """What sets the failures apart from the passes, in words that follow "Every failure"."""
+    """What sets the failures apart from the other cases, in words that follow "Every failure"."""
     if not passes:
         return None
     if isinstance(failures[0].case, MatrixCase):
@@ -191,7 +191,7 @@ def _of_one_shape(failed: list[MatrixCase], passed: list[MatrixCase]) -> Iterato
 
 def is_ordinary(case: MatrixCase) -> bool:
     """Whether the case is well conditioned, and its products lie far inside the range."""
-    return case.condition < 1e3 and not _may_leave_range(case)
+    return case.condition < 1e3 and not _may_leave_range(case, margin=0.8)
 
 
 def _exponents(case: MatrixCase) -> list[float]:
@@ -208,15 +208,16 @@ def _exponents(case: MatrixCase) -> list[float]:
     return [whole, minor(unit_diagonal(K), kept), rest - whole, product]
 
 
-def _may_leave_range(case: MatrixCase) -> bool:
-    """Whether one of those numbers, or a running product of the diagonal, nears the range's end."""
+def _may_leave_range(case: MatrixCase, margin: float = 1) -> bool:
+    """Whether one of those numbers, or a running product of the diagonal, may leave the range."""
     diagonal = np.log2(case.K.diagonal())
-    furthest = max(*map(abs, _exponents(case)), diagonal.clip(0).sum(), (-diagonal).clip(0).sum())
-    return bool(furthest > 0.8 * np.finfo(PRECISIONS[case.precision].dtype).maxexp)
+    running = max(diagonal.clip(0).sum(), (-diagonal).clip(0).sum())
+    widest = -np.finfo(PRECISIONS[case.precision].dtype).minexp
+    return bool(running > 0.8 * widest or max(map(abs, _exponents(case))) > margin * widest)
 
 
 def _out_of_range(failed: list[MatrixCase], passed: list[MatrixCase]) -> Iterator[str]:
-    """Some one number must fail most of the cases in which it overflows, or those it underflows."""
+    """Most cases must fail in which one particular number overflows, or in which it underflows."""
     if not all(map(_may_leave_range, failed)):
         return
     limits = np.finfo(PRECISIONS[failed[0].precision].dtype)

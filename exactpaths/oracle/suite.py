@@ -1,7 +1,7 @@
 """The cases that a quantity, a seed and a choice of families and sizes stand for.
 
 Users keep answers, so every edition of the cases can still be made, and an id tells its edition.
-Edition 1 has the random matrix cases. Edition 2 adds the fixed ones, and four quantities.
+Edition 1 has the random matrix cases. Edition 2 adds the traps and four quantities.
 """
 
 import zlib
@@ -24,6 +24,9 @@ BETWEENNESS_VARIABLES = Limit("number of variables in an oracle case of betweenn
 
 FAMILIES = {name: DRAWN.get(name, []) + TRAPS.get(name, []) for name in DRAWN | TRAPS}
 """The families of the quantities that take a matrix."""
+# On wild scales, elimination with row pivoting meets a poor pivot in one draw of some hundreds.
+# A verdict should not turn on such luck.
+FAMILIES["scales"] = [recipe._replace(fixed=True) for recipe in DRAWN["scales"]]
 
 EDITION = 2
 # A suite's ids are one block, chosen by its settings from the blocks of its edition.

@@ -48,6 +48,15 @@ def _weak_chain(draw: Draw, length: int, bits: int) -> Doubles:
     return _unit_matrix(draw, edges, entries)
 
 
+def _signed_by_turn(draw: Draw, K: Doubles, path: Sequence[int]) -> Doubles:
+    """K with the sign of the path's first edge set so that its weight is negative in odd turns."""
+    negative = sum(K[u, v] > 0 for u, v in pairwise(path)) % 2
+    if negative != draw.turn % 2:
+        u, v = path[:2]
+        K[u, v] = K[v, u] = -K[u, v]
+    return K
+
+
 def _depth(draw: Draw, share: float) -> int:
     """This share of the bits that lie between 1 and the smallest answer."""
     return int(share * draw.by_precision(1002, 118))
@@ -125,7 +134,16 @@ def _far_apart(draw: Draw) -> Case:
 def _long_chain(draw: Draw) -> Case:
     """Neighbours are so correlated that the determinant of the correlation matrix underflows."""
     K = draw.scaled(draw.dominant(_chain_edges(draw.size), 1 / draw.by_precision(10**5, 10)))
-    return _about(draw, K, draw.trimmed(K, list(range(draw.size))))
+    path = draw.trimmed(K, list(range(draw.size)))
+    return _about(draw, _signed_by_turn(draw, K, path), path)
+
+
+def _path_with_chords(draw: Draw) -> Case:
+    """A path in no order through all vertices but one, which is adjacent to both of its ends."""
+    *path, other = draw.shuffled(range(draw.size))
+    edges = [*pairwise([other, *path, other]), (path[0], path[2]), (path[1], path[-1])]
+    K = _signed_by_turn(draw, draw.scaled(draw.dominant(edges)), path)
+    return _about(draw, K, path)
 
 
 # Weak edges, and matrices that are nearly singular
@@ -157,6 +175,23 @@ def _nearly_singular(draw: Draw) -> Case:
     slack = math.ldexp(1, -draw.by_precision(38, 10))
     K = draw.scaled(draw.dominant(draw.edges(1), slack, -1))
     return _about(draw, K, [2, 0], [])
+
+
+def _nearly_rank_one(draw: Draw, double: int, single: int) -> Case:
+    """Several small eigenvalues of unequal sizes, so that a ridge changes even the correlations."""
+    slacks = np.ldexp(1 + 1.7 * np.arange(draw.size), -draw.by_precision(double, single))
+    return _about(draw, draw.scaled(1 + np.diag(slacks)), [0, 1])
+
+
+def _collinear_detour(draw: Draw, double: int, single: int) -> Case:
+    """Two routes of like weight join 0 and 1, and a vertex on one is nearly collinear with 4.
+
+    So even the shares of the routes turn on the small eigenvalue.
+    """
+    gap = math.ldexp(1.3, -draw.by_precision(double, single))
+    faint = math.sqrt(gap) / 2
+    edges = [(0, 2), (1, 2), (0, 3), (1, 3), (3, 4)]
+    return _about(draw, _unit_matrix(draw, edges, [0.3, 0.4, faint, faint, 1 - gap]), [0, 3, 1])
 
 
 # Numbers at the ends of the range
@@ -193,6 +228,7 @@ def _tiny_weight(draw: Draw, share: float) -> Case:
     """A chain of weak edges. Its last vertex is off the path, and is given in odd turns."""
     path = range(draw.size - 1)
     K = draw.scaled(_weak_chain(draw, len(path) - 1, _depth(draw, share)))
+    K = _signed_by_turn(draw, K, path)
     return _about(draw, K, path, [draw.size - 1] if draw.turn % 2 else [])
 
 
@@ -207,14 +243,15 @@ def _subnormal_product(draw: Draw) -> Case:
 def _tight_pairs(draw: Draw, double: int, single: int) -> Case:
     """Nearly collinear pairs on a unit diagonal, with a determinant of 1.4 times 2^-bits.
 
-    The inflation factor of one variable from each pair is its reciprocal, where that is in range.
+    The inflation factor of one variable from each pair is its reciprocal. Where that is out of
+    range, the set has all variables but one, and its own determinant underflows.
     """
     bits = draw.by_precision(double, single)
     pairs = _chain_edges(draw.size)[::2]
     each, extra = divmod(bits, len(pairs))
     gaps = [math.ldexp(1.4 if i == 0 else 1, -each - (i < extra)) for i in range(len(pairs))]
     K = _unit_matrix(draw, pairs, [math.sqrt(max(0, 1 - gap)) for gap in gaps])
-    A = [u for u, _ in pairs] if bits <= _depth(draw, 1) else [0]
+    A = [u for u, _ in pairs] if bits <= _depth(draw, 1) else list(range(1, draw.size))
     return draw.case(K, [0, 1], [], A)
 
 
@@ -267,8 +304,16 @@ TRAPS: dict[str, list[Recipe]] = {
         _fixed(_nearly_collinear, (2, 2), range(2, 4), double=26, single=8),
         _fixed(_nearly_collinear, (2, 2), double=43, single=14),
         _fixed(_nearly_singular, (3, 4), range(3, 6)),
+        *(
+            _fixed(make, sizes, double=double, single=single)
+            for make, sizes in ((_nearly_rank_one, (3,)), (_collinear_detour, (5,)))
+            for double, single in ((24, 7), (39, 11))
+        ),
     ],
-    "chains": [_fixed(_long_chain, (130, 259), range(8, 260), betweenness=(54,))],
+    "chains": [
+        _fixed(_long_chain, (130, 259), range(8, 260), betweenness=(54,)),
+        _fixed(_path_with_chords, (*range(7, 14), 17, 18, 33, 34), betweenness=(7, 10, 13)),
+    ],
     "sparse": [
         _fixed(_far_apart, (70, 260), range(8, 261), betweenness=(140,)),
         _fixed(_many_given, (24, 70), betweenness=(24,)),
@@ -290,5 +335,6 @@ TRAPS: dict[str, list[Recipe]] = {
         _fixed(_subnormal_product, (12,), range(6, 17)),
         _fixed(_tight_pairs, (64,), range(64, 71), double=1002, single=118),
         _fixed(_tight_pairs, (64,), range(64, 71), double=1073, single=148),
+        _fixed(_tight_pairs, (72,), range(72, 77), double=1200, single=180),
     ],
 }

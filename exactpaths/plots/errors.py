@@ -39,7 +39,7 @@ def oracle_errors(report: Report, **options: Unpack[PageOptions]) -> Figure:
         raise Error("Separation has no rounding errors to draw.")
     floor = math.ldexp(1, -PRECISIONS[report.suite.precision].bits - 4)
     page = Page(**options)
-    [axes] = page.axes(report.verdict, page.width(7.5), [[Panel(4.4, left=0.75, below=0.5)]])
+    [axes] = page.axes(report.verdict, page.width(7.5), [[Panel(4.4, left=0.75, below=1.15)]])
 
     answered = [
         (result.case, result)
@@ -63,6 +63,5 @@ def oracle_errors(report: Report, **options: Unpack[PageOptions]) -> Figure:
     axes.set(xscale="log", yscale="log", ylim=(floor / 4, _CEILING * 4))
     axes.set_xlabel("condition number of K, scaled to a unit diagonal")
     axes.set_ylabel("error (bottom row: exact; top row: over 10, or no number)")
-    # Errors and tolerances rise to the right, which leaves this corner free.
-    axes.legend(loc="lower right", ncols=2, fontsize=8)
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=4, fontsize=8, frameon=False)
     return figure_of(axes)

@@ -281,7 +281,24 @@ class EdgesBelowEpsilonAreAbsent(LU):
         return super().betweenness(np.where(abs(self.scaled(K)[0]) < 1e-17, 0, K))
 
 
+@fault("inflation_factor", says="overflow or underflow")
+def two_plain_minors_after_scaling(K, A):
+    return two_plain_minors(good.scaled(K)[0], A)
+
+
 # Shortcuts
+
+
+@fault("partial_correlation", "correlation_weight", "betweenness")
+class RidgeIfIllConditioned(LU):
+    def scaled(self, K):
+        C, roots = super().scaled(K)
+        return C + 1e-10 * np.eye(len(K)) * (np.linalg.cond(C) > 1e10), roots
+
+
+@fault("weight")
+def sign_lost_on_long_paths(K, path):
+    return abs(good.weight(K, path)) if len(path) > 200 else good.weight(K, path)
 
 
 @fault("covariance", "weight")
@@ -437,3 +454,26 @@ class VisitedWhateverWasMet(Routes):
 class VisitedFromEitherSide(Routes):
     def key(self, state):
         return state[0], state[2]
+
+
+@fault("separation")
+def ten_are_given(n, lines, arrows, X, Y, given):
+    return good.separation(n, lines, arrows, X, Y, given[:10])
+
+
+@fault("separation")
+def four_of_each(n, lines, arrows, X, Y, given):
+    return good.separation(n, lines, arrows, X[:4], Y[:4], given)
+
+
+@fault("separation")
+class FourParentsOnly(Moralisation):
+    def married(self, parents):
+        return super().married(parents[:4])
+
+
+@fault("separation")
+class ComponentsMustBeTrees(Moralisation):
+    def parts(self, undirected):
+        trees = [c for c in super().parts(undirected) if nx.is_tree(undirected.subgraph(c))]
+        return trees + [{v} for v in undirected]

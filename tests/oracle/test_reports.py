@@ -71,6 +71,13 @@ def test_scattered_failures_have_no_pattern(quantity, every):
     assert report.failures and not report.patterns
 
 
+def test_errors_just_over_the_tolerance_are_not_taken_for_a_mistake():
+    report = check(
+        lambda K: good.covariance(K + 1e-14 * np.diag(np.diag(K))), "covariance", max_size=9
+    )
+    assert report.failures and not report.patterns
+
+
 def test_a_pattern_that_a_right_answer_denies_is_not_named():
     def negated_unless_scaled(K):
         return good.covariance(K) * (1 if K[0, 0] > 1e100 else -1)
