@@ -92,7 +92,7 @@ def vectors(
     Examples
     --------
     >>> ep.oracle.vectors("weight", families=["chains"], max_size=10)
-    <2 cases of weight>
+    <6 cases of weight>
     """
     return Vectors(
         Suite(quantity, precision, seed=seed, families=families, sizes=sizes, max_size=max_size)

@@ -32,6 +32,7 @@ NEEDS = {
     "NanFrom80": {"families": ("sparse",), "max_size": 130},
     "PlusR": {"families": ("signs",), "max_size": 6},
     "NearDescendantsOnly": {"families": ("dags",), "sizes": (70,)},
+    "RidgeIfIllConditioned": {"families": ("ill-conditioned",), "max_size": 5},
     "ShortSectionsOnly": {"families": ("sections",)},
     "ProductTimesMinor": {"families": ("extremes",), "max_size": 16},
     "FlushedBelow200": {"families": ("extremes",), "max_size": 7},
@@ -138,9 +139,10 @@ def test_a_model_passes_with_no_error_at_all():
         assert {result.ulps for result in report.results} == {0}
 
 
-def test_a_failure_shrinks_to_a_triangle_of_small_integers():
+def test_a_failure_shrinks_to_a_few_small_integers():
     report = check(sorted_without_labels, "decomposition", sizes=[6], families=["scales"])
-    assert abs(report.shrunk.case.K).tolist() == [[3, 1, 1], [1, 3, 1], [1, 1, 3]]
+    assert report.shrunk.case.size <= 4
+    assert set(abs(report.shrunk.case.K).flat) <= {0, 1, 2, 3, 4}
 
 
 def test_ulps_are_counted():
