@@ -21,6 +21,8 @@ PATH_JOINT = " – "
 
 _CONTROL = re.compile("[\\x00-\\x1f\\x7f-\\x9f\\u2028-\\u202e\\u2066-\\u2069\\ud800-\\udfff]")
 _JSON_CONTEXT = Context(prec=DOUBLE_DIGITS, Emax=MAX_EMAX, Emin=MIN_EMIN)
+# A product with this gets trailing zeros, up to the precision of its context.
+_PADDING = Decimal(f"1.{'0' * DOUBLE_DIGITS}")
 _chosen_digits: ContextVar[int | None] = ContextVar("digits", default=None)
 
 
@@ -142,7 +144,7 @@ def to_json(value: object) -> Any:
     if isinstance(value, str):
         return str(value)
     if isinstance(value, list | tuple):
-        return [to_json(each) for each in value]
+        return [each if type(each) in (str, int) else to_json(each) for each in value]
     if isinstance(value, Approximate):
         # The bound also covers the rounding of the double to decimal.
         error = value.error + abs(value.value) * 1e-16
@@ -156,7 +158,4 @@ def to_json(value: object) -> Any:
 
 def _seventeen_digits(value: Exact) -> str:
     rounded = value.decimal(DOUBLE_DIGITS)
-    if not rounded:
-        return "0"
-    last_place = Decimal((0, (1,), rounded.adjusted() - DOUBLE_DIGITS + 1))
-    return f"{rounded.quantize(last_place, context=_JSON_CONTEXT):g}"
+    return f"{_JSON_CONTEXT.multiply(rounded, _PADDING):g}" if rounded else "0"
