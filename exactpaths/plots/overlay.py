@@ -21,7 +21,7 @@ from exactpaths.plots.style import MOST_AROUND_FOCUS, Options, Style
 from exactpaths.weights.base import ModelBase
 
 # Weaker edges than the strongest so many would be too faint to see.
-_MOST_FADED = 3_000
+_MOST_FADED = 1_500
 
 
 class Chart(NamedTuple):
@@ -66,7 +66,9 @@ class Overlay:
         shown = {edge: r for edge, r in others.items() if style.shows(r)}
         strongest = max(map(abs, self.weights.values()), default=1)
         background = signed(shown, strongest, self.size)
-        faded = [replace(s, opacity=s.opacity / 5) for s in background[-_MOST_FADED:]]
+        # The more edges there are, the fainter each is.
+        fading = 5 * max(1, min(len(background), _MOST_FADED) / 400)
+        faded = [replace(s, opacity=s.opacity / fading) for s in background[-_MOST_FADED:]]
 
         legends = Legends(
             self.bar_width, style.group_keys(), keys + style.hidden_keys(others.values())
