@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,9 @@ from exactpaths.exact import Exact
 from exactpaths.exact.number import NUMBERS
 from exactpaths.exact.rounding import Bounds, decimal_rounding, nearest_double
 from exactpaths.matrices.balls import Balls
+from exactpaths.matrices.enclosures import as_arb
 from exactpaths.matrices.floating import Array
-from exactpaths.matrices.lazy import Lazy, Source
+from exactpaths.matrices.lazy import FIRST_BITS, Lazy, Source
 
 _MOST_AT_ONCE, _LARGEST_POWER = 18, 1_000
 
@@ -162,7 +164,7 @@ class Deferred(Exact):
 
 def _ends(ball: arb) -> Bounds:
     (middle, e), (radius, f) = ball.mid().man_exp(), ball.rad().man_exp()
-    least = int(min(e, f, 0))
+    least = min(int(e), int(f), 0)
     centre, reach = int(middle) << int(e) - least, int(radius) << int(f) - least
     return centre - reach, centre + reach, 1 << -least
 
@@ -174,7 +176,7 @@ class Batch:
     """
 
     def __init__(self, balls: Balls, one: Callable[[int], Exact], source: Source) -> None:
-        self._balls, self.one, self.source = balls, one, source
+        self._balls, self._one, self.source = balls, one, source
         with np.errstate(all="ignore"):
             self._doubles = balls.doubles()
         self._decimals: dict[int, tuple[list[int], list[int]]] = {}
@@ -186,11 +188,24 @@ class Batch:
         """Each number correctly rounded."""
         found = self._doubles.copy()
         for i in np.flatnonzero(np.isnan(found)).tolist():
-            found[i] = float(self.one(i))
+            found[i] = float(self._one(i))
         return found
 
     def values(self) -> list[Exact]:
         return [_InBatch(self, i, double) for i, double in enumerate(self._doubles.tolist())]
+
+    def recipe(self, i: int) -> Lazy:
+        """It starts from the bounds that are here, if they are tight."""
+        if math.isnan(self._doubles[i]):
+            return _recipe(self._one(i), self.source)
+        first, alone = self._balls[i], cache(lambda: _recipe(self._one(i), self.source))
+
+        def enclose(bits: int) -> arb:
+            if bits > FIRST_BITS:
+                return alone().ball(bits)
+            return as_arb(float(first.high), float(first.low), float(first.radius))
+
+        return Lazy(self.source, enclose, lambda: alone().exact())
 
     def decimals(self, digits: int) -> tuple[list[int], list[int]]:
         if digits not in self._decimals:
@@ -208,7 +223,7 @@ class _InBatch(Deferred):
 
     def _recipe(self) -> Lazy:
         if self._lazy is None:
-            self._lazy = _recipe(self._batch.one(self._place), self._batch.source)
+            self._lazy = self._batch.recipe(self._place)
         return self._lazy
 
     @property

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -10,7 +10,20 @@ from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Masks, components, members
 from exactpaths.matrices.floating import Array
 
-# An element of the field of the entries, with + - * / and truth; it mixes with `int`.
+
+class Number(Protocol):
+    """An element of a field, which mixes with `int`: a rational, a formula, or many balls."""
+
+    def __add__(self, other: Self | int, /) -> Self: ...
+    def __sub__(self, other: Self | int, /) -> Self: ...
+    def __mul__(self, other: Self | int, /) -> Self: ...
+    def __truediv__(self, other: Self | int, /) -> Self: ...
+    def __rtruediv__(self, other: int, /) -> Self: ...
+    def __neg__(self) -> Self: ...
+
+
+N = TypeVar("N", bound=Number)
+# The `Number` of a matrix whose kind is known only when the program runs.
 Scalar = Any
 # What users receive: an `Exact`, or a SymPy expression.
 Value = Any
@@ -18,16 +31,16 @@ Value = Any
 Vertex = Any
 
 
-class Entries(Protocol):
-    """What a formula for an entry or an edge asks of K and of its inverse Σ."""
+class Entries(Protocol[N]):
+    """What a formula for a path, an edge or an entry asks of K and of its inverse Σ."""
 
-    def entry(self, u: Vertex, v: Vertex) -> Scalar: ...
-    def inverse_entry(self, u: Vertex, v: Vertex) -> Scalar: ...
-    def inverse_minor(self, vertices: Sequence[Vertex]) -> Scalar: ...
-    def value(self, scalar: Scalar, under_root: Scalar = 1) -> Value: ...
+    def entry(self, u: Vertex, v: Vertex) -> N: ...
+    def inverse_entry(self, u: Vertex, v: Vertex) -> N: ...
+    def inverse_minor(self, vertices: Sequence[Vertex]) -> N: ...
+    def value(self, scalar: N, under_root: N | int = 1) -> Value: ...
 
 
-Formula = Callable[[Entries, Vertex, Vertex], Value]
+Formula = Callable[[Entries[Scalar], Vertex, Vertex], Value]
 
 
 class Definite(ABC):
@@ -94,7 +107,7 @@ class Definite(ABC):
         return self
 
 
-def entry_formula(K: Entries, u: Vertex, v: Vertex) -> Value:
+def entry_formula(K: Entries[N], u: Vertex, v: Vertex) -> Value:
     return K.value(K.entry(u, v))
 
 

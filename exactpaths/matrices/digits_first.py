@@ -33,8 +33,8 @@ _PAIRS = 8192
 class Basis(Protocol):
     """The matrix of short entries that exact values come from."""
 
-    support: tuple[int, ...]
-
+    @property
+    def support(self) -> tuple[int, ...]: ...
     @property
     def bits(self) -> int: ...
 
@@ -150,7 +150,13 @@ class _Arrays:
     """The `Entries` of a matrix as balls, at arrays of vertices."""
 
     def __init__(self, K: Enclosure, Sigma: Enclosure) -> None:
-        self.entry, self.inverse_entry = K.balls, Sigma.balls
+        self._K, self._Sigma = K, Sigma
+
+    def entry(self, u: Array, v: Array) -> Balls:
+        return self._K.balls(u, v)
+
+    def inverse_entry(self, u: Array, v: Array) -> Balls:
+        return self._Sigma.balls(u, v)
 
     def inverse_minor(self, vertices: Sequence[Array]) -> Balls:
         """For an edge, which is the only set that comes in arrays."""

@@ -45,7 +45,7 @@ class Lazy:
         self._known: dict[int, Any] = {}
 
     @staticmethod
-    def of(source: Source, value: Lazy | fmpq | int) -> Lazy:
+    def of(source: Source, value: Lazy | fmpq | fmpz | int) -> Lazy:
         if isinstance(value, Lazy):
             return value
         return Lazy(source, lambda _: arb(value), lambda: fmpq(value))
@@ -59,16 +59,22 @@ class Lazy:
     def balls(self) -> Iterator[arb]:
         """Ever tighter finite balls around the number."""
         for bits in self.source.precisions:
-            if (ball := self._known.get(bits)) is None:
-                with _PRECISION, ctx.workprec(bits):
-                    ball = self._evaluated(bits)
-            if ball.is_finite():
+            if (ball := self.ball(bits)).is_finite():
                 yield ball
 
-    def exact(self) -> Any:
-        return self._evaluated(_EXACTLY)
+    def ball(self, bits: int) -> arb:
+        if bits not in self._known:
+            with _PRECISION, ctx.workprec(bits):
+                self._evaluate(bits)
+        ball: arb = self._known[bits]
+        return ball
 
-    def _evaluated(self, bits: int) -> Any:
+    def exact(self) -> Any:
+        if _EXACTLY not in self._known:
+            self._evaluate(_EXACTLY)
+        return self._known[_EXACTLY]
+
+    def _evaluate(self, bits: int) -> None:
         """Without recursion, as a sum of many terms is a deep recipe."""
         stack = [self]
         while stack:
@@ -81,7 +87,6 @@ class Lazy:
                 step._known[bits] = (
                     step._compute(*values) if exactly else step._enclose(bits, *values)
                 )
-        return self._known[bits]
 
     def sign(self) -> int:
         for ball in self.balls():

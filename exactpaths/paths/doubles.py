@@ -46,7 +46,7 @@ def weights(K: Array, paths: Sequence[Path], measure: str) -> Array:
     lengths = np.array([len(path) for path in paths])
     for length in np.unique(lengths):
         places = np.flatnonzero(lengths == length)
-        steps = list(np.array([paths[i] for i in places]).T)
+        steps = list(np.array([paths[i] for i in places.tolist()]).T)
         scale = measures.squared_scale(M, measure, steps[0], steps[-1])
         found[places] = M.value(measures.weight(M, steps), scale)
     return found

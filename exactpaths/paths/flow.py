@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from exactpaths.exact import Exact
 from exactpaths.graphs.paths import Masks, crossings, members
-from exactpaths.matrices.definite import Definite, Entries, Scalar, Value, Vertex
+from exactpaths.matrices.definite import Definite, Entries, N, Value, Vertex
 from exactpaths.paths import measures
 
 Step = tuple[int, int]
@@ -19,7 +19,7 @@ class Crossing(NamedTuple):
     share: Value | None
 
 
-def edge_flow(K: Entries, x: int, y: int, u: Vertex, v: Vertex) -> Scalar:
+def edge_flow(K: Entries[N], x: int, y: int, u: Vertex, v: Vertex) -> N:
     """The weight of the x–y paths that step from u to v, less that of those from v to u."""
     Sigma = K.inverse_entry
     return -K.entry(u, v) * (Sigma(x, u) * Sigma(y, v) - Sigma(x, v) * Sigma(y, u))
@@ -28,10 +28,10 @@ def edge_flow(K: Entries, x: int, y: int, u: Vertex, v: Vertex) -> Scalar:
 def flows(K: Definite, x: int, y: int, measure: str, total: Value) -> list[Crossing]:
     """The flow across each edge that lies on an x–y path. A bridge carries the `total` itself."""
 
-    def flow(M: Entries, u: Vertex, v: Vertex) -> Value:
+    def flow(M: Entries[N], u: Vertex, v: Vertex) -> Value:
         return M.value(edge_flow(M, x, y, u, v), measures.squared_scale(M, measure, x, y))
 
-    def share(M: Entries, u: Vertex, v: Vertex) -> Value:
+    def share(M: Entries[N], u: Vertex, v: Vertex) -> Value:
         return M.value(edge_flow(M, x, y, u, v) / M.inverse_entry(x, y))
 
     bridges, steps = _edges(K.support, x, y)

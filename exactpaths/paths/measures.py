@@ -5,14 +5,15 @@ those of Roverato and Castelo, *Path Weights in Concentration Graphs*.
 """
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import pairwise
-from math import prod
+from operator import mul
 from typing import NamedTuple
 
 from exactpaths.errors import Error, quoted, unknown, whole_number
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Path
-from exactpaths.matrices.definite import Definite, Entries, Scalar, Value, Vertex
+from exactpaths.matrices.definite import Definite, Entries, N, Scalar, Value, Vertex
 
 MEASURES = ("covariance", "correlation", "inflated")
 
@@ -35,7 +36,7 @@ def edge_limit(max_edges: object) -> int | None:
     return None if max_edges is None else whole_number("value of max_edges", max_edges, 1)
 
 
-def squared_scale(K: Entries, measure: str, x: Vertex, y: Vertex) -> Scalar:
+def squared_scale(K: Entries[N], measure: str, x: Vertex, y: Vertex) -> N | int:
     """(δ_x δ_y)², whose root turns a covariance of x and y into the measure (Lemma 6.1)."""
     if measure == "correlation":
         return 1 / (K.inverse_entry(x, x) * K.inverse_entry(y, y))
@@ -44,25 +45,25 @@ def squared_scale(K: Entries, measure: str, x: Vertex, y: Vertex) -> Scalar:
     return 1
 
 
-def association(K: Entries, x: Vertex, y: Vertex, measure: str) -> Value:
+def association(K: Entries[N], x: Vertex, y: Vertex, measure: str) -> Value:
     return K.value(K.inverse_entry(x, y), squared_scale(K, measure, x, y))
 
 
-def partial_correlation(K: Entries, u: Vertex, v: Vertex) -> Value:
-    return K.value(-K.entry(u, v), 1 / squared_scale(K, "inflated", u, v))
+def partial_correlation(K: Entries[N], u: Vertex, v: Vertex) -> Value:
+    return K.value(-K.entry(u, v), 1 / (K.entry(u, u) * K.entry(v, v)))
 
 
-def nipc(K: Entries, u: Vertex, v: Vertex) -> Value:
+def nipc(K: Entries[N], u: Vertex, v: Vertex) -> Value:
     """The inflated weight of an edge, equation (26)."""
     return K.value(weight(K, (u, v)), squared_scale(K, "inflated", u, v))
 
 
-def edge_product(K: Entries, path: Sequence[Vertex]) -> Scalar:
+def edge_product(K: Entries[N], path: Sequence[Vertex]) -> N:
     """The product of −κ_uv along the path."""
-    return prod(-K.entry(u, v) for u, v in pairwise(path))
+    return reduce(mul, (-K.entry(u, v) for u, v in pairwise(path)))
 
 
-def weight(K: Entries, path: Sequence[Vertex]) -> Scalar:
+def weight(K: Entries[N], path: Sequence[Vertex]) -> N:
     """The covariance weight, equation (2), with det Σ_PP for det K_P̄P̄ / det K."""
     return edge_product(K, path) * K.inverse_minor(path)
 

@@ -18,8 +18,6 @@ from exactpaths.matrices.floating import Array, adjacency
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.tables import Table, Tabular
 from exactpaths.weights.base import ModelBase, scope_of
-from exactpaths.weights.edges import Edges as Edges
-from exactpaths.weights.pairs import Factors as Factors
 
 
 @dataclass(frozen=True)

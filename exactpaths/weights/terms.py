@@ -11,8 +11,7 @@ from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.paths.listing import NamedPath
 from exactpaths.tables import Rows, Table, counted, headings
 from exactpaths.weights.base import ModelBase, graph_notes, scope_of
-from exactpaths.weights.pairs import FIGURES, Pair
-from exactpaths.weights.pairs import Term as Term
+from exactpaths.weights.pairs import FIGURES, Pair, Term
 
 T = TypeVar("T")
 

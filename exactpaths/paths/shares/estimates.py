@@ -52,9 +52,9 @@ class Sample:
         scales = np.full(len(found), -np.inf)
         np.maximum.at(scales, pairs, logs)
         weights, own = np.exp(logs - scales[pairs]), beams % replicates
-        totals = np.bincount(pairs * replicates + own, weights, len(found) * replicates)
+        apart = np.bincount(pairs * replicates + own, weights, len(found) * replicates)
         included = 1 - np.eye(replicates, width)
-        totals = totals.reshape(-1, replicates) @ included
+        totals = apart.reshape(-1, replicates) @ included
         counts = np.outer(self.counts[sources], self.counts).reshape(-1, 1) / 2
         units = np.divide(counts, totals, out=np.zeros_like(totals), where=totals > 0)
         # From the longest paths back: `onward` adds up all that continue each path of a level.
@@ -101,7 +101,8 @@ def estimated_shares(
         left_out, whole = shares[:, :, :-1], shares[:, :, -1]
         # A ratio of unbiased sums is biased, and over many pairs that would outweigh the noise.
         bias = (_REPLICATES - 1) * (left_out.mean(axis=2) - whole)
-        return np.array([whole - bias, (_REPLICATES - 1) * left_out.var(axis=2)]).sum(axis=1)
+        variance = (_REPLICATES - 1) * left_out.var(axis=2)
+        return np.array([(whole - bias).sum(axis=0), variance.sum(axis=0)])
 
     batches = np.split(sources, range(batch, len(sources), batch))
     with ThreadPoolExecutor(CORES) as pool:
