@@ -1,6 +1,10 @@
 """Structure search against PyBNesian and causal-learn, from the arrays that users hold."""
 
+import subprocess
+import sys
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas
@@ -8,7 +12,7 @@ import pybnesian
 from causallearn.search.ScoreBased.ExactSearch import bic_exact_search
 
 import exactpaths as ep
-from benchmarks.harness import Figure, peak_memory, speedup
+from benchmarks.harness import Figure, peak_memory, seconds, speedup
 
 RESAMPLES = 200
 
@@ -98,6 +102,24 @@ def memory() -> Figure:
     return peak_memory(job, 1000, "-c", script, stdin=simulated(22, 500).tobytes())[0]
 
 
+def long_table() -> Iterator[Figure]:
+    with TemporaryDirectory() as folder:
+        file = str(Path(folder, "table.csv"))
+        frame(simulated(25, 300_000)).add_prefix("v").to_csv(file, index=False)
+        ours = ["-m", "exactpaths", "learn", file]
+        theirs = ["-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", file]
+
+        def time(arguments: list[str]) -> float:
+            command = [sys.executable, *arguments]
+            return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+
+        mine, reading = map(min, zip(*[(time(ours), time(theirs)) for _ in range(3)], strict=True))
+        job = "`learn` on 300,000 × 25, over a process in which pandas reads the file"
+        detail = f"{mine:.3g} s against {reading:.3g} s"
+        yield Figure(job, mine / reading, "×", at_most=4, detail=detail)
+        yield peak_memory("Its peak memory", 1000, *ours)[0]
+
+
 def figures() -> Iterator[Figure]:
     yield bootstrap(7, 5_000, at_least=10)
     yield bootstrap(25, 90, at_least=5)
@@ -105,3 +127,4 @@ def figures() -> Iterator[Figure]:
     yield optimum("astar")
     yield optimum("dp")
     yield memory()
+    yield from long_table()

@@ -44,17 +44,12 @@ def fit(S: Square, graph: Graph) -> Square:
     return Square(S.names, [{v: x for v, x in row.items() if x} for row in rows])
 
 
-def invertible(S: RationalMatrix) -> RationalMatrix:
-    """S itself, if its whole inverse is within reach."""
-    INVERSE_DIGITS.check(0.3 * S.integers.bits * S.size**2)
-    return S
-
-
 def _inverse(S: Square, block: Sequence[int]) -> list[list[fmpq]]:
     rows = [{j: S.rows[u][v] for j, v in enumerate(block) if v in S.rows[u]} for u in block]
     part = Square(tuple(S.names[v] for v in block), rows)
     matrix = checks.definite(part, "No fit exists: the covariance matrix", "drop an edge there")
-    return invertible(matrix).inverse_block(range(len(block)))
+    INVERSE_DIGITS.check(0.3 * matrix.integers.bits * matrix.size**2)
+    return matrix.inverse_block(range(len(block)))
 
 
 def _cliques_and_separators(masks: Masks) -> tuple[list[list[int]], list[list[int]]] | None:

@@ -115,10 +115,9 @@ def test_an_indefinite_matrix_is_not_repaired_by_a_graph():
 
 def test_the_limit_on_inverting(monkeypatch):
     monkeypatch.setattr(fitting, "INVERSE_DIGITS", ep.errors.Limit("size", 200))
-    assert len(Model.from_covariance(covariance(4)).edges()) == 6
-    for graph in (None, "complete:5"):
-        with pytest.raises(ep.TooLarge):
-            Model.from_covariance(covariance(5), graph=graph)
+    assert len(Model.from_covariance(covariance(4), graph="complete:4").edges()) == 6
+    with pytest.raises(ep.TooLarge):
+        Model.from_covariance(covariance(5), graph="complete:5")
 
 
 def test_the_limit_on_iterating(monkeypatch):
