@@ -3,7 +3,8 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from functools import partial
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -28,6 +29,8 @@ def network(edges: dict[str, float]) -> ep.Model:
 
 
 TRUTH = network(CLEAR | NEAR)
+# Every other pair has an edge too, which is far too weak to be found.
+DENSE = network({x + y: 0.04 for x, y in combinations(NAMES, 2)} | CLEAR | NEAR)
 
 
 def normal(model: ep.Model, rows: int, random: np.random.Generator) -> np.ndarray:
@@ -39,8 +42,8 @@ def table(values: np.ndarray, **labels: np.ndarray) -> dict[str, np.ndarray]:
     return dict(zip(NAMES, values.T, strict=True)) | labels
 
 
-def independent(random: np.random.Generator) -> dict[str, np.ndarray]:
-    return table(normal(TRUTH, 500, random))
+def independent(random: np.random.Generator, truth: ep.Model = TRUTH) -> dict[str, np.ndarray]:
+    return table(normal(truth, 500, random))
 
 
 def clustered(random: np.random.Generator) -> dict[str, np.ndarray]:
@@ -52,21 +55,23 @@ def clustered(random: np.random.Generator) -> dict[str, np.ndarray]:
 
 def _kind(path: tuple[str, ...]) -> str:
     edges = {"".join(sorted(edge)) for edge in pairwise(path)}
-    return "clear" if edges <= CLEAR.keys() else "near the threshold"
+    return "clear" if edges <= CLEAR.keys() else "weak"
 
 
-def coverage(draw: Draw, runs: int, resamples: int, jobs: int = 1, **options: object) -> dict:
+def coverage(
+    draw: Draw, runs: int, resamples: int, jobs: int = 1, truth: ep.Model = TRUTH, **options: object
+) -> dict:
     """For each kind of quantity, whether each interval held the true value.
 
     Only what the fit lists has an interval, so these are the intervals that a user would see.
     """
     hits = defaultdict(list)
-    paths = {term.path: term.weight for term in TRUTH.decompose("a", "d", "correlation")}
-    edges = {(edge.x, edge.y): edge.partial_correlation for edge in TRUTH.edges()}
-    flows, shares = TRUTH.flow("a", "d", "correlation"), TRUTH.betweenness()
+    paths = {term.path: term.weight for term in truth.decompose("a", "d", "correlation")}
+    edges = {(edge.x, edge.y): edge.partial_correlation for edge in truth.edges()}
+    flows, shares = truth.flow("a", "d", "correlation"), truth.betweenness()
 
-    def record(kind: str, interval: tuple[float, float], truth: object) -> None:
-        hits[kind].append(interval[0] - 1e-9 <= truth <= interval[1] + 1e-9)
+    def record(kind: str, interval: tuple[float, float], value: object) -> None:
+        hits[kind].append(interval[0] - 1e-9 <= value <= interval[1] + 1e-9)
 
     for run in range(runs):
         model = ep.fit(draw(np.random.default_rng([1, run])), **options)
@@ -122,6 +127,9 @@ def figures(runs: int = 100) -> Iterator[Figure]:
     for kind, hits in sorted(coverage(independent, runs, 200, JOBS).items()):
         target = {"at_least": 90} if kind.endswith("clear") else {}
         yield percent(f"Coverage of 95% intervals, 500 rows: {kind}", hits, **target)
+    dense = partial(independent, truth=DENSE)
+    for kind, hits in sorted(coverage(dense, runs // 2, 200, JOBS, DENSE).items()):
+        yield percent(f"The same, with edges of 0.04 between all other pairs: {kind}", hits)
     job = "Coverage of clear paths in 200 clusters of 5"
     hits = coverage(clustered, runs // 2, 200, JOBS, group="school")["paths, clear"]
     yield percent(f"{job}, with `--group`", hits, at_least=90)

@@ -53,7 +53,7 @@ class Conditional(Tabular, Model):
         self.evidence = checked_values(joint.graph, evidence)
         rest = Model.given(joint, list(self.evidence))
         super().__init__(rest.K, rest.graph, rest.origin)
-        self._unconditioned = joint
+        self._unconditioned: Any = joint
 
     def given(self, B: Iterable[Name] | Mapping[Name, object]) -> Any:
         """The distribution given further values, or the `Model` given further variables.

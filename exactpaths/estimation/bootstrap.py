@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from exactpaths.errors import Error, Limit, quoted, whole_number
-from exactpaths.estimation.estimator import Estimator, Network
+from exactpaths.estimation.estimator import Estimator, Network, in_units
 from exactpaths.estimation.intervals import Intervals, Section, percentiles, uncertainties
 from exactpaths.estimation.repeating import repeat, without_singular
 from exactpaths.graphs import Name
@@ -71,7 +71,7 @@ class Bootstrap:
         jobs = 1 if _estimator.name == "function" else _jobs
         outcomes = repeat(job, range(self.resamples), _seed, jobs, "resample")
         networks, self._left_out = without_singular(outcomes, "resample")
-        self._free, self._K = map(np.array, zip(*networks, strict=True))
+        self._free, self._K, self._deviations = map(np.array, zip(*networks, strict=True))
         self.singular = self.resamples - len(networks)
 
     def __repr__(self) -> str:
@@ -105,18 +105,20 @@ class Bootstrap:
         if result.model is not self.model:
             kept = self.model.graph.positions(result.model.names)
             K, free = K[:, kept][:, :, kept], free[:, kept][:, :, kept]
-        notes, total = self._notes(), None
+        total, units = None, np.ones((len(K), 1))
         if isinstance(result, Decomposition | Flow):
+            u, v = self.model.graph.positions([result.x, result.y])
+            units = in_units(self._deviations, u, v, result.measure)[:, None]
             x, y = result.model.graph.positions([result.x, result.y])
-            (total,) = percentiles(np.array([[doubles.total(k, x, y, result.measure)] for k in K]))
+            (total,) = percentiles(units * [[doubles.total(k, x, y, result.measure)] for k in K])
         if isinstance(result, Edges):
             sections = [_edges(result, K, free)]
         elif isinstance(result, Flow):
-            sections = _flows(result, K, free)
+            sections = _flows(result, K, free, units)
         elif isinstance(result, Betweenness):
             sections = [_betweenness(result, K, self.seed, self._jobs)]
         else:
-            sections = [_paths(result, K, free)]
+            sections = [_paths(result, K, free, units)]
         facts = {
             "resamples": self.resamples,
             "singular": self.singular,
@@ -125,7 +127,7 @@ class Bootstrap:
             "group": self._group,
             "level": 0.95,
         }
-        return Intervals(result, sections, total, notes, facts)
+        return Intervals(result, sections, total, self._notes(), facts)
 
     def _notes(self) -> list[str]:
         count = len(self._clusters)
@@ -166,12 +168,12 @@ def _edges(result: Edges, K: Array, free: Array) -> Section:
     return Section("edges", "partial_correlation", dict(zip(keys, rows, strict=True)), nipc)
 
 
-def _paths(result: Decomposition | StrongestPaths, K: Array, free: Array) -> Section:
+def _paths(result: Decomposition | StrongestPaths, K: Array, free: Array, units: Array) -> Section:
     KEPT.check(len(K) * len(result))
     listed = [result.model.graph.path(term.path) for term in result]
     paths = list(dict.fromkeys(listed + _rivals(result, K)))
     measure = result.measure if isinstance(result, Decomposition) else "inflated"
-    draws = np.array([doubles.weights(k, paths, measure) for k in K])
+    draws = units * np.array([doubles.weights(k, paths, measure) for k in K])
     present = np.ones((len(K), len(listed)), bool)
     for column, path in zip(present.T, listed, strict=True):
         for u, v in pairwise(path):
@@ -218,9 +220,9 @@ def _betweenness(result: Betweenness, K: Array, seed: int, jobs: int) -> Section
     return Section("vertices", "betweenness", dict(zip(names, rows, strict=True)))
 
 
-def _flows(result: Flow, K: Array, free: Array) -> list[Section]:
+def _flows(result: Flow, K: Array, free: Array, units: Array) -> list[Section]:
     x, y = result.model.graph.positions([result.x, result.y])
-    flows = np.array([doubles.flows(k, x, y, result.measure) for k in K])
+    flows = units[:, None] * np.array([doubles.flows(k, x, y, result.measure) for k in K])
 
     def section(name: str, values: Mapping[Edge, Value], rivals: Array) -> Section:
         u, v = _places(result, values)

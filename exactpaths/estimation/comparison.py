@@ -13,7 +13,7 @@ import numpy as np
 
 from exactpaths.errors import Error, quoted, whole_number
 from exactpaths.estimation.bootstrap import KEPT, rough_betweenness
-from exactpaths.estimation.estimator import Estimator, Select, Singular
+from exactpaths.estimation.estimator import Estimator, Select, Singular, in_units, scaled_columns
 from exactpaths.estimation.fitted import FittedModel, estimator_for
 from exactpaths.estimation.permutation import p_values, permuted
 from exactpaths.estimation.repeating import repeat, without_singular
@@ -210,10 +210,11 @@ def _pooled(
     """
     pooled = np.empty((data.rows, len(data.names)))
     for rows in groups:
-        part = data.take(rows).ranks() if ranks else data.take(rows)
-        pooled[rows] = part.values - part.values.mean(axis=0)
-        if ranks or not keep_scale:
-            pooled[rows] /= pooled[rows].std(axis=0)
+        columns, units = scaled_columns(data.take(rows).ranks() if ranks else data.take(rows))
+        centred = columns.T - columns.mean(axis=1)
+        pooled[rows] = (
+            centred * units if keep_scale and not ranks else centred / centred.std(axis=0)
+        )
     # Rounding to a grid keeps the table's whole numbers short.
     grid = np.ldexp(1.0, np.frexp(np.abs(pooled).max(axis=0))[1] - 45)
     return replace(observations(np.round(pooled / grid) * grid), names=data.names)
@@ -248,10 +249,11 @@ class _Differences:
         return {name: one[name] - other[name] for name in one}
 
     def _values(self, rows: Array, random: np.random.Generator) -> dict[str, Array]:
-        K = self.estimator(self.pooled.take(rows)).K
+        _, K, deviations = self.estimator(self.pooled.take(rows))
         values = {"edges": doubles.partial_correlations(K)[np.triu_indices(len(K), 1)]}
         if self.paths:
-            values["paths"] = doubles.weights(K, self.paths, self.measure)
+            unit = in_units(deviations, self.paths[0][0], self.paths[0][-1], self.measure)
+            values["paths"] = unit * doubles.weights(K, self.paths, self.measure)
         if self.betweenness:
             values["vertices"] = rough_betweenness(K, random)
         return values

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from numbers import Real
 from typing import NamedTuple
 
@@ -32,7 +33,9 @@ class Network(NamedTuple):
     free: Array
     """The graph as a Boolean matrix, with the diagonal."""
     K: Array
-    """The fitted concentration matrix, in the units of the data."""
+    """The fitted concentration matrix of the variables scaled to unit variance."""
+    deviations: Array
+    """The standard deviations that they were divided by."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +89,13 @@ class Estimator:
                 "so no fit exists; give a sparser graph or more rows."
             )
         free, K = found
-        return Network(free, K if self.ranks else K / deviations / deviations[:, None])
+        return Network(free, K, np.ones(len(R)) if self.ranks else deviations)
+
+
+def in_units(deviations: Array, x: int, y: int, measure: str) -> Array:
+    """What turns an association of the standardised x and y into one in the units of the data."""
+    product = deviations[..., x] * deviations[..., y]
+    return np.asarray(product if measure == "covariance" else np.ones_like(product))
 
 
 def estimator(select: Select, graph: Array | None, ranks: bool, gamma: float) -> Estimator:
@@ -100,24 +109,38 @@ def estimator(select: Select, graph: Array | None, ranks: bool, gamma: float) ->
     return Estimator((select or "bic") if graph is None else graph, bool(ranks), float(gamma))
 
 
+def scaled_columns(table: Observations) -> tuple[Array, Array]:
+    """The columns as rows, shifted and scaled into [−1, 1], and what each was divided by.
+
+    The shift is exact, so a large mean costs no digits.
+    """
+    whole = (table.parts - table.parts[:, :, :1]).sum(axis=0)
+    widths = np.abs(whole).max(axis=1)
+    units = [Fraction(width) * scale for width, scale in zip(widths, table.scales, strict=True)]
+    for name, unit in zip(table.names, units, strict=True):
+        if not unit:
+            raise Singular(f"Column {quoted(name)} is constant.")
+        if not 1e-150 < unit < 1e150:
+            raise Error(f"Column {quoted(name)} is beyond the range of doubles; change its unit.")
+    return (whole / widths[:, None]).astype(float), np.array(units, float)
+
+
 def correlations(table: Observations) -> tuple[Array, Array]:
     """The correlation matrix and the standard deviations."""
-    columns = table.values.T - table.values[0][:, None]
-    extents = np.abs(columns).max(axis=1)
-    if not extents.all():
-        raise Singular(f"Column {quoted(table.names[extents.argmin()])} is constant.")
-    S = np.atleast_2d(np.cov(columns / extents[:, None]))
+    columns, units = scaled_columns(table)
+    S = np.atleast_2d(np.cov(columns))
     deviations = np.sqrt(S.diagonal())
     R = S / np.outer(deviations, deviations)
     np.fill_diagonal(R, 1)
-    return R, deviations * extents
+    return R, deviations * units
 
 
 def _require_definite(R: Array, table: Observations) -> None:
-    if table.rows <= len(R):
+    distinct = np.count_nonzero(np.bincount(table.kept))
+    if distinct <= len(R):
         raise Singular(
-            f"{table.rows:,} rows are too few for {len(R):,} variables; use fewer columns, or "
-            "choose the graph with glasso (--select glasso)."
+            f"{distinct:,} distinct rows are too few for {len(R):,} variables; use fewer columns, "
+            "or choose the graph with glasso (--select glasso)."
         )
     try:
         np.linalg.cholesky(R - _SINGULAR * np.eye(len(R)))

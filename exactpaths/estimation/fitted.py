@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -24,9 +23,8 @@ from exactpaths.graphs import Name
 from exactpaths.inputs.likelihood import loss, one_thread
 from exactpaths.inputs.names import Names
 from exactpaths.inputs.observations import Observations, observations
-from exactpaths.inputs.parts import _over as graph_over
+from exactpaths.inputs.parts import graph_over
 from exactpaths.matrices.definite import Value
-from exactpaths.matrices.floating import Array
 from exactpaths.tables import Rows, Table, Tabular, counted, headings
 from exactpaths.weights import Model
 
@@ -128,7 +126,7 @@ class FittedModel(Tabular, Model):
         self._table, self._estimator, self.rows = _table, _estimator, _table.rows
         with one_thread():
             self._network = _estimator(_table)
-            self._R, self._deviations = correlations(_table.ranks() if _estimator.ranks else _table)
+            self._R, _ = correlations(_table.ranks() if _estimator.ranks else _table)
         names = _table.names
         graph = None if _estimator.name == "none" else graph_of(self._network.free, names)
         # Without a threshold, entries of the inverse that are tiny by chance would be refused.
@@ -139,17 +137,11 @@ class FittedModel(Tabular, Model):
             model = Model.from_data(_table, graph, zero_below=threshold)
         super().__init__(model.K, model.graph, replace(model.origin, rows=self.rows))
 
-    @cached_property
-    def _standardised(self) -> Array:
-        """K in doubles, for variables of unit variance."""
-        scales = np.ones(len(self._R)) if self._estimator.ranks else self._deviations
-        return np.asarray(self._network.K * scales * scales[:, None])
-
     @property
     def bic(self) -> float:
         """−2 ln L + (p + edges) ln n, for variables scaled to unit variance; lower is better."""
         size = len(self.names)
-        twice = self.rows * (size * np.log(2 * np.pi) + loss(self._R, self._standardised))
+        twice = self.rows * (size * np.log(2 * np.pi) + loss(self._R, self._network.K))
         return float(twice + (size + len(self.graph.lines)) * np.log(self.rows))
 
     def gaps(self, top: int = 5) -> Rows[Gap]:
@@ -169,7 +161,7 @@ class FittedModel(Tabular, Model):
         '0.36'
         """
         pairs = np.argwhere(np.triu(~self._network.free))
-        sizes = np.abs(self._R - np.linalg.inv(self._standardised))[*pairs.T]
+        sizes = np.abs(self._R - np.linalg.inv(self._network.K))[*pairs.T]
         rows = []
         for u, v in pairs[np.argsort(-sizes, kind="stable")[: whole_number("value of top", top)]]:
             x, y = self.names[u], self.names[v]

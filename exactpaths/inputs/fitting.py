@@ -16,7 +16,6 @@ from exactpaths.inputs import checks
 from exactpaths.inputs.entries import Rows, Square
 from exactpaths.inputs.likelihood import iterates, one_thread
 from exactpaths.matrices.floating import Array
-from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.progress import track
 
 TOLERANCE = 1e-10

@@ -1,5 +1,4 @@
 import sys
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -57,6 +56,11 @@ def test_no_single_move_lowers_the_bic():
 def test_units_do_not_change_the_graph():
     rescaled = FRAME[:300] * 10.0 ** np.array([-120, 0, 120, 3, -3, 0, 9, 1])
     assert ep.fit(rescaled + rescaled.std() * 1000).graph == ep.fit(FRAME[:300]).graph
+
+
+def test_a_mean_that_doubles_would_round_costs_no_digits():
+    whole = (FRAME[:300] * 10).round().astype(int)
+    assert ep.fit(whole + 10**18).precision() == ep.fit(whole).precision()
 
 
 def test_a_graph_past_the_direct_solver():
@@ -128,10 +132,11 @@ def test_columns_and_incomplete_rows():
 @pytest.mark.parametrize(
     ("table", "options", "message"),
     [
-        (FRAME[:8], {}, "8 rows are too few for 8 variables"),
+        (FRAME[:8], {}, "8 distinct rows are too few for 8 variables"),
         (FRAME.assign(z=FRAME["a"] + FRAME["c"]), {}, "'a', 'c' and 'z' are collinear"),
         (FRAME, {"select": "lasso"}, "did you mean 'glasso'"),
         (FRAME, {"select": "bic", "graph": "a--b"}, "either given"),
+        (FRAME * 1e200, {}, "'a' is beyond the range"),
         (FRAME, {"gamma": -1}, "from 0 to 1"),
         (FRAME, {"select": lambda rows: None}, "must return one"),
         (FRAME, {"select": lambda rows: "a--z"}, "no variable 'z'"),
@@ -143,9 +148,5 @@ def test_refusals(table, options, message):
         ep.fit(table, **options)
 
 
-def test_the_limit_on_a_stepwise_search(monkeypatch):
-    monkeypatch.setattr(stepwise, "PARAMETERS", replace(stepwise.PARAMETERS, most=17))
-    assert len(ep.fit(FRAME).edges()) == 9
-    monkeypatch.setattr(stepwise, "PARAMETERS", replace(stepwise.PARAMETERS, most=16))
-    with pytest.raises(ep.TooLarge, match="glasso"):
-        ep.fit(FRAME)
+def test_the_limit_on_a_stepwise_search(both_sides):
+    both_sides(stepwise.PARAMETERS, 8 + 9, lambda: ep.fit(FRAME))

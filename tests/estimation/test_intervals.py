@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +5,7 @@ import pytest
 import exactpaths as ep
 from benchmarks import calibration
 from exactpaths.estimation import bootstrap, repeating
+from exactpaths.inputs import resampling
 
 pytestmark = pytest.mark.filterwarnings("ignore:The graph is not decomposable")
 
@@ -168,11 +167,9 @@ def test_refusals(fits):
         resampled.intervals(model.edges())["a", "z"]
 
 
-def test_the_limit_on_what_is_kept(fits, monkeypatch):
-    monkeypatch.setattr(bootstrap, "KEPT", replace(bootstrap.KEPT, most=5 * 36))
-    assert fits[0].bootstrap(5).resamples == 5
-    with pytest.raises(ep.TooLarge):
-        fits[0].bootstrap(6)
+def test_the_limits(fits, both_sides):
+    both_sides(bootstrap.KEPT, 5 * 6**2, lambda: fits[0].bootstrap(5))
+    both_sides(resampling.RESAMPLES, 5, lambda: fits[0].bootstrap(5))
 
 
 def test_intervals_cover_clear_paths_and_edges():
