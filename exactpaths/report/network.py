@@ -1,11 +1,12 @@
 """The network as SVG, on the layout of its pictures."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from html import escape
 
 import numpy as np
 
-from exactpaths.plots.geometry import arranged, control_point
+from exactpaths.plots.geometry import SMALL_TYPE, arranged, control_point
 from exactpaths.plots.graph import Node
 from exactpaths.plots.layout import Array, Edge, Positions
 from exactpaths.plots.networks import signed
@@ -37,6 +38,10 @@ def _svg(
     boxes = arranged(
         points, [node.text for node in nodes.values()], room, style.stretch, _LARGEST_TYPE
     )
+
+    if boxes.type_size < SMALL_TYPE:
+        nodes = {variable: replace(node, text="") for variable, node in nodes.items()}
+        boxes = arranged(points, [""] * len(nodes), room, style.stretch)
 
     def pixels(point: Array) -> str:
         return f"{point[0] * _PIXELS_PER_INCH:.0f} {(room[1] - point[1]) * _PIXELS_PER_INCH:.0f}"

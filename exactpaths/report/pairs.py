@@ -19,8 +19,8 @@ from exactpaths.weights.terms import Decomposition
 PAIRS = Limit("number of pairs in a report", 1_000, "list fewer")
 # Up to so many variables, a report has every pair. Past that it has so many, unless given a list.
 ALL_PAIRS_UP_TO, DEFAULT_PAIRS = 40, 50
-# The flows of all pairs together, which set the size of the file; and the fewest for one pair.
-_FLOWS, _LEAST_FLOWS = 48_000, 40
+# The flows of all pairs together, which set the size of the file; and those of one pair.
+_FLOWS, _FLOWS_OF_A_PAIR = 48_000, (40, 400)
 
 
 def chosen_pairs(model: Model, pairs: Iterable[Edge] | None) -> tuple[list[Edge], str]:
@@ -64,7 +64,7 @@ class PairWriter:
     def __init__(self, model: Model, edges: Sequence[Edge], pairs: int) -> None:
         self._position = {name: i for i, name in enumerate(model.names)}
         self._edge = {way: i for i, edge in enumerate(edges) for way in (edge, edge[::-1])}
-        self._most_flows = max(_LEAST_FLOWS, _FLOWS // pairs)
+        self._most_flows = int(np.clip(_FLOWS // pairs, *_FLOWS_OF_A_PAIR))
         self._digits = chosen_digits()
         self.used_edges: set[int] = set()
 

@@ -117,12 +117,32 @@ function showPair(pair) {
 
 // The network
 
+// A network of dots closes in on the variables that matter. Returns how much smaller marks must be.
+function zoom(picture, variables) {
+  if (!picture.querySelector(".tag")) return 1;
+  picture.dataset.whole ??= picture.getAttribute("viewBox");
+  let box = picture.dataset.whole.split(" ").map(Number);
+  let scale = 1;
+  if (variables.length > 1) {
+    const nodes = picture.querySelectorAll(".node");
+    const places = variables.map((variable) => nodes[variable].transform.baseVal[0].matrix);
+    const sides = [places.map((place) => place.e), places.map((place) => place.f)];
+    const shares = sides.map((side, i) => (Math.max(...side) - Math.min(...side)) / box[i + 2]);
+    scale = Math.min(1, Math.max(0.15, 1.2 * Math.max(...shares)));
+    const size = box.slice(2).map((length) => scale * length);
+    box = [...sides.map((side, i) => (Math.max(...side) + Math.min(...side) - size[i]) / 2), ...size];
+  }
+  picture.setAttribute("viewBox", box.join(" "));
+  picture.style.setProperty("--scale", scale);
+  return scale;
+}
+
 // `strokes` gives the shapes to lay over one picture, whose other edges fade.
 function highlight(variables, words, strokes) {
   drawn.textContent = words;
   network.classList.toggle("picked", variables.length > 0);
   for (const picture of pictures) {
-    picture.querySelector(".overlay").replaceChildren(...strokes(picture));
+    picture.querySelector(".overlay").replaceChildren(...strokes(picture, zoom(picture, variables)));
     for (const node of picture.querySelectorAll(".node")) {
       node.classList.toggle("involved", variables.includes(Number(node.dataset.variable)));
     }
@@ -142,12 +162,11 @@ function sign(original) {
 }
 
 // An arrowhead halfway along a curve, which is a parabola and there runs parallel to its chord.
-function arrowhead(original, tail, width, className) {
+function arrowhead(original, tail, size, className) {
   const [x0, y0, x1, y1, x2, y2] = original.getAttribute("d").match(/-?\d+/g).map(Number);
   const turn = Number(original.dataset.from) === tail ? 0 : 180;
   const angle = (Math.atan2(y2 - y0, x2 - x0) * 180) / Math.PI + turn;
   const middle = `${(x0 + 2 * x1 + x2) / 4} ${(y0 + 2 * y1 + y2) / 4}`;
-  const size = 5 + 0.8 * width;
   return shape("polygon", {
     points: `${size},0 ${-size},${0.75 * size} ${-size},${-0.75 * size}`,
     transform: `translate(${middle}) rotate(${angle})`,
@@ -158,19 +177,22 @@ function arrowhead(original, tail, width, className) {
 function drawFlow(pair) {
   const flows = pair.flows.slice(0, FLOWS_DRAWN).filter((flow) => flow[5]).reverse();
   const variables = [pair.x, pair.y, ...flows.flatMap((flow) => flow.slice(0, 2))];
-  highlight(variables, "Arrows are the largest flows.", (picture) =>
+  highlight(variables, "Arrows are the largest flows.", (picture, scale) =>
     flows.flatMap(([tail, , edge, , , length]) => {
-      const width = 0.5 + 9 * (Math.abs(length) / 100) ** 0.7;
+      const width = 0.5 + 7 * (Math.abs(length) / 100) ** 0.8;
       const className = length < 0 ? "negative" : "positive";
       const original = curve(picture, edge);
-      return [copy(original, width, className), arrowhead(original, tail, width, className)];
+      return [
+        copy(original, scale * width, className),
+        arrowhead(original, tail, scale * (5 + 0.8 * width), className),
+      ];
     }),
   );
 }
 
 function drawPath(variables, edges) {
-  highlight(variables, "Lines are the edges of the chosen path.", (picture) =>
-    edges.map((edge) => curve(picture, edge)).map((each) => copy(each, 4, sign(each))),
+  highlight(variables, "Lines are the edges of the chosen path.", (picture, scale) =>
+    edges.map((edge) => curve(picture, edge)).map((each) => copy(each, 4 * scale, sign(each))),
   );
 }
 

@@ -2,6 +2,7 @@
 
 import shutil
 
+import numpy as np
 import pytest
 
 import exactpaths as ep
@@ -129,3 +130,16 @@ def test_only_listed_pairs_can_be_picked_and_edges_can_be_found(visit):
     assert node(page, "cabbage").is_disabled()
     page.fill("#filter", "BREAD")
     assert page.locator("#edges tbody tr:visible").count() == 2
+
+
+def test_a_large_network_closes_in_on_the_pair(visit):
+    K = 3 * np.eye(160) - np.eye(160, k=1) - np.eye(160, k=-1)
+    page = visit(ep.Model.from_precision(K), pairs=[(70, 73)])
+    assert page.locator("svg.wide .tag:visible").all_text_contents() == ["70", "71", "72", "73"]
+
+    def width():
+        return float(page.get_attribute("svg.wide", "viewBox").split()[2])
+
+    close = width()
+    page.click("#clear")
+    assert width() > 3 * close

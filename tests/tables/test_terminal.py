@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from exactpaths import Error, Exact, TooLarge
+from exactpaths import Error, Exact
 from exactpaths.tables import (
     Approximate,
     Comparison,
@@ -17,6 +17,7 @@ from exactpaths.tables import (
     for_terminal,
     headings,
 )
+from exactpaths.tables.cells import DIGITS
 from exactpaths.tables.terminal import text_width
 
 WORDS = ["a", "soup", "cooked vegetables", "睡眠の質", "sleep_quality_over_the_last_four_weeks"]
@@ -90,13 +91,11 @@ def test_compared_columns_are_left_out_together_and_the_title_stays():
     assert "fit: other (women), other (men)." in " ".join(text.split())
 
 
-def test_digits():
+def test_digits(both_sides):
     table = Table(headings("x"), [(Exact("2/3"),)])
     assert table.to_text(digits=2).endswith("0.67")
     assert table.to_csv(digits=30) == f"x\n0.{'6' * 29}7\n"
-    assert len(table.to_csv(digits=1000)) == 1005
-    with pytest.raises(TooLarge):
-        table.to_text(digits=1001)
+    both_sides(DIGITS, 9, lambda: table.to_text(digits=9))
     with pytest.raises(Error, match="digits"):
         table.to_text(digits=0)
     assert str(table).endswith("0.666667")
