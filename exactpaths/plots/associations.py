@@ -17,10 +17,11 @@ from exactpaths.plots.networks import (
     chain_label,
     edge_keys,
     line_key,
+    sign_keys,
     signed,
 )
 from exactpaths.plots.overlay import Chart, Overlay
-from exactpaths.plots.page import Key, remark
+from exactpaths.plots.page import remark
 from exactpaths.plots.style import Options
 from exactpaths.tables import counted
 from exactpaths.weights import Decomposition, EdgeFlow, Flow, StrongestPaths, Term
@@ -116,14 +117,7 @@ def flow(found: Flow, **options: Unpack[Options]) -> Figure:
         else _arrow(edge, largest[0])
         for rank, edge in enumerate(largest)
     ]
-    signs = {arrow.dashed: arrow for arrow in reversed(arrows)}
-    keys: list[Key] = [
-        (
-            line_key(replace(arrow, width=2, opacity=1)),
-            "negative flow" if dashed else "positive flow",
-        )
-        for dashed, arrow in sorted(signs.items())
-    ]
+    keys = sign_keys(arrows, "flow")
     if len(found) > _MOST_ARROWS:
         keys.append(remark(f"the largest {len(arrows)} of {len(found):,} are drawn"))
 

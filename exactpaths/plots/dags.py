@@ -14,12 +14,12 @@ from exactpaths.bayes.equivalence import compelled
 from exactpaths.bayes.learning import LearnedNetwork
 from exactpaths.bayes.network import BayesianNetwork
 from exactpaths.errors import Error, quoted
-from exactpaths.graphs import Name
+from exactpaths.graphs import Graph, Name
 from exactpaths.plots.drawing import INK, JOURNAL_WIDTH
 from exactpaths.plots.geometry import half_size
 from exactpaths.plots.graph import Stroke, draw_graph
 from exactpaths.plots.layout import DRAWN_VERTICES, Edge, Layers, layered
-from exactpaths.plots.networks import edge_keys, graph_height, line_key, signed
+from exactpaths.plots.networks import edge_keys, graph_height, line_key, sign_keys, signed
 from exactpaths.plots.page import Key, Legends, Panel, figure_of
 from exactpaths.plots.style import Options, Style
 
@@ -106,7 +106,8 @@ def _standardised(network: BayesianNetwork | Consensus) -> dict[Edge, float]:
         return {}
     # The nodes may be on any scale, so standard deviations are decimals, which do not overflow.
     sd: dict[Name, Decimal] = {}
-    graph, standardised = fitted.dag, {}
+    standardised: dict[Edge, float] = {}
+    graph = fitted.dag
     correlations = np.eye(len(graph.vertices))
     for v in graph.topological_order():
         node = fitted.nodes[v]
@@ -134,32 +135,34 @@ def _arcs(
     sized = signed(slopes, max(map(abs, slopes.values()), default=1), crowd)
     strokes = {(s.tail, s.head): replace(s, opacity=max(s.opacity, 0.35)) for s in sized}
     strokes = strokes or {arc: Stroke(*arc) for arc in graph.arrows}
-    keys = edge_keys(list(slopes.values()), crowd, "standardised coefficient")
+    lines = set(network.oriented if isinstance(network, Consensus) else ())
 
-    uncertain, lines = set(), set(network.oriented if isinstance(network, Consensus) else ())
     if isinstance(network, LearnedNetwork | Consensus) and network.strengths.resamples:
         found = {arc: network.strengths[arc] for arc in strokes}
         uncertain = {arc for arc in strokes if found[arc].direction < _CERTAIN} - lines
-        strokes = {
-            a: replace(s, width=_width(float(found[a].strength))) for a, s in strokes.items()
-        }
-        keys = [(mark, "negative" if "−" in text else "positive") for mark, text in keys]
+        for arc, stroke in strokes.items():
+            strokes[arc] = replace(stroke, width=_width(float(found[arc].strength)))
+        keys = sign_keys(sized, "coefficient")
         keys += [(line_key(Stroke(0, 1, width=_width(s))), f"strength {s:g}") for s in (0.5, 1)]
-    elif isinstance(network, LearnedNetwork):
-        parents = [sum(1 << u for u in each) for each in graph.adjacency.parents]
-        fixed = compelled(parents, [0] * len(parents))
-        uncertain = {
-            (u, v) for u, v in strokes if not fixed[graph.position(v)] >> graph.position(u) & 1
-        }
+    else:
+        uncertain = _reversible(graph) if isinstance(network, LearnedNetwork) else set()
+        keys = edge_keys(list(slopes.values()), crowd, "standardised coefficient")
+
+    for arc, stroke in strokes.items():
+        strokes[arc] = replace(stroke, arrowheads=0 if arc in lines else 1, hollow=arc in uncertain)
     if uncertain:
         mark = Line2D([], [], color=INK, lw=1, marker=">", mfc="white", ms=6)
         keys.append((mark, "uncertain direction"))
     if lines:
         keys.append((line_key(Stroke(0, 1, width=1)), "no arrowhead: undirected"))
-    return {
-        arc: replace(stroke, arrowheads=0 if arc in lines else 1, hollow=arc in uncertain)
-        for arc, stroke in strokes.items()
-    }, keys
+    return strokes, keys
+
+
+def _reversible(graph: Graph) -> set[Edge]:
+    """The arcs that some Markov equivalent DAG has the other way round."""
+    parents = [sum(1 << u for u in each) for each in graph.adjacency.parents]
+    fixed, position = compelled(parents, [0] * len(parents)), graph.position
+    return {(u, v) for u, v in graph.arrows if not fixed[position(v)] >> position(u) & 1}
 
 
 def _width(strength: float) -> float:

@@ -1,7 +1,8 @@
 """A model's network of partial correlations."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from matplotlib.figure import Figure
@@ -162,6 +163,15 @@ def edge_keys(
         (stroke,) = signed({(0, 1): r}, max(map(abs, extremes)), vertices)
         keys.append((line_key(stroke), f"{what} {number_label(r, 2)}"))
     return keys
+
+
+def sign_keys(strokes: Iterable[Stroke], what: str) -> list[Key]:
+    """A key for each sign that is drawn."""
+    by_sign = {"negative" if stroke.dashed else "positive": stroke for stroke in strokes}
+    return [
+        (line_key(replace(by_sign[sign], width=2, opacity=1)), f"{sign} {what}")
+        for sign in sorted(by_sign, reverse=True)
+    ]
 
 
 def line_key(stroke: Stroke) -> Line2D:

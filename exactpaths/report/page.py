@@ -15,7 +15,7 @@ from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import blocks
 from exactpaths.plots.drawing import label
 from exactpaths.plots.layout import DRAWN_VERTICES, Edge, Point
-from exactpaths.plots.networks import partial_correlations
+from exactpaths.plots.networks import partial_correlations, positions
 from exactpaths.plots.style import Style
 from exactpaths.progress import track
 from exactpaths.report.network import MOST_EDGES, network_svg
@@ -115,7 +115,7 @@ def html(
         raise Error("A report needs at least two variables.")
     measure, top = model.measure(measure), whole_number("value of top", top, 1)
     style = Style.of(model.names, {"groups": groups, "labels": labels, "layout": layout})
-    places = style.positions(correlations)
+    places = positions(model) if layout is None else style.positions(correlations)
     weights = dict(sorted(correlations.items(), key=lambda item: -abs(item[1])))
     listed, choice = chosen_pairs(model, pairs)
 
