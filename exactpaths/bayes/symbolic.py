@@ -1,22 +1,69 @@
-"""The concentration matrix of a network whose parameters have symbols."""
+"""The concentration matrix of a DAG or a chain graph whose parameters have symbols."""
 
 from math import prod
 
+from sympy import Symbol
+
 from exactpaths.bayes.matrices import Equations
+from exactpaths.errors import Error
+from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import mask_of, members
 from exactpaths.matrices.symbolic import Source, SymbolicMatrix
-from exactpaths.matrices.symbols import Symbols, atoms
-from exactpaths.polynomials import Minors, RationalFunction, Region
+from exactpaths.matrices.symbols import Symbols
+from exactpaths.polynomials import Minors, RationalFunction
+from exactpaths.polynomials.minors import bordered
 
 
 def symbolic_matrix(given: Equations) -> SymbolicMatrix:
-    """From SymPy parameters. Expanded, a large minor of K has a great many terms that cancel."""
-    parameters = [*given.variances, *(b for row in given.slopes for b in row.values())]
-    symbols = Symbols(sorted({atom for x in parameters for atom in atoms(x)}, key=str))
+    """From regressions with SymPy parameters."""
+    symbols = Symbols.of([*given.variances, *(b for row in given.slopes for b in row.values())])
     slopes = [{u: symbols.function(b) for u, b in row.items()} for row in given.slopes]
-    equations = Equations(slopes, list(map(symbols.function, given.variances)), given.rank)
+    variances = list(map(symbols.function, given.variances))
+    return _of_regressions(symbols, Equations(slopes, variances, given.rank))
+
+
+def chain_matrix(graph: Graph) -> SymbolicMatrix:
+    """In the coefficients `b_parent_child`, the variances `v_x` and the concentrations `k_x_y`.
+
+    The first two are those of each vertex's regression on its parents and neighbours. A line has
+    the concentration of its ends given the parents of their component.
+    """
+    slopes = {(u, v): Symbol(f"b_{u}_{v}", real=True) for u, v in graph.arrows}
+    lines = {(u, v): Symbol(f"k_{u}_{v}", real=True) for u, v in graph.lines}
+    variances = {v: Symbol(f"v_{v}", positive=True) for v in graph.vertices}
+    every = [*slopes.values(), *lines.values(), *variances.values()]
+    if len(set(every)) < len(every):
+        raise Error("These names would give two parameters one symbol; rename a vertex.")
+    symbols = Symbols.of(every)
+    # The row of a vertex in the concentration matrix of its component and their parents.
+    rows = [{v: symbols.function(1 / x)} for v, x in enumerate(variances.values())]
+    for (u, v), slope in slopes.items():
+        rows[graph.position(v)][graph.position(u)] = symbols.function(-slope / variances[v])
+    for line, concentration in lines.items():
+        i, j = graph.positions(line)
+        rows[i][j] = rows[j][i] = symbols.function(concentration)
+    return _of_regressions(symbols, _in_turn(graph, rows))
+
+
+def _in_turn(graph: Graph, rows: list[dict[int, RationalFunction]]) -> Equations:
+    """Each vertex regressed on its component's parents and earlier vertices."""
+    minor, slopes, variances = Minors(rows), {}, {}
+    for component, parents in graph.families:
+        for i, v in enumerate(component):
+            later = mask_of(component[i + 1 :])
+            pivot = minor(later | 1 << v, later | 1 << v)
+            variances[v] = minor(later, later) / pivot
+            entries = ((u, bordered(minor, later, v, u)) for u in [*parents, *component[:i]])
+            slopes[v] = {u: -entry / pivot for u, entry in entries if entry}
+    every = range(len(rows))
+    rank = {v: i for i, v in enumerate(slopes)}
+    return Equations([slopes[v] for v in every], [variances[v] for v in every], rank)
+
+
+def _of_regressions(symbols: Symbols, equations: Equations) -> SymbolicMatrix:
+    """Multiplied out, a large minor of K has a great many terms that cancel, so Σ gives those."""
     entries = [{v: x for v, x in row.items() if x} for row in equations.concentration()]
-    size, of_K, region = len(entries), Minors(entries), Region(symbols.signs)
+    size, of_K, region = len(entries), Minors(entries), symbols.region()
     det = prod(map(region.add_positive, equations.variances))
 
     def minor(rows: int, columns: int) -> RationalFunction:
@@ -33,4 +80,6 @@ def symbolic_matrix(given: Equations) -> SymbolicMatrix:
 
     K = Source(minor, symbols, region, size).matrix()
     K.rows = entries
+    assumed = symbols.region()
+    K.source.always_definite = all(assumed.sign(x, strict=True) == 1 for x in equations.variances)
     return K

@@ -1,22 +1,35 @@
 """`derive`: a term as a formula."""
 
+import os
 from typing import Annotated, Any
 
 import typer
 
-from exactpaths.cli.output import Csv, Json, Latex, show
-from exactpaths.errors import Error
+from exactpaths.cli.options import grouped
+from exactpaths.cli.output import Output, Picture
+from exactpaths.cli.separation import Directed
+from exactpaths.errors import Error, quoted
+from exactpaths.graphs.families import named_family
 
 commands = typer.Typer()
 
-GRAPH = "cycle:5, grid:3x4, 'a--b, b--c' or a file; or path:n, cycle:n, star:n or complete:n."
-ENTRIES = "generic (k_0_1, ...; the default), partial (K = I - R) or equal (one r)."
+GRAPH = (
+    "cycle:5, 'a--b, b->c' or a file; or for every size path:n, cycle:n, star:n, complete:n, "
+    "wheel:n, band:n:2, grid:2xn or bipartite:mxn."
+)
+TERM = 'Such as "Sigma[0, 2]", "weight([0, 1, 2])" or, for every size, "corr(Sigma)[k, n - 1]".'
+ENTRIES = (
+    "generic (k_0_1, ...; the default), partial (K = I - R), equal (one r) "
+    "or classes (a symbol for each class of edges)."
+)
+AT = "The members to draw, such as n=5,10,20. May be repeated for other letters."
 
 
 @commands.command()
+@grouped
 def derive(
     graph: Annotated[str, typer.Argument(help=GRAPH)],
-    term: Annotated[str, typer.Argument(help='Such as "Sigma[0, 2]" or "weight([0, 1, 2])".')],
+    term: Annotated[str, typer.Argument(help=TERM)],
     entries: Annotated[str | None, typer.Option(metavar="KIND", help=ENTRIES)] = None,
     minors: Annotated[bool, typer.Option("--minors", help="Name the minors of K.")] = False,
     paths: Annotated[bool, typer.Option("--paths", help="Split an entry by path.")] = False,
@@ -26,38 +39,57 @@ def derive(
         typer.Option(metavar="ORDER", help="Expand, up to but not including this degree."),
     ] = None,
     code: Annotated[str | None, typer.Option(metavar="numpy|r", help="Print code.")] = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
-    as_latex: Latex = False,
+    at: Annotated[list[str] | None, typer.Option(metavar="LETTER=VALUES", help=AT)] = None,
+    directed: Directed = None,
+    *,
+    picture: Picture,
+    output: Output,
 ) -> None:
-    """Give a term as a formula in the entries of K, on one graph or for every n."""
+    """Give a term as a formula, on one graph or for every size of a family."""
+    # SymPy is slow to load.
     from exactpaths import formulas
     from exactpaths.files import read_graph
-    from exactpaths.formulas.deriving import growing_family
-    from exactpaths.formulas.formula import Plain
+    from exactpaths.formulas.shown import Series
+    from exactpaths.writing import check_outputs
 
     if minors + paths + (series is not None) > 1:
         raise Error("Choose one of --minors, --paths and --series.")
-    if code is not None and (paths or region or as_json or as_latex):
+    if code is not None and (paths or region or output.as_json or output.as_latex):
         raise Error(
             "--code prints one expression; leave out --paths, --region, --json and --latex."
         )
-    if as_csv and (region or not paths):
+    if output.as_csv and (region or not paths):
         raise Error("--csv prints the table of --paths, and nothing else.")
-    result: Any
-    if growing_family(graph):
-        if minors or paths or region or series is not None:
-            raise Error("--minors, --paths, --region and --series need a number in place of n.")
-        result = formulas.derive(graph, term, entries)
-    else:
-        result = formula = formulas.derive(read_graph(graph), term, entries, minors)
-        if paths:
-            result = formula.by_paths()
-        if series is not None:
-            result = Plain(formula.series(series))
-        if region:
-            result = formulas.WithRegion(result, formula.model.definite_region())
+    if picture.plot is None and at:
+        raise Error("--at chooses the curves of a picture, so it needs --plot FILE.")
+    if picture.plot is not None and minors:
+        raise Error("A picture needs a formula in one symbol; leave out --minors.")
+    family = None if os.path.isfile(graph) else named_family(graph)
+    if family and family.letters and (minors or paths or region or series is not None):
+        raise Error("--minors, --paths, --region and --series need a number in place of n.")
+    check_outputs([picture.plot], inputs=[graph])
+
+    if directed is None and (entries is not None or minors):
+        # Only an undirected graph takes these options.
+        directed = False
+    formula = formulas.derive(
+        graph if family else read_graph(graph, directed), term, entries, minors
+    )
+    picture.draw("formula", formula, at=dict(map(_values, at or [])))
+    result: Any = formula.by_paths() if paths else formula
+    if series is not None:
+        result = Series(formula.series(series))
+    if region:
+        result = formulas.WithRegion(result, formula.region)
     if code is None:
-        show(result, as_json, as_csv, as_latex)
+        output.show(result)
     else:
         print(result.code(code))
+
+
+def _values(option: str) -> tuple[str, list[int]]:
+    letter, _, values = option.partition("=")
+    try:
+        return letter.strip(), [int(value) for value in values.split(",")]
+    except ValueError:
+        raise Error(f"--at takes whole numbers, as in n=5,10,20; not {quoted(option)}.") from None

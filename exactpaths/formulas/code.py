@@ -1,32 +1,229 @@
-"""A formula as NumPy or R code, from SymPy's printers."""
+"""A formula as NumPy or R code that is numerically stable, or else says that it is not."""
+
+from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from itertools import zip_longest
+from math import isfinite
 
 import sympy
+from flint import fmpz_poly
+from sympy.printing.codeprinter import CodePrinter
 from sympy.printing.numpy import NumPyPrinter
+from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.rcode import RCodePrinter
 
 from exactpaths.errors import Error, unknown
-from exactpaths.matrices.symbols import Expression
+from exactpaths.matrices.symbols import Expression, Replacements
+from exactpaths.polynomials.layout import TEXT, Summand, written
+from exactpaths.polynomials.roots import approximate_roots
 
-PRINTERS = {"numpy": NumPyPrinter, "r": RCodePrinter}
+# A sum of more terms than this can lose far more digits than the problem itself does.
+SHORT_SUM = 4
+# Python and R give up on long chains of operations, so these are grouped in brackets.
+CHAIN = 50
+WARNING = "# Not numerically stable: its sums can cancel. Compare it with subs(), which is exact.\n"
 
 
-def code(formula: Expression, language: str) -> str:
-    """One expression. A name that the language would not take for a variable is changed."""
+class Determinant(sympy.Function):  # type: ignore[misc]
+    """That of a square matrix whose entries are the arguments, row by row."""
+
+
+class Recurrent(sympy.Function):  # type: ignore[misc]
+    """Arguments: a number of steps, a recurrence's coefficients, and as many initial values."""
+
+
+class _Written(sympy.Function):  # type: ignore[misc]
+    """A product of the arguments, to be computed in their order."""
+
+
+class _Printer(CodePrinter):  # type: ignore[misc]
+    def _list(self, items: Sequence[Expression]) -> str:
+        return ", ".join(map(self._print, items))
+
+    def _print__Written(self, product: Expression) -> str:
+        factors = [self.parenthesize(x, PRECEDENCE["Mul"]) for x in product.args]
+        return f"({_chained(factors, '*')})"
+
+    def _print_Float(self, number: Expression) -> str:
+        if not isfinite(double := float(number)) or (number and not double):
+            raise Error("A number in this formula lies outside the range of doubles.")
+        return repr(double)
+
+
+class _NumPy(_Printer, NumPyPrinter):  # type: ignore[misc]
+    def _matrix(self, entries: Sequence[Expression], size: int) -> str:
+        """A stack of matrices, if the entries are arrays."""
+        cells = f"numpy.stack(numpy.broadcast_arrays({self._list(entries)}), -1)"
+        return f"(lambda a: a.reshape(*a.shape[:-1], {size}, {size}))({cells})"
+
+    def _print_Determinant(self, det: Expression) -> str:
+        return f"numpy.linalg.det({self._matrix(det.args, round(len(det.args) ** 0.5))})"
+
+    def _print_Recurrent(self, value: Expression) -> str:
+        steps, coefficients, initial = _recurrence(value)
+        size = len(initial)
+        shift = [sympy.Float(int(j == i + 1)) for i in range(size - 1) for j in range(size)]
+        companion = self._matrix([*shift, *reversed(coefficients)], size)
+        row = f"numpy.linalg.matrix_power(1.0*{companion}, {self._print(steps)})[..., 0, :]"
+        return f"({row}*numpy.stack(numpy.broadcast_arrays({self._list(initial)}), -1)).sum(-1)"
+
+
+class _R(_Printer, RCodePrinter):  # type: ignore[misc]
+    def indent_code(self, lines: list[str]) -> list[str]:
+        return lines
+
+    def _print_Determinant(self, det: Expression) -> str:
+        return f"det(matrix(c({self._list(det.args)}), {round(len(det.args) ** 0.5)}))"
+
+    def _print_Recurrent(self, value: Expression) -> str:
+        steps, coefficients, initial = _recurrence(value)
+        step = f"function(.s, .i) c(.s[-1], sum(.s*c({self._list(coefficients[::-1])})))"
+        return f"Reduce({step}, seq_len({self._print(steps)}), c({self._list(initial)}))[1]"
+
+
+PRINTERS = {"numpy": _NumPy, "r": _R}
+
+
+def _recurrence(value: Expression) -> tuple[Expression, list[Expression], list[Expression]]:
+    steps, *rest = value.args
+    return steps, rest[: len(rest) // 2], rest[len(rest) // 2 :]
+
+
+def _chained(parts: list[str], sign: str) -> str:
+    while len(parts) > CHAIN:
+        parts = [f"({sign.join(parts[i : i + CHAIN])})" for i in range(0, len(parts), CHAIN)]
+    return sign.join(parts)
+
+
+def code(
+    formula: Expression,
+    language: str,
+    definitions: Replacements | None = None,
+    as_it_is: bool = False,
+) -> str:
+    """One expression, after a line of comment if it is not stable.
+
+    The `definitions` of some of its symbols are put in as they are, as is all if `as_it_is`.
+    """
+    printer, stable = _printer(language), formula if as_it_is else _by_roots(formula)
+    warning = WARNING if not as_it_is and _can_cancel(stable) else ""
+    whole = stable.xreplace(definitions or {})
+    try:
+        return warning + str(printer.doprint(_in_doubles(whole, _renamed(whole, printer))))
+    except (NotImplementedError, ValueError):
+        raise Error(f"A function or a number in this formula has no form in {language}.") from None
+
+
+def long_code(summands: Sequence[Summand], atoms: Sequence[Expression], language: str) -> str:
+    """That of a formula with too many terms for SymPy, written straight from FLINT."""
+    printer = _printer(language)
+    renamed = _renamed(sympy.Tuple(*atoms), printer)
+    names = [printer.parenthesize(atom.xreplace(renamed), PRECEDENCE["Pow"]) for atom in atoms]
+    module = "numpy." if isinstance(printer, _NumPy) else ""
+
+    def polynomial(text: str) -> str:
+        return _chained(TEXT.exponents(text).replace(" - ", " + -").split(" + "), " + ")
+
+    notation = TEXT._replace(root=module + "sqrt({})", absolute="abs({})", exponents=polynomial)
+    return WARNING + written(summands, names, notation)
+
+
+def _printer(language: str) -> _Printer:
     if not isinstance(language, str) or language.lower() not in PRINTERS:
         raise unknown("language", language, PRINTERS)
-    printer = PRINTERS[language.lower()]()
+    return PRINTERS[language.lower()]()
+
+
+def _renamed(formula: Expression, printer: CodePrinter) -> dict[Expression, Expression]:
+    """A name that the language would not take for a variable is changed."""
     reserved = {*printer.reserved_words, "numpy", "None", "True", "False"}
-    taken, renamed = set(map(str, formula.free_symbols)), {}
-    for symbol in sorted(formula.free_symbols, key=str):
+    symbols = sorted(formula.free_symbols, key=str)
+    taken, renamed = set(map(str, symbols)), {}
+    for symbol in symbols:
         name = re.sub(r"^(?![A-Za-z])", "x", re.sub(r"[^A-Za-z0-9_]", "_", str(symbol)))
         if name != str(symbol) or name in reserved:
             while name in taken | reserved:
                 name += "_"
             taken.add(name)
             renamed[symbol] = sympy.Symbol(name)
-    try:
-        return str(printer.doprint(formula.xreplace(renamed)))
-    except (NotImplementedError, ValueError):
-        raise Error(f"A function or a number in this formula has no form in {language}.") from None
+    return renamed
+
+
+def _in_doubles(formula: Expression, renamed: dict[Expression, Expression]) -> Expression:
+    """NumPy takes no integer of over 64 bits, so a number that holds a long one is rounded."""
+
+    def is_long(part: Expression) -> bool:
+        return any(max(abs(x.p), x.q) > 2**53 for x in part.atoms(sympy.Rational))
+
+    numbers = {x for x in formula.atoms(sympy.Rational, sympy.Pow) if x.is_number and is_long(x)}
+    return formula.xreplace({x: x.evalf(17) for x in numbers} | renamed)
+
+
+def _by_roots(formula: Expression) -> Expression:
+    """With each long polynomial in one symbol as a product over its roots.
+
+    Factors above and below the line take turns, so that no partial product leaves the doubles.
+    """
+    above: list[tuple[float, Expression, Expression]] = []
+    below: list[tuple[float, Expression, Expression]] = []
+    others = []
+    for factor in sympy.Mul.make_args(formula):
+        base, exponent = factor.as_base_exp()
+        if exponent.is_Rational and (split := _split(base)):
+            others.append((split[0] if exponent.is_Integer else abs(split[0])) ** exponent)
+            (above if exponent > 0 else below).extend((size, x, exponent) for size, x in split[1])
+        else:
+            others.append(factor)
+    if not (above or below):
+        inner = formula.is_Mul or formula.is_Pow or isinstance(formula, sympy.Abs) or formula.is_Add
+        args = tuple(map(_by_roots, formula.args)) if inner else formula.args
+        return formula if args == formula.args else formula.func(*args)
+    sides = (sorted(side, key=lambda power: power[0]) for side in (above, below))
+    turns = [power for pair in zip_longest(*sides) for power in pair if power]
+    factors = (
+        sympy.Pow(x if e.is_Integer else sympy.Abs(x, evaluate=False), e, evaluate=e == 1)
+        for _, x, e in turns
+    )
+    rest = _by_roots(sympy.Mul(*others))
+    return _Written(*([] if rest == 1 else [rest]), *factors)
+
+
+def _split(total: Expression) -> tuple[Expression, list[tuple[float, Expression]]] | None:
+    """The constant term of a long polynomial p, and the real factors of p/p(0) by 1/root."""
+    if not total.is_Add or len(total.args) <= SHORT_SUM or len(total.free_symbols) != 1:
+        return None
+    [x] = total.free_symbols
+    terms = dict(term.as_coeff_exponent(x)[::-1] for term in total.args)
+    if not (0 in terms and all(k.is_Integer and k >= 0 and c.is_Integer for k, c in terms.items())):
+        return None
+    reverse = fmpz_poly([int(terms.get(k, 0)) for k in range(max(terms), -1, -1)])
+    if (roots := approximate_roots(reverse)) is None:
+        return None
+    factors = []
+    for root in (root for root in roots if root.imag >= 0):
+        line, across = 1 - sympy.Float(root.real, 17) * x, sympy.Float(root.imag, 17) * x
+        factors.append((root.real, line**2 + across**2 if root.imag else line))
+    return terms[0], factors
+
+
+def _can_cancel(formula: Expression) -> bool:
+    """Whether it holds a recurrence, or a sum of either sign that is long or of computed parts."""
+    if isinstance(formula, Recurrent):
+        return True
+    terms = formula.args if formula.is_Add else ()
+    is_risky = len(terms) > SHORT_SUM or any(map(_is_computed, terms))
+    if is_risky and not all(map(_is_not_negative, terms)):
+        return True
+    return any(map(_can_cancel, formula.args))
+
+
+def _is_not_negative(term: Expression) -> bool:
+    powers = (factor.as_base_exp() for factor in sympy.Mul.make_args(term))
+    return all(base.is_nonnegative or exponent.is_even for base, exponent in powers)
+
+
+def _is_computed(term: Expression) -> bool:
+    bases = (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(term))
+    return any(base.has(sympy.Add, Determinant) for base in bases)

@@ -1,41 +1,66 @@
 """From a graph and a term to a formula."""
 
-import re
 from typing import Any
 
-from exactpaths.errors import Error, unknown
-from exactpaths.formulas.families import FAMILIES
+import sympy
+
+from exactpaths.errors import Error, quoted
+from exactpaths.formulas.families.result import FormulaInN
 from exactpaths.formulas.formula import Formula, NamedFormula
-from exactpaths.formulas.in_n import formula_in_n
+from exactpaths.formulas.setting import Setting
+from exactpaths.graphs import as_graph
+from exactpaths.graphs.families import Family, named_family
 from exactpaths.language import parse_term
 from exactpaths.weights import Model
 
 
-def derive(graph: Any, term: str, entries: Any = None, minors: bool = False) -> Any:
-    """A term of the statement language, such as `Sigma[0, 2]`, as a formula in the entries of K.
+def derive(graph: object, term: str, entries: object = None, minors: bool = False) -> Any:
+    """A term of the statement language as a formula, on one graph or for every size of a family.
 
-    `graph` and `entries` are as for `Model.symbolic`, or `graph` is a symbolic model. It may also
-    be `path:n`, `cycle:n`, `star:n` or `complete:n`, whose entries are equal.
+    Parameters
+    ----------
+    graph
+        A graph, such as `"cycle:5"` or `"a--b, b->c"`; a symbolic model; or a family with a
+        letter for its size, such as `"cycle:n"`, `"grid:2xn"` or `"bipartite:mxn"`.
+    term
+        A number, written with actual vertices. In a family these may be such as `k` or `n - 1`.
+    entries
+        As for `Model.symbolic`, or `"classes"` for one symbol on each class of a family's edges.
+        The default is `"generic"`, or for every size `"equal"`. A graph with arrows has path
+        coefficients and variances.
+    minors
+        Whether to name the minors of K instead of multiplying them out.
 
-    The result is a `Formula`, a `FormulaInN`, or with `minors` a `NamedFormula`.
+    Returns
+    -------
+    A `Formula`; for every size a `FormulaInN`; with `minors` a `NamedFormula`.
+
+    Examples
+    --------
+    >>> ep.derive("path:3", "corr(Sigma)[0, 2]", "equal")
+    r**2/((1 - r)*(1 + r))
+    >>> ep.derive("path:n", "corr(Sigma)[0, n - 1]").closed_form
+    t**(n - 1)*(1 - t**2)/(1 - t**(2*n))
     """
-    parsed = parse_term(term)
-    if family := growing_family(graph):
-        if not (entries is None or (isinstance(entries, str) and entries == "equal")):
-            raise Error("A formula in n needs equal entries; ask for those, or give n a value.")
+    family = named_family(graph) if isinstance(graph, str) else None
+    kind = entries if isinstance(entries, str) else None
+    if family and family.letters:
+        if entries is not None and kind not in ("equal", "classes"):
+            raise Error("A formula in n needs equal entries, or classes; or give n a value.")
         if minors:
             raise Error("A formula in n names its minors already, as recurrences.")
-        return formula_in_n(family, parsed)
-    if not isinstance(graph, Model):
-        graph = Model.symbolic(graph, "generic" if entries is None else entries)
-    elif entries is not None:
-        raise Error("A model has its entries already; leave them out.")
-    return (NamedFormula if minors else Formula)(graph, parsed)
+        return FormulaInN(family, term, kind == "classes")
+    if isinstance(graph, Model):
+        if entries is not None:
+            raise Error("A model has its entries already; leave them out.")
+        setting = Setting.of_model(graph)
+    else:
+        given = _by_class(family, graph) if kind == "classes" else entries
+        setting = Setting.of_graph(as_graph(graph), given, family.sizes if family else {})
+    return (NamedFormula if minors else Formula)(setting, parse_term(term, setting.graph_class))
 
 
-def growing_family(graph: object) -> str | None:
-    """The name in `cycle:n` and the like."""
-    found = isinstance(graph, str) and re.fullmatch(r"\s*([a-z]+)\s*:\s*n\s*", graph.lower())
-    if found and found[1] not in FAMILIES:
-        raise unknown("family with formulas in n called", found[1], FAMILIES)
-    return found[1] if found else None
+def _by_class(family: Family | None, graph: object) -> dict[tuple[int, int], object]:
+    if family is None:
+        raise Error(f"Only a family such as wheel:6 has classes of edges, not {quoted(graph)}.")
+    return {(u, v): -sympy.Symbol(symbol) for u, v, symbol in family.edges(family.lengths({}))}

@@ -1,112 +1,54 @@
-"""Terms computed through minors of K, which never swell as determinants of inverses do."""
+"""The value of a term as a formula, with each matrix computed through minors of K."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, replace
-from itertools import islice, pairwise
-from math import prod
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
+from typing import Any, NoReturn
 
-from exactpaths.errors import Error, Limit, TooLarge
+from exactpaths.budget import Budget
+from exactpaths.errors import Error, Limit, quoted
+from exactpaths.formulas.filters import PathSearch
+from exactpaths.formulas.minor_matrix import MinorMatrix
 from exactpaths.graphs import Graph
-from exactpaths.graphs.paths import Path, mask_of, simple_paths
-from exactpaths.language import Evaluator, Sort, Term, Undefined
+from exactpaths.graphs.paths import Path
+from exactpaths.language import Evaluator, Sort, Term, Undefined, text
 from exactpaths.language.meaning import Assignment, Vertices
-from exactpaths.matrices.polynomials import PolynomialArithmetic, Radical, RationalFunction
-from exactpaths.matrices.polynomials.minors import ONE
 from exactpaths.matrices.symbolic import SymbolicMatrix, unknown_sign
+from exactpaths.polynomials import PolynomialArithmetic, Radical, RationalFunction
+from exactpaths.polynomials.minors import ONE, ZERO
 
 PATHS = Limit(
     "number of paths in one loop of a formula", 20_000, "ask for the entry that they sum to"
 )
-
 STEPS = Limit("number of passes through loops in a formula", 50_000)
 
-
-@dataclass(frozen=True)
-class MinorMatrix:
-    """What the language's `Matrix` is, for K or its inverse with entries times √(scale·scale)."""
-
-    K: SymbolicMatrix
-    index: tuple[int, ...]
-    inverted: bool = False
-    scale: Callable[[int], RationalFunction] = lambda v: ONE
-
-    @classmethod
-    def of(cls, K: SymbolicMatrix) -> MinorMatrix:
-        return cls(K, tuple(range(K.size)))
-
-    def places(self, vertices: Collection[int]) -> list[int]:
-        place = {v: i for i, v in enumerate(self.index)}
-        if not all(v in place for v in vertices):
-            raise Undefined("a vertex lies outside the index of a matrix")
-        return [place[v] for v in vertices]
-
-    def unscaled(self, u: int, v: int) -> RationalFunction:
-        return (self.K.inverse_entry if self.inverted else self.K.entry)(*self.places((u, v)))
-
-    def _number(self, function: RationalFunction, under_root: RationalFunction = ONE) -> Radical:
-        return Radical.of(self.K.source.region, function, under_root)
-
-    def entry(self, u: int, v: int) -> Radical:
-        return self._number(self.unscaled(u, v), self.scale(u) * self.scale(v))
-
-    def minor(self, vertices: Collection[int]) -> RationalFunction:
-        """Without the scales."""
-        return (self.K.inverse_minor if self.inverted else self.K.minor)(self.places(vertices))
-
-    @property
-    def det(self) -> Radical:
-        return self._number(prod(map(self.scale, self.index), start=self.minor(self.index)))
-
-    def submatrix(self, vertices: Vertices) -> MinorMatrix:
-        kept = tuple(sorted(vertices))
-        part = (self.K.marginal if self.inverted else self.K.submatrix)(self.places(kept))
-        return replace(self, K=part, index=kept)
-
-    def given(self, vertices: Vertices) -> MinorMatrix:
-        self.places(vertices)
-        return self.inv.submatrix(frozenset(self.index) - vertices).inv
-
-    @property
-    def inv(self) -> MinorMatrix:
-        return replace(self, inverted=not self.inverted, scale=lambda v: 1 / self.scale(v))
-
-    @property
-    def corr(self) -> MinorMatrix:
-        return replace(self, scale=lambda v: 1 / self.unscaled(v, v))
-
-    @property
-    def inflated(self) -> MinorMatrix:
-        return self.inv.corr.inv
-
-    def partial(self, u: int, v: int) -> Radical:
-        entry = self.inv.corr.entry(u, v)
-        return entry - entry if u == v else -entry
-
-    def weight(self, path: Path) -> Radical:
-        """Equation (2), in which only the scales of the ends are left (Lemma 6.1)."""
-        edges = prod((-self.inv.unscaled(u, v) for u, v in pairwise(path)), start=self.minor(path))
-        return self._number(edges, self.scale(path[0]) * self.scale(path[-1]))
-
-    def inflation_factor(self, A: Vertices, B: Vertices) -> Radical:
-        if A & B:
-            raise Undefined("sets that must be disjoint overlap")
-        return self._number(self.minor(A) * self.minor(B) / self.minor(A | B))
+# What the body of a loop gives: a number for `sum` and `prod`, and a truth for `all` and `any`.
+Outcome = Any
 
 
 class FormulaEvaluator(Evaluator):
-    """Its numbers are `Radical`s. An equation is taken to fail unless it holds identically."""
+    """Its numbers are `Radical`s. An equation is taken to fail unless it holds identically.
+
+    `sizes` gives letters such as n their values, and `coefficients` are those of a DAG's arrows.
+    """
 
     # The variables from this one on are not free of the others, so that an equation may hide.
     free_variables: int | None = None
+    most_paths = PATHS
 
-    def __init__(self, graph: Graph, K: MinorMatrix) -> None:
-        super().__init__(PolynomialArithmetic(K.K.source.region), graph, [])
-        self.V, self.source = frozenset(K.index), K.K.source
-        self._passes = 0
-        self.K = K  # type: ignore[assignment]
+    def __init__(
+        self,
+        graph: Graph,
+        K: SymbolicMatrix,
+        sizes: Mapping[str, int] | None = None,
+        coefficients: Mapping[tuple[int, int], RationalFunction] | None = None,
+    ) -> None:
+        super().__init__(PolynomialArithmetic(K.source.region), graph, [])
+        self.V, self.source, self.region = frozenset(range(K.size)), K.source, K.source.region
+        self.K = self.precision = MinorMatrix.of(K)  # type: ignore[assignment]
+        self._sizes, self._coefficients = sizes or {}, coefficients or {}
+        self._passes = Budget(STEPS)
 
     def number(self, term: Term) -> Radical:
         try:
@@ -115,22 +57,75 @@ class FormulaEvaluator(Evaluator):
             raise Error(f"The term has no value: {cause}.") from None
         return number
 
+    def radical(self, function: RationalFunction, under_root: RationalFunction = ONE) -> Radical:
+        return Radical.of(self.region, function, under_root)
+
     def value(self, term: Term, assignment: Assignment) -> Any:
-        if term.op not in _OWN:
-            return super().value(term, assignment)
-        return _OWN[term.op](self, *(self.value(arg, assignment) for arg in term.args))
+        match term.op:
+            case "letter":
+                return self._size_called(term.value)
+            case "position":
+                return self._position(term.args[0])
+            case "det":
+                return self._det(self.value(term.args[0], assignment))
+        return super().value(term, assignment)
 
-    def scopes(self, loop: Term, assignment: Assignment) -> Iterator[Assignment]:
-        for scope in super().scopes(loop, assignment):
-            self._passes += 1
-            STEPS.check(self._passes)
-            yield scope
+    def _size_called(self, letter: str) -> Radical:
+        if letter not in self._sizes:
+            raise Error(
+                f'{letter} has no value here; write an actual vertex, such as 0 or "a", '
+                "or take a family such as cycle:n."
+            )
+        return self.radical(ONE * self._sizes[letter])
 
-    def paths(self, x: int, y: int, inside: Vertices) -> list[Path]:
-        found = list(islice(simple_paths(self.graph.masks, x, y, mask_of(inside)), PATHS.most + 1))
-        if len(found) > PATHS.most:
-            raise TooLarge(f"The {PATHS.what} is over the limit of {PATHS.most:,}; {PATHS.cure}.")
-        return found
+    def _position(self, number: Term) -> int:
+        """A vertex that is called x need not stand in quotes."""
+        if number.op == "letter" and number.value in self.graph.lookup:
+            return self._actual(number.value)
+        found = self.arithmetic.integer(self.value(number, {}))
+        if found is None:
+            raise Error(f"The position {quoted(text(number))} is not a whole number.")
+        return self._actual(found)
+
+    # Loops
+
+    def _loop(self, loop: Term, assignment: Assignment) -> Outcome:
+        over, inner, *only = loop.args
+
+        def body(*element: object) -> Outcome:
+            self._passes.charge(1)
+            scope = {**assignment, **dict(zip(over.value, element, strict=True))}
+            passes = not only or self.value(only[0], scope)
+            return self.value(inner, scope) if passes else self.combined(loop.op, [])
+
+        if over.op == "paths":
+            return self.over_paths(loop.op, PathSearch.of(loop, self, assignment), body)
+        args = [self.value(arg, assignment) for arg in over.args]
+        if over.op == "vertices":
+            return self.over_vertices(loop.op, args[0], body)
+        if over.op == "edges":
+            return self.over_edges(loop.op, args[0], body)
+        return self.combined(loop.op, [body(*element) for element in self.elements(over, args)])
+
+    def combined(self, op: str, outcomes: list[Outcome]) -> Outcome:
+        ways: dict[str, Callable[[list[Outcome]], Outcome]] = {
+            "sum": self._sum,
+            "prod": self._product,
+            "all": all,
+            "any": any,
+        }
+        return ways[op](outcomes)
+
+    def over_vertices(self, op: str, A: Iterable[int], body: Callable[[int], Outcome]) -> Outcome:
+        return self.combined(op, [body(v) for v in sorted(A)])
+
+    def over_edges(self, op: str, path: Path, body: Callable[[int, int], Outcome]) -> Outcome:
+        return self.combined(op, [body(u, v) for u, v in pairwise(path)])
+
+    def over_paths(self, op: str, search: PathSearch, body: Callable[[Path], Outcome]) -> Outcome:
+        return self.combined(op, list(map(body, self._listed(search.paths(self.graph.masks)))))
+
+    # Numbers
 
     def sign(self, number: Radical, strict: bool = False) -> int:
         if (sign := number.sign(strict)) is None:
@@ -145,28 +140,52 @@ class FormulaEvaluator(Evaluator):
                 self.sign(left - right, strict=True)
         return super()._compare(term, left, right)
 
+    def _add(self, a: Radical, b: Radical) -> Radical:
+        settled = self.source.symbols.settled
+        return Radical(self.region, [(settled(x), root) for x, root in (a + b).terms])
+
     def _sqrt(self, number: Radical) -> Radical:
         """Of a number whose sign is not known, the root wherever there is one."""
         if number.sign() == -1:
             raise Undefined("the root of a negative number")
         return number.sqrt()
 
-    def _scaled(self, matrix: MinorMatrix) -> None:
+    def _abs(self, number: Radical) -> Radical:
+        return abs(number)
+
+    def _sign(self, number: Radical) -> Radical:
+        return self.radical(ONE * self.sign(number, strict=True))
+
+    def _is_below(self, a: Radical, b: Radical) -> bool:
+        return self.sign(a - b) < 0
+
+    # Matrices
+
+    def _det(self, M: MinorMatrix) -> Radical:
+        det = self.radical(M.minor(M.index))
+        if M.scaling:
+            det *= self.over_vertices("prod", M.index, lambda v: self.radical(M.scale(v)))
+        return det
+
+    def _weight(self, path: Path, M: Any) -> Radical:
+        """The minor on the path times its edges. Of the scales, only those of the ends are left."""
+        K = M.inv
+        rest = self.radical(M.minor(path), M.scale(path[0]) * M.scale(path[-1]))
+        edges: Radical = self.over_edges("prod", path, lambda u, v: self.radical(-K.unscaled(u, v)))
+        return rest * edges
+
+    def _phi(self, path: Path) -> Radical:
+        rest = self._det(self.precision.corr.submatrix(self.V.difference(path)))
+        edges: Radical = self.over_edges("prod", path, self.precision.inv.partial)
+        return rest * edges
+
+    def _inflation_factor(self, A: Vertices, B: Vertices, M: Any) -> Radical:
+        if A & B:
+            raise Undefined("sets that must be disjoint overlap")
+        return self.radical(M.minor(A) * M.minor(B) / M.minor(A | B))
+
+    def _scaled(self, M: object) -> NoReturn:
         raise Error("`scaled` has no delta here; use Model.weight(path, delta=...).")
 
-
-_OWN: dict[str, Callable[..., Any]] = {
-    "submatrix": lambda m, M, A: M.submatrix(A),
-    "given": lambda m, M, B: M.given(B),
-    "entry": lambda m, M, u, v: M.entry(u, v),
-    "partial": lambda m, M, u, v: M.partial(u, v),
-    "IF": lambda m, A, B, M: M.inflation_factor(A, B),
-    "**": lambda m, a, b: m._power(a, b),
-    "/": lambda m, a, b: m._divide(a, b),
-    "scaled": FormulaEvaluator._scaled,
-    "sqrt": FormulaEvaluator._sqrt,
-    "abs": lambda m, a: abs(a),
-    "sign": lambda m, a: m.constant(m.sign(a, strict=True)),
-    "min": lambda m, a, b: a if m.sign(a - b) < 0 else b,
-    "max": lambda m, a, b: b if m.sign(a - b) < 0 else a,
-}
+    def _coefficient(self, u: int, v: int) -> Radical:
+        return self.radical(self._coefficients.get((u, v), ZERO))

@@ -2,173 +2,199 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from textwrap import indent
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import sympy
-
+from exactpaths.bayes import BayesianNetwork
 from exactpaths.errors import Error, Limit
-from exactpaths.formulas.code import code
-from exactpaths.formulas.evaluation import FormulaEvaluator, MinorMatrix
+from exactpaths.formulas.code import Determinant, code, long_code
+from exactpaths.formulas.curves import Curve, curve
 from exactpaths.formulas.named import NamedMinor, in_minors
 from exactpaths.formulas.series import series
-from exactpaths.inputs.symbolic import replacements, symbolic_matrix
+from exactpaths.formulas.setting import Setting
+from exactpaths.formulas.shown import Shown
 from exactpaths.language import Term
-from exactpaths.language.printer import latex_text
-from exactpaths.language.syntax import name
+from exactpaths.language.syntax import EMPTY, name
+from exactpaths.latex import latex_text
 from exactpaths.matrices.symbolic_printing import latex, readable
-from exactpaths.matrices.symbols import Expression, Symbols
+from exactpaths.matrices.symbols import PRINTABLE_TERMS, Expression, Replacements, Symbols, terms
 from exactpaths.polynomials import Radical
-from exactpaths.weights import Model
+from exactpaths.polynomials.layout import layout
+from exactpaths.tables import Tabular
 from exactpaths.weights.region import DefiniteRegion
-
-if TYPE_CHECKING:
-    from exactpaths.weights.decomposition import Decomposition
 
 TABLE_TERMS = Limit(
     "estimated number of terms in a table of paths", 1_000_000, "derive the weight of one path"
 )
 
 
-class Shown(ABC):
-    """A formula for SymPy, a paper, a program or a notebook."""
-
-    @property
-    @abstractmethod
-    def expression(self) -> Expression: ...
-
-    @property
-    def text(self) -> str:
-        """The expression as SymPy prints it."""
-        return str(self.expression)
-
-    @property
-    def latex(self) -> str:
-        return latex(self.expression)
-
-    def code(self, language: str = "numpy") -> str:
-        """An expression for "numpy" or "r"."""
-        return code(self.expression.removeO(), language)
-
-    def subs(self, values: Any, value: object = None) -> Expression:
-        """The expression with values for symbols, given as to `Model.subs`."""
-        given = replacements(self._known_symbols(), values, value)
-        self._check(given)
-        found = self.expression.xreplace(given)
-        if found.has(sympy.zoo, sympy.nan):
-            raise Error("A denominator of the formula is zero at these values.")
-        return found
-
-    def _check(self, given: dict[Expression, Expression]) -> None:  # noqa: B027
-        """Refuses values at which the formula is known not to hold."""
-
-    def _known_symbols(self) -> list[Expression]:
-        return list(self.expression.free_symbols)
-
-    def to_json(self) -> dict[str, Any]:
-        return {"expression": self.text, "latex": self.latex}
-
-    def to_latex(self) -> str:
-        return self.latex
-
-    def _sympy_(self) -> Expression:
-        return self.expression
-
-    def _repr_latex_(self) -> str:
-        return f"$\\displaystyle {self.to_latex()}$"
-
-    def __repr__(self) -> str:
-        return readable(self.expression)
-
-
-class Plain(Shown):
-    """Any SymPy expression."""
-
-    def __init__(self, expression: Expression) -> None:
-        self._expression = expression
-
-    @property
-    def expression(self) -> Expression:
-        return self._expression
-
-
-class _OfRadical(Shown):
+class _OnOneGraph(Shown):
     """Its text and LaTeX do not go through SymPy when it is large."""
 
-    def __init__(self, symbols: Symbols, number: Radical) -> None:
-        self._symbols, self._number = symbols, number
+    def __init__(self, setting: Setting, term: Term, symbols: Symbols, number: Radical) -> None:
+        self.model, self.term = setting.model, term
+        self._setting, self._symbols, self._number = setting, symbols, number
 
     @cached_property
     def expression(self) -> Expression:
+        """The formula as a SymPy expression."""
         return self._symbols.expression(self._number)
 
     @property
     def text(self) -> str:
+        """The expression as SymPy prints it, or if it is long as FLINT does."""
         return self._symbols.text(self._number)
 
     @property
     def latex(self) -> str:
+        """The expression in LaTeX, for math mode."""
         return self._symbols.latex(self._number)
+
+    @cached_property
+    def region(self) -> DefiniteRegion:
+        """The values of the symbols at which K is positive definite."""
+        return self.model.definite_region()
 
     def _known_symbols(self) -> list[Expression]:
         return list(self._symbols.atoms)
 
-    def __repr__(self) -> str:
+    def to_text(self) -> str:
         return self._symbols.text(self._number, readable)
 
 
-class Formula(_OfRadical):
-    """It holds wherever K is positive definite and the term is defined."""
+class Formula(_OnOneGraph):
+    """A term on one graph. It holds wherever K is positive definite and the term is defined.
 
-    def __init__(self, model: Model, term: Term) -> None:
-        self.model, self.term, K = model, term, symbolic_matrix(model.K)
-        number = FormulaEvaluator(model.graph, MinorMatrix.of(K)).number(term)
-        super().__init__(K.source.symbols, number)
+    `derive` makes it. Its `model` is the symbolic model, and its `term` the parsed term.
 
-    def _check(self, given: dict[Expression, Expression]) -> None:
+    Examples
+    --------
+    >>> ep.derive("x->y, y->z", 'effect("x", "z")')
+    b_x_y*b_y_z
+    """
+
+    def __init__(self, setting: Setting, term: Term) -> None:
+        number = setting.evaluator().number(term)
+        super().__init__(setting, term, setting.K.source.symbols, number)
+
+    def _at(self, given: Replacements) -> Expression:
         if all(symbol in given and given[symbol].is_Rational for symbol in self.model.symbols):
+            # This refuses values at which K is not definite.
             self.model.subs(given)
+        return super()._at(given)
 
-    @cached_property
-    def region(self) -> DefiniteRegion:
-        return self.model.definite_region()
+    def code(self, language: str = "numpy") -> str:
+        summands, atoms = layout(self._number), self._symbols.atoms
+        if len(atoms) > 1 and terms(summands) > PRINTABLE_TERMS:
+            return long_code(summands, atoms, language)
+        return super().code(language)
 
     def series(self, order: int = 6) -> Expression:
-        """The terms of total degree below `order`, about the point where every symbol is zero."""
+        """The power series about the point where every symbol is zero, such as R = 0.
+
+        Parameters
+        ----------
+        order
+            The terms of total degree below this are given.
+
+        Examples
+        --------
+        >>> ep.derive("cycle:4", "Sigma[0, 1]", "equal").series(4)
+        r + 4*r**3 + O(r**4)
+        """
         return series(self._symbols, self._number, order)
 
     def in_minors(self) -> NamedFormula:
-        return NamedFormula(self.model, self.term)
+        """The same term with a name in place of each minor of K.
 
-    def by_paths(self) -> Decomposition:
-        """An association as a table with a row for each path."""
-        Sigma, args = name("Sigma"), self.term.args
-        measures = {
-            Sigma: "covariance",
-            Term("corr", Sigma.sort, (Sigma,)): "correlation",
-            Term("inflated", Sigma.sort, (Sigma,)): "inflated",
-        }
-        if self.term.op != "entry" or args[0] not in measures:
+        Examples
+        --------
+        >>> print(ep.derive("complete:3", "Sigma[0, 0]").in_minors())
+        D_2/D_1
+          D_1 = det K[{0, 1, 2}]
+          D_2 = det K[{1, 2}]
+        """
+        return NamedFormula(self._setting, self.term)
+
+    def by_paths(self) -> Tabular:
+        """A covariance or correlation as a table with a row for each path, or on a DAG each trek.
+
+        Examples
+        --------
+        >>> [row.path for row in ep.derive("cycle:4", "Sigma[0, 1]", "equal").by_paths()]
+        [(0, 1), (0, 3, 2, 1)]
+        """
+        measure = _measure(self.term.args[0]) if self.term.op == "entry" else None
+        if measure is None:
             raise Error("Only an entry of Sigma, corr(Sigma) or inflated(Sigma) splits by path.")
-        spelled = {str(vertex): vertex for vertex in self.model.names}
-        x, y = (spelled[str(end.value)] for end in args[1:])
-        table = self.model.decompose(x, y, measures[args[0]])
+        evaluator, K = self._setting.evaluator(), self._setting.K
+        x, y = (self.model.names[evaluator.value(end, {})] for end in self.term.args[1:])
+        if isinstance(self.model, BayesianNetwork):
+            return self.model.treks(x, y, measure)
+        if self._setting.graph.arrows:
+            raise Error("A chain graph has no table of paths; use a DAG or an undirected graph.")
+        table = self.model.decompose(x, y, measure)
         # The weight, the inflation factor and the share each repeat the minors of the total.
-        K = symbolic_matrix(self.model.K)
         TABLE_TERMS.check(len(table) * 3 * K.minor(range(K.size)).terms)
         return table
 
+    def curves(self, at: object = None) -> list[Curve]:
+        """The values of a formula in one symbol across its definite region.
 
-class NamedFormula(_OfRadical):
-    """A formula in the entries of K and in `minors`, which are never multiplied out."""
+        Parameters
+        ----------
+        at
+            Only a formula in n takes values for its letters.
 
-    def __init__(self, model: Model, term: Term) -> None:
-        self.model = model
-        symbols, number, self.minors = in_minors(model.graph, symbolic_matrix(model.K), term)
-        super().__init__(symbols, number)
+        Examples
+        --------
+        >>> [curve] = ep.derive("cycle:4", "Sigma[0, 1]", "equal").curves()
+        >>> round(min(curve.x), 3), round(max(curve.x), 3)
+        (-0.5, 0.5)
+        """
+        if at:
+            raise Error("Only a formula in n has letters to give values to.")
+        if len(self._symbols.atoms) != 1 or not self._symbols.atoms[0].is_Symbol:
+            raise Error("A picture needs a formula in one symbol; use equal entries.")
+        return [curve(str(self._symbols.atoms[0]), "", self._number, self._setting.K)]
+
+
+def _measure(M: Term) -> str | None:
+    """The measure of association that the entries of a matrix are, if any."""
+    if M.op == "given" and M.args[1] == EMPTY:
+        return _measure(M.args[0])
+    if M.op in ("corr", "inflated") and _measure(M.args[0]):
+        return "correlation" if M.op == "corr" else "inflated"
+    return "covariance" if M == name("Sigma") else None
+
+
+class NamedFormula(_OnOneGraph):
+    """A formula in the entries of K and in `minors`, which are never multiplied out.
+
+    `derive` makes it. `minors` maps each symbol to the `rows` and `columns` of its minor.
+
+    Examples
+    --------
+    >>> formula = ep.derive("complete:20", "Sigma[0, 0]", minors=True)
+    >>> formula.expression, [len(minor.rows) for minor in formula.minors.values()]
+    (D_2/D_1, [20, 19])
+    """
+
+    def __init__(self, setting: Setting, term: Term) -> None:
+        symbols, number, self.minors = in_minors(setting, term)
+        super().__init__(setting, term, symbols, number)
+
+    def code(self, language: str = "numpy") -> str:
+        K, positions = self._setting.K, self._setting.graph.positions
+        determinants = {
+            D: Determinant(
+                *(K.value(K.entry(u, v)) for u in positions(rows) for v in positions(columns))
+            )
+            for D, (rows, columns) in self.minors.items()
+        }
+        return code(self.expression.xreplace(determinants), language)
 
     def to_json(self) -> dict[str, Any]:
         minors = {
@@ -185,26 +211,73 @@ class NamedFormula(_OfRadical):
         legend = (rf"{latex(D)} = \det K_{{{listed(minor)}}}" for D, minor in self.minors.items())
         return ",\\quad\n".join([self.latex, *legend])
 
-    def __repr__(self) -> str:
+    def to_text(self) -> str:
         def listed(minor: NamedMinor) -> str:
             return ", ".join(f"{{{', '.join(map(str, side))}}}" for side in dict.fromkeys(minor))
 
         legend = (f"  {D} = det K[{listed(minor)}]" for D, minor in self.minors.items())
-        return "\n".join([super().__repr__(), *legend])
+        return "\n".join([super().to_text(), *legend])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class WithRegion:
-    """A formula or a table, shown together with the region on which it holds."""
+    """A formula or a table, shown together with the region on which it holds.
 
-    result: Any
+    Parameters
+    ----------
+    result
+        The formula or the table.
+    region
+        Where K is positive definite.
+
+    Examples
+    --------
+    >>> formula = ep.derive("path:2", "K[0, 1]", "equal")
+    >>> ep.formulas.WithRegion(formula, formula.region)
+    -r
+    K is positive definite where
+      -1 < r < 1
+    """
+
+    result: Shown | Tabular
     region: DefiniteRegion
 
+    def to_text(self) -> str:
+        """The result, and the region below it.
+
+        Examples
+        --------
+        >>> formula = ep.derive("path:2", "K[0, 1]", "equal")
+        >>> ep.formulas.WithRegion(formula, formula.region).to_text().splitlines()[-1]
+        '  -1 < r < 1'
+        """
+        return f"{self.result}\nK is positive definite where\n{indent(str(self.region), '  ')}"
+
     def to_json(self) -> dict[str, Any]:
+        """The result's own keys, and `region`.
+
+        Examples
+        --------
+        >>> formula = ep.derive("path:2", "K[0, 1]", "equal")
+        >>> ep.formulas.WithRegion(formula, formula.region).to_json()["region"]["interval"]
+        'Interval.open(-1, 1)'
+        """
         return {**self.result.to_json(), "region": self.region.to_json()}
 
     def to_latex(self) -> str:
-        return f"{self.result.to_latex()}\n{self.region.to_latex()}"
+        r"""A formula and its region for one math display; or a table, and a sentence below it.
+
+        Examples
+        --------
+        >>> formula = ep.derive("path:2", "K[0, 1]", "equal")
+        >>> print(ep.formulas.WithRegion(formula, formula.region).to_latex())
+        - r,\qquad\text{where }
+        r \in \left(-1, 1\right)
+        """
+        result, region = self.result.to_latex().rstrip("\n"), self.region.to_latex()
+        if isinstance(self.result, Shown):
+            return f"{result},\\qquad\\text{{where }}\n{region}"
+        return f"{result}\n\n$K$ is positive definite where ${region}$."
 
     def __repr__(self) -> str:
-        return f"{self.result}\nK is positive definite where\n{indent(str(self.region), '  ')}"
+        return self.to_text()

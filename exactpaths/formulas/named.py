@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import sympy
 
-from exactpaths.errors import Limit
-from exactpaths.formulas.evaluation import FormulaEvaluator, MinorMatrix
-from exactpaths.graphs import Graph, Name
+from exactpaths.errors import Error, Limit
+from exactpaths.formulas.evaluation import FormulaEvaluator
+from exactpaths.formulas.setting import Setting
+from exactpaths.graphs import Name
 from exactpaths.language import Term
 from exactpaths.matrices.symbolic import Source, SymbolicMatrix
 from exactpaths.matrices.symbols import Expression, Symbols
@@ -48,11 +49,14 @@ class _Naming(Minors):
 
 
 def in_minors(
-    graph: Graph, K: SymbolicMatrix, term: Term
+    setting: Setting, term: Term
 ) -> tuple[Symbols, Radical, dict[Expression, NamedMinor]]:
+    graph, K = setting.graph, setting.K
+    if graph.arrows:
+        raise Error("Named minors are for undirected graphs; leave them out.")
     naming = _Naming(K)
     source = Source(naming, naming.symbols, naming.region, K.size)
-    evaluator = FormulaEvaluator(graph, MinorMatrix.of(source.matrix()))
+    evaluator = FormulaEvaluator(graph, source.matrix(), setting.letters)
     evaluator.free_variables = naming.first
     number = evaluator.number(term)
     # Minors that cancelled give up their names.

@@ -1,17 +1,22 @@
 """Power series of a formula about the point where every symbol is zero."""
 
 from collections.abc import Sequence
+from math import prod
 
 import sympy
 from flint import fmpq, fmpz, fmpz_mpoly
 
+from exactpaths.budget import Budget
 from exactpaths.errors import Error, Limit, whole_number
-from exactpaths.matrices.symbols import SYMPY_TERMS, Expression, Symbols, to_rational
+from exactpaths.matrices.symbols import Expression, Symbols, to_rational
 from exactpaths.polynomials import Radical, RationalFunction
 from exactpaths.polynomials.layout import Summand, layout
 from exactpaths.polynomials.minors import ONE, ZERO
 
 ORDER = Limit("order of a series", 200)
+_CURE = "take a lower order or fewer symbols"
+TERMS = Limit("number of terms in a series", 10_000, _CURE)
+PRODUCTS = Limit("number of products of terms for a series", 10_000_000, _CURE)
 
 # The parts of degree 0, 1, ...
 Series = Sequence[RationalFunction]
@@ -23,11 +28,18 @@ def series(symbols: Symbols, number: Radical, order: int) -> Expression:
     ORDER.check(order)
     if not all(atom.is_Symbol for atom in symbols.atoms):
         raise Error("A series needs entries that are rational in their symbols; use SymPy's own.")
-    total = sympy.Add(*(_summand(symbols, summand, order) for summand in layout(number)))
-    return total + sympy.Order(symbols.atoms[0] ** order) if len(symbols.atoms) == 1 else total
+    work = Budget(PRODUCTS)
+    total = sympy.Add(*(_summand(symbols, summand, order, work) for summand in layout(number)))
+    if len(symbols.atoms) > 1:
+        return total
+    # SymPy cannot tell the order of a term such as |r|³, and need not.
+    terms = sympy.Add.make_args(total) if total else ()
+    return sympy.Add(
+        *terms, sympy.Order(symbols.atoms[0] ** order), evaluate=not total.has(sympy.Abs)
+    )
 
 
-def _summand(symbols: Symbols, summand: Summand, order: int) -> Expression:
+def _summand(symbols: Symbols, summand: Summand, order: int, work: Budget) -> Expression:
     half = fmpq(-1 if summand.root_below else 1, 2)
     fronts: list[Expression] = []
     whole: list[Series] = []
@@ -51,8 +63,9 @@ def _summand(symbols: Symbols, summand: Summand, order: int) -> Expression:
                 )
     length = max(0, int((order - degree).ceil()))
     result: Series = [ONE, *[ZERO] * length][:length]
-    for factor in (*whole, *(_power(base, exponent, length) for base, exponent in powers)):
-        result = _times(result, factor)
+    for factor in (*whole, *(_power(base, exponent, length, work) for base, exponent in powers)):
+        result = [_dot(factor, result[k::-1], work) for k in range(length)]
+    TERMS.check(sum(_terms(part) for part in result if part))
     front = fronts[0] * abs(fronts[1]) * fronts[2] ** to_rational(half)
     terms = (sympy.Add.make_args(_expanded(symbols, part)) for part in result)
     return sympy.Add(*(front * term for some in terms for term in some))
@@ -67,16 +80,22 @@ def _by_degree(polynomial: fmpz_mpoly) -> tuple[int, list[RationalFunction]]:
     return min(parts), [ONE.of(ring.from_dict(parts.get(k, {}))) for k in degrees]
 
 
-def _times(a: Series, b: Series) -> Series:
-    return [sum((a[k - j] * x for j, x in enumerate(b[: k + 1])), ZERO) for k in range(len(a))]
+def _terms(part: RationalFunction) -> int:
+    return prod(len(factor.polynomial) for factor in part.powers)
 
 
-def _power(f: Series, exponent: fmpq, length: int) -> Series:
+def _dot(a: Series, b: Series, work: Budget) -> RationalFunction:
+    pairs = [(x, y) for x, y in zip(a, b, strict=False) if x and y]
+    work.charge(sum(_terms(x) * _terms(y) for x, y in pairs))
+    return sum((x * y for x, y in pairs), ZERO)
+
+
+def _power(f: Series, exponent: fmpq, length: int, work: Budget) -> Series:
     """g = f^exponent for an f that begins with 1, from f·g′ = exponent·f′·g."""
     g = [ONE]
     for k in range(1, length):
-        terms = (f[j] * g[k - j] * (exponent * j - k + j) for j in range(1, min(k + 1, len(f))))
-        g.append(sum(terms, ZERO) / k)
+        weighted = [part * (exponent * j - k + j) for j, part in enumerate(f[1 : k + 1], 1)]
+        g.append(_dot(weighted, g[::-1], work) / k)
     return g
 
 
@@ -84,5 +103,4 @@ def _expanded(symbols: Symbols, part: RationalFunction) -> Expression:
     above = (part / part.coefficient).numerator() if part else 0
     if not isinstance(above, fmpz_mpoly):
         return to_rational(part.coefficient)
-    SYMPY_TERMS.check(len(above))
     return to_rational(part.coefficient) * symbols.polynomial(above)

@@ -10,15 +10,14 @@ import sympy
 
 from exactpaths.errors import Error, Limit, notice, quoted, unknown
 from exactpaths.exact import rational
-from exactpaths.graphs import Graph
+from exactpaths.graphs import Graph, as_graph
 from exactpaths.graphs.paths import members
-from exactpaths.instances.families import as_graph
 from exactpaths.matrices.definite import Definite, support_graph
 from exactpaths.matrices.symbolic import SymbolicMatrix
-from exactpaths.matrices.symbols import Expression, Symbols, atoms
+from exactpaths.matrices.symbols import Expression, Symbols
 from exactpaths.polynomials import RationalFunction
 from exactpaths.polynomials.functions import VARIABLES
-from exactpaths.polynomials.minors import ONE
+from exactpaths.polynomials.minors import ONE, ZERO
 
 ENTRIES = ("generic", "partial", "equal")
 VERTICES = Limit("number of vertices of a symbolic model", 1_000, "try a family such as path:n")
@@ -125,17 +124,16 @@ def _from_pairs(graph: Graph, given: Mapping[Any, object]) -> tuple[int, Entries
 
 
 def _matrix(size: int, entries: Entries) -> SymbolicMatrix:
-    found = {atom for value in entries.values() for atom in atoms(value)}
-    symbols = Symbols(sorted(found, key=sympy.default_sort_key))
-    if len(set(map(str, found))) < len(found):
-        raise Error("Two different symbols have one name; give them the same assumptions.")
+    symbols = Symbols.of(entries.values())
     rows: list[dict[int, RationalFunction]] = [{} for _ in range(size)]
     for (u, v), value in entries.items():
         if function := symbols.function(value):
             rows[u][v] = function
     for u, v in entries:
-        if rows[u].get(v, 0) != rows[v].get(u, 0):
+        if symbols.settled(rows[u].get(v, ZERO) - rows[v].get(u, ZERO)):
             raise Error(f"The matrix is not symmetric: entries [{u}, {v}] and [{v}, {u}] differ.")
+    # Equal entries may look different.
+    rows = [{v: rows[min(u, v)][max(u, v)] for v in row} for u, row in enumerate(rows)]
     return SymbolicMatrix.of(symbols, rows)
 
 

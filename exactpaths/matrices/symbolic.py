@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from flint import fmpq
 
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs.paths import mask_of, members
+from exactpaths.matrices.atoms import irrational_parts
 from exactpaths.matrices.definite import Definite
 from exactpaths.matrices.rational import RationalMatrix
-from exactpaths.matrices.symbols import Expression, Symbols, atoms
+from exactpaths.matrices.symbols import Expression, Symbols
 from exactpaths.polynomials import Minors, Radical, RationalFunction, Region, UnknownSign
 from exactpaths.polynomials.line import Line
-from exactpaths.polynomials.minors import ZERO, SparseRows
+from exactpaths.polynomials.minors import ZERO, Minor, SparseRows, bordered
 from exactpaths.polynomials.signs import Factors
-
-# The minor on two bit masks, of rows and of columns.
-Minor = Callable[[int, int], RationalFunction]
 
 
 class Source:
     """One symmetric matrix, known by its minors, and the region where it is definite."""
+
+    # Whether every value that the symbols' assumptions allow is known to lie in the region.
+    always_definite = False
 
     def __init__(self, minor: Minor, symbols: Symbols, region: Region, size: int) -> None:
         self._minor, self.symbols, self.region, self.size = minor, symbols, region, size
@@ -33,9 +34,9 @@ class Source:
 
     def minor(self, rows: int, columns: int) -> RationalFunction:
         if rows != columns:
-            return self._minor(min(rows, columns), max(rows, columns))
+            return self.symbols.settled(self._minor(min(rows, columns), max(rows, columns)))
         if rows not in self._principal:
-            minor = self._minor(rows, rows)
+            minor = self.symbols.settled(self._minor(rows, rows))
             if not minor.powers and minor.coefficient <= 0:
                 raise never_definite(members(rows))
             self._principal[rows] = self.region.add_positive(minor)
@@ -43,9 +44,7 @@ class Source:
 
     def bordered(self, common: int, u: int, v: int) -> RationalFunction:
         """The minor on the common vertices, bordered by row u and column v."""
-        crossed = (common >> u).bit_count() + (common >> v).bit_count()
-        minor = self.minor(common | 1 << u, common | 1 << v)
-        return -minor if crossed % 2 else minor
+        return bordered(self.minor, common, u, v)
 
 
 def never_definite(vertices: Sequence[int]) -> Error:
@@ -85,9 +84,13 @@ class SymbolicMatrix(Definite):
             region.add_positive(row[v])
         if not identity:
             _check_numbers(rows)
+        if point := symbols.approximate_point():
+            K.minor(range(K.size))
+            if part := K.at(point).indefinite_part():
+                raise never_definite(part)
         if len(symbols.atoms) == 1:
             region.decide = K._sign_on_line
-            if not identity and not K._assumed_line.intervals:
+            if not identity and not K.assumed_line.intervals:
                 raise never_definite(range(K.size))
         return K
 
@@ -138,11 +141,11 @@ class SymbolicMatrix(Definite):
 
     def multiplier(self, value: object) -> Expression:
         """It may have symbols that the entries do not."""
-        return value if any(True for _ in atoms(value)) else super().multiplier(value)
+        return value if list(irrational_parts(value)) else super().multiplier(value)
 
     def sign(self, scalar: RationalFunction | int) -> int:
         scalar = RationalFunction.of(scalar)
-        if (sign := self.source.region.sign(scalar)) is None:
+        if (sign := self.source.region.sign(self.source.symbols.settled(scalar))) is None:
             raise unknown_sign(self.source.symbols, Radical.of(self.source.region, scalar))
         return sign
 
@@ -168,11 +171,12 @@ class SymbolicMatrix(Definite):
         return Line(boundary, lambda x: sign * x >= 0 and not self.at([x]).indefinite_part())
 
     @cached_property
-    def _assumed_line(self) -> Line:
+    def assumed_line(self) -> Line:
+        """The `line`, for the sign that the variable is assumed to have."""
         return self.line(self.source.symbols.signs.get(0, 0))
 
     def _sign_on_line(self, factors: Factors) -> int | None:
-        return self._assumed_line.sign(factors)
+        return self.assumed_line.sign(factors)
 
 
 def unknown_sign(symbols: Symbols, number: Radical) -> UnknownSign:

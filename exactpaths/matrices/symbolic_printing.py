@@ -5,13 +5,18 @@ from functools import lru_cache
 from typing import Any
 
 import sympy
+from flint import fmpz
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.printer import Printer
 from sympy.printing.str import StrPrinter
 
-from exactpaths.language.printer import latex_text
+from exactpaths.latex import latex_text
 
+# SymPy has no type annotations.
 Expression = Any
+
+# The letters for sizes and positions, whose sums read as in n − k − 1.
+_COUNTS = set(sympy.symbols("i j k m n"))
 
 
 def latex(formula: Expression) -> str:
@@ -22,10 +27,26 @@ def readable(formula: Expression) -> str:
     return str(_Text().doprint(formula))
 
 
+def plain(formula: Expression) -> str:
+    """As `str`, but for integers of any length."""
+    return str(_Plain().doprint(formula))
+
+
+class _Plain(StrPrinter):  # type: ignore[misc]
+    def _print_Rational(self, number: Expression) -> str:
+        # Python refuses to print an integer of over 4,300 digits.
+        return f"{fmpz(number.p)}/{fmpz(number.q)}" if number.q > 1 else str(fmpz(number.p))
+
+    _print_Integer = _print_Rational
+
+
 class _Rising(Printer):  # type: ignore[misc]
     def _as_ordered_terms(self, total: Expression, order: object = None) -> list[Expression]:
         terms: list[Expression] = total.as_ordered_terms()
-        return terms if total.free_symbols == {sympy.Symbol("n")} else sorted(terms, key=_degree)
+        signs = [term.could_extract_minus_sign() for term in terms if not term.is_number]
+        if total.free_symbols <= _COUNTS and not all(signs):
+            return sorted(terms, key=lambda term: (term.is_number, term.could_extract_minus_sign()))
+        return sorted(terms, key=_degree)
 
 
 def _degree(term: Expression) -> tuple[bool, int, int]:
@@ -35,7 +56,7 @@ def _degree(term: Expression) -> tuple[bool, int, int]:
     return term.is_Order, in_n, sum(e for e in exponents if e.is_Rational)
 
 
-class _Text(_Rising, StrPrinter):  # type: ignore[misc]
+class _Text(_Rising, _Plain):
     def _print_Add(self, total: Expression, order: object = None) -> str:
         return _sum_text(total)
 
@@ -47,6 +68,12 @@ def _sum_text(total: Expression) -> str:
 
 
 class _Latex(_Rising, LatexPrinter):  # type: ignore[misc]
+    def _print_Rational(self, number: Expression) -> str:
+        if number.q == 1:
+            return str(fmpz(number.p))
+        sign = "- " if number.p < 0 else ""
+        return rf"{sign}\frac{{{fmpz(abs(number.p))}}}{{{fmpz(number.q)}}}"
+
     def _print_Symbol(self, symbol: Expression, style: str = "plain") -> str:
         if not re.fullmatch(r"[^\W_]+(_[^\W_]+)*", symbol.name):
             return rf"\text{{{latex_text(symbol.name)}}}"

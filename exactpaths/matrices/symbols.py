@@ -1,9 +1,8 @@
 """Between SymPy's expressions, which users read and write, and FLINT's rational functions."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, cmp_to_key
 from math import prod
-from typing import Any
 
 import sympy
 from flint import fmpq, fmpz_mpoly
@@ -11,18 +10,25 @@ from flint import fmpq, fmpz_mpoly
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.exact import rational
 from exactpaths.language.parser import EXPONENT
+from exactpaths.matrices.atoms import Power, Samples, common_roots, is_rational_power, powers_in
+from exactpaths.matrices.symbolic_printing import Expression as Expression
 from exactpaths.matrices.symbolic_printing import latex
 from exactpaths.polynomials import Radical, RationalFunction, Region, variables
 from exactpaths.polynomials.factors import Factor
 from exactpaths.polynomials.layout import LATEX, TEXT, Product, Summand, layout, written
+from exactpaths.polynomials.minors import ONE, ZERO
 
 SYMPY_TERMS = Limit(
     "number of terms in a SymPy expression", 400_000, "ask `derive` for its text or named minors"
 )
 # Past so many terms SymPy's simplifying constructors and its printers are too slow to use.
 FEW_TERMS, PRINTABLE_TERMS = 40, 1_000
+# SymPy takes minutes to look for squares in a number of thousands of digits.
+LONG_BITS = 1_000
+# It is asked to prove a hidden zero of at most so many terms.
+SIMPLIFIED_TERMS = 100
 
-Expression = Any
+Replacements = Mapping[Expression, Expression]
 
 
 class Symbols:
@@ -31,7 +37,26 @@ class Symbols:
     def __init__(self, atoms: Sequence[Expression]) -> None:
         self.atoms, self.variables = tuple(atoms), variables(len(atoms))
         self._converted: dict[Factor, Expression] = {}
-        self._variable = dict(zip(self.atoms, self.variables, strict=True))
+        # For each power, the exponent at which it is a variable, and that variable.
+        self._roots: dict[Power, tuple[Expression, RationalFunction]] = {
+            (atom, sympy.S.One): (sympy.S.One, x)
+            for atom, x in zip(atoms, self.variables, strict=True)
+        }
+        self._samples = None if all(atom.is_Symbol for atom in atoms) else Samples(atoms)
+
+    @staticmethod
+    def of(values: Iterable[object]) -> "Symbols":
+        """Those of which some numbers and SymPy expressions are rational functions."""
+        roots = common_roots(values)
+        atoms = {power: power[0] ** (power[1] * exponent) for power, exponent in roots.items()}
+        ordered = sorted(atoms, key=lambda power: sympy.default_sort_key(atoms[power]))
+        free = {symbol for atom in atoms.values() for symbol in atom.free_symbols}
+        if len(set(map(str, free))) < len(free):
+            raise Error("Two different symbols have one name; give them the same assumptions.")
+        symbols = Symbols([atoms[power] for power in ordered])
+        pairs = zip(ordered, symbols.variables, strict=True)
+        symbols._roots = {power: (roots[power], x) for power, x in pairs}
+        return symbols
 
     @cached_property
     def signs(self) -> dict[int, int]:
@@ -51,15 +76,46 @@ class Symbols:
         if value.is_Rational or value.is_Float:
             return RationalFunction.of(rational(sympy.Rational(value)))
         if value.is_Add:
-            return sum(map(self.function, value.args), RationalFunction.of(0))
+            return self.settled(sum(map(self.function, value.args), ZERO))
         if value.is_Mul:
-            return prod(map(self.function, value.args), start=RationalFunction.of(1))
+            return prod(map(self.function, value.args), start=ONE)
         if value.is_Pow and value.exp.is_Integer:
             EXPONENT.check(abs(int(value.exp)))
             return self.function(value.base) ** int(value.exp)
-        if value not in self._variable:
+        return prod((self._power(value, *power) for power in powers_in(value)), start=ONE)
+
+    def _power(self, value: Expression, power: Power, coefficient: Expression) -> RationalFunction:
+        if is_rational_power(power, coefficient):
+            return self.function(power[0] ** coefficient)
+        root, x = self._roots.get(power, (sympy.nan, ZERO))
+        if not (times := coefficient / root).is_Integer:
             raise Error(f"{quoted(value)} is not one of the symbols of this model.")
-        return self._variable[value]
+        EXPONENT.check(abs(int(times)))
+        return x ** int(times)
+
+    def settled(self, function: RationalFunction) -> RationalFunction:
+        """The function, or zero if a relation among the atoms makes it so.
+
+        It is refused if it seems to be zero and SymPy cannot prove that.
+        """
+        above = [f.polynomial for f, e in function.powers.items() if e > 0]
+        if not (self._samples and above) or self._samples.show_nonzero(above):
+            return function
+        if sum(map(len, above)) <= SIMPLIFIED_TERMS:
+            product = sympy.Mul(*map(self.polynomial, above))
+            if product.expand() == 0 or sympy.simplify(product) == 0:
+                return ZERO
+        related = sorted({v for polynomial in above for v in Factor(polynomial).variables})
+        raise Error(
+            f"The parts {quoted([self.atoms[v] for v in related])} of the entries seem to be "
+            "related in a way that cannot be proved; write them in independent symbols."
+        )
+
+    def approximate_point(self) -> list[fmpq] | None:
+        """The atoms to many digits, if they are all numbers, such as √2."""
+        if self._samples and all(atom.is_number for atom in self.atoms) and self._samples.points:
+            return self._samples.points[0][-1]
+        return None
 
     def expression(self, number: Radical) -> Expression:
         summands = layout(number)
@@ -106,19 +162,6 @@ class Symbols:
 _CANONICAL = cmp_to_key(sympy.Basic.compare)
 
 
-def atoms(value: object) -> Iterator[Expression]:
-    """What an expression is a rational function of: its symbols, and parts such as exp(a)."""
-    if not isinstance(value, sympy.Expr) or value.is_Rational or value.is_Float:
-        return
-    if value.is_Add or value.is_Mul or (value.is_Pow and value.exp.is_Integer):
-        for part in value.args:
-            yield from atoms(part)
-    elif value is sympy.nan or value.is_real is False or not value.is_commutative:
-        raise Error(f"An entry holds {quoted(value)}, which is not a finite real number.")
-    else:
-        yield value
-
-
 def terms(summands: Sequence[Summand]) -> int:
     return sum(len(p) for summand in summands for part in summand[:3] for p, _ in part.powers)
 
@@ -136,7 +179,8 @@ def _printable(summands: Sequence[Summand]) -> bool:
 def expression(
     summands: Sequence[Summand], polynomial: Callable[[fmpz_mpoly], Expression]
 ) -> Expression:
-    small = terms(summands) <= 5 * FEW_TERMS
+    long_root = any(x.root.coefficient.height_bits() > LONG_BITS for x in summands)
+    small = terms(summands) <= 5 * FEW_TERMS and not long_root
 
     def power(base: Expression, exponent: Expression) -> Expression:
         return base if exponent == 1 else sympy.Pow(base, exponent, evaluate=small or base.is_Atom)
@@ -155,6 +199,28 @@ def expression(
         return product(term.plain, *bars, power(product(term.root), half))
 
     return sympy.Add(*map(summand, summands))
+
+
+def substituted(formula: Expression, values: Replacements) -> Expression:
+    """As `xreplace`, but the root of a long number is left as it stands."""
+    if formula in values:
+        return values[formula]
+    if not formula.args:
+        return formula
+    args = [substituted(arg, values) for arg in formula.args]
+    if formula.is_Pow and _is_long_root(*args):
+        return sympy.Pow(*args, evaluate=False)
+    if formula.is_Mul and (roots := [x for x in args if x.is_Pow and _is_long_root(*x.args)]):
+        rest = sympy.Mul(*(x for x in args if x not in roots))
+        return sympy.Mul(rest, *roots, evaluate=False) if rest.is_finite and rest else rest
+    return formula.func(*args)
+
+
+def _is_long_root(base: Expression, exponent: Expression) -> bool:
+    if not exponent.is_Rational or exponent.is_Integer or not base.is_number:
+        return False
+    number = base.as_coeff_Mul(rational=True)[0]
+    return bool(max(abs(number.p), number.q).bit_length() > LONG_BITS)
 
 
 def to_rational(number: fmpq) -> Expression:

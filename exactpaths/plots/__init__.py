@@ -32,15 +32,19 @@ from exactpaths.plots.rankings import betweenness
 
 if TYPE_CHECKING:
     from exactpaths.plots.comparisons import differences
+    from exactpaths.plots.counterexamples import counterexample
     from exactpaths.plots.dags import dag
     from exactpaths.plots.errors import oracle_errors
+    from exactpaths.plots.formulas import formula
     from exactpaths.plots.recovery import recovered
 
 __all__ = [
     "betweenness",
+    "counterexample",
     "dag",
     "differences",
     "flow",
+    "formula",
     "network",
     "oracle_errors",
     "paths",
@@ -51,8 +55,10 @@ __all__ = [
 
 # These load the parts whose results they draw, so they wait until they are used.
 _LATER = {
+    "counterexample": "counterexamples",
     "dag": "dags",
     "differences": "comparisons",
+    "formula": "formulas",
     "oracle_errors": "errors",
     "recovered": "recovery",
 }

@@ -31,8 +31,7 @@ class PolynomialArithmetic(Arithmetic):
         return sign
 
     def integer(self, number: Radical) -> int | None:
-        function = number.rational
-        value = None if function is None else function.constant
+        value = number.constant
         return int(value.p) if value is not None and value.q == 1 else None
 
     def schur(self, rows: Rows, count: int) -> Rows:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import cache, partial
+from math import prod
 from typing import Any
 
-from flint import fmpq, fmpz, fmpz_mpoly
+from flint import fmpq, fmpq_mpoly, fmpz, fmpz_mpoly
 from flint.utils.flint_exceptions import DomainError
 
 from exactpaths.errors import DivisionByZero, Limit
@@ -16,6 +18,7 @@ from exactpaths.polynomials.factors import Factor, ring
 VARIABLES = Limit("number of symbols in a model", 2_000, "use equal entries or a smaller graph")
 
 Powers = Mapping[Factor, int]
+Polynomial = fmpz_mpoly | fmpz
 
 
 def variables(count: int) -> list[RationalFunction]:
@@ -83,7 +86,7 @@ class RationalFunction:
         below = ((f, -e) for f, e in self.powers.items() if e < 0)
         return self.product(below, self.coefficient.q)
 
-    def numerator(self) -> fmpz_mpoly | fmpz:
+    def numerator(self) -> Polynomial:
         """What stands above the line, multiplied out."""
         return _expanded({f: e for f, e in self.powers.items() if e > 0}, self.coefficient.p)
 
@@ -172,21 +175,30 @@ def evaluate(polynomial: fmpz_mpoly, point: Sequence[Any]) -> Any:
     """The value with an `fmpq` or a `RationalFunction` for each variable."""
     if all(isinstance(x, fmpq) and x.q == 1 for x in point):
         return fmpq(polynomial(*(x.p for x in point)))
-    total: Any = fmpq()
+    if all(isinstance(x, fmpq) for x in point):
+        return fmpq_mpoly(polynomial)(*point)
+    # Over one common denominator, the terms add up as plain polynomials.
+    powers, below = {}, RationalFunction.of(1)
+    for v, degree in ((v, int(d)) for v, d in enumerate(polynomial.degrees()) if d):
+        x = RationalFunction.of(point[v])
+        p, q = x.numerator(), x.denominator()
+        powers[v] = cache(partial(_homogeneous, p, q.numerator(), degree))
+        below *= q**degree
+    total: Polynomial = fmpz()
     for exponents, coefficient in polynomial.terms():
-        term: Any = coefficient
-        for x, exponent in zip(point, exponents, strict=True):
-            if exponent:
-                term = x ** int(exponent) * term
-        total = term + total
-    return total
+        total += prod((power(exponents[v]) for v, power in powers.items()), start=coefficient)
+    return RationalFunction.of(total) / below
+
+
+def _homogeneous(p: Polynomial, q: Polynomial, degree: int, exponent: int) -> Polynomial:
+    return p ** int(exponent) * q ** int(degree - exponent)
 
 
 def _scaled(powers: Powers, times: int) -> Powers:
     return {factor: times * exponent for factor, exponent in powers.items()}
 
 
-def _expanded(powers: Powers, coefficient: fmpz) -> fmpz_mpoly | fmpz:
+def _expanded(powers: Powers, coefficient: fmpz) -> Polynomial:
     factors = sorted((f for f in powers if powers[f]), key=lambda f: len(f.polynomial))
     if not factors:
         return coefficient

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from math import prod
 from typing import NamedTuple
 
 from flint import fmpq, fmpz_mpoly
@@ -16,6 +17,10 @@ class Product(NamedTuple):
     coefficient: fmpq
     powers: list[tuple[fmpz_mpoly, int]]
 
+    def function(self) -> RationalFunction:
+        factors = (RationalFunction.of(p) ** exponent for p, exponent in self.powers)
+        return prod(factors, start=RationalFunction.of(self.coefficient))
+
 
 class Summand(NamedTuple):
     """plain × |absolute| × (√root, or 1/√root if `root_below`)."""
@@ -24,6 +29,11 @@ class Summand(NamedTuple):
     absolute: Product
     root: Product
     root_below: bool
+
+    def parts(self) -> tuple[RationalFunction, RationalFunction]:
+        """The a and p with which it is a·√p, whatever the signs of its factors are."""
+        root = self.root.function() ** (-1 if self.root_below else 1)
+        return self.plain.function(), self.absolute.function() ** 2 * root
 
 
 def layout(number: Radical) -> list[Summand]:

@@ -1,6 +1,6 @@
 """The minors of one matrix of rational functions, each computed once."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from math import prod
 
 from flint import fmpq_mat
@@ -13,6 +13,15 @@ ZERO, ONE = RationalFunction.of(0), RationalFunction.of(1)
 
 # Each row's non-zero entries, by column.
 SparseRows = Sequence[Mapping[int, RationalFunction]]
+# The minor on two bit masks, of rows and of columns.
+Minor = Callable[[int, int], RationalFunction]
+
+
+def bordered(minor: Minor, common: int, u: int, v: int) -> RationalFunction:
+    """The minor on the common vertices, with row u and column v put last."""
+    crossed = (common >> u).bit_count() + (common >> v).bit_count()
+    found = minor(common | 1 << u, common | 1 << v)
+    return -found if crossed % 2 else found
 
 
 class Minors:

@@ -62,6 +62,12 @@ class Radical:
         return coefficient if plain else None
 
     @property
+    def constant(self) -> fmpq | None:
+        """The same as a rational number, if it is one."""
+        function = self.rational
+        return None if function is None else function.constant
+
+    @property
     def variables(self) -> frozenset[int]:
         return frozenset().union(*(a.variables | p.variables for a, p in self.terms))
 

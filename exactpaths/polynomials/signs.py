@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from math import prod
+from threading import RLock
 
 from flint import fmpq, fmpz
 
@@ -10,6 +11,9 @@ from exactpaths.polynomials.factors import Factor
 from exactpaths.polynomials.functions import RationalFunction, evaluate
 
 Factors = frozenset[Factor]
+
+# A region learns as it is asked, and threads may share it. Its own lock would not pickle.
+_LEARNING = RLock()
 
 
 class UnknownSign(Error):
@@ -57,18 +61,19 @@ class Region:
         function = function.factored()
         if not function.powers:
             return _sign(function.coefficient)
-        self._read()
-        if strict and not all(self._is_nonzero(f) for f, e in function.powers.items() if e > 0):
-            return None
-        odd = _odd(function)
-        rest, sign = self._reduced(odd, 1)
-        known = (self.decide(odd) if self.decide else None) if rest else sign
+        with _LEARNING:
+            self._read()
+            if strict and not all(self._is_nonzero(f) for f, e in function.powers.items() if e > 0):
+                return None
+            odd = _odd(function)
+            rest, sign = self._reduced(odd, 1)
+            known = (self.decide(odd) if self.decide else None) if rest else sign
         return known and known * _sign(function.coefficient)
 
     def _read(self) -> None:
         while self._unread:
-            function = self._unread[-1].factored()
-            self._unread.pop()
+            function = self._unread[0].factored()
+            del self._unread[0]
             for factor in function.powers.keys() - self._nonzero:
                 self._nonzero.add(factor)
                 if factor.variables <= self.interior.keys():

@@ -17,13 +17,22 @@ DEGREE = Limit(
 
 
 class DefiniteRegion:
-    """K is definite exactly where all `leading_minors` are positive."""
+    """K is definite exactly where all `leading_minors` are positive.
+
+    `Model.definite_region` makes it.
+
+    Examples
+    --------
+    >>> ep.Model.symbolic("cycle:4", "equal").definite_region()
+    -1/2 < r < 1/2
+    """
 
     def __init__(self, K: SymbolicMatrix) -> None:
         self._K, self._atoms = K, K.source.symbols.atoms
 
     @cached_property
     def leading_minors(self) -> list[Expression]:
+        """The determinants of K on its first 1, 2, ... variables."""
         # The largest comes first, so that a refusal for its size is quick.
         minors = [self._K.minor(range(size)) for size in range(self._K.size, 0, -1)]
         return [self._K.value(minor) for minor in minors][::-1]
@@ -42,18 +51,47 @@ class DefiniteRegion:
         return sympy.Union(*(part & assumed for part in parts))
 
     def _positive(self) -> list[Expression]:
+        """The conditions that the assumptions on the symbols do not settle."""
+        if self._K.source.always_definite:
+            return []
         return [minor for minor in self.leading_minors if minor.free_symbols]
 
     def to_json(self) -> dict[str, Any]:
+        """Plain data, with each expression as SymPy prints it.
+
+        Examples
+        --------
+        >>> ep.Model.symbolic("path:2", "equal").definite_region().to_json()["interval"]
+        'Interval.open(-1, 1)'
+        """
         interval = None if self.interval is None else str(self.interval)
         return {"leading_minors": list(map(str, self.leading_minors)), "interval": interval}
 
     def to_latex(self) -> str:
+        r"""The interval or the inequalities, for math mode.
+
+        Examples
+        --------
+        >>> print(ep.Model.symbolic("path:2", "equal").definite_region().to_latex())
+        r \in \left(-1, 1\right)
+        """
         if self.interval is not None:
             return rf"{latex(self._atoms[0])} \in {latex(self.interval)}"
-        return ",\\quad ".join(f"{latex(minor)} > 0" for minor in self._positive())
+        return (
+            ",\\quad ".join(f"{latex(minor)} > 0" for minor in self._positive()) or r"\text{always}"
+        )
 
     def __repr__(self) -> str:
+        return self.to_text()
+
+    def to_text(self) -> str:
+        """The interval, or one inequality on each line.
+
+        Examples
+        --------
+        >>> ep.Model.symbolic("path:2", "equal").definite_region().to_text()
+        '-1 < r < 1'
+        """
         if self.interval is None:
             return "\n".join(f"{readable(minor)} > 0" for minor in self._positive()) or "always"
         parts = self.interval.args if self.interval.is_Union else [self.interval]

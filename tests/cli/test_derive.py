@@ -25,6 +25,23 @@ def test_a_formula_in_n(run):
     assert (found["least_n"], found["proved"], len(found["recurrences"])) == (3, True, 2)
 
 
+def test_a_recurrence_is_an_answer(run):
+    found = run("derive", "band:n:2", "Sigma[0, 0]", "--json").json
+    assert (found["expression"], found["closed_form"]) == ("a(n - 1)/a(n)", None)
+    assert found["recurrences"][0]["initial"]["2"] == "(1 - r)*(r + 1)"
+    assert r"a{\left(2 \right)} =" in run("derive", "band:n:2", "Sigma[0, 0]", "--latex").out
+
+
+def test_the_range_of_a_position_is_printed(run):
+    assert "for n >= 3, 0 <= k <= n - 1 and" in run("derive", "cycle:n", "Sigma[0, k]").out
+
+
+def test_a_picture(run, tmp_path):
+    picture = tmp_path / "cycle.svg"
+    done = run("derive", "cycle:n", "cor(0, k)", "--plot", picture, "--at", "n=7,12", "--at", "k=3")
+    assert done.status == 0 and "k = 3, n = 12" in picture.read_text()
+
+
 def test_a_graph_from_a_file(run, tmp_path):
     (tmp_path / "edges.csv").write_text("from,to\na,b\nb,c\n")
     found = run(
@@ -39,9 +56,8 @@ def test_other_forms(run):
     assert (
         run(*CYCLE, "--region", "--json").json["region"]["interval"] == "Interval.open(-1/2, 1/2)"
     )
-    assert (
-        r"r \in \left(- \frac{1}{2}, \frac{1}{2}\right)" in run(*CYCLE, "--region", "--latex").out
-    )
+    _, region = run(*CYCLE, "--region", "--latex").out.split(r",\qquad\text{where }")
+    assert region.strip() == r"r \in \left(- \frac{1}{2}, \frac{1}{2}\right)"
     assert len(run(*CYCLE, "--minors", "--json").json["minors"]) == 2
     assert r"\det K_" in run(*CYCLE, "--minors", "--latex").out
     assert len(run(*CYCLE, "--paths", "--json").json["paths"]) == 2
@@ -59,6 +75,10 @@ def test_other_forms(run):
         ("derive", "cycle:4", "det(K)", "--paths"),
         ("derive", "cycle:n", "det(K)", "--region"),
         ("derive", "cycle:4", "Sigma[x, y]"),
+        ("derive", "cycle5", "det(K)"),
+        ("derive", "cycle:n", "det(K)", "--at", "n=4"),
+        ("derive", "cycle:n", "det(K)", "--plot", "never.png", "--at", "n=four"),
+        ("derive", "cycle:4", "det(K)", "--plot", "never.png"),
         ("derive", "complete:15", "det(K)"),
     ],
 )

@@ -1,9 +1,8 @@
 """Formulas on one graph, against the definitions computed in plain fractions."""
 
 import re
-import shutil
-import subprocess
-from dataclasses import replace
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as F
 from random import Random
 
@@ -15,9 +14,10 @@ from sympy import Matrix, Rational, Symbol
 import exactpaths as ep
 from exactpaths.formulas import evaluation, named, series
 from exactpaths.formulas import formula as formula_module
+from exactpaths.formulas.shown import Series
 from exactpaths.language import Arithmetic, Evaluator, parse_term
 from exactpaths.matrices import symbols
-from exactpaths.polynomials import radicals
+from exactpaths.polynomials import functions, radicals
 from exactpaths.weights import region
 
 r = Symbol("r")
@@ -157,21 +157,60 @@ def test_the_series_of_sigma_counts_walks():
         ep.derive(HOUSE, "Sigma[0, 2]").series()
 
 
-def reserved_names():
-    L, F_, odd = Symbol("lambda"), Symbol("function"), Symbol("a b")
-    model = ep.Model.symbolic("path:2", [[L, odd], [odd, F_]])
-    return ep.derive(model, "abs(corr(Sigma)[0, 1])")
+def test_series_of_absolute_values_and_long_numbers():
+    found = ep.derive("path:3", "abs(Sigma[0, 1])", "equal").series(4)
+    assert (found.removeO(), found.getO()) == (abs(r) + 2 * r**2 * abs(r), sympy.Order(r**4))
+    long = Series(ep.derive("path:2", "1 / (1 + 1e200 * K[0, 1])", "equal").series(23))
+    for written in (str(long), long.text, long.to_latex()):
+        assert "1" + "0" * 4400 in written
 
 
-def test_numpy_code_runs():
-    names = {"numpy": numpy, "lambda_": numpy.array([2.0, 8.0]), "function": 2.0, "a_b": -1.0}
-    assert eval(reserved_names().code("numpy"), names) == pytest.approx([0.5, 0.25])
+@pytest.mark.parametrize(
+    "wanted",
+    [
+        "size(P) == 3",
+        "4 > size(P) and 3 not in P",
+        "2 < size(P) <= 7 / 2",
+        "chordless(pi)",
+        "P <= {0, 1, 3, 4} and chordless(pi)",
+        "size(P) >= 4",
+        "size(P) <= 0",
+    ],
+)
+def test_a_filter_loses_no_path(wanted):
+    term = f"sum(weight(pi) * size(P) for pi in paths(0, 2) if {wanted})"
+    formula = ep.derive("wheel:6", term, "partial")
+    values = point(formula.model, 0)
+    assert float(formula.subs(values)) == by_definition(formula.model, values, term)
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
-def test_r_code_runs():
-    program = f"lambda <- 8; function_ <- 2; a_b <- -1; cat({reserved_names().code('R')})"
-    assert subprocess.run(["Rscript", "-e", program], capture_output=True).stdout == b"0.25"
+@pytest.mark.parametrize(("wanted", "count"), [("size(P) == 3", 28), ("chordless(pi)", 1)])
+def test_a_filter_spares_the_other_paths(wanted, count):
+    term = f"sum(1 for pi in paths(0, n - 1) if {wanted})"
+    assert ep.derive("complete:30", term, "equal").expression == count
+
+
+def test_bare_words_and_positions_name_vertices():
+    assert (
+        ep.derive("a--b, b--c", "cor(a, c)").text == ep.derive("a--b, b--c", 'cor("a", "c")').text
+    )
+    assert ep.derive("grid:2x3", "K[n - 1, 2*n - 1]").text == "k_2_5"
+
+
+def test_threads_that_share_a_model_agree():
+    def correlations(model):
+        return [model.correlation(0, v) for v in range(1, 7)]
+
+    expected = correlations(ep.Model.symbolic("wheel:7", "equal"))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        for _ in range(5):
+            with ThreadPoolExecutor(6) as pool:
+                shared = [ep.Model.symbolic("wheel:7", "equal")] * 6
+                assert list(pool.map(correlations, shared)) == [expected] * 6
+    finally:
+        sys.setswitchinterval(interval)
 
 
 def test_the_table_by_path_adds_up():
@@ -212,25 +251,23 @@ def test_too_large_an_answer_is_refused_with_its_size(graph):
 
 
 @pytest.mark.parametrize(
-    ("module", "name", "size", "job"),
+    ("limit", "size", "job"),
     [
-        (evaluation, "PATHS", 5, lambda: ep.derive("complete:4", "sum(1 for pi in paths(0, 1))")),
-        (evaluation, "STEPS", 4, lambda: ep.derive("path:4", "sum(1 for v in V)")),
-        (radicals, "POWER", 3, lambda: ep.derive("path:2", "(1 + corr(K)[0, 1])**3")),
-        (formula_module, "TABLE_TERMS", 6, lambda: ep.derive("path:2", "Sigma[0, 1]").by_paths()),
-        (region, "DEGREE", 3, lambda: ep.derive("cycle:7", "1", "equal").region.interval),
-        (named, "NAMES", 2, lambda: ep.derive("complete:4", "Sigma[0, 1]", minors=True)),
-        (series, "ORDER", 7, lambda: ep.derive("path:3", "Sigma[0, 1]", "equal").series(7)),
-        (symbols, "SYMPY_TERMS", 17, lambda: ep.derive("complete:4", "det(K)").expression),
+        (evaluation.PATHS, 5, lambda: ep.derive("complete:4", "sum(1 for pi in paths(0, 1))")),
+        (evaluation.STEPS, 4, lambda: ep.derive("path:4", "sum(1 for v in V)")),
+        (radicals.POWER, 3, lambda: ep.derive("path:2", "(1 + corr(K)[0, 1])**3")),
+        (formula_module.TABLE_TERMS, 6, lambda: ep.derive("path:2", "Sigma[0, 1]").by_paths()),
+        (functions.VARIABLES, 5, lambda: ep.derive("path:3", "1")),
+        (region.DEGREE, 3, lambda: ep.derive("cycle:7", "1", "equal").region.interval),
+        (named.NAMES, 2, lambda: ep.derive("complete:4", "Sigma[0, 1]", minors=True)),
+        (series.ORDER, 7, lambda: ep.derive("path:3", "Sigma[0, 1]", "equal").series(7)),
+        (series.TERMS, 3, lambda: ep.derive("path:3", "Sigma[0, 1]", "equal").series(6)),
+        (series.PRODUCTS, 5, lambda: ep.derive("path:3", "Sigma[0, 1]", "equal").series(6)),
+        (symbols.SYMPY_TERMS, 17, lambda: ep.derive("complete:4", "det(K)").expression),
     ],
 )
-def test_limits(module, name, size, job, monkeypatch):
-    limit = getattr(module, name)
-    monkeypatch.setattr(module, name, replace(limit, most=size))
-    assert job() is not None
-    monkeypatch.setattr(module, name, replace(limit, most=size - 1))
-    with pytest.raises(ep.TooLarge, match=limit.what):
-        job()
+def test_limits(limit, size, job, both_sides):
+    both_sides(limit, size, job)
 
 
 def test_a_pole_is_refused():

@@ -1,6 +1,6 @@
-"""Formulas in n, against the definitions on graphs larger than any that found them."""
+"""Formulas in n, against the definitions at the ends of their range and far inside it."""
 
-from dataclasses import replace
+import re
 from fractions import Fraction as F
 from itertools import product
 from random import Random
@@ -10,113 +10,180 @@ import sympy
 from sympy import Rational
 
 import exactpaths as ep
-from exactpaths.formulas import closed_forms, families
-from exactpaths.formulas.recurrences import shortest
-from exactpaths.instances.families import family
-from exactpaths.language import Evaluator, parse_term
-from exactpaths.matrices.arithmetic import FlintArithmetic
+from exactpaths.formulas.families import definiteness, drawn, forms, minors, positions, result
+from exactpaths.graphs.families import named_family
+from tests.formulas.by_definition import close, direct
 
 n, r = sympy.symbols("n r")
-FAMILIES = list(families.FAMILIES)
-PROVED = [
-    "Sigma[0, 1]",
+FAMILIES = ["path:n", "cycle:n", "star:n", "complete:n", "wheel:n", "band:n:2", "grid:2xn"]
+FAMILIES += ["bipartite:mxn"]
+ON_EVERY_FAMILY = [
+    "Sigma[0, k]",
     "corr(Sigma)[1, 3] - 1",
-    "weight([0, 1], corr(Sigma)) * size(V - {2})",
-    "IF({0, 2}, ~{0, 1, 2}, inflated(Sigma))",
-    "phi([1, 0]) + det(inflated(Sigma))",
+    "IF({0, 2}, ~{0, 1, 2}, inflated(Sigma)) * size(V - {2})",
     "partial(given(Sigma, {2})[{0, 1, 4}])[1, 4]",
-    "sum(abs(Sigma[0, v]) for v in {1, 2} if adjacent(0, v))",
-    "K[0, 2] / given(K, ~{0, 1})[0, 0]",
+    "trace(Sigma) / n + sum(Sigma[0, v] for v in V)",
+    "sum(weight(pi) for pi in paths(0, 2) if size(P) <= 4)",
+    "var(1, neighbours(1) - {0})",
 ]
 OTHERS = [
-    ("star", "det(corr(Sigma))", True),
-    ("complete", "det(corr(given(Sigma, {1})))", True),
-    ("cycle", "det(corr(Sigma))", True),
-    ("cycle", "sum(Sigma[v, v] for v in V)", True),
-    ("star", "sum(corr(Sigma)[u, v] for u in V for v in V - {2} if u != v)", True),
-    ("complete", "prod(Sigma[1, v] for v in V)", True),
-    ("path", "sum(weight(pi) for pi in paths(0, 2))", True),
-    ("path", "sum(Sigma[v, v] for v in V) / size(V)", False),
-    ("cycle", "sum(Sigma[0, v] for v in V)", False),
-    ("cycle", "sum(weight(pi, corr(Sigma)) for pi in paths(0, 2))", False),
-    ("cycle", "sum(weight(pi) for pi in paths(0, 2) if size(P) <= 3)", False),
-    ("path", "(-1)**size(V) * det(K)", False),
+    ("path:n", "corr(Sigma)[0, n - 1]"),
+    ("path:n", "cor(k, n - k)"),
+    ("path:n", "Sigma[j, k]"),
+    ("path:n", "cov(0, n - 1, {k})"),
+    ("path:n", "weight([k, k + 1, k + 2], corr(Sigma))"),
+    ("path:n", "sum(distance(0, v) * Sigma[0, v] for v in V)"),
+    ("path:n", "sum(Sigma[u, v] for u in V for v in V)"),
+    ("path:n", "sum(Sigma[0, v]**2 for v in V if distance(0, v) > 4)"),
+    ("path:n", "(-1)**size(V) * det(K) + K[0, 1]**k"),
+    ("path:n", "sum(phi(pi) for pi in paths(0, n - 1))"),
+    ("cycle:n", "slope(0, k, {k + 1})"),
+    ("cycle:n", "det(corr(Sigma))"),
+    ("cycle:n", "sum(abs(weight(pi, corr(Sigma))) for pi in paths(0, k))"),
+    ("cycle:n", "sum(prod(K[u, v] for u, v in edges(pi)) for pi in paths(0, 2))"),
+    ("cycle:n", "sum(sum(Sigma[v, v] for v in P) for pi in paths(1, 0))"),
+    ("cycle:n", "sum(partial(Sigma)[u, v] * Sigma[u, v] for u, v in edges(G))"),
+    ("cycle:n", "sum(IF(S) for S in subsets({0, 2}))"),
+    ("star:n", "sum(corr(Sigma)[u, v] for u in V for v in V - {2} if u != v)"),
+    ("star:n", "det(corr(Sigma))"),
+    ("complete:n", "det(corr(given(Sigma, {1})))"),
+    ("complete:n", "prod(Sigma[1, v] for v in V)"),
+    ("complete:n", "sum(abs(weight(pi)) for pi in paths(0, 1) if size(P) == 3)"),
+    ("complete:n", "prod(2 for pi in paths(0, 1) if size(P) <= 3 and 2 not in P)"),
+    ("wheel:n", "Sigma[1, k]"),
+    ("wheel:n", "r2(0, ~{0})"),
+    ("wheel:n", "sum(1 for v in V if all(adjacent(u, v) for u in V - {v}))"),
+    ("band:n:2", "cor(0, n - 1)"),
+    ("band:n:3", "Sigma[0, 0]"),
+    ("grid:2xn", "det(K)"),
+    ("grid:2xn", "cor(k, n + k)"),
+    ("grid:2xn", "Sigma[0, 2*n - 1]"),
+    ("grid:nx2", "Sigma[1, 2*k]"),
+    ("grid:3xn", "Sigma[n, n]"),
+    ("bipartite:mxn", "cor(0, m + k)"),
+    ("bipartite:mxn", "sum(weight(pi) for pi in paths(0, m) if size(P) <= 4)"),
+    ("bipartite:2xn", "sum(size(P) * weight(pi) for pi in paths(0, 1))"),
+    ("bipartite:nxn", "IF({0, n})"),
 ]
 
 
-def direct(name, size, value, term):
-    graph, arithmetic = family(name, size), FlintArithmetic()
-    K = [
-        [arithmetic.entry(F(u == v) - value * (graph.masks[u] >> v & 1)) for v in range(size)]
-        for u in range(size)
-    ]
-    return sympy.sympify(Evaluator(arithmetic, graph, K).value(parse_term(term), {}), strict=True)
+def members(formula):
+    """At each end of the range, and far from all ends."""
+    found = formula._derivation
+    far = 24 if len(found.least) == 1 else 9
+    for values in product(*([least, far + i] for i, least in enumerate(found.least.values()))):
+        letters = found.coordinates.at(dict(zip(found.least, values, strict=True)))
+        if formula._range.holds(letters):
+            yield {str(letter): int(value) for letter, value in letters.items()}
 
 
-def close(a, b, digits=40):
-    return abs((a - b).evalf(60)) <= abs(b.evalf()) * 10**-digits
-
-
-@pytest.mark.parametrize(("name", "term", "proved"), [*product(FAMILIES, PROVED, [True]), *OTHERS])
-def test_the_formula_holds_from_the_least_n_and_far_beyond(name, term, proved):
-    formula = ep.derive(f"{name}:n", term)
-    assert formula.proved == proved
-    assert formula.expression.free_symbols <= {n, r}
-    for size in (formula.least_n, formula.least_n + 1, formula.confirmed_to + 6):
+@pytest.mark.parametrize(("family", "term"), [*product(FAMILIES, ON_EVERY_FAMILY), *OTHERS])
+def test_the_formula_holds_across_its_range(family, term):
+    formula = ep.derive(family, term)
+    points = list(members(formula))
+    assert formula.proved and len(points) > 1
+    for i, letters in enumerate(points):
         # At r = t/(1 + t²) with a rational t, the closed form is computed exactly.
-        for t in (F(1, 31), F(-1, 7)):
-            value = t / (1 + t * t)
-            assert close(formula.subs({"n": size, "r": value}), direct(name, size, value, term))
+        t = F(-1, 37) if i % 2 else F(1, 43)
+        value = t / (1 + t * t)
+        assert close(formula.subs({**letters, "r": value}), direct(family, term, letters, value))
 
 
-@pytest.mark.parametrize("name", FAMILIES)
-def test_the_recurrences_give_the_term(name):
+@pytest.mark.parametrize(
+    ("family", "term", "entry"),
+    [
+        ("wheel:n", "cor(1, 3)", lambda u, v: "s" if 0 in (u, v) else "r"),
+        ("band:n:2", "Sigma[0, k]", lambda u, v: f"r_{abs(u - v)}"),
+        ("grid:2xn", "Sigma[0, n]", lambda u, v: "r" if abs(u - v) == 1 else "s"),
+    ],
+)
+def test_classes_of_edges_have_their_own_symbols(family, term, entry):
+    values = {"r": F(-2, 7), "s": F(1, 9), "r_1": F(1, 5), "r_2": F(-1, 3)}
+    formula, letters = ep.derive(family, term, "classes"), {"n": 25, "k": 11}
+    used = {str(x): (values | letters)[str(x)] for x in formula._known_symbols()}
+    expected = direct(family, term, letters, lambda u, v: values[entry(u, v)])
+    assert close(formula.subs(used), expected)
+    member = ep.derive(re.sub(r"(?<=[:x])n", "6", family), "det(K)", "classes")
+    assert set(map(str, member.model.symbols)) == used.keys() - letters.keys()
+
+
+@pytest.mark.parametrize("family", ["path:n", "cycle:n", "star:n", "complete:n", "band:n:2"])
+def test_the_printed_recurrences_give_the_term(family):
     term, value, size = "corr(Sigma)[0, 2] * IF({1})", Rational(-1, 9), 20
-    formula, known = ep.derive(f"{name}:n", term), {}
+    formula, known = ep.derive(family, term), {}
     for sequence in formula.recurrences:
         for k in range(min(sequence.initial), size + 1):
             step = sequence.initial.get(k, sequence.equation.rhs.subs(n, k))
             known[sequence.function(k)] = step.xreplace(known).subs(r, value)
     found = formula.in_sequences.subs(n, size).xreplace(known).subs(r, value)
-    assert close(found, direct(name, size, F(-1, 9), term))
+    assert close(found, direct(family, term, {"n": size}, F(-1, 9)))
 
 
-@pytest.mark.parametrize("name", FAMILIES)
-def test_the_order_bound_holds_for_any_minor(name):
-    rng = Random(0)
-    members = families.Members(name, parse_term("K[0, 3]"))
-    for count in (0, 1, 2, 2, 3, 3, 4):
-        rows, columns = (sum(1 << v for v in rng.sample(range(4), count)) | 16 for _ in "RC")
-        values = [members.minor_at(size, rows, columns) for size in range(5, 17)]
-        assert len(shortest(values)) <= families.FAMILIES[name].order
-
-
-@pytest.mark.parametrize("name", ["path", "cycle", "complete"])
-def test_the_interval_for_every_n_is_where_the_intervals_close_in(name):
-    low, high = map(Rational, families.FAMILIES[name].always)
-    interval = ep.Model.symbolic(f"{name}:24", "equal").definite_region().interval
-    assert 0 <= low - interval.start.evalf() < 0.05 and 0 <= interval.end.evalf() - high < 0.05
-
-
-def test_shortest_recurrences():
-    assert shortest([F(k) for k in (0, 1, 1, 2, 3, 5)]) == [1, 1]
-    assert shortest([F(k * k) for k in range(8)]) == [3, -3, 1]
-    assert shortest([F(k) for k in (7, 1, 2, 4, 8)]) == [2, 0]
-    assert shortest([F(0)] * 4) == []
+@pytest.mark.parametrize("family", [*FAMILIES[:-1], "band:n:3", "grid:3xn"])
+def test_any_minor_obeys_the_polynomial_of_the_transfer_matrix(family):
+    K, random = minors.FamilyMatrix(named_family(family), False), Random(0)
+    *hubs, part = K.family.parts
+    for _ in range(3):
+        fates = [
+            *random.choices("kk-", k=4 * part.rows + len(hubs) - 2),
+            *random.choice(["rc", "k-"]),
+        ]
+        random.shuffle(fates)
+        cells = ["".join(fates.pop() for _ in range(part.rows)) for _ in range(4)]
+        pattern = (*((fate,) for fate in fates), (*cells[:2], minors.GAP, *cells[2:]))
+        products, length = K.minor(pattern), K.order + 6
+        assert sum(s(length) for _, (s,) in products) == K._determinant(pattern, [length])
 
 
 @pytest.mark.parametrize(
-    ("graph", "term", "least"),
+    ("family", "term", "expected"),
     [
-        ("cycle:n", "Sigma[0, 1]", 3),
-        ("cycle:n", "K[0, 2]", 4),
-        ("cycle:n", "partial(Sigma)[0, 4]", 6),
-        ("path:n", "det(K)", 1),
-        ("star:n", "Sigma[3, 4]", 5),
+        ("cycle:n", "Sigma[0, 1]", "n >= 3"),
+        ("cycle:n", "K[0, 2]", "n >= 4"),
+        ("cycle:n", "partial(Sigma)[0, 4]", "n >= 6"),
+        ("cycle:n", "Sigma[0, k]", "n >= 3, 0 <= k <= n - 1"),
+        ("cycle:n", "K[0, k]", "n >= 4, 2 <= k <= n - 2"),
+        ("path:n", "det(K)", "n >= 1"),
+        ("path:n", "Sigma[j, k]", "n >= 1, 0 <= j, j <= k <= n - 1"),
+        ("path:n", "sum(1 for v in V if size(V) > 40)", "n >= 41"),
+        ("path:n", "sum(1 for v in {0} if size(V) == 40)", "n >= 41"),
+        ("star:n", "Sigma[3, 4]", "n >= 5"),
+        ("complete:n", "Sigma[0, k]", "n >= 2, 1 <= k <= n - 1"),
+        ("band:n:2", "cor(0, 1)", "n >= 2"),
+        ("band:n:2", "Sigma[0, k]", "n >= 1, 0 <= k <= n - 1"),
+        ("bipartite:mxn", "Sigma[0, m]", "m >= 1, n >= 1"),
     ],
 )
-def test_the_least_n(graph, term, least):
-    assert ep.derive(graph, term).least_n == least
+def test_the_range_ends_where_the_formula_does(family, term, expected):
+    assert ep.derive(family, term).range == expected
+
+
+def test_known_closed_forms():
+    assert (
+        sympy.cancel(
+            ep.derive("wheel:n", "Sigma[0, 1]").expression - r / (1 - 2 * r - (n - 1) * r**2)
+        )
+        == 0
+    )
+    whole = ep.derive("complete:n", "sum(weight(pi) for pi in paths(0, 1))")
+    assert whole.expression == ep.derive("complete:n", "Sigma[0, 1]").expression
+
+
+def test_a_rational_formula_holds_wherever_k_is_definite():
+    formula, value = ep.derive("wheel:n", "Sigma[0, 1]"), F(-11, 20)
+    assert formula.subs({"n": 4, "r": value}) == direct("wheel:n", "Sigma[0, 1]", {"n": 4}, value)
+    assert ep.derive("cycle:n", "abs(sum(Sigma[0, v] for v in V))").in_t
+
+
+def test_a_recurrence_takes_symbols_zero_and_large_sizes():
+    formula = ep.derive("band:n:2", "Sigma[0, k]")
+    member = ep.derive("band:9:2", "Sigma[0, 4]", "equal")
+    assert sympy.cancel(formula.subs({"n": 9, "k": 4}) - member.expression) == 0
+    assert formula.subs({"n": 9, "k": 0, "r": 0}) == 1
+    far, farther = (formula.subs({"n": size, "k": 2, "r": "0.2"}) for size in (200, 20_000))
+    assert close(farther, far, 30)
+    with pytest.raises(ep.Error, match="needs a number for k and n"):
+        formula.subs({"r": "0.2"})
 
 
 @pytest.mark.parametrize(
@@ -124,16 +191,26 @@ def test_the_least_n(graph, term, least):
     [
         ("cycle:n", "Sigma[0, 1]", 200),
         ("path:n", "corr(Sigma)[1, 3] - abs(Sigma[0, 1])", 200),
+        ("path:n", "cor(1, k)", 200),
         ("path:n", "sum(Sigma[v, v] for v in V) / size(V)", 10**9),
         ("complete:n", "IF({0, 1})", 10**9),
         ("complete:n", "size(V) * corr(Sigma)[0, 1]", 10**9),
     ],
 )
 def test_the_limit_is_approached(graph, term, size):
-    formula = ep.derive(graph, term)
+    formula, at = ep.derive(graph, term), {r: Rational(-3, 10), sympy.Symbol("k"): 4}
     assert not formula.limit.has(n)
-    far = formula.expression.evalf(30, subs={n: size, r: Rational(-3, 10)})
-    assert close(far, formula.limit.subs(r, Rational(-3, 10)), 7)
+    assert close(formula.expression.evalf(30, subs={n: size, **at}), formula.limit.subs(at), 7)
+
+
+@pytest.mark.parametrize(
+    ("term", "at_zero"),
+    [("det(K)", False), ("1 + phi([0, 1])", True), ("Sigma[0, 0]", True), ("2 - det(K)**2", False)],
+)
+def test_the_limit_says_whether_it_holds_at_zero(term, at_zero):
+    formula = ep.derive("path:n", term)
+    assert (formula.limit.subs(r, 0) == direct("path:n", term, {"n": 9}, 0)) == at_zero
+    assert formula.to_json()["limit_at_zero"] == at_zero == ("except at r = 0" not in str(formula))
 
 
 @pytest.mark.parametrize(
@@ -143,6 +220,8 @@ def test_the_limit_is_approached(graph, term, size):
         ("path:n", "det(Sigma)"),
         ("cycle:n", "size(V)"),
         ("path:n", "(-1)**size(V)"),
+        # It tends to 0 but at r = 1/4, where it stays 1.
+        ("path:n", "1 / (1 + n * (1 + 4 * K[0, 1]))"),
     ],
 )
 def test_no_limit_is_claimed_where_there_is_none(graph, term):
@@ -157,22 +236,29 @@ def test_a_sign_that_only_large_graphs_fix_is_not_used_on_small_ones():
     assert (formula.expression, formula.least_n) == (1 - 2 * r, 3)
 
 
-def test_a_pattern_that_ends_is_never_called_proved():
-    formula = ep.derive("path:n", "sum(1 for v in V if size(V) > 40)")
-    assert not formula.proved and "Not proved" in str(formula)
-
-
 @pytest.mark.parametrize(
     ("graph", "term", "entries", "cause"),
     [
         ("cycle:n", "Sigma[0, 1]", "generic", "equal entries"),
-        ("grid:n", "Sigma[0, 1]", None, "no family"),
         ("cycle:n", "Sigma['a', 1]", None, "'a' is none"),
+        ("cycle:n", "Sigma[0, n]", None, "no vertex n"),
+        ("cycle:n", "Sigma[0, k * k]", None, "not linear"),
+        ("cycle:n", "Sigma[0, r]", None, "r stands for"),
+        ("cycle:8", "Sigma[0, k]", "equal", "k has no value"),
         ("cycle:n", "weight([0, 4])", None, "no edge"),
-        ("path:n", "det(corr(Sigma))", None, "No linear recurrence"),
+        ("cycle:n", "distance(0, k)", None, "does not settle"),
+        ("grid:nx2", "Sigma[0, k]", None, "column of k varies"),
+        ("path:n", "det(corr(Sigma))", None, "factors of a product"),
+        ("path:n", "sum(1 / Sigma[v, v] for v in V)", None, "denominator"),
+        ("path:n", "sum(cor(0, v) for v in V)", None, "denominator|square root"),
         ("path:n", "1 / K[0, 2]", None, "division by zero"),
-        ("path:n", "sum(1 for v in {0} if size(V) == 40)", None, "not known"),
+        ("path:n", "sum(1 for v in V if size(V) > 1000)", None, "does not settle"),
+        ("path:n", "sum(1 for v in V if independent(0, 1, {}))", None, "for some n"),
         ("path:n", "1 / (1 + corr(Sigma)[0, 1])", None, "sum of roots"),
+        ("band:n:2", "sum(1 for pi in paths(0, 1))", None, "limit them"),
+        ("band:n:2", "1 / (trace(K) - sum(K[0, v] * Sigma[0, v] for v in V) * n)", None, "by zero"),
+        ("complete:n", "sum(1 for pi in paths(0, 1))", None, "does not settle"),
+        ("complete:n", "sum(1 for S in subsets(V))", None, "subsets"),
     ],
 )
 def test_refusals(graph, term, entries, cause):
@@ -180,42 +266,64 @@ def test_refusals(graph, term, entries, cause):
         ep.derive(graph, term, entries)
 
 
-def test_the_largest_vertex():
-    most = families.LARGEST_VERTEX.most
-    assert ep.derive("path:n", f"Sigma[0, {most}]").least_n == most + 1
-    with pytest.raises(ep.TooLarge):
-        ep.derive("path:n", f"Sigma[0, {most + 1}]")
-
-
-@pytest.mark.parametrize(("name", "size"), [("TERMS", 6), ("BASES", 1)])
-def test_limits(name, size, monkeypatch):
-    limit = getattr(closed_forms, name)
-    monkeypatch.setattr(closed_forms, name, replace(limit, most=size))
-    assert ep.derive("complete:n", "det(K)").proved
-    monkeypatch.setattr(closed_forms, name, replace(limit, most=size - 1))
-    with pytest.raises(ep.TooLarge, match=limit.what):
-        ep.derive("complete:n", "det(K)")
-
-
-@pytest.mark.parametrize("name", families.FAMILIES)
-@pytest.mark.parametrize("size", [4, 5])
-def test_values_are_refused_exactly_where_k_is_not_definite(name, size):
-    in_n, fixed = ep.derive(f"{name}:n", "K[0, 1]"), ep.derive(f"{name}:{size}", "K[0, 1]", "equal")
-    for value in (Rational(k, 24) for k in range(-25, 26)):
-        if value in fixed.region.interval and not (in_n.in_t and abs(2 * value) >= 1):
-            assert in_n.subs({"n": size, "r": value}) == fixed.subs("r", value) == -value
-            continue
-        with pytest.raises(ep.Error):
-            in_n.subs({"n": size, "r": value})
-        if value not in fixed.region.interval:
-            with pytest.raises(ep.Error, match="not positive definite"):
-                fixed.subs("r", value)
+def band(**values):
+    return ep.derive("band:n:2", "det(K)").subs(values)
 
 
 @pytest.mark.parametrize(
-    ("values", "message"),
-    [({"n": 2}, "from 3 on"), ({"n": "5.5"}, "whole n"), ({"r": "0.5"}, "-1/2 < r < 1/2")],
+    ("limit", "size", "job"),
+    [
+        (positions.LARGEST_VERTEX, 9, lambda: ep.derive("path:n", "K[0, n - 9]")),
+        (positions.LETTERS, 2, lambda: ep.derive("star:n", "K[0, k]")),
+        (minors.FRONTIER, 2, lambda: ep.derive("grid:2xn", "det(K)")),
+        (minors.SMALL_MINORS, 6, lambda: ep.derive("grid:2xn", "det(K)")),
+        (forms.TERMS, 3, lambda: ep.derive("star:n", "det(K)")),
+        (definiteness.TESTED, 30, lambda: band(n=30, r="-0.3")),
+        (result.SYMBOLIC_SIZE, 8, lambda: band(n=8)),
+        (result.DIGITS, 90, lambda: band(n=100, r="0.2")),
+        (drawn.CURVES, 2, lambda: ep.derive("star:n", "det(K)").curves({"n": [3, 4]})),
+        (drawn.SIZE, 9, lambda: ep.derive("star:n", "det(K)").curves({"n": 9})),
+    ],
 )
-def test_values_outside_the_claim_are_refused(values, message):
+def test_limits(limit, size, job, both_sides):
+    both_sides(limit, size, job)
+
+
+@pytest.mark.parametrize("family", [*FAMILIES[:-1], "bipartite:3xn"])
+@pytest.mark.parametrize("size", [4, 5])
+def test_values_are_refused_exactly_where_k_is_not_definite(family, size):
+    name, sizes = family.split(":", 1)
+    formula = ep.derive(family, "K[0, 0]")
+    member = ep.Model.symbolic(f"{name}:{sizes.replace('n', str(size))}", "equal")
+    interval = member.definite_region().interval
+    low, high = interval.start.evalf(), interval.end.evalf()
+    for value in (Rational(k, 24) for k in range(-25, 26)):
+        if low + 1e-9 < value < high - 1e-9:
+            assert formula.subs({"n": size, "r": value}) == 1
+        else:
+            with pytest.raises(ep.Error, match="not positive definite"):
+                formula.subs({"n": size, "r": value})
+
+
+@pytest.mark.parametrize(
+    ("term", "values", "message"),
+    [
+        ("Sigma[0, 1]", {"n": 2}, "from 3 on"),
+        ("Sigma[0, 1]", {"n": "5.5"}, "whole n"),
+        ("Sigma[0, 1]", {"r": "0.5"}, "-1/2 < r < 1/2"),
+        ("Sigma[0, k]", {"n": 5, "k": 5}, "0 <= k <= n - 1, not for k = 5, n = 5"),
+        ("Sigma[0, k]", {"k": -1}, "not for k = -1"),
+    ],
+)
+def test_values_outside_the_claim_are_refused(term, values, message):
     with pytest.raises(ep.Error, match=message):
-        ep.derive("cycle:n", "Sigma[0, 1]").subs(values)
+        ep.derive("cycle:n", term).subs(values)
+
+
+def test_curves_span_each_members_own_region():
+    term = "corr(Sigma)[0, k]"
+    for size, curve in zip((5, 8), ep.derive("cycle:n", term).curves({"n": [5, 8]}), strict=True):
+        ends = ep.Model.symbolic(f"cycle:{size}", "equal").definite_region().interval.boundary
+        assert [min(curve.x), max(curve.x)] == pytest.approx(sorted(map(float, ends)), abs=1e-4)
+        for x, y in list(zip(curve.x, curve.y, strict=True))[:-1:50]:
+            assert y == pytest.approx(float(direct("cycle:n", term, {"n": size, "k": 2}, x)))

@@ -10,8 +10,8 @@ import sympy
 from sympy import Interval, Matrix, Rational, Symbol, oo, sqrt
 
 import exactpaths as ep
+from exactpaths.graphs.families import family
 from exactpaths.inputs import symbolic
-from exactpaths.instances.families import family
 
 a, b, c, r = sympy.symbols("a b c r")
 p, q = sympy.symbols("p q", positive=True)

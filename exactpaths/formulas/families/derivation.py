@@ -1,0 +1,133 @@
+"""A formula for all large members of a family, and then the smaller ones on which it also holds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import product
+
+from flint import fmpq
+
+from exactpaths.errors import Error
+from exactpaths.formulas.families.closed_forms import ClosedForms, ClosedFormsInT, DoesNotSplit
+from exactpaths.formulas.families.forms import Forms, NoFormula
+from exactpaths.formulas.families.layout import TooShort
+from exactpaths.formulas.families.member import Member
+from exactpaths.formulas.families.minors import FamilyMatrix
+from exactpaths.formulas.families.positions import Coordinates, constant_part
+from exactpaths.formulas.families.sequences import NamedSequences
+from exactpaths.language import Term, Undefined
+from exactpaths.matrices.symbols import Expression
+from exactpaths.polynomials import Radical, RationalFunction, Region
+from exactpaths.polynomials.layout import layout
+from exactpaths.polynomials.minors import ONE
+
+# The lengths that stretches are given, in turn, until one is enough for the term.
+STRETCHES = (1, 3, 7, 15, 31, 63)
+# The values of all coordinates at which a formula is compared with direct computation.
+CONFIRMED = (0, 1, 2)
+
+# Numbers for some coordinates, while the others range over 0, 1, 2, ...
+Face = Mapping[Expression, int]
+# The sum of a·√p over pairs (a, p).
+Parts = list[tuple[RationalFunction, RationalFunction]]
+
+
+class Derivation:
+    """`number` is the term wherever each coordinate has at least its value in `least`."""
+
+    def __init__(self, K: FamilyMatrix, term: Term, kind: type[Forms]) -> None:
+        self.K, self.term = K, term
+        self.forms, self.number = self._for_large_members(kind)
+        if isinstance(self.forms, NamedSequences):
+            self.number = self.forms.merged(self.number)
+        self.coordinates = self.forms.coordinates
+        # It is checked as it is written, for that rests on signs that only large members fix.
+        self._parts = [summand.parts() for summand in layout(self.number)]
+        self.least = dict.fromkeys(self.coordinates.meanings, 0)
+        self._confirm()
+        for y in self.least:
+            while self._extends(y):
+                self.least[y] -= 1
+
+    @staticmethod
+    def best(K: FamilyMatrix, term: Term) -> Derivation:
+        """In closed form if the roots allow it."""
+        for kind in (ClosedForms, ClosedFormsInT):
+            with suppress(DoesNotSplit):
+                return Derivation(K, term, kind)
+        return Derivation(K, term, NamedSequences)
+
+    def _on(self, face: Face) -> Parts:
+        return [(self.forms.at(a, face), self.forms.at(p, face)) for a, p in self._parts]
+
+    def on(self, face: Face) -> Radical:
+        """The formula on one member."""
+        return _total(self.forms.region(), self._on(face))
+
+    def _for_large_members(self, kind: type[Forms]) -> tuple[Forms, Radical]:
+        # A ring needs three pieces, and a class of like vertices two, on every face.
+        is_line = all(part.links and not part.closed for part in self.K.family.parts)
+        for length in STRETCHES if is_line else STRETCHES[1:]:
+            coordinates = Coordinates.of(self.K.family, self.term, length)
+            forms = kind(self.K, coordinates)
+            with suppress(TooShort):
+                return forms, Member(forms, self.term, coordinates.letters).number(self.term)
+        raise NoFormula("a loop, a distance or a comparison of sizes does not settle as n grows")
+
+    def _extends(self, y: Expression) -> bool:
+        """Whether the formula also holds with one coordinate a step lower, for all the others."""
+        lower, meaning = self.least[y] - 1, self.coordinates.meanings[y]
+        if len(meaning.free_symbols) == 1 and lower < constant_part(meaning):
+            return False
+        others = [
+            [{}, *({x: i} for i in range(least, 0))] for x, least in self.least.items() if x != y
+        ]
+        faces = [
+            {y: lower, **{x: i for some in each for x, i in some.items()}}
+            for each in product(*others)
+        ]
+        # Where the family has no member, there is nothing to hold.
+        points = (face for face in faces if len(face) < len(self.least) or self._exists(face))
+        return self._exists(faces[0]) and all(map(self._holds, points))
+
+    def _exists(self, face: Face) -> bool:
+        """Whether the family has the least member of a face."""
+        family, letters = self.K.family, self.coordinates.at(face)
+        sizes = (count for letter, count in letters.items() if str(letter) in family.letters)
+        return all(constant_part(size) >= family.least for size in sizes)
+
+    def _holds(self, face: Face) -> bool:
+        """The term is derived anew on the face, and the two formulas are compared as such."""
+        if not self._exists(face):
+            return False
+        forms = self.forms
+        try:
+            member = Member(forms, self.term, self.coordinates.at(face))
+            parts = [(-a, p) for a, p in member.number(self.term).terms]
+            parts += self._on(face)
+            region = forms.reduced_region(member.region, member.minors.positive.values())
+            return not _total(region, [(forms.reduced(a), forms.reduced(p)) for a, p in parts])
+        except (Error, TooShort, DoesNotSplit):
+            return False
+
+    def _confirm(self) -> None:
+        """A check on the code, which also finds a divisor that is zero without looking so."""
+        confirmed = False
+        for step in CONFIRMED:
+            face = dict.fromkeys(self.least, step)
+            member = Member(self.forms, self.term, self.coordinates.at(face))
+            # Parameters so small keep K definite.
+            point = [fmpq(1, 5 * len(member.V) + v) for v in range(len(self.forms.variables))]
+            with suppress(Undefined, ZeroDivisionError):
+                parts = [(-a, p) for a, p in member.value(self.term, {}).terms]
+                parts += self._on(face)
+                if _total(Region(), [(ONE.of(a(point)), ONE.of(p(point))) for a, p in parts]):
+                    raise AssertionError("A proved formula fails on a member; please report this.")
+                confirmed = True
+        if not confirmed:
+            raise Error("The term has no value: division by zero.")
+
+
+def _total(region: Region, parts: Parts) -> Radical:
+    return sum((Radical.of(region, a, p) for a, p in parts), Radical(region, []))
