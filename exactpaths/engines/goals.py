@@ -36,9 +36,10 @@ class Goal(NamedTuple):
     @property
     def is_equation(self) -> bool:
         """Whether only a thin set of matrices is likely to meet it."""
-        return self.relation == "==" or (
-            self.truth and self.term.op in ("uncorrelated", "diagonal")
-        )
+        if self.truth and self.term.op == "all":
+            return all(Goal(part, True).is_equation for part in self.term.args[1].conjuncts())
+        is_vanishing = self.truth and self.term.op in ("uncorrelated", "diagonal")
+        return is_vanishing or self.relation == "=="
 
 
 def goals(condition: Term, truth: bool, rng: Random) -> list[Goal]:

@@ -29,6 +29,7 @@ from exactpaths.instances.matrices import (
 )
 from exactpaths.language import Arithmetic, Instance
 from exactpaths.language.instance import Value
+from exactpaths.language.syntax import NAMES
 
 _BITS = 512
 _SCALES = [*range(1, 11), 12, 16, 20, 30, 50, *(10**k for k in [*range(2, 20), *range(20, 130, 4)])]
@@ -88,6 +89,44 @@ def shrink(
     return instance
 
 
+def tidied(instance: Instance, fails: Callable[[Instance], bool]) -> Instance:
+    """Without idle edges, and numbered as one reads it, as far as the instance then still fails."""
+    rows, on_path = instance.parameters, path_edges(instance.assignment)
+    edges = tuple((u, v) for u, v in instance.edges if rows[u][v] or (u, v) in on_path)
+    arrows = tuple((u, v) for u, v in instance.arrows if rows[u][v])
+    if (sparser := replace(instance, edges=edges, arrows=arrows)) != instance and fails(sparser):
+        instance = sparser
+    renumbered = _renumbered(instance)
+    return renumbered if renumbered != instance and fails(renumbered) else instance
+
+
+def _renumbered(instance: Instance) -> Instance:
+    """The path first, then the named vertices and the sets. Arrows point to higher numbers."""
+    values = instance.assignment
+    listed = [values[word] for word in NAMES if word in values]
+    paths = [v for value in listed if isinstance(value, tuple) for v in value]
+    named = [value for value in listed if isinstance(value, int)]
+    in_sets = [v for value in listed if isinstance(value, frozenset) for v in sorted(value)]
+    order = [*dict.fromkeys([*paths, *named, *in_sets, *range(instance.size)])]
+    if instance.arrows:
+        order = [v for component, _ in instance.graph.families for v in component]
+    new = {v: i for i, v in enumerate(order)}
+    return Instance(
+        tuple(sorted((min(new[u], new[v]), max(new[u], new[v])) for u, v in instance.edges)),
+        frozen([instance.parameters[u][v] for v in order] for u in order),
+        tuple(instance.delta[v] for v in order),
+        {word: renamed(value, new) for word, value in values.items()},
+        tuple(sorted((new[u], new[v]) for u, v in instance.arrows)),
+    )
+
+
+def renamed(value: Value, new: Mapping[int, int]) -> Value:
+    """A vertex, set or path with new numbers, and without the vertices that have none."""
+    if isinstance(value, int):
+        return new[value]
+    return type(value)(new[v] for v in value if v in new)
+
+
 def path_edges(assignment: Mapping[str, Value]) -> set[Pair]:
     paths = (value for value in assignment.values() if isinstance(value, tuple))
     return {(min(step), max(step)) for path in paths for step in pairwise(path)}
@@ -95,15 +134,10 @@ def path_edges(assignment: Mapping[str, Value]) -> set[Pair]:
 
 def without_vertex(instance: Instance, gone: int, rows: Rows) -> Instance:
     """The instance on the other vertices, with the matrix given. A path closes over the gap."""
-
-    def renamed(value: Value) -> Value:
-        if isinstance(value, int):
-            return value - (value > gone)
-        return type(value)(v - (v > gone) for v in value if v != gone)
-
-    assignment = {word: renamed(value) for word, value in instance.assignment.items()}
+    new = {v: v - (v > gone) for v in range(instance.size) if v != gone}
+    assignment = {word: renamed(value, new) for word, value in instance.assignment.items()}
     edges, arrows = (
-        {(u - (u > gone), v - (v > gone)) for u, v in pairs if gone not in (u, v)}
+        {(new[u], new[v]) for u, v in pairs if gone not in (u, v)}
         for pairs in (instance.edges, instance.arrows)
     )
     edges.update(path_edges(assignment), () if instance.arrows else support(rows))

@@ -139,7 +139,7 @@ class _Parser:
 
     def is_actual_name(self, word: str) -> bool:
         """Whether a word such as `income` can only be the name of a vertex, without its quotes."""
-        is_bound = any(word in words for words in self.bound)
+        is_bound = self.parameters is not None or any(word in words for words in self.bound)
         return not (is_bound or word in (*CONSTANTS, "P") or NAMES.get(word) is VERTEX)
 
     def actual_vertex(self, node: ast.expr) -> Term:

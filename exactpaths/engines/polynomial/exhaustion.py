@@ -19,6 +19,7 @@ from exactpaths.engines.work import Metered, without_matrix
 from exactpaths.errors import Limit, TooLarge
 from exactpaths.graphs import Graph
 from exactpaths.instances.graphs import Pair, every_graph, numbered
+from exactpaths.instances.shrinking import renamed
 from exactpaths.language import Instance, Statement, Term, Undefined
 from exactpaths.language.parser import ignores_direction
 from exactpaths.language.syntax import LOOPS, V
@@ -221,7 +222,5 @@ def _fitted_order(part: Term, plain: Metered, assignment: Assignment) -> list[in
 
 
 def _renamed(assignment: Assignment, order: list[int]) -> Assignment:
-    return {
-        word: order.index(value) if isinstance(value, int) else type(value)(map(order.index, value))
-        for word, value in assignment.items()
-    }
+    new = {v: i for i, v in enumerate(order)}
+    return {word: renamed(value, new) for word, value in assignment.items()}

@@ -48,6 +48,9 @@ class Proposal:
 
     meeting: list[Instance]
     nearest: Instance | None
+    loss: float
+    point: Array
+    """Where the loss was lowest; empty if no point could be evaluated."""
 
 
 class _Met(Exception):
@@ -68,6 +71,7 @@ class Descent:
     ) -> None:
         self.chart, self.assignment, self.budget = chart, assignment, budget
         self.given, self.aimed = given, aimed
+        self.equations = {goal for goal in (*given, *aimed) if goal.is_equation}
         self.generator = np.random.default_rng(rng.getrandbits(64))
         self.relative = rng.random() < 0.7
         # Most bounds are tight at independence, which draws in every descent unless discounted.
@@ -78,11 +82,14 @@ class Descent:
         # The best points so far, each after the number by which it is the best.
         self.lowest = self.nearest = self.roomiest = (np.inf, np.empty(0))
 
-    def run(self, polish: bool = False) -> Proposal:
-        """If `polish`, a descent that comes near goes on beyond the reach of doubles."""
+    def run(self, polish: bool = False, start: Array | None = None) -> Proposal:
+        """If `polish`, a descent that comes near goes on beyond the reach of doubles.
+
+        With a good point to `start` from, it is shorter.
+        """
         meeting: list[Instance] = []
         try:
-            self._attempt(self._from_anywhere)
+            self._attempt(lambda: self._from_anywhere(start))
             if polish and not self._has_met and self.lowest[0] < _NEAR:
                 self.accuracy, self.discounted = _PRECISE, False
                 self._attempt(lambda: self._descend(self.lowest[1][None], 120))
@@ -94,10 +101,10 @@ class Descent:
                 self._attempt(lambda: self._descend(self.roomiest[1][None], 12))
                 meeting.append(self._instance(self.roomiest[1]))
         except Spent:
-            if not meeting:
+            if self.lowest[0] == np.inf:
                 raise
         nearest = self._instance(self.nearest[1]) if self.nearest[1].size else None
-        return Proposal(meeting, nearest)
+        return Proposal(meeting, nearest, *self.lowest)
 
     @property
     def _has_met(self) -> bool:
@@ -111,7 +118,7 @@ class Descent:
         ):
             descend()
 
-    def _from_anywhere(self) -> None:
+    def _from_anywhere(self, start: Array | None) -> None:
         dimension, batch = self.chart.dimension, self.chart.batch
         centres = self.generator.normal(0, 0.4, (max(1, batch // 80), 1, dimension))
         probes = self._loss(centres + np.eye(dimension + 1, dimension, -1) / 2)
@@ -122,13 +129,18 @@ class Descent:
         if not moving.any():
             return
         self.moving, count = moving, moving.sum()
-        spreads = self.generator.choice([0.1, 0.3, 0.6, 1, 2, 4], (batch, 1))
-        starts = spreads * self.generator.normal(size=(batch, dimension)) * moving
-        chains = max(2, batch // max(len(_STEPS), count + 1))
-        ranked = self._loss(starts).argsort()
+        spreads = self.generator.choice([0.03, 0.1, 0.3, 0.6, 1, 2, 4], (batch, 1))
+        starts = spreads * self.generator.normal(size=(batch, dimension))
+        # Many hypotheses want all correlations to have one sign.
+        starts[::4] = abs(starts[::4]) * self.generator.choice([1, -1], (len(starts[::4]), 1))
+        chains, iterations = max(2, batch // max(len(_STEPS), count + 1)), min(batch // 3, 40)
+        if start is not None and start.shape == (dimension,):
+            starts[: batch // 2] = start * np.linspace(1.5, 0, batch // 2, endpoint=False)[:, None]
+            starts[batch // 2], chains, iterations = start, 1, 2
+        ranked = self._loss(starts := starts * moving).argsort()
         best = max(1, chains // 3)
         chosen = [*ranked[:best], *self.generator.choice(ranked[: -batch // 4], chains - best)]
-        self._descend(starts[chosen], min(batch // 8, 40) + 4 * count)
+        self._descend(starts[chosen], iterations + 3 * count)
 
     def _descend(self, points: Array, iterations: int) -> None:
         """BFGS from each point, with gradients by differences and a line search in a batch."""
@@ -159,7 +171,7 @@ class Descent:
             points = points + step @ axes
             idle = 0 if losses.min() < 0.98 * best else idle + 1
             best = losses.min() if not idle else best
-            if idle > (12 if self.chart.batch > 100 else 4):
+            if idle > (12 if self.chart.batch > 100 else 3):
                 return
 
     def _evaluator(self, points: Array) -> Margins:
@@ -169,9 +181,6 @@ class Descent:
         evaluator = Margins(self.budget, arithmetic, self.chart.graph, K, delta)  # type: ignore[arg-type]
         evaluator.parameters, evaluator.term_cost = [*parameters], 6 + 2 * arithmetic.weight
         evaluator.kinds, evaluator.relative = self.chart.kinds, self.relative
-        # Equations are solved exactly afterwards, for which the other goals must leave room.
-        has_equation = any(goal.is_equation for goal in (*self.given, *self.aimed))
-        evaluator.wanted = max(self.accuracy.wanted, 1e-3 * has_equation)
         return evaluator
 
     def _loss(self, grid: Array) -> Array:
@@ -180,11 +189,14 @@ class Descent:
         evaluator, ample = self._evaluator(points), np.full(len(points), np.inf)
         self.budget.charge(150)
         squares, residual, rooms = np.zeros(len(points)), np.zeros(len(points)), []
+        # Equations are solved exactly afterwards, for which the other goals must leave room.
+        wanted = max(self.accuracy.wanted, 1e-3 if self.equations else 0)
         for goals, weight in (self.given, 9), (self.aimed, 1):
             rooms.append(ample)
             for goal in goals:
+                evaluator.wanted = 0 if goal in self.equations else wanted
                 margin = evaluator.margin(goal, self.assignment)
-                if goal.is_equation:
+                if goal in self.equations:
                     residual += np.maximum(-margin, 0) ** 2
                 else:
                     squares += weight * np.maximum(evaluator.wanted - margin, 0) ** 2

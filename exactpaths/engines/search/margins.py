@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, product
 from typing import Any
 
@@ -16,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from exactpaths.budget import Budget
-from exactpaths.engines.goals import Goal
+from exactpaths.engines.goals import Goal, reads_matrix
 from exactpaths.engines.work import Metered
 from exactpaths.language import Arithmetic, Term, Undefined
 from exactpaths.language.conditions import ZERO
@@ -166,15 +167,14 @@ class Margins(Metered):
         if term.sort is CONDITION and (parts := self._parts(goal, scope)) is not None:
             every, margins = parts
             return self.of_all(margins) if every else _of_any(margins)
-        if term.op in ("uncorrelated", "diagonal"):
+        if term.op in ("uncorrelated", "diagonal", "mtp2"):
             *sets, M = (self.value(arg, scope) for arg in term.args)
-            pairs = product(*sets) if sets else combinations(M.index, 2)
-            size = np.sqrt(sum(self._correlation(M, u, v) ** 2 for u, v in pairs))
+            pairs = product(*map(M.places, sets)) if sets else combinations(range(len(M.index)), 2)
+            entries = self._correlations(M, [*pairs])
+            if term.op == "mtp2":
+                return self.of_all([*_weak(-entries)]) if truth else _of_any([*entries])
+            size = np.linalg.norm(entries, axis=0)
             return _weak(-size) if truth else size
-        if term.op == "mtp2":
-            K = self.value(term.args[0], scope)
-            entries = [self._correlation(K, u, v) for u, v in combinations(K.index, 2)]
-            return self.of_all([_weak(-x) for x in entries]) if truth else _of_any(entries)
         if not (goal.relation and term.args[0].sort is NUMBER):
             return 1.0 if self.value(term, scope) == truth else -1.0
         excess = self._excess(term.args[0], term.args[1], scope)
@@ -211,8 +211,16 @@ class Margins(Metered):
         shortfall = np.linalg.norm(np.maximum(self.wanted - stacked, 0), axis=0)
         return doubles(np.where(shortfall > 0, self.wanted - shortfall, stacked.min(axis=0)))
 
-    def _correlation(self, M: Matrix, u: int, v: int) -> Array:
-        return doubles(M.corr.entry(u, v))
+    def _correlations(self, M: Matrix, places: Sequence[tuple[int, int]]) -> Array:
+        """A row for each pair of places."""
+        self.budget.charge(20 + len(places) * (2 + 3 * self.arithmetic.weight))
+        if not places:
+            return np.zeros((0, 1))
+        entries, firsts, seconds = (
+            doubles([M.rows[pair[i]][pair[j]] for pair in places])
+            for i, j in ((0, 1), (0, 0), (1, 1))
+        )
+        return doubles(entries / np.sqrt(firsts) / np.sqrt(seconds))
 
     def _addends(self, term: Term, sign: int, scope: Assignment) -> Iterator[Array]:
         if term.op in ("+", "-"):
@@ -227,12 +235,16 @@ class Margins(Metered):
             _, u, v = left.args[1].args
             left = left.args[0] if u == v else left
         if right == ZERO and left.op == "entry":
-            return self._correlation(*(self.value(arg, scope) for arg in left.args))
+            M, u, v = (self.value(arg, scope) for arg in left.args)
+            return doubles(M.corr.entry(u, v))
         addends = [*self._addends(left, 1, scope), *self._addends(right, -1, scope)]
         self.budget.charge(20 + 3 * len(addends) * self.arithmetic.weight)
         gap = doubles(sum(addends))
         if not self.relative or (right == ZERO and len(addends) == 2):
             return np.arcsinh(gap)
+        for side, other in (left, right), (right, left):
+            if side != ZERO and _is_constant(side) and other.op not in ("+", "-"):
+                return doubles(np.arcsinh(gap / abs(doubles(self.value(side, scope)))))
         above, below = (sum(np.maximum(s * doubles(a), 0) for a in addends) for s in (1, -1))
         lesser = np.minimum(above, below)
         one_sided = 1000 + np.log1p(abs(gap))
@@ -245,6 +257,12 @@ def _of_any(margins: Sequence[Array | float]) -> Array:
     return np.asarray(np.max(np.broadcast_arrays(*margins, -AMPLE), axis=0))
 
 
+@lru_cache(1024)
+def _is_constant(term: Term) -> bool:
+    return not reads_matrix(term)
+
+
 def _weak(room: Array) -> Array:
-    """For a goal that equality meets: one that is tight at every matrix holds at every matrix."""
-    return np.full_like(room, AMPLE) if np.all(abs(room) < 1e-13) and np.ptp(room) < 1e-14 else room
+    """For a goal that equality meets: one that is tight all over the batch counts as amply met."""
+    is_tight = np.abs(np.atleast_1d(room)).max(axis=-1, keepdims=True) < 1e-14
+    return np.where(is_tight, AMPLE, room)

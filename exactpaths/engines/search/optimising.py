@@ -1,5 +1,6 @@
 """Descents towards a counterexample: on small graphs, and along families of large ones."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
@@ -8,6 +9,8 @@ from random import Random
 from exactpaths.engines.goals import Goal
 from exactpaths.engines.search.charts import Chart, Cholesky, Symmetric
 from exactpaths.engines.search.descent import Descent, Proposal
+from exactpaths.engines.search.lattice import small_integers
+from exactpaths.engines.search.layouts import Layout
 from exactpaths.engines.search.sampling import Plan, Sampler
 from exactpaths.engines.search.symmetric import SHAPES, Family, Member, random_family
 from exactpaths.engines.work import without_matrix
@@ -36,13 +39,19 @@ def minimise(samplers: Sequence[Sampler], work: float, polish: bool, aimed: bool
             break
         extras = (0, 0, 1, 1, 2, 3, 4) if polish else (1, 2, 3, 3, 3, 3, 4, 4, 5, 6, 8, 10)
         extra = turn if turn < 4 and not polish else rng.choice(extras)
-        size = trials.most if trials.found and turn % 2 == 0 else max(2, trials.least) + extra
+        size = (
+            trials.most
+            if trials.found and turn % 2 == 0
+            else max(3 if polish else 2, trials.least) + extra
+        )
         graph = sampler.graph(size, rng.choice(("complete", "complete", None)))
         budget.spent += 500
         plan, proposal = sampler.plan(aimed), None
         with budget.at_most(max(work / (2 if polish else 4), 100_000)):
             if layout := sampler.layout(plan, graph):
                 graph, assignment = layout.graph, layout.assignment
+                if _equations(plan) and layout.size <= 7 and _sifts(sampler, plan, layout):
+                    return True
                 if _equations(plan) and not graph.arrows and rng.random() < 0.5:
                     # Zeros that meet the equations are kept through the descent.
                     start = plan.tuner.tuned(sampler.filled(graph, assignment), _equations(plan))
@@ -55,62 +64,72 @@ def minimise(samplers: Sequence[Sampler], work: float, polish: bool, aimed: bool
     return False
 
 
+def _sifts(sampler: Sampler, plan: Plan, layout: Layout) -> bool:
+    """Whether small integers give a counterexample."""
+    rng, start = sampler.rng, sampler.filled(layout.graph, layout.assignment)
+    found = small_integers(
+        start, plan.given + plan.aimed, rng.choice((1, 2, 3)), rng, sampler.budget
+    )
+    return any(map(sampler.side.refutes, found))
+
+
 def _with_edges(proposal: Proposal, edges: Sequence[tuple[int, int]]) -> Proposal:
     """On a graph with these edges too, at which the matrix is zero."""
 
     def widened(instance: Instance) -> Instance:
         return replace(instance, edges=tuple(sorted({*edges, *instance.edges})))
 
-    return Proposal(
-        [*map(widened, proposal.meeting)], proposal.nearest and widened(proposal.nearest)
-    )
+    nearest = proposal.nearest and widened(proposal.nearest)
+    return replace(proposal, meeting=[*map(widened, proposal.meeting)], nearest=nearest)
 
 
 def sweep(samplers: Sequence[Sampler], work: float, aimed: bool) -> bool:
-    """Whether some family of symmetric graphs holds a counterexample.
-
-    Each family is tried at the largest size that can be afforded, since what fails at one size
-    mostly fails at all larger ones.
-    """
-    trials = samplers[0].trials
-    rng, budget, end = trials.rng, trials.budget, trials.budget.spent + work
-    affordable = dict.fromkeys(SHAPES, trials.most)
+    """Whether some family of symmetric graphs holds a counterexample."""
+    budget = samplers[0].budget
+    end, seen = budget.spent + work, set()
     for drawn in count():
         if budget.spent >= end or budget.left <= 0:
             break
         turn, sampler = drawn // len(samplers), samplers[drawn % len(samplers)]
-        shape, plan, finished = SHAPES[turn % len(SHAPES)], sampler.plan(aimed), False
+        plan, family = sampler.plan(aimed), None
         budget.spent += 1000
         with budget.at_most(_WORK_OF_A_MEMBER):
-            found = _draw(sampler, plan, shape, affordable[shape], largest=turn < 2 * len(SHAPES))
-            proposal = found and _at_member(sampler, plan, found[1], seed := rng.getrandbits(32))
-            finished = True
-        if not finished:
-            affordable[shape] = max(6, affordable[shape] * 2 // 3)
-        elif found and proposal:
-            family, member = found
-            if proposal.meeting and aimed:
-                smallest = _smallest(sampler, plan, family, len(member.colours), seed)
-                if smallest and _refutes(sampler, plan, smallest, is_symmetric=True):
-                    return True
-            if _refutes(sampler, plan, proposal, is_symmetric=True):
+            family = _draw(sampler, plan, SHAPES[turn % len(SHAPES)])
+        if family and (sampler, family) not in seen:
+            seen.add((sampler, family))
+            if _along(sampler, plan, family):
                 return True
     return False
 
 
-def _draw(
-    sampler: Sampler, plan: Plan, shape: str, most: int, largest: bool
-) -> tuple[Family, Member] | None:
-    """A family, and a large member of it that meets the goals in which no matrix occurs."""
-    rng = sampler.rng
-    for attempt in range(16):
+def _draw(sampler: Sampler, plan: Plan, shape: str) -> tuple[Family, int] | None:
+    """A family with a member that meets the goals in which no matrix occurs, and its size."""
+    rng, most = sampler.rng, sampler.trials.most
+    for attempt in range(12):
         family = random_family(plan.layouts.venn, shape, rng)
-        size = (
-            most - rng.randrange(2) if largest and attempt < 8 else rng.randint(min(5, most), most)
-        )
-        if size >= family.least and (member := _member(sampler, plan, family, size)):
-            return family, member
+        size = family.least + rng.randint(2, 4) if attempt < 8 else rng.randint(1, most)
+        if family.least <= size <= most and _member(sampler, plan, family, size):
+            return family, size
     return None
+
+
+def _along(sampler: Sampler, plan: Plan, drawn: tuple[Family, int]) -> bool:
+    """Descend on ever larger members, for as long as that brings the goals nearer."""
+    (family, size), most = drawn, sampler.trials.most
+    seed, best, smallest = sampler.rng.getrandbits(32), None, family.least
+    persists = sampler.rng.random() < 0.15
+    while proposal := _at_size(sampler, plan, family, size, seed, best):
+        if proposal.meeting and plan.is_aimed:
+            least = _smallest(sampler, plan, family, range(smallest, size), seed, proposal)
+            finds = [least, proposal] if least is not proposal else [proposal]
+            return any(_refutes(sampler, plan, each, is_symmetric=True) for each in finds)
+        is_nearer = best is None or proposal.loss < 0.98 * best.loss
+        best = proposal if is_nearer or persists else best
+        if proposal.meeting or size >= most - 1 or not (is_nearer or persists):
+            break
+        # Sizes keep their parity, which can matter on a cycle.
+        smallest, size = size + 1, size + 2 * min((most - size) // 2, 4 if size < 10 else most)
+    return best is not None and _refutes(sampler, plan, best, is_symmetric=True)
 
 
 def _member(sampler: Sampler, plan: Plan, family: Family, size: int) -> Member | None:
@@ -125,36 +144,37 @@ def _member(sampler: Sampler, plan: Plan, family: Family, size: int) -> Member |
     return member if met else None
 
 
-def _at_member(sampler: Sampler, plan: Plan, member: Member, seed: int) -> Proposal:
+def _at_size(
+    sampler: Sampler, plan: Plan, family: Family, size: int, seed: int, earlier: Proposal | None
+) -> Proposal | None:
+    """A descent on one member, from where an earlier one ended. None if it cannot be done."""
     rng = Random(seed)
-    signs = _signs(plan, max(member.colours) + 1, rng)
-    signs = signs and [signs[colour] for colour in member.colours]
-    chart = Symmetric(member.graph, member.colours, member.edge_colours, signs, rng)
-    chart.kinds = member.kinds
-    return _descent(sampler, plan, chart, member.assignment, rng).run()
+    with sampler.budget.at_most(_WORK_OF_A_MEMBER):
+        if member := _member(sampler, plan, family, size):
+            signs = _signs(plan, family.least, rng)
+            signs = signs and [signs[colour] for colour in member.colours]
+            chart = Symmetric(member.graph, member.colours, member.edge_colours, signs, rng)
+            chart.kinds = member.kinds
+            descent = _descent(sampler, plan, chart, member.assignment, rng)
+            return descent.run(start=earlier.point if earlier else None)
+    return None
 
 
 def _smallest(
-    sampler: Sampler, plan: Plan, family: Family, size: int, seed: int
-) -> Proposal | None:
-    """By bisection, and two at a time at first, since it may matter whether a size is odd."""
-    best, lowest = None, family.least
+    sampler: Sampler, plan: Plan, family: Family, sizes: range, seed: int, found: Proposal
+) -> Proposal:
+    """The find at the least of some smaller sizes, by bisection among those of one parity."""
 
-    def meets(smaller: int) -> bool:
-        nonlocal best
-        with sampler.budget.at_most(_WORK_OF_A_MEMBER):
-            if member := _member(sampler, plan, family, smaller):
-                proposal = _at_member(sampler, plan, member, seed)
-                best = proposal if proposal.meeting else best
-                return bool(proposal.meeting)
-        return False
+    def meets(size: int) -> bool:
+        nonlocal found
+        proposal = _at_size(sampler, plan, family, size, seed, found)
+        found = proposal if proposal and proposal.meeting else found
+        return found is proposal
 
-    while size - 2 >= lowest:
-        middle = size - 2 * max(1, (size - lowest + 2) // 4)
-        size, lowest = (middle, lowest) if meets(middle) else (size, middle + 2)
-    if size > family.least:
-        meets(size - 1)
-    return best
+    bisect_left(sizes[-2::-2][::-1], True, key=meets)
+    if found.meeting[0].size - 1 in sizes:
+        meets(found.meeting[0].size - 1)
+    return found
 
 
 def _is_signing(goal: Goal) -> bool:

@@ -47,10 +47,10 @@ def hunt(
         each = share / len(samplers)
         return (
             any(s.sample(s.small_graphs(), 10_000, each * 0.4e6) for s in samplers)
-            or _minimise(samplers, share * 1.2e6)
-            or _sweep(samplers, share * 1.5e6)
-            or _minimise(samplers, share * 1.5e6, polish=True)
-            or any(s.sample(s.large_graphs(), 10_000, each * 0.6e6) for s in samplers)
+            or _minimise(samplers, share * 1e6)
+            or _sweep(samplers, share * 2e6)
+            or _minimise(samplers, share * 1.2e6, polish=True)
+            or any(s.sample(s.large_graphs(), 10_000, each * 0.5e6) for s in samplers)
         )
 
     if look(effort):

@@ -2,46 +2,99 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from math import inf
 from random import Random
 
 from exactpaths.budget import Budget
-from exactpaths.engines.goals import reads_matrix, wanted_of
+from exactpaths.engines.goals import has_graph, reads_matrix, wanted_of
 from exactpaths.engines.search.costs import ExactEvaluator
 from exactpaths.engines.search.duality import dual, inverted
 from exactpaths.engines.search.tuning import Tuner
 from exactpaths.errors import Error
-from exactpaths.instances.matrices import random_parameters
-from exactpaths.instances.shrinking import complexity, digits, shrink, whole_multiple
+from exactpaths.instances.matrices import is_model, random_parameters
+from exactpaths.instances.shrinking import (
+    complexity,
+    digits,
+    rounded_instances,
+    shrink,
+    tidied,
+    whole_multiple,
+)
 from exactpaths.language import Instance, Statement
 
 _WORK = 0.7e6
+_MOST_TO_SIFT = 7
 
 
 def shrunk(statement: Statement, instance: Instance, rng: Random, deadline: float) -> Instance:
-    """With small entries in K or, failing that, in Sigma."""
+    """With small entries in K or, if they are much smaller there, in Sigma."""
     best = _shrunk(statement, instance, rng, deadline)
     if digits(best.parameters) <= 3 or not (other := dual(statement)):
         return best
     rival = _shrunk(other, inverted(instance), rng, deadline)
-    is_simpler = (rival.size, digits(rival.parameters)) < (best.size, digits(best.parameters))
+    is_simpler = (rival.size, digits(rival.parameters) + 3) < (best.size, digits(best.parameters))
     return inverted(rival) if is_simpler else best
+
+
+def coarsened(statement: Statement, instance: Instance, deadline: float) -> Instance:
+    """Only rounded, which keeps any symmetry."""
+    budget = Budget(3 * _WORK, deadline)
+    for candidate in rounded_instances(instance):
+        budget.spent += 4 * instance.size**2
+        if budget.left <= 0 or digits(candidate.parameters) > digits(instance.parameters) + 2:
+            break
+        is_simpler = complexity(candidate) < complexity(instance)
+        if is_simpler and is_model(candidate) and _fails(statement, budget, candidate):
+            return candidate
+    return instance
+
+
+def _sifted(
+    statement: Statement, instance: Instance, rng: Random, deadline: float
+) -> Instance | None:
+    """A counterexample of small integers with the same variables, if one turns up."""
+    # NumPy is slow to load, and most counterexamples are small without it.
+    from exactpaths.engines.search.lattice import small_integers
+
+    budget = Budget(_WORK, deadline)
+    if not has_graph(statement):
+        instance = replace(instance, edges=tuple(combinations(range(instance.size), 2)))
+    with suppress(Error), budget.at_most(_WORK):
+        for largest in (1, 1, 2, 2, 2, 3, 3, 3, 5, 5, 9, 9):
+            goals = [g for g in wanted_of(statement, rng, aimed=True) if reads_matrix(g.term)]
+            for candidate in small_integers(instance, goals, largest, rng, budget):
+                if digits(candidate.parameters) < digits(instance.parameters) and _fails(
+                    statement, budget, candidate
+                ):
+                    return candidate
+    return None
+
+
+def neatened(statement: Statement, instance: Instance, deadline: float) -> Instance:
+    return tidied(instance, partial(_fails, statement, Budget(3 * _WORK, deadline)))
+
+
+def _fails(statement: Statement, budget: Budget, candidate: Instance) -> bool:
+    with suppress(Error), budget.at_most(inf):
+        return ExactEvaluator(candidate, budget).holds(statement, candidate.assignment) is False
+    return False
 
 
 def _shrunk(statement: Statement, instance: Instance, rng: Random, deadline: float) -> Instance:
     """This has work of its own, so that what was found late is shrunk as well."""
     budget = Budget(_WORK, deadline)
 
-    def fails(candidate: Instance) -> bool:
-        with suppress(Error), budget.at_most(_WORK):
-            evaluator = ExactEvaluator(candidate, budget)
-            return evaluator.holds(statement, candidate.assignment) is False
-        return False
-
+    fails = partial(_fails, statement, budget)
     best = instance = shrink(instance, fails, budget=budget)
     if digits(instance.parameters) == 1:
         return instance
+    if instance.size <= _MOST_TO_SIFT and (small := _sifted(statement, instance, rng, deadline)):
+        budget.limit += _WORK / 2
+        return shrink(small, fails, budget=budget)
     # Rounding breaks equations, so they are solved anew from small integers.
-    budget = Budget(_WORK / 2, deadline)
+    budget.limit += _WORK / 2
     tuner = Tuner(rng, budget, may_fill=statement.on == "undirected")
     for kind in ["tiny integers", "tiny integers", "strong cliques", "both signs"] * 12:
         goals = wanted_of(statement, rng, aimed=True)

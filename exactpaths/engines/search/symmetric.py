@@ -20,7 +20,7 @@ from exactpaths.instances.chain_graphs import levelled, random_levels
 from exactpaths.language.instance import Value, lines_and_arrows
 from exactpaths.language.syntax import VERTEX
 
-SHAPES = ("complete", "star", "chain", "cycle", "bipartite", "random")
+SHAPES = ("complete", "star", "chain", "bipartite", "complete", "star", "cycle", "random")
 
 
 class Cell(NamedTuple):
@@ -87,7 +87,7 @@ class Family:
                 return None
             assignment["pi"] = path
         ends = [(colours[u], colours[v]) for u, v in chain(*lines_and_arrows(graph))]
-        numbers = {pair: 0 if self.uniform else i for i, pair in enumerate(dict.fromkeys(ends))}
+        numbers = {pair: 0 if self.uniform else i for i, pair in enumerate(sorted({*ends}))}
         kinds: list[Hashable] = [
             (None, v) if self.threaded or (self.on == "dag" and (i, i) in self.joined) else i
             for v, i in enumerate(colours)
@@ -117,9 +117,13 @@ def random_family(venn: Venn, shape: str, rng: Random) -> Family:
     crowds = 2 if shape == "bipartite" and not hubs else rng.choice((1, 1, 1 + bool(venn.sets), 2))
     kinds = [(word, False) for word in words] + [(None, True)] * crowds
     rng.shuffle(kinds)
+    if rng.random() < 0.5:
+        # The first two names at the two ends, with all else between them.
+        ends = dict(zip(statement.names(VERTEX), (-1, 1), strict=False))
+        kinds.sort(key=lambda kind: ends.get(kind[0] or "", 0))
     levels = random_levels(len(kinds), statement.on, rng)
     threaded = shape in ("chain", "cycle")
-    if threaded and rng.random() < 0.6:
+    if rng.random() < 0.7:
         levels = tuple(sorted(levels))
     cells = []
     for (word, is_crowd), level in zip(kinds, levels, strict=True):

@@ -11,7 +11,7 @@ from exactpaths.engines.goals import Goal
 from exactpaths.engines.search.costs import ExactEvaluator
 from exactpaths.engines.search.duality import dual, inverted, speaks_of_covariances
 from exactpaths.engines.search.record import Search, Tightest, slack
-from exactpaths.engines.search.shrinking import shrunk
+from exactpaths.engines.search.shrinking import coarsened, neatened, shrunk
 from exactpaths.errors import TooLarge
 from exactpaths.instances.shrinking import complexity
 from exactpaths.language import Instance, Statement
@@ -55,6 +55,7 @@ class Trials:
     @property
     def result(self) -> Search:
         found = self.found and self.main.original(self.found)
+        found = found and neatened(self.statement, found, self.budget.deadline)
         return Search(
             found, len(self.met), self.tried, self.too_costly, self.largest, self.tightest
         )
@@ -109,7 +110,9 @@ class Side:
             return False
         if self.holds(instance) is not False:
             return False
-        trials.found = instance if self is main else inverted(instance)
-        if not is_symmetric or instance.size <= _MOST_SYMMETRIC_TO_SHRINK:
-            trials.found = shrunk(main.statement, trials.found, trials.rng, trials.budget.deadline)
+        found, deadline = instance if self is main else inverted(instance), trials.budget.deadline
+        if is_symmetric and instance.size > _MOST_SYMMETRIC_TO_SHRINK:
+            trials.found = coarsened(main.statement, found, deadline)
+        else:
+            trials.found = shrunk(main.statement, found, trials.rng, deadline)
         return True
