@@ -38,13 +38,13 @@ def expected(quantity: str, *arguments: object) -> Value:
     >>> ep.oracle.expected("separation", 3, [], [(0, 1), (2, 1)], [0], [2], [1])
     False
     """
-    return true_value(make_case(quantity, arguments))
+    return true_value(quantity, _checked_inputs(quantity, arguments).values())
 
 
-def true_value(case: Case) -> Value:
-    """`case.expected` for a user's case, which may have none."""
+def true_value(quantity: str, inputs: Iterable[object]) -> Value:
+    """That of a user's case, which may have none."""
     try:
-        return QUANTITIES[case.quantity].true_value(*case.inputs.values())
+        return QUANTITIES[quantity].true_value(*inputs)
     except ZeroDivisionError:
         raise Error("The matrix is singular, and so not positive definite.") from None
     except OverflowError:
@@ -58,17 +58,25 @@ def choice(what: str, name: object, known: Collection[str]) -> str:
 
 
 def make_case(quantity: str, arguments: Sequence[object], precision: str = "double") -> Case:
-    names = QUANTITIES[choice("quantity", quantity, QUANTITIES)].parameters
+    inputs = _checked_inputs(quantity, arguments)
     choice("precision", precision, PRECISIONS)
+    if quantity == "separation":
+        return SeparationCase(**inputs)
+    return MatrixCase(quantity=quantity, precision=precision, **inputs)
+
+
+def _checked_inputs(quantity: str, arguments: Sequence[object]) -> dict[str, Any]:
+    """The arguments in order, by the names that a case has for them."""
+    names = QUANTITIES[choice("quantity", quantity, QUANTITIES)].parameters
     if len(arguments) != len(names):
         raise Error(f"The arguments of {quantity} are {', '.join(names)}.")
     if quantity == "separation":
-        return _separation_case(*arguments)
+        return _checked_question(*arguments)
     K = _checked_matrix(names[0], arguments[0])
     vertices = _checked_vertices(len(K), zip(names[1:], arguments[1:], strict=True))
     if "path" in vertices and len(vertices["path"]) < 2:
         raise Error("A path needs at least two vertices.")
-    return MatrixCase(quantity=quantity, precision=precision, K=K, **vertices)
+    return {"K": K, **vertices}
 
 
 def _checked_matrix(name: str, K: object) -> Doubles:
@@ -106,7 +114,7 @@ def _checked_vertices(size: int, arguments: Iterable[tuple[str, Any]]) -> dict[s
     return named
 
 
-def _separation_case(*arguments: object) -> SeparationCase:
+def _checked_question(*arguments: object) -> dict[str, Any]:
     n = whole_number("number of vertices", arguments[0], 1)
     VARIABLES.check(n)
     lines = _checked_edges(n, "lines", arguments[1])
@@ -114,7 +122,7 @@ def _separation_case(*arguments: object) -> SeparationCase:
     if not is_chain_graph(n, lines, arrows):
         raise Error("This is no chain graph: a pair has two edges, or an arrow lies on a cycle.")
     sets = _checked_vertices(n, zip(("X", "Y", "given"), arguments[3:], strict=True))
-    return SeparationCase(n=n, lines=lines, arrows=arrows, **sets)
+    return {"n": n, "lines": lines, "arrows": arrows, **sets}
 
 
 def _checked_edges(n: int, name: str, edges: Any) -> Edges:

@@ -170,7 +170,7 @@ def assert_case(
     """
     __tracebackhide__ = True
     implementation, case = _implementation(function), make_case(quantity, arguments, precision)
-    true_value(case)
+    true_value(quantity, case.inputs.values())
     if isinstance(case, MatrixCase) and not case.is_fair():
         raise Error(
             f"This case cannot be judged in {precision} precision, which must hold K exactly, have "
