@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
@@ -79,7 +79,7 @@ def cell_text(cell: object, digits: int | None = None) -> str:
     if isinstance(cell, Estimate):
         return _estimate_text(cell, digits)
     if isinstance(cell, float):
-        return f"{cell:.{digits}g}" if digits < DOUBLE_DIGITS else repr(float(cell))
+        return double_writer(digits)(cell)
     if isinstance(cell, Approximate):
         return f"{cell:.{min(digits, DOUBLE_DIGITS)}g}"
     if isinstance(cell, Fraction):
@@ -89,6 +89,11 @@ def cell_text(cell: object, digits: int | None = None) -> str:
     if isinstance(cell, bool):
         return "yes" if cell else "no"
     return "" if cell is None else str(cell)
+
+
+def double_writer(digits: int) -> Callable[[float], str]:
+    """From 17 digits on, a double is written as the shortest text that reads back as it."""
+    return f"{{:.{digits}g}}".format if digits < DOUBLE_DIGITS else float.__repr__
 
 
 def _estimate_text(estimate: Estimate, digits: int) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from exactpaths.exact import Exact
-from exactpaths.tables.cells import PATH_JOINT, visible
+from exactpaths.tables.cells import PATH_JOINT, double_writer, visible
 
 T = TypeVar("T")
 Lesser = Sequence[str | tuple[str, ...]]
@@ -44,10 +44,12 @@ def converted(cells: Sequence[object], convert: Callable[[Any], T]) -> list[T]:
 
 
 def column_texts(cells: Sequence[Any], digits: int, convert: Callable[[object], str]) -> list[str]:
-    """What `convert` gives for each cell, but sooner if all are exact numbers, names or paths."""
+    """What `convert` gives for each cell, but sooner if the cells are all of one plain kind."""
     kinds = set(map(type, cells))
     if all(issubclass(kind, Exact) for kind in kinds):
         return converted(cells, lambda number: f"{number.decimal(digits):g}")
+    if kinds == {float}:
+        return list(map(double_writer(digits), cells))
     if kinds <= {str, int}:
         texts = list(map(str, cells))
     elif kinds == {tuple}:
