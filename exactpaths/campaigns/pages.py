@@ -10,12 +10,13 @@ from textwrap import fill
 from urllib.parse import quote
 
 from exactpaths.campaigns.rechecking import read_certificate
-from exactpaths.campaigns.report import Entry, Report
+from exactpaths.campaigns.report import Entry, Verification, tally
 from exactpaths.campaigns.settling import entry as entry_of
 from exactpaths.engines import witness
 from exactpaths.engines.outcome import Verdict
 from exactpaths.errors import Error
 from exactpaths.kernel.axioms import AXIOMS
+from exactpaths.language.syntax import GRAPH_CLASSES
 from exactpaths.theorems import SOURCES, Claim, Computation, axioms
 from exactpaths.writing import write_file
 
@@ -26,7 +27,9 @@ Every claim with its verdict. `exactpaths recheck` on this directory replays the
 
 | Verdict | Says |
 |---|---|
-| proved | true for every graph of every size; for a claim of existence or a table, shown exactly |
+| proved | true for every graph of every size, or for a claim of existence true of a witness |
+| recomputed | a printed table or a fixed example, shown exactly but without a certificate |
+| axiom | proved in prose, taken for granted by the kernel, and checked by the other engines |
 | bounded | true for every graph up to a stated size |
 | tested | no exception found, which is not a proof |
 | refuted | false; see the [errata](errata.md) |
@@ -39,7 +42,7 @@ Row = tuple[Claim | Computation, Entry]
 
 
 def write_proofs(
-    directory: str | os.PathLike[str], claims: Sequence[Claim | Computation], report: Report
+    directory: str | os.PathLike[str], claims: Sequence[Claim | Computation], report: Verification
 ) -> None:
     top = Path(directory)
     rows = [(claim, _kept(top, claim, report[claim.id])) for claim in claims]
@@ -96,11 +99,12 @@ def _title(name: str) -> tuple[str, str]:
 
 def _index(sources: dict[str, list[Row]]) -> Iterator[str]:
     yield _INDEX
+    yield f"In all: {tally(entry for rows in sources.values() for _, entry in rows)}."
     for name, rows in sources.items():
         yield f"## [{_title(name)[0]}]({name}.md)"
         lines = [
             f"| [{_plain(e.id)}]({name}.md#{quote(e.id.lower(), safe='')}) | {_plain(e.place)} "
-            f"| {e.verdict} | {_plain(e.evidence)} |"
+            f"| {e.counts_as} | {_plain(e.evidence)} |"
             for _, e in rows
         ]
         yield "\n".join(["| Claim | Place | Verdict | Evidence |", "|---|---|---|---|", *lines])
@@ -134,10 +138,11 @@ def _errata(rows: list[Row]) -> Iterator[str]:
 def _stated(claim: Claim | Computation) -> str:
     if isinstance(claim, Computation):
         return fill(_plain(claim.says), 100)
-    where = f"\n  where {' '.join(claim.where.split())}" if claim.where else ""
-    return _code(
-        f"{'for some instance, ' * claim.exists}{' '.join(claim.statement.split())}{where}"
-    )
+    lines = [f"for some instance, {claim.statement}" if claim.exists else claim.statement]
+    lines += [f"let {each}" for each in claim.let]
+    lines += [] if claim.on == "undirected" else [f"on {GRAPH_CLASSES[claim.on]}s"]
+    lines += [f"where {claim.where}"] if claim.where else []
+    return _code("\n  ".join(" ".join(line.split()) for line in lines))
 
 
 def _section(claim: Claim | Computation, entry: Entry) -> Iterator[str]:

@@ -11,12 +11,11 @@ from exactpaths import kernel
 from exactpaths.engines.goals import has_numbers
 from exactpaths.engines.outcome import Verdict
 from exactpaths.engines.polynomial import Exhaustion, check_size, exhaust
-from exactpaths.engines.prover import find_proof
+from exactpaths.engines.prover import attempt_proof
 from exactpaths.engines.search import Search, gather, hunt, sample
 from exactpaths.engines.settlement import Settlement
 from exactpaths.errors import Error, Limit, whole_number
 from exactpaths.kernel.axioms import axiom_stated
-from exactpaths.kernel.certificate import has_rules_for
 from exactpaths.language import Statement
 from exactpaths.language.syntax import GRAPH_CLASSES
 from exactpaths.tables import counted
@@ -91,9 +90,10 @@ def _attempt(
     statement: Statement, deadline: float | None, lemmas: Mapping[str, Certificate]
 ) -> tuple[Certificate | None, str]:
     """The certificate of a proof, or else what the prover lacked."""
-    provable = has_rules_for(statement) and not axiom_stated(statement)
-    proof = find_proof(statement, deadline) if provable else None
-    return (None if proof is None else kernel.certificate(statement, proof=proof)), ""
+    if axiom_stated(statement):
+        return None, ""
+    attempt = attempt_proof(statement, deadline, lemmas)
+    return attempt.certificate, attempt.lacked
 
 
 def _has_passed(deadline: float | None) -> bool:

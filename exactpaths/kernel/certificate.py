@@ -1,66 +1,117 @@
 """Certificates: plain data that say why a statement is true or false."""
 
+from __future__ import annotations
+
 import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from exactpaths.kernel.axioms import axiom_stated
+from exactpaths.budget import Budget
+from exactpaths.errors import Limit
+from exactpaths.kernel.arguments.reading import read_steps
+from exactpaths.kernel.arguments.steps import Calculate, Cite, Copy, Record, Setting, replay
+from exactpaths.kernel.axioms import AXIOM_OF, axiom_stated, axiom_statements
 from exactpaths.kernel.counterexample import check_counterexample
 from exactpaths.kernel.forms import Unsupported
 from exactpaths.kernel.proof import Leaf, check_proof
-from exactpaths.kernel.rules import Rejected, require
+from exactpaths.kernel.rejection import Rejected, require
 from exactpaths.language.instance import Instance
-from exactpaths.language.parser import parse
-from exactpaths.language.syntax import Statement
+from exactpaths.language.parser import parse, parse_part
+from exactpaths.language.syntax import SET, Statement, Term
 
 FORMAT, FORMAT_1 = "exactpaths-certificate/2", "exactpaths-certificate/1"
-_WITHOUT_RULES = {"neighbours", "connected", "distance", "subsets", "graph_edges"}
+EVIDENCE = ("counterexample", "proof", "argument")
+LEMMAS = Limit("number of lemmas in a certificate", 200)
+ARGUMENT_WORK = Limit("work of checking the arguments of a certificate", 20_000_000)
+# The axioms that a rule rests on, besides POS.
+_RESTS_ON = {Calculate: ("BLOCK", "MINOR", "SCALE"), Copy: ("COPY",)}
 
 
 @dataclass(frozen=True)
 class Checked:
-    """What the kernel accepted: a counterexample, or else the leaves of a proof."""
+    """What the kernel accepted: a counterexample, the leaves of a proof by cases, or an argument.
+
+    `lemmas` holds the lemmas that an argument cites, and `measure` the set of its induction.
+    """
 
     statement: Statement
     counterexample: Instance | None = None
     leaves: tuple[Leaf, ...] = ()
     axioms: tuple[str, ...] = ()
+    records: tuple[Record, ...] = ()
+    measure: Term | None = None
+    lemmas: Mapping[str, Checked] = field(default_factory=dict)
 
 
 def certificate(statement: Statement, **evidence: Any) -> dict[str, Any]:
-    """Wrap a `proof` or a `counterexample`. This vouches for nothing; `check` does."""
-    typed: dict[str, Any] = {"statement": statement.text, "where": statement.where}
-    typed |= {"on": statement.on, "let": list(statement.let)}
-    return {"format": FORMAT, **typed, "digest": _digest(list(typed.values())), **evidence}
+    """Wrap a statement and its evidence. This vouches for nothing; `check` does."""
+    parts = typed(statement)
+    return {"format": FORMAT, **parts, "digest": _digest(list(parts.values())), **evidence}
 
 
-def has_rules_for(statement: Statement) -> bool:
-    """Whether the kernel's rules cover the statement's class of graphs and all its words."""
-    return statement.on == "undirected" and not any(
-        term.op in _WITHOUT_RULES for term in statement.walk()
-    )
+def typed(statement: Statement) -> dict[str, Any]:
+    """A statement as a certificate holds it."""
+    parts = statement.text, statement.where, statement.on, list(statement.let)
+    return dict(zip(("statement", "where", "on", "let"), parts, strict=True))
 
 
 def check(data: Any) -> Checked:
     """Accept a certificate, or raise `Rejected` with the reason."""
     try:
         require(data["format"] in (FORMAT, FORMAT_1), f"its format is not {FORMAT}")
-        typed = [data["statement"], data["where"]]
-        typed += [data["on"], data["let"]] if data["format"] == FORMAT else []
-        statement = parse(*typed)
+        parts = [data["statement"], data["where"]]
+        parts += [data["on"], data["let"]] if data["format"] == FORMAT else []
+        statement = parse(*parts)
         # Soundness does not rest on this; it shows an edit even where the evidence would still do.
-        require(data["digest"] == _digest(typed), "its statement was edited")
-        require(("proof" in data) != ("counterexample" in data), "it needs one kind of evidence")
+        require(data["digest"] == _digest(parts), "its statement was edited")
+        require(sum(kind in data for kind in EVIDENCE) == 1, "it needs one kind of evidence")
         if "counterexample" in data:
             return Checked(statement, check_counterexample(statement, data["counterexample"]))
         require(not axiom_stated(statement), "an axiom is never proved from itself")
-        require(has_rules_for(statement), "no rule covers its kind of graph or one of its words")
-        leaves, axioms = check_proof(statement, data["proof"])
-        return Checked(statement, None, tuple(leaves), tuple(sorted(axioms)))
+        LEMMAS.check(len(data.get("lemmas", ())))
+        lemmas: dict[str, Checked] = {}
+        budget = Budget(ARGUMENT_WORK)
+        # A lemma sees only those before it, so nothing rests on itself.
+        for lemma in data.get("lemmas", ()):
+            require(lemma["id"] not in (*lemmas, *AXIOM_OF), "two lemmas share an id")
+            stated = parse(lemma["statement"], lemma["where"], lemma["on"], lemma["let"])
+            lemmas[lemma["id"]] = _proved(stated, lemma, lemmas, budget)
+        return _proved(statement, data, lemmas, budget)
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, Unsupported):
         raise Rejected("The certificate is rejected: it is malformed.") from None
 
 
-def _digest(typed: list[Any]) -> str:
-    return hashlib.sha256(json.dumps(typed).encode()).hexdigest()[:16]
+def _proved(
+    statement: Statement, data: Any, lemmas: Mapping[str, Checked], budget: Budget
+) -> Checked:
+    if "proof" in data:
+        leaves, axioms = check_proof(statement, data["proof"])
+        return Checked(statement, leaves=tuple(leaves), axioms=tuple(sorted(axioms)))
+    argument = data["argument"]
+    citable = {**axiom_statements(), **{id: each.statement for id, each in lemmas.items()}}
+    setting = Setting(statement, citable)
+    if argument.get("induction") is not None:
+        setting = replace(setting, measure=parse_part(argument["induction"], SET, statement.on))
+    records = replay(setting.start(budget), read_steps(argument["steps"], statement.on), setting)
+
+    axioms, cited = {"POS"}, {}
+    for step in (record.step for record in _every(records)):
+        axioms.update(_RESTS_ON.get(type(step), ()))
+        if isinstance(step, Cite) and step.lemma in lemmas:
+            cited[step.lemma] = lemmas[step.lemma]
+            axioms.update(lemmas[step.lemma].axioms)
+        elif isinstance(step, Cite):
+            axioms.add(AXIOM_OF[step.lemma])
+    return Checked(statement, None, (), tuple(sorted(axioms)), (*records,), setting.measure, cited)
+
+
+def _every(records: Sequence[Record]) -> Iterator[Record]:
+    for record in records:
+        yield record
+        yield from _every(record.inner)
+
+
+def _digest(parts: list[Any]) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]

@@ -22,11 +22,20 @@ from exactpaths.kernel.forms import SIGNS, Form, Undecided, monomial
 from exactpaths.kernel.ledger import Ledger
 from exactpaths.kernel.reduction import Branch
 from exactpaths.kernel.regions import Case, Goal, cases
-from exactpaths.kernel.rules import Fact, require
-from exactpaths.language import Statement
+from exactpaths.kernel.rejection import require
+from exactpaths.kernel.rules import Fact
+from exactpaths.language.syntax import COMPARISONS, LOOPS, Statement
 
 DEPTH = Limit("depth of a proof's tree of cases", 64)
 BRANCHES = {-1: "-", 0: "0", 1: "+"}
+_WORDS = {
+    *(*COMPARISONS, *LOOPS, "vertices", "edges", "paths", "and", "or", "not", "iff", "implies"),
+    *("name", "number", "+", "-", "*", "/", "**", "neg", "abs", "sqrt", "sign", "min", "max"),
+    *("|", "&", "~", "without", "set", "in", "size", "delta", "det", "IF", "weight", "phi"),
+    *("submatrix", "entry", "partial", "given", "inv", "corr", "inflated", "scaled"),
+    *("adjacent", "chordless", "unique", "tree", "separated"),
+    *("mtp2", "signed_mtp2", "diagonal", "uncorrelated"),
+}
 
 
 @dataclass(frozen=True)
@@ -41,11 +50,17 @@ class Leaf:
 
 def check_proof(statement: Statement, proof: Any) -> tuple[list[Leaf], set[str]]:
     """Every leaf of a valid proof, and the axioms that it used."""
+    require(has_cases(statement), "no rule of a proof by cases covers its graphs or its words")
     ledger = Ledger()
     needed = cases(statement)
     require(set(proof) == {case.key for case in needed}, "its cases are not the statement's")
     trees = (_leaves(case, Branch(case.diagram, ledger), proof[case.key], 0) for case in needed)
     return [leaf for tree in trees for leaf in tree], ledger.axioms
+
+
+def has_cases(statement: Statement) -> bool:
+    """Whether a proof by cases can be given for a statement's class of graphs and all its words."""
+    return statement.on == "undirected" and all(term.op in _WORDS for term in statement.walk())
 
 
 def is_settled(goal: Goal, branch: Branch) -> bool:

@@ -99,6 +99,8 @@ class Branch(Minors):
         if term.op == "name":
             return Derived(scope["V"], inverted=term.value == "Sigma")
         M = self.matrix(term.args[0], scope)
+        if term.op == "given" or (term.op == "inv" and term.args[0].op != "name"):
+            self.axioms.add("BLOCK")
         if term.op in ("submatrix", "given"):
             S = mask(term.args[1], scope)
             return M.submatrix(S) if term.op == "submatrix" else M.schur(S)

@@ -5,21 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 
-from exactpaths.errors import Error
 from exactpaths.kernel.forms import ONE, SIGNS, ZERO, Form, Monomial, Rational, Symbol
 from exactpaths.kernel.minors import Derived
 from exactpaths.kernel.reduction import Branch
+from exactpaths.kernel.rejection import Rejected, require
 
 MOST_BITS = 1_000_000
-
-
-class Rejected(Error):
-    """A certificate does not show what it claims to."""
-
-
-def require(condition: object, otherwise: str) -> None:
-    if not condition:
-        raise Rejected(f"The certificate is rejected: {otherwise}.")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,5 @@
-"""The prover for every size. It only proposes proofs; the kernel decides."""
+"""The prover for every size. It only proposes certificates; the kernel decides."""
 
-from exactpaths.engines.prover.branching import find_proof
+from exactpaths.engines.prover.proving import Attempt, attempt_proof, is_lemma
 
-__all__ = ["find_proof"]
+__all__ = ["Attempt", "attempt_proof", "is_lemma"]

@@ -1,19 +1,19 @@
 """Grows the tree of a proof: branch on what the kernel cannot decide, and close what is left."""
 
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import permutations, product, starmap
 from typing import Any
 
-from exactpaths.engines.prover.contradictions import by_product, by_sum
+from exactpaths.budget import Budget
+from exactpaths.engines.prover.cases.contradictions import by_product, by_sum
 from exactpaths.errors import TooLarge
 from exactpaths.graphs.paths import members
 from exactpaths.kernel import rules
 from exactpaths.kernel.forms import SIGNS, Form, Undecided, Unsupported
 from exactpaths.kernel.ledger import Ledger
-from exactpaths.kernel.proof import BRANCHES, DEPTH, write_form
+from exactpaths.kernel.proof import BRANCHES, DEPTH, has_cases, write_form
 from exactpaths.kernel.reduction import Branch
 from exactpaths.kernel.regions import Clause, Diagram, Goal, cases
 from exactpaths.language import Statement
@@ -32,16 +32,20 @@ class _SplitRegion(Exception):
         self.region = region
 
 
-def find_proof(statement: Statement, deadline: float | None = None) -> dict[str, Any] | None:
-    needed, ledger = cases(statement), Ledger()
+def find_cases(statement: Statement, budget: Budget) -> dict[str, Any] | None:
+    """A proof by cases, if one is found. Raises `Spent` when the budget is."""
+    if not has_cases(statement):
+        return None
+    ledger = Ledger(budget)
     with suppress(_Stuck, TooLarge, Unsupported):
-        return {case.key: _Tree(case.goal, ledger, deadline).on(case.diagram, 0) for case in needed}
+        needed = cases(statement)
+        return {case.key: _Tree(case.goal, ledger).on(case.diagram, 0) for case in needed}
     return None
 
 
 class _Tree:
-    def __init__(self, goal: Goal, ledger: Ledger, deadline: float | None) -> None:
-        self.goal, self.ledger, self.deadline = goal, ledger, deadline
+    def __init__(self, goal: Goal, ledger: Ledger) -> None:
+        self.goal, self.ledger = goal, ledger
 
     def on(self, diagram: Diagram, depth: int) -> Any:
         try:
@@ -53,7 +57,7 @@ class _Tree:
         return {"region": region, "empty": empty, "occupied": occupied}
 
     def grow(self, branch: Branch, depth: int) -> Any:
-        if depth > DEPTH.most or (self.deadline and time.monotonic() > self.deadline):
+        if depth > DEPTH.most:
             raise _Stuck
         conclusion = _ask(branch, self.goal.conclusion)
         if conclusion is True:

@@ -1,22 +1,8 @@
-"""What the kernel takes for granted. Each axiom is proved in prose in proofs/axioms.md.
+"""The axioms about definite matrices and path weights."""
 
-The statements here are the axioms as claims of the catalogue, where the other engines check them.
-"""
+from exactpaths.kernel.axioms.axiom import Axiom
 
-from dataclasses import dataclass
-from functools import cache
-
-from exactpaths.language import Statement, Term, parse
-
-
-@dataclass(frozen=True)
-class Axiom:
-    says: str
-    claims: dict[str, tuple[str, str | None]]
-    """The statement and the hypotheses of each claim, by id."""
-
-
-AXIOMS = {
+MATRIX_AXIOMS = {
     "POS": Axiom(
         "principal minors are positive",
         {"axiom-positive-minors": ("min(det(K[A]), det(Sigma[A])) > 0", None)},
@@ -36,6 +22,11 @@ AXIOMS = {
                 "given(K, A | {z})[x, y] == given(K, A)[x, y]"
                 " - given(K, A)[x, z] * given(K, A)[z, y] / given(K, A)[z, z]",
                 None,
+            ),
+            "axiom-pivot-of-covariances": (
+                "all(cov(x, y, A | {z}) == cov(x, y, A) - cov(x, z, A) * cov(z, y, A) / var(z, A)"
+                " for x in ~(A | {z}) for y in ~(A | {z}))",
+                "z not in A",
             ),
         },
     ),
@@ -137,22 +128,56 @@ AXIOMS = {
                 "iff(uncorrelated(A, B, K), det(K[A | B]) == det(K[A]) * det(K[B]))"
                 " and iff(diagonal(K[A]), det(K[A]) == prod(K[v, v] for v in A))",
                 None,
-            )
+            ),
+            "axiom-equality-cases-given": (
+                "iff(independent(A, B, C), IF(A, B, given(Sigma, C)) == 1)"
+                " and iff(uncorrelated(A, B, given(K, C)), IF(A, B, given(K, C)) == 1) and iff("
+                "diagonal(given(Sigma, C)[A]), det(corr(given(Sigma, C))[A]) == 1)",
+                None,
+            ),
         },
     ),
     "MTP2": Axiom(
         "under MTP2 no correlation is negative, whatever is given",
-        {"axiom-mtp2-correlations": ("corr(inv(K[A]))[x, y] >= 0", "mtp2(K)")},
+        {
+            "axiom-mtp2-correlations": ("corr(inv(K[A]))[x, y] >= 0", "mtp2(K)"),
+            "axiom-signed-mtp2": (
+                "cov(x, y, A) * cov(x, y, B) >= 0"
+                " and all(cov(x, y, A) * cov(y, z, B) * cov(z, x, C) >= 0 for z in ~(B | C))",
+                "signed_mtp2(K) and x not in C",
+            ),
+        },
     ),
+    "ENTRIES": Axiom(
+        "what the words about a whole matrix say of its entries",
+        {
+            "axiom-uncorrelated": (
+                "iff(uncorrelated(A, B), all(Sigma[u, v] == 0 for u in A for v in B))",
+                None,
+            ),
+            "axiom-diagonal": (
+                "iff(diagonal(Sigma), all(Sigma[u, v] == 0 for u in V for v in ~{u}))",
+                None,
+            ),
+            "axiom-mtp2": ("iff(mtp2(K), all(K[u, v] <= 0 for u in V for v in ~{u}))", None),
+            "axiom-delta": ("all(delta[v] != 0 for v in V)", None),
+        },
+    ),
+    "SUMS": Axiom(
+        "the inverse and the Schur complement, written out as sums",
+        {
+            "axiom-inverse": (
+                "all(sum(Sigma[x, v] * K[v, y] for v in V) == size({x} & {y})"
+                " for x in V for y in V)",
+                None,
+            ),
+            "axiom-schur-complement": (
+                "all(cov(x, y, B) == Sigma[x, y]"
+                " - sum(Sigma[x, u] * inv(Sigma[B])[u, v] * Sigma[v, y] for u in B for v in B)"
+                " for x in ~B for y in ~B)",
+                None,
+            ),
+        },
+    ),
+    "COPY": Axiom("Gaussian variables have a conditionally independent copy", {}),
 }
-
-
-def axiom_stated(statement: Statement) -> str | None:
-    """The axiom that this very statement is, if any. An axiom is never proved from itself."""
-    return _stated().get((statement.conclusion, statement.hypotheses))
-
-
-@cache
-def _stated() -> dict[tuple[Term, tuple[Term, ...]], str]:
-    parsed = ((parse(*c), name) for name, axiom in AXIOMS.items() for c in axiom.claims.values())
-    return {(each.conclusion, each.hypotheses): name for each, name in parsed}

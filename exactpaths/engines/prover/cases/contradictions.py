@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
-from exactpaths.engines.prover import candidates
-from exactpaths.engines.prover.candidates import Step, cite, symbols
+from exactpaths.engines.prover.cases import candidates
+from exactpaths.engines.prover.cases.candidates import Step, cite, symbols
 from exactpaths.engines.prover.combination import Column, cancelling
 from exactpaths.exact import fraction_text
 from exactpaths.kernel import Rejected, rules

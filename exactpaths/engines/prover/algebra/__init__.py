@@ -1,0 +1,1 @@
+"""Finds the polynomial identities by which facts about numbers contradict each other."""

@@ -1,0 +1,181 @@
+"""Looks for products of known sign that add up to zero, though one of them is positive.
+
+Several ways propose products, and a linear programme chooses among them.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, combinations, combinations_with_replacement
+from math import lcm
+
+from exactpaths.engines.prover.algebra.ledger import Ledger
+from exactpaths.engines.prover.algebra.products import Matrix, Products
+from exactpaths.engines.prover.algebra.ring import BITS, Poly, Product, powers_of
+from exactpaths.engines.prover.algebra.squares import proposed_squares
+from exactpaths.engines.prover.combination import Column, cancelling
+from exactpaths.kernel.arguments.terms import NEGATIVE, POSITIVE
+
+# By effort: how many products may be tried at once.
+_MOST_PRODUCTS = (150, 400, 1_500, 3_000)
+_HIGHEST_DEGREE, _MOST_TERMS = 40, 400
+
+
+def contradict(
+    polys: Sequence[Poly],
+    central: Collection[Poly],
+    matrices: Sequence[Matrix],
+    ledger: Ledger,
+    effort: int,
+) -> None:
+    """Raises `Contradiction` if it finds one."""
+    polys = [p for p in polys if p.degree <= _HIGHEST_DEGREE and p.size <= _MOST_TERMS]
+    polys = _connected([p for p in polys if p.size > 1], central)
+    goals = [p for p in polys if p in central]
+    signed = [p for p in polys if ledger[p] != NEGATIVE | POSITIVE]
+    if not signed:
+        return
+    products, most = Products(ledger), _MOST_PRODUCTS[effort]
+    for p in signed:
+        products.add(((p, 1),))
+    _close(products)
+    if effort == 0:
+        return
+    for _ in _matching(products, [*signed, *_squared_bounds(signed, ledger)], goals, most):
+        _close(products)
+    variables = {i for p in goals for i in p.degrees}
+    nearby = [p for p in signed if p.degrees.keys() <= variables]
+    degree = max((p.degree for p in goals), default=0)
+    for top in sorted({degree, degree + 1, max(3, degree + 2)})[:effort]:
+        products = Products(ledger)
+        if not _multiplied(products, nearby, variables, top, most):
+            break
+        _close(products)
+    if effort >= 2:
+        for products in proposed_squares(nearby, goals, matrices, ledger, effort):
+            _close(products)
+
+
+def _connected(polys: list[Poly], central: Collection[Poly]) -> list[Poly]:
+    """Without polynomials that have a variable to themselves, which they can only say little of."""
+    while True:
+        counts: dict[int, int] = {}
+        for p in polys:
+            for i in p.degrees:
+                counts[i] = counts.get(i, 0) + 1 + (p in central)
+        kept = [p for p in polys if all(counts[i] > 1 for i in p.degrees)]
+        if len(kept) == len(polys):
+            return kept
+        polys = kept
+
+
+def _squared_bounds(polys: Sequence[Poly], ledger: Ledger) -> Iterator[Poly]:
+    """From bounds on both sides, such as −1 < r < 1, their product."""
+    for one, other in combinations([p for p in polys if p.size == 2], 2):
+        if one.terms.keys() == other.terms.keys():
+            both = ledger.ring.product([(one, 1), (other, 1)])
+            ledger.factor(both)
+            yield both
+
+
+def _close(products: Products) -> None:
+    ledger = products.ledger
+    for monomial in products.monomials():
+        products.add(ledger.ring.monomial(monomial))
+    columns = [
+        Column({"product": product}, vector, ledger.signs_of(product) == POSITIVE, cost=cost)
+        for product, vector in products.vectors.items()
+        for cost in [1 + sum(f.degree * k for f, k in product[1])]
+    ]
+    ledger.ring.budget.charge(3_000 + sum(10 + 4 * len(column.vector) for column in columns))
+    found = cancelling(columns)
+    scale = lcm(*(x.denominator for _, x in found))
+    identity: list[Product] = [
+        (int(c * x * scale), factors) for column, x in found for c, factors in column.step.values()
+    ]
+    if identity:
+        ledger.close(identity)
+
+
+def _matching(
+    products: Products, polys: Sequence[Poly], goals: Sequence[Poly], most: int
+) -> Iterator[None]:
+    """Adds, in rounds, the multiples in which a term meets a term that is still to be cancelled."""
+    ledger, ring = products.ledger, products.ledger.ring
+    targets = {monomial for p in goals for monomial in p.terms}
+    for one, other in combinations_with_replacement(goals[:8], 2):
+        if one.size * other.size <= 100:
+            products.add(((one, 1), (other, 1)) if one is not other else ((one, 2),))
+    # A quotient of monomials has borrowed from the next exponent unless it is a monomial.
+    borrowed = sum(1 << BITS * i + BITS - 1 for i in range(len(ring.variables)))
+    unsigned = sum(1 << BITS * i for i, v in enumerate(ring.variables) if {-1, 1} <= ledger[v])
+    seen: set[int] = set()
+    for _ in range(5):
+        fresh, before = sorted(targets - seen), len(products.vectors)
+        seen |= targets
+        ring.budget.charge(len(fresh) * sum(p.size for p in polys) / 5)
+        multiples = (
+            ((p, 1), *ring.monomial(target - own))
+            for p in sorted(polys, key=lambda p: (p not in goals, p.size))
+            for forbidden in [borrowed | (0 if ledger.is_zero(p) else unsigned)]
+            for own in p.terms
+            for target in fresh
+            if target >= own and not (target - own) & forbidden
+        )
+        for factors in chain(list(_binomial_squares(ledger, fresh, targets)), multiples):
+            if len(products.vectors) >= most:
+                break
+            targets.update(products.add(factors))
+        if len(products.vectors) == before:
+            return
+        yield
+
+
+def _binomial_squares(
+    ledger: Ledger, fresh: Iterable[int], targets: set[int]
+) -> Iterator[tuple[tuple[Poly, int], ...]]:
+    """For a target halfway between two others, the square of a binomial with all three."""
+    ring = ledger.ring
+    if len(targets) > 150:
+        return
+    middles = {2 * each for each in fresh}
+    for one, other in combinations(sorted(targets), 2):
+        if one + other in middles:
+            theirs = dict(powers_of(other))
+            shared = sum(min(k, theirs.get(i, 0)) << BITS * i for i, k in powers_of(one))
+            a, b = (one - shared) // 2, (other - shared) // 2
+            for sign in (1, -1):
+                yield ((ring.from_terms({a: 1, b: sign}), 2), *ring.monomial(shared))
+
+
+def _multiplied(
+    products: Products, polys: Sequence[Poly], variables: set[int], top: int, most: int
+) -> bool:
+    """Adds all products up to a degree, unless they are too many."""
+    ledger, ring = products.ledger, products.ledger.ring
+    equations = [p for p in polys if ledger.is_zero(p)]
+    plain = [(ring.variables[i], 1) for i in sorted(variables)]
+    factors = [(p, 1) for p in polys if p not in equations]
+    factors += [(v, 2 if {-1, 1} <= ledger[v] else 1) for v, _ in plain]
+    found = list(_up_to(factors, top, most))
+    for e in equations:
+        found += [((e, 1), *each) for each in _up_to(plain, top - e.degree, most)]
+    if len(found) > most:
+        return False
+    for each in found:
+        products.add(each)
+    return True
+
+
+def _up_to(
+    factors: Sequence[tuple[Poly, int]], degree: int, most: int
+) -> list[tuple[tuple[Poly, int], ...]]:
+    found: list[tuple[int, tuple[tuple[Poly, int], ...]]] = [(0, ())] if degree >= 0 else []
+    for p, power in factors:
+        step = p.degree * power
+        found += [
+            (used + k * step, (*each, (p, k * power)))
+            for used, each in found
+            for k in range(1, (degree - used) // step + 1)
+        ]
+        if len(found) > most:
+            break
+    return [each for _, each in found]

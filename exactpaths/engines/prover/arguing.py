@@ -1,0 +1,265 @@
+"""The search for an argument: draw what follows, try to close, branch, and then try harder."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from exactpaths.budget import Budget
+from exactpaths.engines.prover import logic, summands
+from exactpaths.engines.prover.auxiliary import auxiliary
+from exactpaths.engines.prover.calculating import calculation
+from exactpaths.engines.prover.cases import find_cases
+from exactpaths.engines.prover.citing import Cue, Scene
+from exactpaths.engines.prover.sights import (
+    compared,
+    parts,
+    placings,
+    set_atoms,
+    truth,
+    unnamed,
+)
+from exactpaths.engines.prover.state import Move, State
+from exactpaths.engines.prover.trimming import trimmed
+from exactpaths.kernel import Rejected, typed
+from exactpaths.kernel.arguments.steps import Cite, Name, Show, Step, replay
+from exactpaths.kernel.arguments.terms import make, negation, stripped
+from exactpaths.language.syntax import EMPTY, VERTEX, Statement, Term, name
+
+HARDEST = 3
+# By level: how far from the statement a fact may be and still cue a lemma.
+_FARTHEST = (1, 2, 3, 3)
+_DEEPEST = 24
+_MOST_FACTS = 900
+# The work that one calculation of each effort may take, in microseconds.
+_CALCULATION_WORK = (400_000, 1_000_000, 2_500_000, 4_000_000)
+_CASES_WORK, _TERMWISE_WORK = 1_200_000, 800_000
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A lemma, when to cite it, and the level of effort at which to begin."""
+
+    id: str
+    cues: Sequence[Cue]
+    level: int
+
+
+class Arguer:
+    def __init__(
+        self, lemmas: dict[str, Statement], offers: Sequence[Offer], budget: Budget, prefix: str
+    ) -> None:
+        """`lemmas` is the setting's own, and gains the auxiliary lemmas that are proved here."""
+        self.lemmas, self.offers, self.budget = lemmas, offers, budget
+        self.prefix = prefix
+        self.auxiliaries: dict[str, dict[str, Any]] = {}
+        self._unproved: set[Statement] = set()
+
+    def complete(self, state: State, sketch: Sequence[Step], top: int) -> list[Step] | None:
+        """An argument that begins with the steps of a sketch, and fills their gaps."""
+        start = state
+        for step in sketch:
+            state = self._saturated(state, 0, names=False)
+            if isinstance(step, Name) and not truth(state.context, step.fact):
+                gaps: Sequence[Step] = [Show(step.fact), step]
+            else:
+                gaps = [step]
+            for each in gaps:
+                if isinstance(each, Show):
+                    by = self.complete(state.denying(each.condition), each.by, top)
+                    if by is None:
+                        return None
+                    each = Show(each.condition, by)
+                each.taken(state.context, state.setting)
+                state = state.after([(each, 0)])
+            # What a sketch shows or names on the way needs no second name.
+            if isinstance(step, Name | Show):
+                said = stripped(step.fact if isinstance(step, Name) else step.condition)[0]
+                if isinstance(step, Name) or said.op == "!=":
+                    state.tried.update(("named", f) for f in state.context.facts if f.term == said)
+        return self._trimmed(start, self._refute(state, 0, top, 0))
+
+    def _trimmed(self, start: State, steps: Sequence[Step] | None) -> list[Step] | None:
+        if steps is None:
+            return None
+        return trimmed(start.context, steps[len(start.steps) :], start.setting)
+
+    def _refute(self, state: State, level: int, top: int, depth: int) -> Sequence[Step] | None:
+        """All steps of the state, and more, up to a contradiction."""
+        while level <= top and depth <= _DEEPEST:
+            state = self._saturated(state, level)
+            if state.context.contradiction() is not None:
+                return state.steps
+            if (step := self._calculation(state, 0)) is not None:
+                return (*state.steps, step)
+            question = next(self._needed_questions(state), None)
+            if question is None:
+                if (closing := self._closing(state, level, depth)) is not None:
+                    return (*state.steps, *closing)
+                if level and (lemmas := self._signs_of_loops(state, depth)):
+                    state = state.after(lemmas)
+                    continue
+                question = next(self._further_questions(state, level), None)
+            if question is None:
+                level += 1
+                continue
+            denied = state.denying(negation(question))
+            by = self._trimmed(denied, self._refute(denied, level, top, depth + 1))
+            if by is None:
+                return None
+            with suppress(Rejected):
+                # The supposition may have played no part.
+                replay(state.context, by, state.setting)
+                return (*state.steps, *by)
+            state = state.after([(Show(negation(question), by), self._distance(state, question))])
+            depth += 1
+        return None
+
+    def _distance(self, state: State, question: Term) -> int:
+        term, _ = stripped(question)
+        facts = (fact for fact in state.facts(9) if term in parts([fact.term]))
+        return min(map(state.distance, facts), default=0)
+
+    def _saturated(self, state: State, level: int, names: bool = True) -> State:
+        sources: list[Callable[[State], Iterable[Move]]] = [logic.forced, logic.applications]
+        sources += [logic.witness, lambda state: self._citations(state, level)] if names else []
+        while len(state.context.facts) < _MOST_FACTS and state.context.contradiction() is None:
+            self.budget.charge(20 * len(state.context.facts))
+            moves = next(filter(None, (list(source(state)) for source in sources)), None)
+            if moves is None:
+                break
+            state = state.after(moves)
+        return state
+
+    def _citations(self, state: State, level: int) -> Iterator[Move]:
+        scene = Scene(state, _FARTHEST[level], is_wide=level > 1)
+        for offer in self.offers:
+            for cue in offer.cues if offer.level <= level else ():
+                yield from scene.citations(offer.id, self.lemmas[offer.id], cue)
+
+    def _needed_questions(self, state: State) -> Iterator[Term]:
+        context = state.context
+        yield from logic.coincidences(context)
+        yield from logic.alternatives(state, 0)
+        yield from logic.guards(state, 0)
+        for term in parts(state.central):
+            if term.op == "sign":
+                signs = (make(op, *term.args, summands.ZERO) for op in ("<", ">", "=="))
+                yield from (each for each in signs if truth(context, each) is None)
+
+    def _further_questions(self, state: State, level: int) -> Iterator[Term]:
+        context = state.context
+        yield from placings(context, set_atoms(state.central))
+        if level > 0:
+            yield from logic.alternatives(state, level)
+        if level > 1:
+            yield from logic.guards(state, 1)
+            yield from logic.alternatives(state, 9)
+            sizes = [term for term in parts(state.central) if term.op == "size"]
+            for term in sizes if len(context.vertices) < 6 else ():
+                is_named = make("==", unnamed(context, *term.args), EMPTY)
+                if truth(context, is_named) is None:
+                    yield is_named
+
+    def _closing(self, state: State, level: int, depth: int) -> Sequence[Step] | None:
+        if level == 0:
+            step = self._calculation(state, 1)
+            return None if step is None else [step]
+        if (steps := self._by_cases(state)) is not None:
+            return steps
+        if (step := self._calculation(state, level)) is not None:
+            return [step]
+        return self._by_terms(state, depth)
+
+    def _calculation(self, state: State, effort: int, more: Sequence[Term] = ()) -> Step | None:
+        context = state.context.assuming(more)
+        if state.is_new("calculated", context.venn, effort, frozenset(compared(context))):
+            with (
+                self.budget.at_most(_CALCULATION_WORK[effort]),
+                suppress(ArithmeticError, Rejected),
+            ):
+                return calculation(context, {*state.central, *more}, effort)
+        return None
+
+    def _by_cases(self, state: State) -> Sequence[Step] | None:
+        context, shown = state.context, []
+        # Loops over named vertices are written out first, by a calculation.
+        for fact in compared(context):
+            if fact in state.central and (plain := summands.written_out(context, fact)) != fact:
+                if (step := self._calculation(state.denying(plain), 0)) is not None:
+                    shown.append(Show(plain, [step]))
+        state = state.after((step, 0) for step in shown)
+        if (found := auxiliary(state)) is None:
+            return None
+        statement, at = found
+        id = self.by_cases(statement)
+        if id is None:
+            return None
+        cited = self._saturated(state.after([(Cite(id, at), 0)]), 0, names=False)
+        if cited.context.contradiction() is None:
+            return None
+        return (*shown, *cited.steps[len(state.steps) :])
+
+    def by_cases(self, statement: Statement, work: float = _CASES_WORK) -> str | None:
+        """The id of an auxiliary lemma, if it has a proof by cases."""
+        for id in self.auxiliaries:
+            if self.lemmas[id] == statement:
+                return id
+        if statement not in self._unproved:
+            self._unproved.add(statement)
+            with self.budget.at_most(work):
+                if (proof := find_cases(statement, self.budget)) is not None:
+                    id = f"{self.prefix}step {len(self.auxiliaries) + 1}"
+                    self.lemmas[id] = statement
+                    self.auxiliaries[id] = {"id": id, **typed(statement), "proof": proof}
+                    return id
+        return None
+
+    def _by_terms(self, state: State, depth: int) -> Sequence[Step] | None:
+        for claims in (
+            summands.termwise_claims(state)
+            if state.is_new("terms", state.context.venn, len(state.context.facts))
+            else ()
+        ):
+            [claim] = claims
+            if not state.context.is_defined(claim):
+                continue
+            last: list[Step] = []
+            if truth(state.context, claim) is None:
+                if (step := self._calculation(state, 0, [claim])) is None:
+                    continue
+                last = [step]
+            if (shown := self._termwise(state, claim, depth)) is not None:
+                return [shown, *last]
+        return None
+
+    def _signs_of_loops(self, state: State, depth: int) -> list[Move]:
+        moves: list[Move] = []
+        for claims in summands.sign_claims(state):
+            if state.context.is_defined(claims[0]) and not any(
+                truth(state.context, c) for c in claims
+            ):
+                shown = (self._termwise(state, claim, depth) for claim in claims)
+                moves += [(step, 1) for step in [next(filter(None, shown), None)] if step]
+        return moves
+
+    def _termwise(self, state: State, claim: Term, depth: int) -> Show | None:
+        """The claim, from the same at any one element."""
+        ranges = {term.args[0].op for term in parts([claim]) if term.op in ("sum", "prod")}
+        element = name("pi") if ranges == {"paths"} else state.fresh(VERTEX, claim)
+        if (
+            not state.is_new("termwise", claim)
+            or len(state.context.vertices) >= logic.MOST_VERTICES
+        ):
+            return None
+        denied = state.denying(claim)
+        # Only the new fact is central, so that the other sums are not taken apart in turn.
+        distances = {fact.source: max(1, denied.distance(fact)) for fact in denied.context.facts}
+        named = replace(denied, distances=distances).after([(Name(negation(claim), [element]), 0)])
+        if named.steps:
+            with self.budget.at_most(_TERMWISE_WORK):
+                if (by := self._trimmed(denied, self._refute(named, 0, 1, depth + 4))) is not None:
+                    return Show(claim, by)
+        return None

@@ -1,0 +1,166 @@
+"""The ways of proving a statement, from the quickest to the slowest."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from exactpaths import kernel
+from exactpaths.budget import Budget
+from exactpaths.engines.prover.arguing import HARDEST, Arguer, Offer
+from exactpaths.engines.prover.cases import find_cases
+from exactpaths.engines.prover.citing import Cue, cues_of
+from exactpaths.engines.prover.copies import by_copies
+from exactpaths.engines.prover.induction import inductions
+from exactpaths.engines.prover.library import AXIOM_CUES, LEMMAS, Lemma
+from exactpaths.engines.prover.state import State
+from exactpaths.engines.prover.writing import write_steps
+from exactpaths.kernel.arguments.instances import names_no_graph
+from exactpaths.kernel.arguments.reading import read_steps
+from exactpaths.kernel.arguments.steps import Setting, Step
+from exactpaths.kernel.axioms import axiom_statements
+from exactpaths.language import Statement, Term, parse, text
+from exactpaths.language.parser import parse_part
+from exactpaths.language.syntax import ONLY_ON, SET
+
+# A `proof` or an `argument`, or a whole lemma, as a certificate holds it.
+Evidence = dict[str, Any]
+
+
+@cache
+def _parsed(statement: str, where: str | None, on: str, let: tuple[str, ...]) -> Statement:
+    return parse(statement, where, on, let)
+
+
+@cache
+def _cues(written: tuple[str, ...], on: str) -> list[Cue]:
+    return [Cue.read(each, on) for each in written]
+
+
+class Attempts:
+    def __init__(
+        self,
+        statement: Statement,
+        entries: Mapping[str, Evidence],
+        budget: Budget,
+        offered: Sequence[str] = (),
+        prefix: str = "",
+    ) -> None:
+        """`entries` holds the lemmas that may be cited, and `offered` those to try first."""
+        self.statement, self.budget, self._entries = statement, budget, entries
+        lemmas = dict(axiom_statements())
+        for id, entry in entries.items():
+            parts = entry["statement"], entry["where"], entry["on"], tuple(entry["let"])
+            lemmas[id] = _parsed(*parts)
+        written = {id: (lemma.level, tuple(lemma.cues)) for id, lemma in LEMMAS.items()}
+        offers = [Offer(id, cues_of(lemmas[id]), 0) for id in offered]
+        offers += [
+            Offer(id, _cues(cues, lemmas[id].on), level)
+            for id, (level, cues) in (AXIOM_CUES | written).items()
+            if id in lemmas and _may_apply(lemmas[id], statement)
+        ]
+        self.setting, self.arguer = (
+            Setting(statement, lemmas),
+            Arguer(lemmas, offers, budget, prefix),
+        )
+
+    @property
+    def entries(self) -> dict[str, Evidence]:
+        return {**self._entries, **self.arguer.auxiliaries}
+
+    def found(self) -> Evidence | None:
+        ways: list[tuple[float, Callable[[], Evidence | None]]] = [
+            (0.04, lambda: self._argued(top=0)),
+            (0.5, self._by_cases),
+            (0.4, lambda: self._argued(top=1)),
+            (0.5, self._by_copies),
+            (0.6, lambda: self._argued(top=2)),
+            (0.7, self._by_induction),
+            (1, lambda: self._argued(top=HARDEST)),
+        ]
+        for share, way in ways:
+            with (
+                self.budget.at_most(share * self.budget.left),
+                suppress(ArithmeticError, RecursionError),
+            ):
+                if (evidence := way()) is not None:
+                    return evidence
+        return None
+
+    def sketched(self, lemma: Lemma) -> Evidence | None:
+        measure = parse_part(lemma.induction, SET, lemma.on) if lemma.induction else None
+        with self.budget.at_most(self.budget.left):
+            return self._argued(HARDEST, read_steps(list(lemma.sketch), lemma.on), measure)
+        return None
+
+    def _by_cases(self) -> Evidence | None:
+        proof = find_cases(self.statement, self.budget)
+        return None if proof is None else {"proof": proof}
+
+    def _start(self, measure: Term | None = None) -> State:
+        setting = replace(self.setting, measure=measure)
+        return State(setting.start(self.budget), setting)
+
+    def _argued(
+        self, top: int, sketch: Sequence[Step] = (), measure: Term | None = None
+    ) -> Evidence | None:
+        return _argument(self.arguer.complete(self._start(measure), sketch, top), measure)
+
+    def _by_copies(self) -> Evidence | None:
+        return _argument(by_copies(self._start(), self.arguer))
+
+    def _by_induction(self) -> Evidence | None:
+        for measure, sketch in inductions(self._start()):
+            with self.budget.at_most(self.budget.left / 2), suppress(kernel.Rejected):
+                if (evidence := self._argued(1, sketch, measure)) is not None:
+                    return evidence
+        return None
+
+
+def _may_apply(lemma: Statement, statement: Statement) -> bool:
+    def is_about_matrices(each: Statement) -> bool:
+        return all(map(names_no_graph, (each.conclusion, *each.hypotheses)))
+
+    if lemma.on == "undirected" and is_about_matrices(lemma):
+        return True
+    if statement.on == "undirected" and is_about_matrices(statement):
+        return False
+    if lemma.on != "chain":
+        return lemma.on == statement.on
+    # Of what is true of all chain graphs, a DAG has no use for lines, nor other graphs for arrows.
+    useless = {"undirected": set(ONLY_ON), "dag": {"neighbours"}, "chain": set()}[statement.on]
+    return useless.isdisjoint(term.op for term in lemma.walk())
+
+
+def _argument(steps: Sequence[Step] | None, measure: Term | None = None) -> Evidence | None:
+    if steps is None:
+        return None
+    return {"argument": {"induction": measure and text(measure), "steps": write_steps(steps)}}
+
+
+def certified(
+    statement: Statement, evidence: Evidence, entries: Mapping[str, Evidence]
+) -> Evidence:
+    """The certificate, with every lemma that the evidence rests on."""
+    lemmas: dict[str, Evidence] = {}
+
+    def include(citing: Evidence) -> None:
+        for id in _cited(citing.get("argument", {}).get("steps", ())):
+            if id in entries and id not in lemmas:
+                include(entries[id])
+                lemmas[id] = entries[id]
+
+    include(evidence)
+    own = {kind: evidence[kind] for kind in ("proof", "argument") if kind in evidence}
+    return kernel.certificate(
+        statement, **own, **({"lemmas": [*lemmas.values()]} if lemmas else {})
+    )
+
+
+def _cited(steps: Sequence[Evidence]) -> Iterator[str]:
+    for step in steps:
+        if "cite" in step:
+            yield step["cite"]
+        elif "show" in step:
+            yield from _cited(step["by"])

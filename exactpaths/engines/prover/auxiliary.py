@@ -1,0 +1,117 @@
+"""Closes an argument with a lemma made for the purpose, which has a proof by cases."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations, permutations
+
+from exactpaths.engines.prover.sights import condition, different, set_atoms, tidy, truth
+from exactpaths.engines.prover.state import State
+from exactpaths.kernel.arguments.context import Context
+from exactpaths.kernel.arguments.terms import disjoint, make, negation, stripped
+from exactpaths.kernel.proof import has_cases
+from exactpaths.language import Statement, Term, parse, text
+from exactpaths.language.source import LENGTH
+from exactpaths.language.substitution import fresh, substitute
+from exactpaths.language.syntax import COMPARISONS, EMPTY, SET, VERTEX, name
+
+_MOST_FACTS, _MOST_SETS = 8, 6
+_PREDICATES = ("separated", "uncorrelated", "unique", "chordless", "mtp2", "signed_mtp2")
+
+
+def auxiliary(state: State, more: Sequence[Term] = ()) -> tuple[Statement, dict[str, Term]] | None:
+    """That the main facts contradict each other, and the values at which to cite that."""
+    context = state.context
+    predicates = [f for f in state.facts(4) if f.truth and f.term.op in _PREDICATES]
+    facts = [*map(condition, predicates), *state.central, *more]
+    facts = [tidy(context, fact) for fact in facts if not _is_routine(context, fact)]
+    if state.setting.statement.on != "undirected":
+        facts = [fact for fact in facts if not _speaks_of_the_graph(fact)]
+    facts = [*{context.venn.key(fact): fact for fact in facts}.values()]
+
+    names = _renaming(context, facts)
+    renamed = [_renamed(fact, names) for fact in facts]
+    kept = [fact for fact in renamed if has_cases(Statement(fact, (), ""))][-_MOST_FACTS:]
+    if not kept:
+        return None
+    free = {word for fact in kept for word in fact.free}
+    free |= {"x", "y"} if "pi" in free else set()
+    atoms = [atom for atom, word in names.items() if word.free <= free and atom.sort is SET]
+    vertices = [v for v in different(context) if names[v].value in free]
+    if len(atoms) > _MOST_SETS:
+        return None
+    relations = [_renamed(each, names) for each in _relations(state, atoms, vertices)]
+    where = " and ".join(text(make("and", each)) for each in (*relations, *kept[:-1]))
+    if max(len(where), len(text(kept[-1]))) > LENGTH.most:
+        return None
+    statement = parse(text(negation(kept[-1])), where or None)
+    values = {word.value: old for old, word in reversed(names.items())} | {"pi": name("pi")}
+    return statement, {word: values[word] for word in statement.variables}
+
+
+def _is_routine(context: Context, fact: Term) -> bool:
+    """Whether a fact is about sets, holds in any case, or has been settled by its parts."""
+    term, _ = stripped(fact)
+    if term.op in (*COMPARISONS, "in") and term.args[0].sort in (SET, VERTEX):
+        return True
+    if term.op in ("or", "implies", "iff", "and"):
+        return any(truth(context, part) is not None for part in term.args)
+    return term.op in ("all", "any") or context.why(fact) == frozenset()
+
+
+def _speaks_of_the_graph(fact: Term) -> bool:
+    return any(term.op in ("separated", "adjacent", "tree") for term in fact.walk())
+
+
+def _renaming(context: Context, facts: Sequence[Term]) -> dict[Term, Term]:
+    """A plain name for each vertex and set. The ends of the path are x and y."""
+    names: dict[Term, Term] = {}
+    bound = {
+        w for fact in facts for t in fact.walk() if isinstance(t.value, tuple) for w in t.value
+    }
+    taken = {*context.words, *bound, "x", "y"}
+    ends = {context.venn.region(v): name(word) for v, word in zip(context.ends, "xy", strict=False)}
+    for v in different(context):
+        if context.ends and v.value in "xy" and context.venn.region(v) not in ends:
+            ends[context.venn.region(v)] = name(fresh(VERTEX, taken))
+            taken.add(ends[context.venn.region(v)].value)
+        names[v] = ends.get(context.venn.region(v), v)
+    for v in context.vertices:
+        same = [u for u in names if context.venn.region(u) == context.venn.region(v)]
+        names[v] = names[same[0]] if same else make("connected")
+    for atom in set_atoms(facts):
+        names[atom] = atom if atom.op == "name" else name(fresh(SET, taken))
+        taken.add(names[atom].value)
+    return names
+
+
+def _renamed(term: Term, names: Mapping[Term, Term]) -> Term:
+    def abstracted(part: Term) -> Term:
+        if part.sort is SET and part in names:
+            return names[part]
+        return replace(part, args=tuple(map(abstracted, part.args)))
+
+    vertices = {v.value: word for v, word in names.items() if v.sort is VERTEX}
+    return substitute(abstracted(term), vertices)
+
+
+def _relations(state: State, atoms: Sequence[Term], vertices: Sequence[Term]) -> Iterator[Term]:
+    context = state.context
+    simple = [make("in", v, S) for v in vertices for S in atoms]
+    simple += [negation(each) for each in simple]
+    simple += [make("<=", *pair) for pair in permutations(atoms, 2)]
+    simple += [disjoint(*pair) for pair in combinations(atoms, 2)]
+    yield from (each for each in simple if truth(context, each))
+    blank = Context(type(context.venn)(context.sets), set()).naming(*vertices)
+    blank = blank.assuming([*(make("!=", *pair) for pair in combinations(vertices, 2))])
+    blank = blank.assuming([each for each in simple if truth(context, each)])
+    named = {v.value for v in vertices}.union(*(atom.free for atom in atoms))
+    for fact in map(condition, state.facts(4)):
+        term, _ = stripped(fact)
+        is_about_sets = term.op in (*COMPARISONS, "in") and term.args[0].sort in (SET, VERTEX)
+        is_within = term.free <= named and set(set_atoms([term])) <= set(atoms)
+        if (is_about_sets and is_within and term.args[1] != EMPTY) or (
+            is_about_sets and is_within and term.free
+        ):
+            if not truth(blank, fact):
+                blank = blank.assuming([fact])
+                yield fact

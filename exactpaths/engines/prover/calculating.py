@@ -1,0 +1,155 @@
+"""Closes an argument by a calculation with the facts about numbers."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import combinations
+
+from exactpaths.engines.prover.algebra.ledger import Contradiction, Ledger, Reason
+from exactpaths.engines.prover.algebra.products import Matrix
+from exactpaths.engines.prover.algebra.ring import Poly, Ring
+from exactpaths.engines.prover.algebra.solving import Problem, solve
+from exactpaths.engines.prover.sights import SIGMA, K, compared, different, simplest, unnamed
+from exactpaths.kernel.arguments.algebra import Algebra
+from exactpaths.kernel.arguments.context import Context
+from exactpaths.kernel.arguments.definitions import block, conditional, minor
+from exactpaths.kernel.arguments.polynomials import Polynomial, expand
+from exactpaths.kernel.arguments.steps import Calculate
+from exactpaths.kernel.arguments.terms import ZERO, make
+from exactpaths.language.syntax import EMPTY, LOOPS, Term, V
+
+# By effort: the order up to which all principal minors are known to be positive.
+_LARGEST_MINOR = (2, 3, 4, 5)
+
+
+def calculation(
+    context: Context, central: Collection[Term], effort: int, more: Sequence[Term] = ()
+) -> Calculate | None:
+    """`central` holds the facts that come from the statement and not from lemmas."""
+    facts = [*more, *compared(context)]
+    if not facts:
+        return None
+    frame = frame_for(context, [fact for fact in facts if fact in central] or facts, facts)
+    facts += _definiteness(context, replace(frame, facts=facts), _LARGEST_MINOR[effort])
+    if (found := _attempt(context, replace(frame, facts=facts), central, effort)) is None:
+        return None
+    step, used = found
+    # The unknowns are numbered as the facts bring them in, so fewer facts need a new search.
+    shorter = _attempt(context, replace(frame, facts=used), used, effort)
+    return shorter[0] if shorter else step
+
+
+def frame_for(context: Context, central: Sequence[Term], facts: Sequence[Term]) -> Calculate:
+    """The reference, the named vertices and the standard set that make the facts simplest."""
+    region = context.venn.region
+
+    def depth(reference: Term) -> int:
+        """How many named vertices and other sets are given."""
+        regions = set(map(region, _conditionings(central, reference)))
+        pieces = [*map(region, context.vertices), region(unnamed(context, V))]
+        return sum(bool(context.sets.both(S, piece)) for S in regions for piece in pieces)
+
+    reference = min((SIGMA, K), key=depth)
+    sets = [*{region(S): S for S in _conditionings(central, reference)}.values()][:40]
+    standard = reduce(lambda S, T: make("&", S, T), sets) if sets else EMPTY
+    always = {region(S): S for S in _conditionings(facts, reference)}.values()
+    vertices = [
+        v
+        for v in different(context)
+        if not always or not all(context.holds(make("in", v, S)) for S in always)
+    ]
+    standard = simplest(context, make("without", standard, make("set", *vertices)))
+    return Calculate(facts, reference, vertices, standard, ())
+
+
+def _conditionings(facts: Sequence[Term], reference: Term) -> Iterator[Term]:
+    """What is given in each entry and each determinant, apart from loops."""
+    for term in facts:
+        if term.op in ("entry", "partial", "det", "IF"):
+            M = term.args[-1] if term.op == "IF" else term.args[0]
+            index, given, inverted = block(M, reference)
+            if term.op in ("entry", "partial") and inverted != (term.op == "partial"):
+                given = make("without", make("|", given, index), make("set", *term.args[1:]))
+            yield given
+        elif term.op not in LOOPS:
+            yield from _conditionings(term.args, reference)
+
+
+def _definiteness(context: Context, frame: Calculate, largest: int) -> list[Term]:
+    """That the principal minors are positive, on each set of vertices that meet in the facts."""
+    groups: dict[int, tuple[Term, dict[Term, None]]] = {}
+    for meaning in frame.algebra(context).unknowns:
+        if isinstance(meaning, Term) and meaning.op == "/":
+            M, *ends = meaning.args[0].args
+            _, group = groups.setdefault(context.venn.region(M.args[1]), (M.args[1], {}))
+            group.update(dict.fromkeys(ends))
+    return [
+        make(
+            ">",
+            minor(frame.reference, simplest(context, make("|", base, make("set", *some)))),
+            ZERO,
+        )
+        for base, group in groups.values()
+        for order in range(2, largest + 1)
+        for some in combinations(group, order)
+    ]
+
+
+def _attempt(
+    context: Context, frame: Calculate, central: Collection[Term], effort: int
+) -> tuple[Calculate, list[Term]] | None:
+    """The step, and the facts that it really needs."""
+    algebra = Algebra(context, frame.reference, frame.vertices, frame.standard)
+    sources = [-1] * len(algebra.signs)
+    stated = []
+    for number, fact in enumerate(frame.facts):
+        algebra.assume(fact)
+        sources += [number] * (len(algebra.signs) - len(sources))
+        if fact in central and fact.args[0].op != "det":
+            stated.append(len(sources) - 1)
+    rows = _correlations(algebra) if effort > 1 else []
+    ring = Ring(len(algebra.unknowns), context.sets.budget)
+    polys = [ring.from_the_kernel(polynomial) for polynomial, _ in algebra.signs]
+    roots = {i for i, meaning in enumerate(algebra.unknowns) if isinstance(meaning, Polynomial)}
+    matrices = [Matrix([[ring.from_the_kernel(p) for p in row] for row in rows])] if rows else []
+    ledger = Ledger(ring)
+    try:
+        for p, (_, signs), source in zip(polys, algebra.signs, sources, strict=False):
+            ledger.give(p, signs, source)
+        goals: list[Poly] = [polys[i] for i in stated] or polys
+        solve(Problem(polys, goals, roots, matrices, effort), ledger)
+    except Contradiction as found:
+        return replace(frame, identities=found.reason.lines()), _used(found.reason, frame)
+    return None
+
+
+def _used(reason: Reason, frame: Calculate) -> list[Term]:
+    numbers = {each.fact for each in reason.support()}
+    return [fact for number, fact in enumerate(frame.facts) if number in numbers]
+
+
+def _correlations(algebra: Algebra) -> list[list[Polynomial]]:
+    """The matrix with a unit diagonal, on the vertices for which the facts have all of it."""
+    context, count = algebra.context, len(algebra.unknowns)
+    known = {context.venn.key(each) for each in algebra.unknowns if isinstance(each, Term)}
+
+    def correlation(u: Term, v: Term) -> Term:
+        variances = (conditional(algebra.reference, z, z, algebra.standard) for z in (u, v))
+        covariance = conditional(algebra.reference, u, v, algebra.standard)
+        return make("/", covariance, make("sqrt", make("*", *variances)))
+
+    vertices: list[Term] = []
+    for v in algebra.vertices:
+        with_others = [context.venn.key(correlation(u, v)) in known for u in algebra.vertices]
+        if any(with_others) and all(context.venn.key(correlation(u, v)) in known for u in vertices):
+            vertices.append(v)
+    rows = [
+        [
+            expand(
+                [(1, algebra.scaled_entry(u, v, algebra.standard).powers.items())], algebra.budget
+            )
+            for v in vertices
+        ]
+        for u in vertices
+    ]
+    return rows if len(algebra.unknowns) == count and len(vertices) > 1 else []

@@ -1,0 +1,28 @@
+"""Classical results that the prover may cite. Each rests on the axioms and on those before it.
+
+Their proofs are stored in `proofs.jsonl`. `python -m exactpaths.engines.prover.library` finds those
+that are missing or out of date. Nothing here is trusted: a certificate carries the proof of every
+lemma that it cites.
+"""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from exactpaths.engines.prover.library import dags, graphs, matrices, positive, sums
+from exactpaths.engines.prover.library.axioms import AXIOM_CUES
+from exactpaths.engines.prover.library.lemma import Lemma
+
+__all__ = ["AXIOM_CUES", "LEMMAS", "PROOFS", "Lemma", "stored"]
+
+LEMMAS = {
+    lemma.id: lemma for part in (matrices, sums, positive, graphs, dags) for lemma in part.LEMMAS
+}
+PROOFS = Path(__file__).with_name("proofs.jsonl")
+
+
+@cache
+def stored() -> dict[str, dict[str, Any]]:
+    """Each lemma as a certificate holds it, with the auxiliary lemmas of its proof before it."""
+    return {entry["id"]: entry for entry in map(json.loads, PROOFS.read_text().splitlines())}

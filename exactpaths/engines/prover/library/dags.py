@@ -1,0 +1,3 @@
+"""Regressions and effects in DAGs."""
+
+LEMMAS = ()

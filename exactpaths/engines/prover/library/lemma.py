@@ -1,0 +1,49 @@
+"""The form of a lemma of the prover's library."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from exactpaths.language import Statement, parse
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """A classical result, when the prover should cite it, and a sketch of its own proof.
+
+    `cues` are described in `prover.citing`, and `level` is the effort from which they count.
+    The steps of `sketch` are written as in a certificate; the prover fills in the rest.
+    """
+
+    id: str
+    says: str
+    statement: str
+    where: str | None = None
+    on: str = "undirected"
+    cues: Sequence[str] = ()
+    level: int = 1
+    induction: str | None = None
+    sketch: Sequence[dict[str, Any]] = ()
+
+    def parsed(self) -> Statement:
+        return parse(self.statement, self.where, self.on)
+
+
+def show(condition: str, *by: dict[str, Any]) -> dict[str, Any]:
+    return {"show": condition, "by": list(by)}
+
+
+def cite(lemma: str, **at: str) -> dict[str, Any]:
+    return {"cite": lemma, "at": at}
+
+
+def induct(**at: str) -> dict[str, Any]:
+    return {"induct": at}
+
+
+def choose(words: str, fact: str) -> dict[str, Any]:
+    return {"name": words.split(), "from": fact}
+
+
+def cut(loop: str, vertex: str | None = None) -> dict[str, Any]:
+    return {"cut": loop, "at": vertex}

@@ -1,0 +1,127 @@
+"""Conditioning and independence, for any definite matrix."""
+
+from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, induct
+
+_BETWEEN = "independent(A, B, C) and x in A and C <= D <= E <= A | B | C and E - D <= B and D != E"
+_GIVEN = "!+independent(A, B, C); given(Sigma, D); given(Sigma, E)"
+_IRRELEVANT = "independent(x, E - D, D)"
+_SHRUNK = cite("independence-of-parts", A="A", B="B", C="C", D="{x}", E="E - D", F="D")
+
+LEMMAS = (
+    Lemma(
+        "uncorrelated-entries",
+        "Between uncorrelated sets every covariance is zero.",
+        "Sigma[x, y] == 0",
+        "uncorrelated(A, B) and x in A and y in B",
+        cues=["+uncorrelated(A, B)"],
+        level=0,
+        sketch=[cite("axiom-uncorrelated", A="A", B="B")],
+    ),
+    Lemma(
+        "conditioning-lowers-variance",
+        "A variance does not grow when more is given.",
+        "var(x, B) <= var(x, A)",
+        "A <= B",
+        cues=["!Sigma[A]; Sigma[B]", "!cov(x, x, A); cov(x, x, B)"],
+    ),
+    Lemma(
+        "explained-covariance",
+        "What further conditioning explains obeys the Cauchy–Schwarz inequality.",
+        "(cov(x, y, A) - cov(x, y, B))**2 <= (var(x, A) - var(x, B)) * (var(y, A) - var(y, B))",
+        "A <= B",
+        cues=["Sigma[A]; Sigma[B]", "!cov(x, y, A); cov(x, y, B)"],
+        induction="B",
+        sketch=[
+            choose("z", "B - A != {}"),
+            induct(x="x", y="y", A="A", B="B - {z}"),
+            cite("conditioning-lowers-variance", x="x", A="A", B="B - {z}"),
+            cite("conditioning-lowers-variance", x="y", A="A", B="B - {z}"),
+        ],
+    ),
+    Lemma(
+        "independence-of-parts",
+        "Decomposition and weak union: parts of independent sets may be dropped or given.",
+        "independent(D, E, F)",
+        "independent(A, B, C) and D <= A and E <= B and C <= F <= A | B | C",
+        cues=["+independent(A, B, C); independent(D, E, F)"],
+        level=0,
+    ),
+    Lemma(
+        "independent-pair",
+        "Members of independent sets are uncorrelated, also given other members.",
+        "cov(x, y, D) == 0",
+        "independent(A, B, C) and x in A and y in B and C <= D <= A | B | C",
+        cues=["!+independent(A, B, C); given(Sigma, D)"],
+        sketch=[cite("independence-of-parts", A="A", B="B", C="C", D="{x}", E="{y}", F="D")],
+    ),
+    Lemma(
+        "independence-and-variance",
+        "A variable is independent of a set just when conditioning on it leaves the variance.",
+        "iff(independent(x, B, C), var(x, B | C) == var(x, C))",
+    ),
+    Lemma(
+        "irrelevant-to-variance",
+        "What is independent of x can be added to the conditions of its variance.",
+        "var(x, E) == var(x, D)",
+        _BETWEEN,
+        cues=[_GIVEN],
+        sketch=[_SHRUNK, cite("independence-and-variance", x="x", B="E - D", C="D")],
+    ),
+    Lemma(
+        "irrelevant-to-covariance",
+        "What is independent of x can be added to the conditions of its covariances.",
+        "cov(x, y, E) == cov(x, y, D)",
+        _BETWEEN,
+        cues=[_GIVEN],
+        sketch=[
+            cite("irrelevant-to-variance", x="x", A="A", B="B", C="C", D="D", E="E"),
+            cite("explained-covariance", x="x", y="y", A="D", B="E"),
+        ],
+    ),
+    Lemma(
+        "irrelevant-to-slope",
+        "Predictors that are independent of the outcome, given the others, change no slope.",
+        "slope(x, z, E) == slope(x, z, D)",
+        "independent(A, B, C) and x in A and C <= D | {z} and D < E <= A | B | C and E - D <= B"
+        " and z in A | B | C",
+        cues=[_GIVEN],
+        sketch=[
+            cite("irrelevant-to-variance", x="x", A="A", B="B", C="C", D="D | {z}", E="E | {z}"),
+            cite("conditioning-lowers-variance", x="x", A="D", B="E"),
+            cite("conditioning-lowers-variance", x="z", A="D", B="E"),
+            cite("explained-covariance", x="x", y="z", A="D", B="E"),
+        ],
+    ),
+    Lemma(
+        "composition",
+        "For Gaussian variables, independence of two sets is independence of their union.",
+        "independent(A, B | D, C)",
+        "independent(A, B, C) and independent(A, D, C)",
+        cues=["+independent(A, B, C); +independent(A, D, C)"],
+        level=2,
+    ),
+    Lemma(
+        "independence-in-the-inverse",
+        "Conditional independence is a block of zeros in the inverse of the marginal.",
+        "iff(independent(A, B, C), uncorrelated(A, B, inv(Sigma[A | B | C])))",
+    ),
+    Lemma(
+        "intersection",
+        "Independence of each of two sets given the other is independence of both.",
+        "independent(A, B | D, C)",
+        "independent(A, B, C | D) and independent(A, D, C | B)",
+        sketch=[
+            cite("independence-in-the-inverse", A="A", B="B", C="C | D"),
+            cite("independence-in-the-inverse", A="A", B="D", C="C | B"),
+            cite("independence-in-the-inverse", A="A", B="B | D", C="C"),
+        ],
+    ),
+    Lemma(
+        "intersection-of-any",
+        "The rule of intersection, for two independences whose conditions cover each other's sets.",
+        "independent(A, B | D, C & E)",
+        "independent(A, B, C) and independent(A, D, E) and B | C == D | E and B & D == {}",
+        cues=["+independent(A, B, C); +independent(A, D, E)"],
+        sketch=[cite("intersection", A="A", B="B", D="D", C="C & E")],
+    ),
+)

@@ -1,0 +1,92 @@
+"""Models with no negative partial correlation (MTP2), perhaps after some changes of sign."""
+
+from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, induct
+
+_SIGNED = "+signed_mtp2(K)"
+
+LEMMAS = (
+    Lemma(
+        "mtp2-covariance",
+        "Under MTP2 no covariance is negative, whatever is given.",
+        "cov(x, y, C) >= 0",
+        "mtp2(K)",
+        cues=["+mtp2(K); given(Sigma, C)"],
+        level=0,
+    ),
+    Lemma(
+        "mtp2-conditioning",
+        "Under MTP2 a covariance does not grow when more is given.",
+        "cov(x, y, B) <= cov(x, y, A)",
+        "mtp2(K) and A <= B",
+        cues=["+mtp2(K); cov(x, y, A); cov(x, y, B)", "+mtp2(K); Sigma[A]; Sigma[B]"],
+        induction="B",
+        sketch=[
+            choose("z", "B - A != {}"),
+            induct(x="x", y="y", A="A", B="B - {z}"),
+            cite("mtp2-covariance", x="x", y="z", C="B - {z}"),
+            cite("mtp2-covariance", x="y", y="z", C="B - {z}"),
+        ],
+    ),
+    Lemma(
+        "mtp2-is-signed",
+        "MTP2 is signed MTP2 with no change of sign.",
+        "signed_mtp2(K)",
+        "mtp2(K)",
+        cues=["+mtp2(K)"],
+    ),
+    Lemma(
+        "signs-stay",
+        "Under signed MTP2 conditioning never reverses the sign of a covariance.",
+        "cov(x, y, A) * cov(x, y, B) >= 0",
+        "signed_mtp2(K)",
+        cues=[f"{_SIGNED}; cov(x, y, A); cov(x, y, B)"],
+    ),
+    Lemma(
+        "balanced-triangle",
+        "Under signed MTP2 the three covariances of a triangle have a product that is not negative.",
+        "cov(x, y, C) * cov(y, z, C) * cov(z, x, C) >= 0",
+        "signed_mtp2(K)",
+        cues=[f"{_SIGNED}; given(Sigma, C)"],
+        level=2,
+    ),
+    Lemma(
+        "triangle-given-its-apex",
+        "The same holds with one covariance taken given the third vertex.",
+        "cov(x, y, C | {z}) * cov(y, z, C) * cov(z, x, C) >= 0",
+        "signed_mtp2(K)",
+    ),
+    Lemma(
+        "path-product",
+        "Under signed MTP2 a correlation is at least, in size, the product of two that link its ends.",
+        "abs(cor(x, y, C)) >= abs(cor(x, z, C) * cor(z, y, C))",
+        "signed_mtp2(K)",
+        cues=[f"{_SIGNED}; given(Sigma, C)"],
+        level=2,
+        sketch=[cite("triangle-given-its-apex", x="x", y="y", z="z", C="C")],
+    ),
+    Lemma(
+        "one-more-given",
+        "Under signed MTP2 conditioning on a vertex does not strengthen a correlation.",
+        "cor(x, y, C | {z})**2 <= cor(x, y, C)**2",
+        "signed_mtp2(K) and z not in C",
+        sketch=[
+            cite("triangle-given-its-apex", x="x", y="y", z="z", C="C"),
+            cite("triangle-given-its-apex", x="x", y="z", z="y", C="C"),
+            cite("triangle-given-its-apex", x="y", y="z", z="x", C="C"),
+            cite("balanced-triangle", x="x", y="y", z="z", C="C"),
+        ],
+    ),
+    Lemma(
+        "conditioning-weakens",
+        "Under signed MTP2 conditioning does not strengthen a correlation.",
+        "cor(x, y, B)**2 <= cor(x, y, A)**2",
+        "signed_mtp2(K) and A <= B",
+        cues=[f"{_SIGNED}; cov(x, y, A); cov(x, y, B)"],
+        induction="B",
+        sketch=[
+            choose("z", "B - A != {}"),
+            induct(x="x", y="y", A="A", B="B - {z}"),
+            cite("one-more-given", x="x", y="y", z="z", C="B - {z}"),
+        ],
+    ),
+)

@@ -1,0 +1,148 @@
+"""The steps that need no thought: what a fact says of named elements, and of its own parts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from exactpaths.engines.prover.sights import condition, different, parts, stated, truth
+from exactpaths.engines.prover.state import Move, State
+from exactpaths.kernel.arguments.context import Context, Fact, membership, ways
+from exactpaths.kernel.arguments.steps import Apply, Name, Show
+from exactpaths.kernel.arguments.terms import make, negation, stripped
+from exactpaths.language.substitution import substitute
+from exactpaths.language.syntax import COMPARISONS, EMPTY, LOOPS, SET, Term, V, name
+
+MOST_VERTICES = 8
+
+
+def open_ways(context: Context, term: Term, wanted: bool) -> list[list[Term]]:
+    """The ways in which a fact may still be true, each with what is not yet known of it."""
+    found = []
+    for way in ways(*stripped(term, wanted)):
+        needed = [part if its else negation(part) for part, its in way]
+        truths = [truth(context, each) for each in needed]
+        if False not in truths:
+            found.append([each for each, known in zip(needed, truths, strict=True) if not known])
+    context.sets.budget.charge(15 * len(found))
+    return found if all(found) else []
+
+
+def forced(state: State) -> Iterator[Move]:
+    """The parts of a fact that must hold, as its alternatives do not."""
+    for fact in stated(state.context):
+        if ways(fact.term, True) and ("settled", fact) not in state.tried:
+            found = open_ways(state.context, fact.term, bool(fact.truth))
+            if len(found) <= 1:
+                state.tried.add(("settled", fact))
+                yield from ((Show(each), state.distance(fact)) for way in found for each in way)
+
+
+def applications(state: State) -> Iterator[Move]:
+    context = state.context
+    for fact in stated(context):
+        if is_general(fact):
+            over, _, *only = fact.term.args
+            for element in elements(state, over):
+                key = "applied", fact, context.venn.key(element)
+                if key in state.tried or not all(
+                    truth(context, c) for c in membership(over, element)
+                ):
+                    continue
+                tests = [
+                    truth(context, substitute(test, {over.value[0]: element})) for test in only
+                ]
+                if None not in tests:
+                    state.tried.add(key)
+                if False not in tests and state.is_new(key, *tests):
+                    yield Apply(condition(fact), element), state.distance(fact)
+
+
+def is_general(fact: Fact) -> bool:
+    return (fact.term.op, fact.truth) in (("all", True), ("any", False))
+
+
+def elements(state: State, over: Term) -> list[Term]:
+    context = state.context
+    if over.op == "vertices":
+        return different(context)
+    if over.op == "subsets":
+        sets = [term for term in parts(f.term for f in state.facts(2)) if term.sort is SET]
+        sets += [make("&", S, *over.args) for S in sets]
+        return [*{context.venn.region(S): S for S in (*reversed(sets), *over.args, EMPTY)}.values()]
+    return [name("pi")] if over.op == "paths" and "pi" in context.words else []
+
+
+def witness(state: State) -> Iterator[Move]:
+    """A name for the first element that a fact says to exist."""
+    context = state.context
+    for fact in stated(context):
+        term = fact.term
+        if (term.op, fact.truth) in (("any", True), ("all", False)):
+            words = term.args[0].value
+        elif _says_occupied(fact) and not _is_occupied(context, fact):
+            words = ("v",)
+        else:
+            continue
+        if len(context.vertices) < MOST_VERTICES and state.is_new("named", fact):
+            names: list[Term] = []
+            for word in words:
+                if word in context.words | {each.value for each in names} and len(word) == 1:
+                    taken = replace(state, context=context.naming(*names))
+                    names.append(taken.fresh(name(word).sort))
+                else:
+                    names.append(name(word))
+            yield Name(condition(fact), names), state.distance(fact)
+            return
+
+
+def _says_occupied(fact: Fact) -> bool:
+    term = fact.term
+    if term.op not in COMPARISONS or term.args[0].sort is not SET or term.args == (V, EMPTY):
+        return False
+    return fact.truth == (term.op == "!=") and term.op not in ("<", ">")
+
+
+def _is_occupied(context: Context, fact: Fact) -> bool:
+    """Whether a named vertex already shows that two sets differ."""
+    return context.why(fact.term, fact.truth) == frozenset()
+
+
+def alternatives(state: State, farthest: int) -> Iterator[Term]:
+    """Conditions to branch on, in order to learn which part of a fact holds."""
+    context = state.context
+    facts = [fact for fact in state.facts(farthest) if ("settled", fact) not in state.tried]
+    found = [(fact, open_ways(context, fact.term, bool(fact.truth))) for fact in facts]
+    for _, options in sorted(found, key=lambda each: (state.distance(each[0]), len(each[1]))):
+        if options:
+            claim = options[0][0]
+            while inner := open_ways(context, claim, True):
+                claim = inner[0][0]
+            yield claim
+
+
+def coincidences(context: Context) -> Iterator[Term]:
+    named = different(context)
+    for v in context.vertices:
+        if all(truth(context, make("==", u, v)) is not True for u in named):
+            yield from (c for u in named if truth(context, c := make("==", v, u)) is None)
+
+
+def guards(state: State, farthest: int) -> Iterator[Term]:
+    """Open questions of whether a loop takes in a named element."""
+    context = state.context
+    for term in parts(fact.term for fact in state.facts(farthest)):
+        if term.op in LOOPS and term.args[0].op == "vertices":
+            yield from _guards(context, term)
+
+
+def _guards(context: Context, loop: Term) -> Iterator[Term]:
+    over, body, *only = loop.args
+    for v in different(context):
+        at = {over.value[0]: v}
+        for test in (make("in", v, *over.args), *(substitute(test, at) for test in only)):
+            if (known := truth(context, test)) is None:
+                yield test
+            if not known:
+                break
+        else:
+            if body.op == loop.op and body.args[0].op == "vertices":
+                yield from _guards(context, substitute(body, at))

@@ -1,0 +1,116 @@
+"""What the prover sees in the facts of a context."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import reduce
+from itertools import combinations, product
+
+from exactpaths.kernel.arguments.context import Context, Fact
+from exactpaths.kernel.arguments.terms import make, negation
+from exactpaths.language.syntax import COMPARISONS, EMPTY, LOOPS, NUMBER, SET, Term, V, name
+
+SIGMA, K = name("Sigma"), name("K")
+_BOOLEAN = ("|", "&", "~", "without", "set")
+
+
+def condition(fact: Fact) -> Term:
+    return fact.term if fact.truth else negation(fact.term)
+
+
+def stated(context: Context) -> list[Fact]:
+    return [fact for fact in context.facts if fact.truth is not None]
+
+
+def compares_numbers(term: Term) -> bool:
+    return term.op in COMPARISONS and term.args[0].sort is NUMBER
+
+
+def compared(context: Context) -> list[Term]:
+    """The facts that compare numbers, each once."""
+    facts = (fact for fact in stated(context) if compares_numbers(fact.term))
+    return [*{(context.venn.key(f.term), f.truth): condition(f) for f in facts}.values()]
+
+
+def truth(context: Context, term: Term) -> bool | None:
+    """Whether a condition is known to hold; None if neither it nor its denial is."""
+    for each in (True, False):
+        if context.why(term, each) is not None:
+            return each
+    return None
+
+
+def different(context: Context) -> list[Term]:
+    """Named vertices that are known to differ from each other."""
+    found: list[Term] = []
+    for v in context.vertices:
+        if all(truth(context, make("!=", u, v)) for u in found):
+            found.append(v)
+    return found
+
+
+def parts(terms: Iterable[Term]) -> Iterator[Term]:
+    """The terms and all that is in them, but for the bodies of loops."""
+    for term in terms:
+        yield term
+        yield from parts(term.args[:1] if term.op in LOOPS else term.args)
+
+
+def unnamed(context: Context, S: Term) -> Term:
+    return make("without", S, make("set", *context.vertices))
+
+
+def simplest(context: Context, S: Term) -> Term:
+    """A short way to write a set, given what is known."""
+    region = context.venn.region
+    named = [v for v in different(context) if truth(context, make("in", v, S))]
+    missing = [v for v in different(context) if truth(context, make("not", make("in", v, S)))]
+    atoms = list(dict.fromkeys(_atoms(S)))
+    bases = [EMPTY, *atoms, V, *(make("~", each) for each in atoms)]
+    bases += [make(op, A, B) for A, B in combinations(atoms, 2) for op in ("|", "&", "without")]
+    bases += [make("without", B, A) for A, B in combinations(atoms, 2)]
+    bases += [make("~", make("|", A, B)) for A, B in combinations(atoms, 2)]
+    bases += [reduce(lambda A, B: make("|", A, B), some) for some in combinations(atoms, 3)]
+    for base in bases:
+        extra = [v for v in named if not truth(context, make("in", v, base))]
+        fewer = [v for v in missing if truth(context, make("in", v, base)) is not False]
+        found = base
+        if fewer:
+            gone = make("set", *fewer)
+            found = make("~", gone) if base == V else make("without", base, gone)
+        if extra:
+            added = make("set", *extra)
+            found = added if found == EMPTY else make("|", found, added)
+        if region(found) == region(S):
+            return found
+    return S
+
+
+def _atoms(S: Term) -> Iterator[Term]:
+    if S.op in _BOOLEAN:
+        for arg in S.args:
+            yield from _atoms(arg)
+    elif S.sort is SET and S != V:
+        yield S
+
+
+def set_atoms(terms: Iterable[Term]) -> list[Term]:
+    """The sets that others are combined from, such as A or parents(x)."""
+    return list(dict.fromkeys(a for term in parts(terms) if term.sort is SET for a in _atoms(term)))
+
+
+def tidy(context: Context, term: Term) -> Term:
+    """The term with each of its sets written simply."""
+    if term.sort is SET and term.op in _BOOLEAN and term.free <= context.words:
+        return simplest(context, term)
+    if term.op in LOOPS:
+        return replace(term, args=(tidy(context, term.args[0]), *term.args[1:]))
+    if term.op == "given" and not context.venn.region(term.args[1]):
+        return tidy(context, term.args[0])
+    return replace(term, args=tuple(tidy(context, arg) for arg in term.args))
+
+
+def placings(context: Context, sets: Iterable[Term]) -> Iterator[Term]:
+    """Questions of the form `v in S` that are still open."""
+    for S, v in product(sets, context.vertices):
+        if truth(context, question := make("in", v, S)) is None:
+            yield question

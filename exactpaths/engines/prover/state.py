@@ -1,0 +1,71 @@
+"""A point in the search for an argument: the context, and the steps that led to it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from exactpaths.engines.prover.sights import condition, stated
+from exactpaths.errors import Error, TooLarge
+from exactpaths.kernel.arguments.context import Context, Fact
+from exactpaths.kernel.arguments.steps import Setting, Step
+from exactpaths.kernel.arguments.terms import negation
+from exactpaths.language.substitution import fresh
+from exactpaths.language.syntax import Sort, Term, name
+
+# A step to take, and how many lemmas lie between it and the statement.
+Move = tuple[Step, int]
+
+
+@dataclass(frozen=True)
+class State:
+    context: Context
+    setting: Setting
+    steps: tuple[Step, ...] = ()
+    distances: Mapping[object, int] = field(default_factory=dict)
+    tried: set[Hashable] = field(default_factory=set)
+    """What need not be tried again on this branch."""
+
+    def distance(self, fact: Fact) -> int:
+        return self.distances.get(fact.source, 0)
+
+    def facts(self, farthest: int) -> list[Fact]:
+        return [fact for fact in stated(self.context) if self.distance(fact) <= farthest]
+
+    @property
+    def central(self) -> list[Term]:
+        """The facts that no lemma gave."""
+        return [condition(fact) for fact in self.facts(0)]
+
+    def is_new(self, *key: Hashable) -> bool:
+        is_new = key not in self.tried
+        self.tried.add(key)
+        return is_new
+
+    def fresh(self, sort: Sort, *more: Term) -> Term:
+        """A name that is not in use, if possible not even in a loop."""
+        terms = [*more, *(fact.term for fact in self.facts(0))]
+        bound = {w for term in terms for t in term.walk() if t.sort is Sort.RANGE for w in t.value}
+        return name(fresh(sort, {*self.context.words, *bound}))
+
+    def after(self, moves: Iterable[Move]) -> State:
+        """With those of the steps that the kernel takes. None may need the facts of another."""
+        context, steps, distances = self.context, list(self.steps), dict(self.distances)
+        for step, distance in moves:
+            base = self.context if context.words == self.context.words else context
+            try:
+                named, facts = step.taken(base, self.setting)
+            except TooLarge:
+                raise
+            except Error:
+                continue
+            context = (context if named is base else named).assuming(facts, step)
+            context.sets.budget.charge(50 + len(context.facts))
+            steps.append(step)
+            distances[step] = distance
+        return replace(self, context=context, steps=tuple(steps), distances=distances)
+
+    def denying(self, claim: Term) -> State:
+        """The start of an argument that shows a claim."""
+        context = self.context.assuming([negation(claim)], claim)
+        return replace(self, context=context, steps=(), tried=set(self.tried))

@@ -1,0 +1,51 @@
+"""Leaves out the steps of an argument that its contradiction does not need."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from exactpaths.kernel import Rejected
+from exactpaths.kernel.arguments.context import Context
+from exactpaths.kernel.arguments.steps import End, Record, Setting, Show, Step, replay
+
+
+def trimmed(context: Context, steps: Sequence[Step], setting: Setting) -> list[Step]:
+    records = replay(context, steps, setting)
+    # What a step says of sets is used without a trace, so such steps are left out by trial.
+    for keeps_sets in (False, True):
+        with suppress(Rejected):
+            fewer = _needed(records, set(), keeps_sets)
+            replay(context, fewer, setting)
+            return _shortened(context, fewer, setting) if keeps_sets else fewer
+    return list(steps)
+
+
+def _needed(records: Sequence[Record], needed: set[object], keeps_sets: bool) -> list[Step]:
+    steps: list[Step] = []
+    for record, following in reversed(list(zip(records, [*records[1:], None], strict=True))):
+        step, before = record.step, record.before
+        names = following is not None and following.before.words != before.words
+        shapes = following is not None and following.before.venn is not before.venn
+        if isinstance(step, End) or step in needed or names or (keeps_sets and shapes):
+            needed |= record.relied
+            if isinstance(step, Show):
+                step = replace(step, by=_needed(record.inner, needed, keeps_sets))
+            steps += [] if isinstance(step, End) else [step]
+    return steps[::-1]
+
+
+def _shortened(context: Context, steps: list[Step], setting: Setting) -> list[Step]:
+    """Without halves, quarters and so on down to single steps, as far as the rest still holds."""
+    for fewer in _without_some(steps):
+        with suppress(Rejected):
+            replay(context, fewer, setting)
+            return _shortened(context, fewer, setting)
+    return steps
+
+
+def _without_some(steps: list[Step]) -> Iterator[list[Step]]:
+    length = len(steps) // 2
+    while length:
+        for start in range(0, len(steps), length):
+            yield steps[:start] + steps[start + length :]
+        length //= 2
