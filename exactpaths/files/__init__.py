@@ -5,7 +5,7 @@ One rule holds throughout: a cell is used, or reported as skipped, or a reason t
 
 from exactpaths.files.data import read_data, read_observations
 from exactpaths.files.graph6 import graph6_stream
-from exactpaths.files.graphs import read_arcs, read_graph
+from exactpaths.files.graphs import read_arcs, read_given_graph, read_graph
 from exactpaths.files.models import read_model
 from exactpaths.files.variables import read_groups, read_layout
 
@@ -13,6 +13,7 @@ __all__ = [
     "graph6_stream",
     "read_arcs",
     "read_data",
+    "read_given_graph",
     "read_graph",
     "read_groups",
     "read_layout",

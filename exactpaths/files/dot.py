@@ -3,23 +3,22 @@
 import re
 from functools import cache
 from itertools import pairwise, product
-from typing import TYPE_CHECKING
+from typing import NamedTuple, cast
+
+from lark import Lark, Token, Transformer, v_args
 
 from exactpaths.errors import Error, Limit
 from exactpaths.files.networks import Attributed
 from exactpaths.files.opening import parsing
 from exactpaths.files.options import Reading
 
-if TYPE_CHECKING:
-    from lark import Lark, Tree
-
 DOT_EDGES = Limit("number of edges in DOT or dagitty text", 100_000, "write a list of edges as CSV")
 DOT_LENGTH = Limit("number of characters in DOT or dagitty text", 5_000_000, DOT_EDGES.cure)
 
-# The parsers of DOT in PyPI do not know dagitty's edges, so Lark is given a grammar for both.
+# Parsers of DOT do not know dagitty's edges, such as <- and <->, so Lark has a grammar of both.
 _GRAMMAR = r"""
 start: graph+
-graph: "strict"i? KIND [id] block
+graph: "strict"i? KIND id? block
 block: ("subgraph"i id?)? "{" (setting | defaults | chain)* "}"
 setting: id "=" id
 defaults: TARGET attributes
@@ -45,54 +44,109 @@ _ENDS = {(False, False): "--", (False, True): "->", (True, False): "<-", (True, 
 Settings = dict[str, str]
 
 
+class _Block(NamedTuple):
+    """What stands within braces: chains, and the settings of the edges that follow."""
+
+    statements: list["_Chain | Settings"]
+
+
+class _Chain(NamedTuple):
+    """Groups of vertices with a sign between each two. One group alone only declares vertices."""
+
+    groups: list[_Block | list[str]]
+    signs: list[str]
+    settings: Settings
+
+
+class _Graph(NamedTuple):
+    kind: Token
+    block: _Block
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, list[_Graph]]):
+    """One method for each rule of the grammar."""
+
+    def start(self, *graphs: _Graph) -> list[_Graph]:
+        return list(graphs)
+
+    def graph(self, kind: Token, *rest: str | _Block) -> _Graph:
+        return _Graph(kind, next(part for part in rest if isinstance(part, _Block)))
+
+    def block(self, *parts: str | _Chain | Settings) -> _Block:
+        return _Block([part for part in parts if not isinstance(part, str)])
+
+    def setting(self, key: str, value: str) -> Settings:
+        return {}
+
+    def defaults(self, target: Token, settings: Settings) -> Settings:
+        return settings if target.lower() == "edge" else {}
+
+    def chain(self, *parts: _Block | list[str] | Token | Settings) -> _Chain:
+        groups = [part for part in parts if isinstance(part, _Block | list)]
+        signs = [str(part) for part in parts if isinstance(part, Token)]
+        return _Chain(groups, signs, parts[-1] if isinstance(parts[-1], dict) else {})
+
+    def nodes(self, *names: str) -> list[str]:
+        return list(names)
+
+    def node(self, name: str, *port: str) -> str:
+        return name
+
+    def attributes(self, *pairs: tuple[str, str]) -> Settings:
+        return dict(pairs)
+
+    def attribute(self, key: str, value: str | None) -> tuple[str, str]:
+        return key, value or ""
+
+    def id(self, *tokens: Token) -> str:
+        if tokens[0].type != "STRING":
+            return str(tokens[0])
+        text = "".join(token[1:-1] for token in tokens)
+        return re.sub(r"\\\r?\n", "", text).replace('\\"', '"')
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", transformer=_Builder())
+
+
 def read_dot(reading: Reading, text: str) -> Attributed:
     DOT_LENGTH.check(len(text))
+    DOT_EDGES.check(text.count("->") + text.count("--"))
+    found = Attributed({}, [], has_names=True)
     with parsing(reading.path, "DOT or dagitty text"):
-        graphs = _parser().parse(text).children
-        graph = reading.choose(graphs, lambda each: f"at line {each.children[0].line}", "graphs")
-        kind, _, block = graph.children
-        found = Attributed({}, [], has_names=True)
-        _block(block, {}, found)
+        graphs = cast(list[_Graph], _parser().parse(text))
+        kind, block = reading.choose(graphs, lambda graph: f"at line {graph.kind.line}", "graphs")
+        _add_block(block, {}, found)
     if kind.lower() in ("mag", "pag") and any(sign == "--" for _, _, sign, _ in found.edges):
         raise Error(f"The lines of a {kind.upper()} stand for selection, unlike a chain graph's.")
     return found
 
 
-@cache
-def _parser() -> "Lark":
-    from lark import Lark
-
-    return Lark(_GRAMMAR, parser="lalr")
-
-
-def _block(block: "Tree", outer: Settings, found: Attributed) -> list[str]:
+def _add_block(block: _Block, defaults: Settings, found: Attributed) -> list[str]:
     """Add the vertices and edges within braces, and give the names of those vertices."""
-    defaults, inside = dict(outer), {}
-    for statement in block.children:
-        if statement.data == "defaults" and statement.children[0].lower() == "edge":
-            defaults |= _settings(statement.children[1])
-        elif statement.data == "chain":
-            inside |= dict.fromkeys(_chain(statement, defaults, found))
-    return list(inside)
-
-
-def _chain(chain: "Tree", defaults: Settings, found: Attributed) -> list[str]:
-    parts = list(chain.children)
-    own = _settings(parts.pop()) if parts[-1].data == "attributes" else {}
-    groups = []
-    for part in parts[::2]:
-        if part.data == "block":
-            groups.append(_block(part, defaults, found))
+    names: list[str] = []
+    for statement in block.statements:
+        if isinstance(statement, _Chain):
+            names += _add_chain(statement, defaults, found)
         else:
-            groups.append([_text(node.children[0]) for node in part.children])
-            for name in groups[-1]:
-                found.vertices.setdefault(name, {}).update(own if len(parts) == 1 else {})
-    settings = defaults | own
+            defaults = defaults | statement
+    return list(dict.fromkeys(names))
+
+
+def _add_chain(chain: _Chain, defaults: Settings, found: Attributed) -> list[str]:
+    groups = []
+    for group in chain.groups:
+        groups.append(_add_block(group, defaults, found) if isinstance(group, _Block) else group)
+        for name in groups[-1]:
+            found.vertices.setdefault(name, {}).update({} if chain.signs else chain.settings)
+    settings = defaults | chain.settings
     # An invisible edge only arranges the picture.
     if "invis" not in settings.get("style", ""):
-        for (tails, heads), sign in zip(pairwise(groups), parts[1::2], strict=True):
+        for (tails, heads), sign in zip(pairwise(groups), chain.signs, strict=True):
             DOT_EDGES.check(len(found.edges) + len(tails) * len(heads))
-            drawn = _drawn(str(sign), settings)
+            drawn = _drawn(sign, settings)
             found.edges.extend((*ends, drawn, settings) for ends in product(tails, heads))
     return [name for group in groups for name in group]
 
@@ -104,20 +158,7 @@ def _drawn(sign: str, settings: Settings) -> str:
     direction = settings.get("dir", "forward" if sign == "->" else "none")
     tail = settings.get("arrowtail", "normal") if direction in ("back", "both") else "none"
     head = settings.get("arrowhead", "normal") if direction in ("forward", "both") else "none"
-    drawn = _ENDS[tail != "none", head != "none"]
     if "odot" in (tail, head):
         marks = {"odot": "o", "none": "-"}
         return f"{marks.get(tail, '<')}-{marks.get(head, '>')}"
-    return drawn
-
-
-def _settings(attributes: "Tree") -> Settings:
-    pairs = (attribute.children for attribute in attributes.children)
-    return {_text(key): "" if value is None else _text(value) for key, value in pairs}
-
-
-def _text(name: "Tree") -> str:
-    if name.children[0].type != "STRING":
-        return str(name.children[0])
-    text = "".join(token[1:-1] for token in name.children)
-    return re.sub(r"\\\r?\n", "", text).replace('\\"', '"')
+    return _ENDS[tail != "none", head != "none"]

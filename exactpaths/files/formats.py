@@ -2,13 +2,11 @@
 
 import io
 import re
-from typing import Any
 from xml.etree import ElementTree
 
 from exactpaths.errors import Error, quoted
-from exactpaths.files.dot import read_dot
 from exactpaths.files.networks import Attributed, Edge, Network
-from exactpaths.files.opening import parsing, read_bytes
+from exactpaths.files.opening import parsing
 from exactpaths.files.options import Reading
 
 GRAPHML = (".graphml", ".xml")
@@ -22,24 +20,24 @@ _GML = re.compile(_COMMENTS + rb'(?:\w+[ \t]+(?:"[^"]*"|\S+)\s+){0,5}graph\s*\['
 _TETRAD = re.compile(rb"^Graph Nodes:", re.M)
 
 
-def network_in(reading: Reading, content: bytes) -> Network | None:
+def network_in(reading: Reading, content: bytes, weighted: bool) -> Network | None:
     """The network in a text file, if that is in one of these formats."""
     suffix, start = reading.path.suffix.lower(), content[:100_000]
     if _DOT.match(start) or suffix in (".dot", ".gv", ".dagitty"):
-        return read_dot(reading, content.decode()).network(reading)
+        # Lark is slow to load.
+        from exactpaths.files.dot import read_dot
+
+        return read_dot(reading, content.decode()).network(reading, weighted)
     if _GML.match(start) or suffix == ".gml":
-        return _gml(reading, content.decode()).network(reading)
-    if _TETRAD.search(start):
-        return _tetrad(reading, content.decode())
+        return _gml(reading, content.decode()).network(reading, weighted)
     if start.lstrip().startswith((b"<?xml", b"<graphml")):
-        return read_graphml(reading)
-    return None
+        return read_graphml(reading, content).network(reading, weighted)
+    return _tetrad(reading, content.decode()) if _TETRAD.search(start) else None
 
 
-def read_graphml(reading: Reading) -> Network:
+def read_graphml(reading: Reading, content: bytes) -> Attributed:
     import networkx
 
-    content = read_bytes(reading.path)
     with parsing(reading.path, "GraphML"):
         root = ElementTree.fromstring(content)
         graphs = root.findall("{*}graph")
@@ -64,7 +62,7 @@ def read_graphml(reading: Reading) -> Network:
     edges = [
         (u, v, signs[key], defaults | own) for u, v, key, own in read.edges(keys=True, data=True)
     ]
-    return Attributed(dict(read.nodes(data=True)), edges).network(reading)
+    return Attributed(dict(read.nodes(data=True)), edges)
 
 
 def _gml(reading: Reading, text: str) -> Attributed:
@@ -73,7 +71,7 @@ def _gml(reading: Reading, text: str) -> Attributed:
     with parsing(reading.path, "GML"):
         # NetworkX would read 1e-05, as igraph writes it, for a number and a key.
         text = re.sub(r"(?m)^(\s*\w+\s+-?\d+)([eE][-+]?\d+\s*)$", r"\1.0\2", text)
-        read: Any = reading.choose([networkx.parse_gml(text, label=None)], str)
+        read = reading.choose([networkx.parse_gml(text, label=None)], str)
     sign = "->" if read.is_directed() else "--"
     vertices = {str(name): own for name, own in read.nodes(data=True)}
     return Attributed(

@@ -11,7 +11,7 @@ from exactpaths.files.graph6 import graph6_stream
 from exactpaths.files.matrices import Written
 from exactpaths.files.networks import Edge, Network
 from exactpaths.files.opening import read_utf8
-from exactpaths.files.options import Options, Reading
+from exactpaths.files.options import Options, Reading, without_options
 from exactpaths.files.sheet import WORKBOOKS
 from exactpaths.files.sources import read_saved, read_source
 from exactpaths.graphs import Graph, Name, as_graph
@@ -51,7 +51,8 @@ def read_graph(graph: object, directed: bool | None = None, **options: Unpack[Op
     """
     if isinstance(graph, str) and not os.path.isfile(graph) and not graph.startswith("/dev/"):
         reading = Reading(Path("The text"), options)
-        if "{" in graph and (typed := formats.network_in(reading, graph.encode(errors="replace"))):
+        text = graph.encode(errors="replace")
+        if "{" in graph and (typed := formats.network_in(reading, text, weighted=False)):
             return typed.graph(reading, directed)
         if not _FILE_NAME.fullmatch(graph):
             return as_graph(graph)
@@ -77,11 +78,12 @@ def _read(reading: Reading, directed: bool | None) -> Graph:
         return as_graph(getattr(model, "dag", model.graph))
     content = None if suffix in (".npy", *WORKBOOKS, *formats.GRAPHML) else read_utf8(path)
     if content is not None:
-        if network := formats.network_in(reading, content):
+        if network := formats.network_in(reading, content, weighted=False):
             return network.graph(reading, directed)
         text = re.sub(r"(?m)^#+(\s.*)?$", "", content.decode()).strip()
         if _is_typed(text):
-            return as_graph(text.removeprefix("[1] ").strip('"') if text[-2:] == ']"' else text)
+            # R prints a model string with [1] and quotes, and Tetrad numbers its edges.
+            return as_graph(re.sub(r'(?m)^\[1\] "|(?<=\])"$|^\d+\. +(?=\S+ -)', "", text))
     source = read_source(reading, weighted=False, content=content)
     if isinstance(source, Network):
         return source.graph(reading, directed)
@@ -110,11 +112,8 @@ def _adjacent(reading: Reading, written: Written, directed: bool | None) -> Grap
     pairs = {(u, v): (matrix.entry(u, v), matrix.entry(v, u)) for u, v in matrix.pairs()}
     is_uneven = any(x and y and abs(x - y) * 1000 > abs(x + y) for x, y in pairs.values())
     is_signed = values == {-1, 1} and directed is not False
-    if (
-        all(x and y for x, y in pairs.values())
-        and (is_uneven or is_signed)
-        and values <= {-1, 1, 2, 3}
-    ):
+    is_mirrored = all(x and y for x, y in pairs.values())
+    if is_mirrored and (is_uneven or is_signed) and values <= {-1, 1, 2, 3}:
         return _from_marks(reading, matrix, _CAUSAL_LEARN if -1 in values else _PCALG)
     if is_uneven and directed is None:
         raise Error(
@@ -134,23 +133,26 @@ def _adjacent(reading: Reading, written: Written, directed: bool | None) -> Grap
 def _from_marks(reading: Reading, matrix: Square, signs: dict[tuple[int, int], str]) -> Graph:
     """Any pair of marks that is not among the `signs` has a circle."""
     names = list(map(str, matrix.names))
-    edges = [
-        Edge(
-            names[u], names[v], signs.get((int(matrix.entry(u, v)), int(matrix.entry(v, u))), "o-*")
-        )
-        for u, v in matrix.pairs()
-    ]
+    marks = {(u, v): (int(matrix.entry(u, v)), int(matrix.entry(v, u))) for u, v in matrix.pairs()}
+    edges = [Edge(names[u], names[v], signs.get(pair, "o-*")) for (u, v), pair in marks.items()]
     reading.details.append(f"endpoint marks of {'pcalg' if signs is _PCALG else 'causal-learn'}")
     return Network(names, edges).graph(reading, None)
+
+
+def read_given_graph(graph: object, directed: bool) -> Graph:
+    """The graph of an option such as --graph, to which the reading options do not apply."""
+    with without_options():
+        return read_graph(graph, directed)
 
 
 def read_arcs(path: File) -> list[tuple[Name, Name]]:
     """The arcs in a list of edges, which may hold a cycle, as no graph does. A line is two arcs."""
     reading = Reading(as_path(path), {})
-    source = read_source(reading, weighted=False)
+    with without_options():
+        source = read_source(reading, weighted=False)
     if not isinstance(source, Network):
         raise Error(f"{path} is no list of arcs; give it two columns, headed from and to.")
-    listed = source.arcs(reading, directed=True)
-    arcs = dict.fromkeys([*listed, *((v, u) for (u, v), sign in listed.items() if sign == "--")])
+    lines, arrows = source.links(reading, directed=True)
+    arcs = dict.fromkeys([*arrows, *lines, *((v, u) for u, v in lines)])
     reading.report(counted(len(arcs), "arc"))
     return list(arcs)

@@ -9,7 +9,7 @@ from flint import fmpq
 from exactpaths import diet
 from exactpaths.errors import Error, quoted, unknown
 from exactpaths.files.data import read_observations
-from exactpaths.files.graphs import read_graph
+from exactpaths.files.graphs import read_given_graph
 from exactpaths.files.matrices import Written
 from exactpaths.files.networks import Network
 from exactpaths.files.options import Options, Reading
@@ -65,7 +65,7 @@ def read_model(
     if kind is not None and (not isinstance(kind, str) or kind not in KINDS):
         raise unknown("kind", kind, KINDS)
     if isinstance(graph, str | os.PathLike):
-        graph = read_graph(graph, directed=False)
+        graph = read_given_graph(graph, directed=False)
     if kind == "data":
         return Model.from_data(read_observations(path, **options), graph, zero_below=zero_below)
     if reading.path.suffix.lower() == ".json":

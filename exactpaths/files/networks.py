@@ -20,6 +20,9 @@ from exactpaths.inputs.checks import listing
 from exactpaths.inputs.entries import Square
 from exactpaths.inputs.names import from_text
 from exactpaths.matrices.rational import VARIABLES
+from exactpaths.tables import counted
+
+Pair = tuple[str, str]
 
 SIGNS = {
     **dict.fromkeys(("--", "---", "-", "—", "line", "undirected", "false", "no", "0"), "--"),
@@ -56,41 +59,31 @@ class Network:
     title: str = ""
     """The heading of the weights."""
 
-    def arcs(self, reading: Reading, directed: bool | None) -> dict[tuple[str, str], str]:
-        """The edges whose weight is not zero. Each arrow, "->", goes from its first end."""
+    def links(self, reading: Reading, directed: bool | None) -> tuple[list[Pair], list[Pair]]:
+        """The lines and the arrows. A row whose weight is zero is neither."""
         edges = [edge for edge in self.edges if edge.weight != 0]
-        if len(edges) < len(self.edges):
-            reading.details.append(
-                f"{len(self.edges) - len(edges):,} rows of weight 0 are no edges"
-            )
-        default = self.default if directed is None else "->" if directed else "--"
+        if zeros := len(self.edges) - len(edges):
+            reading.details.append(f"no edge for {counted(zeros, 'weight')} of 0")
+        default = {True: "->", False: "--", None: self.default}[directed]
         unsigned = {(edge.tail, edge.head) for edge in edges if not edge.sign}
         if default is None and any((v, u) not in unsigned for u, v in unsigned):
             raise Error(
                 f"{reading.path} does not say whether its edges are arrows or lines; say so with "
                 "--directed or --undirected (directed= in Python)."
             )
-        arcs: dict[tuple[str, str], str] = {}
-        for edge in edges:
-            sign = edge.meaning() or default or "--"
-            ends = (edge.head, edge.tail) if sign == "<-" else (edge.tail, edge.head)
-            # bnlearn and pcalg write a line as two arcs.
-            is_line = sign == "--" or ((directed or not edge.sign) and arcs.get(ends[::-1]) == "->")
-            if is_line and sign != "--":
-                arcs[ends[::-1]] = "--"
-            if (
-                arcs.setdefault(ends, "--" if is_line else "->") != ("--" if is_line else "->")
-                and edge.sign
-            ):
-                raise Error(f"{_named(edge)} is both a line and an arrow; keep one of them.")
-        return arcs
+        signed = [(edge.tail, edge.head, edge.meaning() or default) for edge in edges]
+        lines = [(u, v) for u, v, sign in signed if sign not in ("->", "<-")]
+        arrows = [
+            (u, v) if sign == "->" else (v, u) for u, v, sign in signed if sign in ("->", "<-")
+        ]
+        # bnlearn and pcalg write a line as two arcs.
+        arcs = set(arrows) if directed else unsigned
+        mutual = {(u, v) for u, v in arcs if (v, u) in arcs}
+        return lines + [e for e in arrows if e in mutual], [e for e in arrows if e not in mutual]
 
     def graph(self, reading: Reading, directed: bool | None) -> Graph:
         name = dict(zip(self.vertices, from_text(self.vertices), strict=True))
-        arcs = self.arcs(reading, directed).items()
-        lines, arrows = (
-            [(name[u], name[v]) for (u, v), s in arcs if s == sign] for sign in ("--", "->")
-        )
+        lines, arrows = ([(name[u], name[v]) for u, v in x] for x in self.links(reading, directed))
         return Graph(lines, arrows, name.values())
 
     def matrix(self) -> Written:
@@ -99,14 +92,10 @@ class Network:
         position = {name: i for i, name in enumerate(self.vertices)}
         entries: dict[tuple[int, int], object] = {}
         for edge in self.edges:
+            place = position[edge.tail], position[edge.head]
             if edge.weight is None:
-                raise Error(
-                    f"{_named(edge)} has no weight, so the file holds a graph and no model."
-                )
-            if (
-                entries.setdefault((position[edge.tail], position[edge.head]), edge.weight)
-                != edge.weight
-            ):
+                raise Error(f"{_named(edge)} has no weight, so this is a graph and no model.")
+            if entries.setdefault(place, edge.weight) != edge.weight:
                 raise Error(f"{_named(edge)} is listed twice with different weights; keep one.")
         for edge in self.edges:
             is_mutual = (position[edge.head], position[edge.tail]) in entries
@@ -139,16 +128,15 @@ def listed_network(table: EdgeTable, weighted: bool) -> Network:
             i = int(is_bad.argmax())
             cell = sheet.texts(cells[[i]])[0]
             found = f"the weight {described(cell)}" if cell else "no weight"
-            edge = _named(Edge(tails[i], heads[i]))
-            raise Error(f"{edge} has {found} on line {sheet.lines(grid[i])}; give it a number.")
+            named = _named(Edge(tails[i], heads[i]))
+            raise Error(f"{named} has {found} on line {sheet.lines(grid[i])}; give it a number.")
         weights = sheet.values(cells, sheet.decimal_mark(cells[:, None])).tolist()
         title = table.header[weight] if table.header else ""
         sheet.reading.details.append(f"weights in column {quoted(title or weight + 1)}")
     rows = list(map(Edge, tails, heads, signs, weights))
     for i, edge in enumerate(rows):
-        if (edge.head and not edge.tail) or (
-            not edge.head and (edge.sign or edge.weight is not None)
-        ):
+        is_edge = edge.head or edge.sign or edge.weight is not None
+        if is_edge and not (edge.tail and edge.head):
             raise Error(f"The edge on line {sheet.lines(grid[i])} lacks an end.")
     vertices = list(dict.fromkeys(name for edge in rows for name in edge[:2] if name))
     _check_spellings(vertices)
@@ -174,11 +162,11 @@ class Attributed(NamedTuple):
     has_names: bool = False
     """Whether the vertices go by names, as in DOT, where a label only adorns the picture."""
 
-    def network(self, reading: Reading) -> Network:
+    def network(self, reading: Reading, weighted: bool) -> Network:
         name = dict(zip(self.vertices, self._names(reading), strict=True))
         keys = {key for *_, own in self.edges for key in own}
         spelled = {key.casefold(): key for key in keys}
-        weight = reading.weight or spelled.get("weight", spelled.get("value"))
+        weight = spelled.get("weight", spelled.get("value")) if weighted else None
         if reading.weight:
             weight = str(Lookup(sorted(keys), "attribute of the edges").name(weight))
         if weight:
@@ -187,9 +175,8 @@ class Attributed(NamedTuple):
         for tail, head, sign, own in self.edges:
             # A weight means the decimal that is written.
             value = rational(str(own[weight])) if weight in own else None
-            edges.append(
-                Edge(name[tail], name[head], "--" if own.get("kind") == "line" else sign, value)
-            )
+            sign = "--" if own.get("kind") == "line" else sign
+            edges.append(Edge(name[tail], name[head], sign, value))
         return Network(list(name.values()), edges, title=weight or "")
 
     def _names(self, reading: Reading) -> list[str]:

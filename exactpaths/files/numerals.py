@@ -66,7 +66,7 @@ def scan(content: bytes, separator: int, check: Callable[[int], None]) -> Scan:
     firsts = [0, *accumulate(map(int, counts))]
     check(firsts[-1])
     types = np.int32, np.uint8, np.uint64, np.int16, np.bool_
-    arrays = [np.zeros(firsts[-1] + 1, each) for each in types]
+    arrays: list[Array] = [np.zeros(firsts[-1] + 1, each) for each in types]
 
     def fill(k: int) -> None:
         ends, *others = _scan_lines(chunks[k], separator)

@@ -1,7 +1,9 @@
 """The options that every reader takes, and the account that it gives of a file."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypedDict, TypeVar
 
@@ -87,9 +89,23 @@ class Reading:
             LOG.info("%s.", line)
 
 
+@contextmanager
+def without_options() -> Iterator[None]:
+    """Around the reading of a further file, so that no refusal advises an option."""
+    try:
+        yield
+    except Error as error:
+        cause, _, cure = str(error).partition("; ")
+        if not re.search("--[a-z]", cure):
+            raise
+        cure = "give that file one table, with a plain header such as from,to"
+        raise type(error)(f"{cause}; {cure}.") from None
+
+
 def _texts(values: object) -> list[str]:
     """One value stands for a list of it."""
     if values is None:
         return []
-    several = isinstance(values, Iterable) and not isinstance(values, str)
-    return [str(value) for value in values] if several else [str(values)]  # type: ignore[attr-defined]
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return [str(value) for value in values]
+    return [str(values)]

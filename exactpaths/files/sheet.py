@@ -59,8 +59,14 @@ class Sheet:
         CELLS.check(len(first) * width)
         grid = first + np.arange(width, dtype=np.int32)
         grid[grid > last] = NO_CELL
-        used = self.kinds[grid].any(axis=0)
+        used = self._filled_columns(grid)
         return grid if used.all() else grid[:, used]
+
+    def _filled_columns(self, grid: Grid) -> Array:
+        # In a long table the first rows nearly always settle it.
+        filled = np.asarray(self.kinds[grid[:100]].any(axis=0))
+        filled[~filled] = self.kinds[grid[:, ~filled]].any(axis=0)
+        return filled
 
     def texts(self, cells: Array) -> Row:
         """Names that look the same are the same."""
@@ -111,7 +117,8 @@ class Sheet:
 
     def values(self, cells: Array, mark: str) -> Decimals | Array:
         """Plain numbers as `Decimals`, or else each cell as a number, None or its text."""
-        kinds = self.kinds[cells]
+        cells = cells.astype(np.intp)
+        kinds = self.kinds.take(cells)
         grouped = COMMA_3 if mark == "." else POINT_3
         if ((kinds <= MISSING) | (kinds >= WHOLE) & (kinds != grouped)).all():
             return self._numbers[cells]
@@ -122,7 +129,7 @@ class Sheet:
 
     def trimmed(self, grid: Grid, width: int = 0) -> Grid:
         """Without the empty columns on the right, but with at least `width` columns and one."""
-        used = np.flatnonzero(self.kinds[grid].any(axis=0))
+        used = np.flatnonzero(self._filled_columns(grid))
         width = max(width, int(used.max(initial=0)) + 1)
         if width <= grid.shape[1]:
             return grid[:, :width]
@@ -134,9 +141,8 @@ class Sheet:
 
     def text_columns(self, grid: Grid) -> Array:
         """Which columns hold more text than numbers."""
-        return np.asarray(
-            self.are_text(grid).sum(axis=0) > (self.kinds[grid] >= NUMBER).sum(axis=0)
-        )
+        kinds = self.kinds[grid]
+        return np.asarray((kinds > MISSING).sum(axis=0) > 2 * (kinds >= NUMBER).sum(axis=0))
 
     def are_equal(self, one: Grid, other: Grid) -> Array:
         """Where two grids hold the same plain number, written to the same digits."""

@@ -10,7 +10,7 @@ from exactpaths.files.layout.tables import Table
 from exactpaths.files.matrices import Written, matrix_in
 from exactpaths.files.networks import Network, listed_network
 from exactpaths.files.numerals import NUMBER
-from exactpaths.files.opening import parsing, read_array, read_text, read_utf8
+from exactpaths.files.opening import parsing, read_array, read_bytes, read_text, read_utf8
 from exactpaths.files.options import Reading
 from exactpaths.files.sheet import WORKBOOKS, read_sheets
 from exactpaths.inputs.entries import square
@@ -25,10 +25,10 @@ def read_source(
     if suffix == ".npy":
         return Written(square(reading.choose([read_array(reading.path)], str)))
     if suffix in formats.GRAPHML:
-        return formats.read_graphml(reading)
+        return formats.read_graphml(reading, read_bytes(reading.path)).network(reading, weighted)
     if suffix not in WORKBOOKS:
         content = read_utf8(reading.path) if content is None else content
-        if network := formats.network_in(reading, content):
+        if network := formats.network_in(reading, content, weighted):
             return network
     found: list[Table] = []
     sheets = read_sheets(reading, content)

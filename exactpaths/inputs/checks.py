@@ -68,7 +68,7 @@ def symmetrise(matrix: Square, sign: int = 1) -> None:
         return
     scales = [1 / row[v] for v, row in enumerate(rows)]
     pairs = {(min(u, v), max(u, v)) for u in uneven for v in rows[u]}
-    differences = {(u, v): rows[u].get(v, 0) - rows[v].get(u, 0) for u, v in pairs}
+    differences = {(u, v): matrix.entry(u, v) - matrix.entry(v, u) for u, v in pairs}
     gap, u, v = max((x * x * scales[u] * scales[v], u, v) for (u, v), x in differences.items() if x)
     if gap > SOLVER_NOISE**2:
         one, other = (sign * to_exact(matrix.entry(*at)) for at in ((u, v), (v, u)))
@@ -82,7 +82,7 @@ def symmetrise(matrix: Square, sign: int = 1) -> None:
     )
     for (u, v), difference in differences.items():
         if difference:
-            set_pair(matrix, u, v, rows[v].get(u, 0) + difference / 2)
+            set_pair(matrix, u, v, matrix.entry(v, u) + difference / 2)
 
 
 def definite(matrix: Square, subject: str = "The matrix", cure: str = "") -> RationalMatrix:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from decimal import Decimal
-from types import EllipsisType
 from typing import Any
 
 import numpy as np
@@ -29,9 +28,9 @@ class Decimals:
     def __len__(self) -> int:
         return len(self.digits)
 
-    def __getitem__(self, places: Array | EllipsisType) -> Decimals:
-        parts = self.digits, self.exponents, self.negative, self.missing
-        return Decimals(*(part[places] for part in parts))
+    def __getitem__(self, places: Array) -> Decimals:
+        parts: list[Array] = [self.digits, self.exponents, self.negative, self.missing]
+        return Decimals(*(part.take(places) for part in parts))
 
     def tolist(self) -> list[Decimal | None]:
         signs = np.where(self.negative, "-", "")

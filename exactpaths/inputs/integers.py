@@ -86,7 +86,7 @@ def stacked(columns: list[list[Array]]) -> Array:
 
 
 def python_integers(parts: Array) -> Array:
-    return np.asarray(np.frompyfunc(int, 1, 1)(parts).sum(axis=0))
+    return np.asarray(np.sum(np.frompyfunc(int, 1, 1)(parts), axis=0))
 
 
 def gram(parts: Array) -> Array:

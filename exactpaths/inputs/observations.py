@@ -202,15 +202,16 @@ def complete_rows(
         worst = max(missing, key=lambda name: missing[name].sum())
         cause = f", and column {quoted(worst)} has the most gaps" if incomplete.any() else ""
         raise Error(f"The data need at least two complete rows{cause}.")
-    rows = kept if incomplete.any() else ...
+    if incomplete.any():
+        columns = {name: column[kept] for name, column in columns.items()}
     names = tuple(name for name in columns if name not in labels)
-    scaled = [_scaled(name, columns[name][rows], lambda i: place(int(kept[i]))) for name in names]
+    scaled = [_scaled(name, columns[name], lambda i: place(int(kept[i]))) for name in names]
     found = Observations(
         names,
         integers.stacked([parts for parts, _ in scaled]),
         tuple(scale for _, scale in scaled),
         kept,
-        {name: np.fromiter(columns[name][rows].tolist(), object) for name in labels},
+        {name: np.fromiter(columns[name].tolist(), object) for name in labels},
     )
     for j, name in enumerate(names):
         if found.is_constant(j):

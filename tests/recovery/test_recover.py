@@ -6,8 +6,8 @@ import pytest
 
 import exactpaths as ep
 from exactpaths.errors import Limit
+from exactpaths.graphs import as_graph
 from exactpaths.instances.chain_graphs import random_chain_graph
-from exactpaths.instances.families import as_graph
 from exactpaths.recovery import (
     Answers,
     ExactMinors,

@@ -93,22 +93,26 @@ def _by_headings(sheet: Sheet, rows: list[Row]) -> Start | None:
         i, j = pairs[known[0]]
         below = [each for each in rows[top + 1 :] if len(each) > 1 and each != row]
         # R leaves the column of row numbers without a heading.
-        shift = int(bool(below) and all(len(each) == len(row) + 1 for each in below[:5]))
+        shift = int(bool(below) and all(_is_numbered(each, len(row)) for each in below[:5]))
         ends = [[each[k + shift] for each in below if k + shift < len(each)] for k in (i, j)]
         is_sure = bool(_EITHER.fullmatch(known[0])) and abs(i - j) == 1
         if any(2 * sum(kind_of(x) != WORD for x in names) > len(names) for names in ends):
             names = [*ends[0], *ends[1]]
             are_names = all(map(str.isdigit, names)) or WORD in map(kind_of, names)
-            has_weight = are_names and any(map(_WEIGHT.fullmatch, keys))
-            if below[0][0] in row or not (is_sure or has_weight or _are_numbered_edges(below)):
+            has_weight = any(map(_WEIGHT.fullmatch, keys))
+            is_list = (are_names and has_weight) or (is_sure and (are_names or not shift))
+            if below[0][0] in row or not (is_list or _are_numbered_edges(below)):
                 return None
         others = [each for each in rows[:top] if len(each) == 2] + below
-        is_edge = _has_weight_or_sign(row) or (
-            len(row) == 2 and not is_sure and _recurs(row, others)
-        )
-        if sheet.reading.header or not is_edge:
+        is_pair = len(row) == 2 and not is_sure and _recurs(row, others)
+        if sheet.reading.header or not (is_pair or _has_weight_or_sign(row)):
             return top + 1, [""] * shift + sheet.row(sheet.grid[top]), (i + shift, j + shift)
     return None
+
+
+def _is_numbered(row: Row, width: int) -> bool:
+    """Whether a row has its number in front of so many cells."""
+    return len(row) == width + 1 and row[0].strip("[,]").isdigit()
 
 
 def _by_content(sheet: Sheet, rows: list[Row], weighted: bool) -> Start | None:
@@ -117,33 +121,36 @@ def _by_content(sheet: Sheet, rows: list[Row], weighted: bool) -> Start | None:
     pairs, has_header = [rows[i] for i in places], sheet.reading.header
     if not pairs:
         return None
-    kinds, width = (
-        sheet.kinds[sheet.trimmed(sheet.grid[places, :12], 4)],
-        mode(map(len, pairs[::-1])),
-    )
+    kinds = sheet.kinds[sheet.trimmed(sheet.grid[places, :12], 4)]
+    width = mode(map(len, reversed(pairs)))
     is_name = 2 * (kinds == WORD).sum(axis=0) > len(pairs)
     first = int(not is_name[0] and is_name[1] and is_name[2])
     has_signs = 2 * sum(map(_has_sign, pairs)) >= len(pairs)
-    # A row of a matrix has a label and then numbers, or the name of a statistic.
-    is_matrix = ((kinds[:, 0] == WORD) & (kinds[:, 1:3] >= NUMBER).all(axis=1)).any()
-    is_matrix |= sum(len(row) > 2 and bool(STATISTIC.search(row[1])) for row in pairs) > 1
-    is_matrix |= not all(row[0] for row in pairs[1:])
-    is_matrix |= len({*pairs[0][2:]} & {row[1] for row in pairs[1:]}) > 1
-    has_names = is_name[first + 1] and (is_name[first] or width <= 3) and not is_matrix
-    skipped = int(bool(sheet.reading.weight) and not is_number(pairs[0][0]))
-    if not (has_signs or has_names or _are_numbered_edges(pairs[skipped:], weighted)):
+    has_names = is_name[first + 1] and (is_name[first] or width <= 3) and not _is_matrix(pairs)
+    start = int(bool(sheet.reading.weight) and not is_number(pairs[0][0]))
+    if not (has_signs or has_names or _are_numbered_edges(pairs[start:], weighted)):
         return None
-    # A title is no edge in its form, and names no vertices.
+    # A title has not the form of the edges or of their header, and names no vertices.
     fit = [i for i in places if (_has_sign(rows[i]) if has_signs else len(rows[i]) <= width)]
     names = {name.rstrip(":") for i in fit for name in rows[i]}
-    is_over_signs = has_signs and any(len(rows[i]) == width for i in places if i == fit[0] - 1)
-    top = next(i for i in places if i >= fit[0] - is_over_signs or names.intersection(rows[i][:2]))
+    above = fit[0] - 1 if fit[0] and len(rows[fit[0] - 1]) == width else fit[0]
+    top = next(i for i in places if i >= above or names.intersection(rows[i][:2]))
     row, below = rows[top], [each for each in rows[top + 1 :] if len(each) > 1]
     if has_header is None:
-        has_header = not re.fullmatch(r"\d+|\[1,\]", row[0]) if first else _is_header(row, below)
+        has_header = not _is_numbered(row, width - 1) if first else _is_header(row, below)
     header = [""] * int(first and len(row) < width) + sheet.row(sheet.grid[top])
     ends = (0, 2) if has_signs else (first, first + 1)
     return (top + 1, header, ends) if has_header and len(header) > ends[1] else (top, None, ends)
+
+
+def _is_matrix(rows: list[Row]) -> bool:
+    """Whether rows that begin with words have the marks of a matrix."""
+    return (
+        any([*map(kind_of, row[:3])] == [WORD, NUMBER, NUMBER] for row in rows)
+        or sum(len(row) > 2 and bool(STATISTIC.search(row[1])) for row in rows) > 1
+        or not all(row[0] for row in rows[1:])
+        or len({*rows[0][2:]} & {row[1] for row in rows[1:]}) > 1
+    )
 
 
 def _is_header(row: Row, below: list[Row]) -> bool:
@@ -195,51 +202,32 @@ def _are_numbered_edges(rows: list[Row], weighted: bool = False) -> bool:
 def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | None]:
     """The rows of edges, and the columns of their signs and of their weights."""
     sheet, ends, header = table.sheet, table.ends, table.header or []
-    grid = sheet.trimmed(table.body, max(len(header), max(ends) + 1))
+    grid = sheet.trimmed(_without_notes(table), max(len(header), max(ends) + 1))
     header = header + [""] * (grid.shape[1] - len(header))
     if len(set(header) - {""}) < len(header) - header.count(""):
         raise Error("The headings repeat, as if lists stood side by side; give each its own file.")
-    extents = sheet.extents(grid)
-    odd = np.flatnonzero(
-        (extents < 2) | (extents != np.median(extents)) | (sheet.kinds[grid[:, 0]] < WORD)
-    )
-    texts = (" ".join(sheet.row(row)) for row in grid[odd])
-    is_note = [
-        CAPTION.match(x) or (n == 1 and _NOTE.search(x))
-        for x, n in zip(texts, extents[odd], strict=True)
-    ]
-    notes = odd[np.array(is_note, bool)]
-    sheet.skip(np.vstack([table.above, table.body[notes]]))
-    grid = np.delete(grid, notes, axis=0)
-
-    sign, others = None, []
+    sign: int | None = None
+    others: list[int] = []
     for j, (heading, cells) in enumerate(zip(header, grid.T, strict=True)):
-        marks = _SIGN if min(ends) < j < max(ends) else _KIND
-        is_row_number = _key(heading) in ("id", "unnamed0", "index") or (
-            j < min(ends) and not heading
-        )
-        if (
-            j in ends
-            or is_row_number
-            or sheet.reading.ignores(heading)
-            or not sheet.kinds[cells].any()
-        ):
+        kinds, marks = sheet.kinds[cells], _SIGN if min(ends) < j < max(ends) else _KIND
+        numbers_rows = j == 0 and not heading and WORD not in kinds
+        is_unused = numbers_rows or _key(heading) in ("id", "unnamed0", "index") or not kinds.any()
+        if j in ends or sheet.reading.ignores(heading) or is_unused:
             continue
-        if sign is None and (
-            _key(heading) == "directed" or any(map(marks.fullmatch, sheet.texts(cells[:1000])))
-        ):
+        has_signs = any(map(marks.fullmatch, sheet.texts(cells[:1000])))
+        if sign is None and (has_signs or _key(heading) == "directed"):
             sign = j
-        elif heading or (not table.header and not others and not sheet.text_columns(cells)):
+        elif heading or not (table.header or others or sheet.text_columns(cells)):
             others.append(j)
         else:
-            line = sheet.lines(grid[(sheet.kinds[cells] > 0).argmax()])
             raise Error(
-                f"Line {line} holds no matrix row and no single edge; write two ends and a weight "
-                "on each line, unlike an adjacency list, and give other columns headings."
+                f"Line {sheet.lines(grid[(kinds > 0).argmax()])} holds no matrix row and no single "
+                "edge; write two ends and a weight on each line, unlike an adjacency list, and "
+                "give other columns headings."
             )
-    weight = (
-        _weight(sheet, header, grid, others, weighted) if table.header else next(iter(others), None)
-    )
+    if not table.header:
+        return grid, sign, others[0] if others else None
+    weight = _weight(sheet, header, grid, others, weighted)
     unused = [j for j in others if j != weight]
     for j in unused:
         if _GROUPS.fullmatch(_key(header[j])) and len(set(sheet.texts(grid[:, j])) - {""}) > 1:
@@ -250,6 +238,17 @@ def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | 
     if unused:
         sheet.reading.skipped.append(f"what stands under {listing([header[j] for j in unused])}")
     return grid, sign, weight
+
+
+def _without_notes(table: EdgeTable) -> Grid:
+    sheet, body = table.sheet, table.body
+    extents, is_note = sheet.extents(body), np.zeros(len(body), bool)
+    is_odd = (extents < 2) | (extents != np.median(extents)) | (sheet.kinds[body[:, 0]] < WORD)
+    for i in np.flatnonzero(is_odd):
+        text = " ".join(sheet.row(body[i]))
+        is_note[i] = bool(CAPTION.match(text) or (extents[i] == 1 and _NOTE.search(text)))
+    sheet.skip(np.vstack([table.above, body[is_note]]))
+    return np.asarray(body[~is_note])
 
 
 def _weight(sheet: Sheet, header: Row, grid: Grid, others: list[int], weighted: bool) -> int | None:

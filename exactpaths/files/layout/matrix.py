@@ -7,7 +7,7 @@ import numpy as np
 
 from exactpaths.errors import Error
 from exactpaths.files.layout.tables import SUMMARY, Table, tables
-from exactpaths.files.numerals import MISSING, NUMBER, WORD, is_number, kind_of
+from exactpaths.files.numerals import EMPTY, NUMBER, WORD, is_number, kind_of
 from exactpaths.files.sheet import NO_CELL, Grid, Row, Sheet
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.names import is_counting, number_of, unnumbered
@@ -33,7 +33,7 @@ def _unwrapped(left: Table, right: Table) -> Table | None:
     if sheet.separator != " " or not len(left.above) or (sheet.extents(right.above[1:]) > 1).any():
         return None
     labels, again = sheet.texts(left.body[:, 0]), sheet.texts(right.body[:, 0])
-    one, other = (row[sheet.kinds[row] > MISSING] for row in (left.above[-1], right.above[0]))
+    one, other = (row[sheet.kinds[row] > EMPTY] for row in (left.above[-1], right.above[0]))
     is_new = set(sheet.texts(one)).isdisjoint(sheet.texts(other))
     if labels[-len(again) :] != again or not is_new or len(one) >= len(labels):
         return None
@@ -158,7 +158,7 @@ def _labelled(sheet: Sheet, header: Row | None, body: Grid) -> tuple[Row | None,
     else:
         sheet.reading.skipped += ["what stands before the labels of the rows"] if lead > 1 else []
         # A row of p-values or intervals has no label, and a subheading no values.
-        has_values = sheet.kinds[body[:, lead:]].any(axis=1)
+        has_values = sheet.extents(body) > lead
         kept[:] = [
             x and (ok or _is_label([x], header)) for x, ok in zip(labels, has_values, strict=True)
         ]

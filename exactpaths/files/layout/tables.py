@@ -14,7 +14,7 @@ from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.names import is_counting, number_of
 
 CAPTION = re.compile(
-    r"(table|figure|tab\.|fig\.) ?[a-z]?\d|(study|wave|group|sample|model|experiment) \d+$|"
+    r"(table|figure|tab\.|fig\.) [a-z]?\d|(study|wave|group|sample|model|experiment) \d+$|"
     r"(notes?|exported|created|date|source|call)[.:]|\(?(n|obs) ?=|\*+[. ]|%|, , |sep=",
     re.I,
 )

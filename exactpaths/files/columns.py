@@ -1,0 +1,139 @@
+"""The values in the columns of a data file."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import gcd
+
+import numpy as np
+
+from exactpaths.errors import Error, quoted
+from exactpaths.files.layout.data import columns_in, data_tables
+from exactpaths.files.layout.tables import Table
+from exactpaths.files.numerals import NUMBER, SYMBOLS, is_number, value
+from exactpaths.files.opening import read_array
+from exactpaths.files.options import Reading
+from exactpaths.files.sheet import Grid, Sheet, described, read_sheets
+from exactpaths.files.suspects import without_codes
+from exactpaths.graphs import Name
+from exactpaths.inputs.checks import listing
+from exactpaths.inputs.decimals import Array
+from exactpaths.inputs.observations import Column, chosen, named_columns
+
+_MONTH = re.compile(r"(1[0-2]|[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The variables by name, and after them the `labels`, which are kept aside."""
+
+    values: dict[Name, Column]
+    labels: list[Name]
+    lines: Array | None = None
+    """The line of each row, in a file that has lines."""
+    last_label: str = ""
+    """The first cell of the last row."""
+
+    @property
+    def rows(self) -> int:
+        return len(next(iter(self.values.values())))
+
+    def place(self, row: int) -> str:
+        line = "" if self.lines is None else f" (line {self.lines[row]})"
+        return f"observation {row + 1}{line}"
+
+
+def read_columns(reading: Reading, labels: Sequence[Name], numbers_only: bool) -> Columns:
+    """With `numbers_only`, text is refused in every column but the `labels`."""
+    reading.refuse("data", "weight")
+    codes = [value(text, ".") for text in reading.na if is_number(text)]
+    if reading.path.suffix.lower() == ".npy":
+        every = named_columns(reading.choose([read_array(reading.path)], str))
+        variables, aside = _choose(reading, list(every), labels)
+        return Columns(
+            {name: without_codes(every[name], codes) for name in variables + aside}, aside
+        )
+
+    found = [table for sheet in read_sheets(reading) for table in data_tables(sheet)]
+    if not found:
+        raise Error("The file holds no columns of numbers.")
+    table = reading.choose(found, Table.place)
+    sheet = table.sheet
+    _mark_dates(sheet, table.body)
+    asked = [*map(str, labels), *reading.columns, *reading.ignore]
+    places, body = columns_in(table, {*asked, *",".join(asked).split(",")})
+    _refuse_matrix(sheet, places, body)
+    variables, aside = _choose(reading, list(places), labels)
+    grid = body.take([places[name] for name in variables + aside], axis=1)
+    if numbers_only:
+        _refuse_text(sheet, variables, grid[:, : len(variables)])
+
+    is_text = sheet.text_columns(grid)
+    mark = sheet.decimal_mark(grid[:, ~is_text] if is_text.any() else grid)
+    # Among labels, NA may be Namibia and 007 is not 7. A group that R calls NA is missing.
+    gaps = {"", *reading.na, *(["NA"] if numbers_only else [])}
+    values: dict[Name, Column] = {}
+    for name, cells, holds_text in zip(variables + aside, grid.T, is_text, strict=True):
+        if holds_text:
+            values[name] = np.array([None if x in gaps else x for x in sheet.texts(cells)], object)
+        else:
+            values[name] = without_codes(sheet.values(cells, mark), codes)
+    return Columns(values, aside, sheet.lines(body), sheet.texts(body[-1, :1])[0])
+
+
+def _choose(
+    reading: Reading, names: list[Name], labels: Sequence[Name]
+) -> tuple[list[Name], list[Name]]:
+    variables, aside = chosen(names, reading.ignore, reading.columns, labels)
+    used = {*variables, *aside}
+    if left_out := [name for name in names if name not in used]:
+        reading.details.append(f"without {listing(left_out)}")
+    return variables, aside
+
+
+def _mark_dates(sheet: Sheet, body: Grid) -> None:
+    """A column such as 01/2020, or 2/14, holds text: nobody writes fractions so."""
+    for cells in body.T[(sheet.kinds[body[:1000]] == NUMBER).any(axis=0)]:
+        fractions = [text for text in sheet.texts(cells) if "/" in text]
+        are_months = bool(fractions) and all(map(_MONTH.fullmatch, fractions))
+        if are_months or not all(map(_is_reduced, fractions)):
+            sheet.kinds[cells[sheet.kinds[cells] >= NUMBER]] = SYMBOLS
+
+
+def _is_reduced(fraction: str) -> bool:
+    found = re.fullmatch(r"([1-9]\d{0,3})/([1-9]\d{0,3})", fraction)
+    return gcd(int(found[1]), int(found[2])) == 1 if found else not re.search(r"\b0\d", fraction)
+
+
+def _refuse_matrix(sheet: Sheet, places: dict[Name, int], body: Grid) -> None:
+    if len(body) == len(places) > 1:
+        grid = body[:, list(places.values())]
+        is_symmetric = len(grid) > 2 and sheet.are_equal(grid, grid.T).all()
+        if is_symmetric or set(sheet.texts(body[:, 0])) == set(places):
+            raise Error(
+                "The file holds a square matrix of the variables, and no observations; "
+                "give the data, with a row for each observation."
+            )
+
+
+def _refuse_text(sheet: Sheet, names: list[Name], grid: Grid) -> None:
+    is_text = sheet.are_text(grid)
+    if not is_text.any():
+        return
+    if len(columns := np.flatnonzero(sheet.text_columns(grid))):
+        texts = [names[j] for j in columns]
+        cell = sheet.texts(grid[is_text[:, columns[0]], columns[0]][:1])[0]
+        subject = (
+            f"Columns {listing(texts)} hold" if texts[1:] else f"Column {listing(texts)} holds"
+        )
+        raise Error(
+            f"{subject} text, such as {described(cell)}; leave that out with "
+            f"--ignore {shlex.quote(','.join(map(str, texts)))}."
+        )
+    row, j = np.argwhere(is_text)[0]
+    raise Error(
+        f"Column {quoted(names[j])}, observation {row + 1}: "
+        f"{described(sheet.texts(grid[row, [j]])[0])} on line {sheet.lines(grid[row])} is not a "
+        "number; correct it, or name it with --na if it marks a missing value."
+    )
