@@ -1,9 +1,11 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import exactpaths as ep
-from exactpaths.writing import write_file
+from exactpaths.writing import check_outputs, write_file
 
 
 def test_a_file_keeps_its_permissions_and_its_links(tmp_path):
@@ -30,3 +32,39 @@ def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
 def test_what_cannot_be_written(path):
     with pytest.raises(ep.Error):
         write_file(path, "text")
+    if path is not None:
+        with pytest.raises(ep.Error):
+            check_outputs([path])
+
+
+def test_no_output_replaces_an_input_under_any_name(tmp_path):
+    (file := tmp_path / "data.csv").write_text("kept")
+    (link := tmp_path / "link.csv").symlink_to(file)
+    (twin := tmp_path / "twin.csv").hardlink_to(file)
+    for output in (file, link, twin, tmp_path / "." / "data.csv"):
+        with pytest.raises(ep.Error, match="would replace an input"):
+            check_outputs([None, output], inputs=["a--b", None, file])
+    with pytest.raises(ep.Error, match="Two outputs"):
+        check_outputs([tmp_path / "new", str(tmp_path / "new")])
+    check_outputs([tmp_path / "new"], inputs=[file])
+    assert sorted(tmp_path.iterdir()) == [file, link, twin]
+
+
+@pytest.mark.parametrize("command", [["learn", "--save"], ["edges", "--kind", "data", "--plot"]])
+def test_commands_check_their_outputs_before_they_read(command, run, tmp_path):
+    name = "in.json" if "--save" in command else "in.svg"
+    (file := tmp_path / name).write_text("x,y\n1,2\n2,1\n4,5\n")
+    for output, cause in (file, "would replace an input"), (tmp_path / "no" / name, "Cannot write"):
+        done = run(command[0], file, *command[1:], output)
+        assert (done.status, done.err.count("\n")) == (2, 1)
+        assert cause in done.err
+    assert file.read_text().startswith("x,y")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no /dev/stdout")
+def test_standard_output_is_appended_to(tmp_path):
+    (log := tmp_path / "log").write_text("old\n")
+    script = "from exactpaths.writing import *; print('one'); write_file('/dev/stdout', 'two')"
+    with log.open("a") as stream:
+        subprocess.run([sys.executable, "-c", script], stdout=stream, check=True)
+    assert log.read_text() == "old\none\ntwo"

@@ -8,8 +8,11 @@ from exactpaths.files.graph6 import graph6_stream
 from exactpaths.files.graphs import read_arcs, read_given_graph, read_graph
 from exactpaths.files.models import read_model
 from exactpaths.files.variables import read_groups, read_layout
+from exactpaths.inputs.observations import Moments, Observations
 
 __all__ = [
+    "Moments",
+    "Observations",
     "graph6_stream",
     "read_arcs",
     "read_data",

@@ -18,8 +18,9 @@ DOT_LENGTH = Limit("number of characters in DOT or dagitty text", 5_000_000, DOT
 # Parsers of DOT do not know dagitty's edges, such as <- and <->, so Lark has a grammar of both.
 _GRAMMAR = r"""
 start: graph+
-graph: "strict"i? KIND id? block
-block: ("subgraph"i id?)? "{" (setting | defaults | chain)* "}"
+graph: "strict"i? KIND id? "{" _statement* "}"
+block: ("subgraph"i id?)? "{" _statement* "}"
+_statement: setting | defaults | chain
 setting: id "=" id
 defaults: TARGET attributes
 chain: (block | nodes) (SIGN (block | nodes))* attributes?
@@ -70,8 +71,8 @@ class _Builder(Transformer[Token, list[_Graph]]):
     def start(self, *graphs: _Graph) -> list[_Graph]:
         return list(graphs)
 
-    def graph(self, kind: Token, *rest: str | _Block) -> _Graph:
-        return _Graph(kind, next(part for part in rest if isinstance(part, _Block)))
+    def graph(self, kind: Token, *parts: str | _Chain | Settings) -> _Graph:
+        return _Graph(kind, self.block(*parts))
 
     def block(self, *parts: str | _Chain | Settings) -> _Block:
         return _Block([part for part in parts if not isinstance(part, str)])

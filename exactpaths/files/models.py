@@ -105,7 +105,7 @@ def _example(path: File) -> Written | None:
 def _inferred(written: Written) -> str:
     diagonal = partial_diagonal(written.matrix)
     choices = "precision, covariance or data" if diagonal is None else "correlation or partial"
-    if _P_VALUES.search(written.title):
+    if not written.is_network and _P_VALUES.search(written.title):
         raise Error(
             f"The values stand under {quoted(written.title)}, so they may be p-values; if they are "
             "not, say what they are with --kind."

@@ -73,9 +73,8 @@ class Network:
             )
         signed = [(edge.tail, edge.head, edge.meaning() or default) for edge in edges]
         lines = [(u, v) for u, v, sign in signed if sign not in ("->", "<-")]
-        arrows = [
-            (u, v) if sign == "->" else (v, u) for u, v, sign in signed if sign in ("->", "<-")
-        ]
+        arrows = [(u, v) for u, v, sign in signed if sign == "->"]
+        arrows += [(v, u) for u, v, sign in signed if sign == "<-"]
         # bnlearn and pcalg write a line as two arcs.
         arcs = set(arrows) if directed else unsigned
         mutual = {(u, v) for u, v in arcs if (v, u) in arcs}

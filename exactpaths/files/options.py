@@ -42,6 +42,7 @@ class Reading:
             raise Error(f"The decimal mark (--decimal) is '.' or ',', not {quoted(self.decimal)}.")
         self.na = _texts(options.get("na"))
         self.ignore = _texts(options.get("ignore"))
+        """A reader takes out those that it has found to be no variables."""
         self.columns = _texts(options.get("columns"))
         self.drop_incomplete = bool(options.get("drop_incomplete"))
         self.details: list[str] = []
@@ -70,12 +71,6 @@ class Reading:
                 raise Error(
                     f"{self.path} holds {what}, so --{option} does not apply; leave it out."
                 )
-
-    def ignores(self, heading: str) -> bool:
-        """Whether a column that is no variable was to be ignored, which settles that request."""
-        is_ignored = heading in self.ignore
-        self.ignore = [name for name in self.ignore if name != heading]
-        return is_ignored
 
     def report(self, what: str) -> None:
         """Say what was read, as a notice if anything was skipped or assumed, else in the log."""

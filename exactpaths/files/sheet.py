@@ -10,8 +10,6 @@ import numpy as np
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.files import numerals, splitting
 from exactpaths.files.numerals import COMMA, COMMA_3, EMPTY, MISSING, NUMBER, POINT, POINT_3, WHOLE
-from exactpaths.files.opening import parsing as parsing
-from exactpaths.files.opening import read_text as read_text
 from exactpaths.files.opening import read_utf8
 from exactpaths.files.options import Reading
 from exactpaths.files.workbook import read_workbook

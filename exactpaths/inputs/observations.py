@@ -28,7 +28,15 @@ _ALL = slice(None)
 
 
 class Moments(NamedTuple):
-    """n, the column sums s and C = nXᵀX − ssᵀ, in scaled units and as Python integers."""
+    """The number of rows n, the column sums s, and C = nXᵀX − ssᵀ, all in Python integers.
+
+    Examples
+    --------
+    >>> _ = open("marks.csv", "w").write("x,y\\n1,2.5\\n2,2\\n4,7\\n")
+    >>> marks = ep.read_observations("marks.csv")
+    >>> marks.moments().sums.tolist()
+    [7, 115]
+    """
 
     rows: int
     sums: Array
@@ -37,7 +45,18 @@ class Moments(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Observations:
-    """Complete rows of numbers. The value in row i and column j is `whole[i, j] * scales[j]`."""
+    """Complete rows of exact numbers, as `read_observations` gives them.
+
+    The value in row i and column j is `whole[i, j] * scales[j]`. Every function that takes a data
+    table takes these too.
+
+    Examples
+    --------
+    >>> _ = open("marks.csv", "w").write("x,y\\n1,2.5\\n2,2\\n4,7\\n")
+    >>> marks = ep.read_observations("marks.csv")
+    >>> marks.names, marks.rows
+    (('x', 'y'), 3)
+    """
 
     names: tuple[Name, ...]
     parts: Array
@@ -55,6 +74,7 @@ class Observations:
 
     @property
     def rows(self) -> int:
+        """The number of observations."""
         return len(self.kept)
 
     @property
@@ -94,20 +114,48 @@ class Observations:
 
     @property
     def sums(self) -> Array:
+        """The sum of each column of `whole`."""
         return self._moments.sums
 
     @property
     def scatter(self) -> Array:
+        """nXᵀX − ssᵀ for X = `whole`: n(n − 1) times its covariance matrix."""
         return self._moments.scatter
 
     def moments(self, rows: Positions = _ALL, columns: Positions = _ALL) -> Moments:
-        """The moments of some rows, which may repeat, and some columns."""
+        """The moments of a part of `whole`.
+
+        Parameters
+        ----------
+        rows, columns
+            Their positions; all by default. Rows may repeat.
+
+        Examples
+        --------
+        >>> _ = open("marks.csv", "w").write("x,y\\n1,2.5\\n2,2\\n4,7\\n")
+        >>> marks = ep.read_observations("marks.csv")
+        >>> marks.moments([0, 0, 2], [0]).scatter.tolist()
+        [[18]]
+        """
         gram = integers.gram(self.parts[:, columns][:, :, rows])
         count, sums = gram[0, 0], gram[0, 1:]
         return Moments(count, sums, count * gram[1:, 1:] - np.outer(sums, sums))
 
     def take(self, rows: Positions | None = None, columns: Positions | None = None) -> Observations:
-        """Some rows, which may repeat, and some columns. A column may then be constant."""
+        """A part of the table, in which a column may be constant.
+
+        Parameters
+        ----------
+        rows, columns
+            Their positions; all by default. Rows may repeat.
+
+        Examples
+        --------
+        >>> _ = open("marks.csv", "w").write("x,y\\n1,2.5\\n2,2\\n4,7\\n")
+        >>> marks = ep.read_observations("marks.csv")
+        >>> marks.take([2, 0]).values.tolist()
+        [[4.0, 7.0], [1.0, 2.5]]
+        """
         rows, columns = (_ALL if each is None else each for each in (rows, columns))
         places = np.arange(len(self.names))[columns]
         return Observations(
@@ -120,7 +168,15 @@ class Observations:
         )
 
     def ranks(self) -> Observations:
-        """Each value's rank in its column, from 1; ties share the mean of their ranks."""
+        """Each value's rank in its column, from 1; ties share the mean of their ranks.
+
+        Examples
+        --------
+        >>> _ = open("marks.csv", "w").write("x,y\\n1,2.5\\n2,2\\n4,7\\n")
+        >>> marks = ep.read_observations("marks.csv")
+        >>> marks.ranks().values.tolist()
+        [[1.0, 2.0], [2.0, 1.0], [3.0, 3.0]]
+        """
         # Complex numbers sort by their real part first.
         keys = self.parts[0] if len(self.parts) == 1 else self.parts[0] + 1j * self.parts[1]
         doubled = np.empty(keys.shape)
@@ -130,6 +186,22 @@ class Observations:
         return replace(self, parts=doubled[None], scales=(Fraction(1, 2),) * len(keys))
 
     def is_constant(self, column: int, rows: Positions = _ALL) -> bool:
+        """Whether a column has one value only.
+
+        Parameters
+        ----------
+        column
+            Its position.
+        rows
+            The positions of the rows to look at; all by default.
+
+        Examples
+        --------
+        >>> _ = open("marks.csv", "w").write("x,y\\n1,2.5\\n2,2\\n4,7\\n")
+        >>> marks = ep.read_observations("marks.csv")
+        >>> marks.is_constant(0), marks.is_constant(0, [1, 1])
+        (False, True)
+        """
         parts = self.parts[:, column][:, rows]
         return bool((parts == parts[:, :1]).all())
 
@@ -149,7 +221,9 @@ def observations(
     The variables are the `columns`, or else all but those to `ignore`. The column named `group`
     and any other `labels` are kept aside.
     """
-    ignore, columns, labels = list(ignore), list(columns), list(labels)
+    ignore, columns, labels = (
+        [x] if isinstance(x, str) else [*x] for x in (ignore, columns, labels)
+    )
     if isinstance(table, Observations) and names is None and not (ignore or columns or labels):
         if group is None:
             return table

@@ -5,13 +5,14 @@ from exactpaths.recovery.gaussian import chain_model, independent
 from exactpaths.recovery.partition import must_observe, recover
 from exactpaths.recovery.result import RecoveredEdge, Recovery
 from exactpaths.recovery.separations import Separations
-from exactpaths.recovery.sources import Answers, Source
+from exactpaths.recovery.sources import Answers, Margin, Source
 
 __all__ = [
     "ALPHA",
     "Answers",
     "ExactMinors",
     "FisherZ",
+    "Margin",
     "RecoveredEdge",
     "Recovery",
     "Separations",

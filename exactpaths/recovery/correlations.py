@@ -36,10 +36,25 @@ _BATCH = 1_000
 
 
 class ExactMinors(Source):
-    """A `Model` or a covariance matrix, taken to be that of the population.
+    """A source that takes a covariance matrix for that of the population.
 
-    A partial correlation below 1e-9 that is not zero is refused as ambiguous, unless `zero_below`
-    says what counts as zero.
+    Two variables are independent given a set if their partial correlation is exactly zero.
+
+    Parameters
+    ----------
+    covariance
+        A `Model`, or a covariance or correlation matrix.
+    names
+        The variables of a matrix.
+    zero_below
+        Smaller partial correlations count as zero. Without it, one that is below 1e-9 and not
+        zero is refused, since it may be a rounded zero.
+
+    Examples
+    --------
+    >>> source = ep.recovery.ExactMinors([[1, 0, 1], [0, 1, 1], [1, 1, 3]], ["a", "b", "c"])
+    >>> [str(edge) for edge in ep.recover(source).edges]
+    ['a -> c', 'b -> c']
     """
 
     caveat = (
@@ -106,9 +121,27 @@ class ExactMinors(Source):
 
 
 class FisherZ(Source):
-    """Fisher's z test at level `alpha` for each question, in doubles.
+    """A source that answers each question by Fisher's z test, in doubles.
 
-    It takes a data table, or else a `Model` or covariance matrix with the number of `samples`.
+    With n observations, a partial correlation r given k variables counts as zero if
+    √(n − k − 3) |artanh r| is at most the upper α/2 point of the standard normal.
+
+    Parameters
+    ----------
+    table
+        Data with observations in rows; or, with `samples`, a `Model` or a covariance matrix.
+    alpha
+        The level α of each test.
+    samples
+        The number of observations behind a matrix.
+    names
+        The variables, if the table does not name them.
+
+    Examples
+    --------
+    >>> source = ep.recovery.FisherZ([[1, 0.02, 1], [0.02, 1, 1], [1, 1, 3]], samples=500)
+    >>> [str(edge) for edge in ep.recover(source).edges]
+    ['0 -> 2', '1 -> 2']
     """
 
     def __init__(

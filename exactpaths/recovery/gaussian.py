@@ -23,10 +23,25 @@ LARGEST_ENTRY = 10**6
 
 
 def chain_model(graph: object, seed: int = 0, symbolic: bool = False) -> Model:
-    """A model with the independences of a chain graph, as a `Model` on its moral graph.
+    """A Gaussian model with the independences of a chain graph, as a `Model` on its moral graph.
 
-    Q and L hold random integers, which give a further independence only by a rare accident, or
-    else the symbols `k_u_v` and `l_child_parent`, which never do.
+    Its covariance is Σ = (Q + L)⁻¹ Q (Q + L)⁻ᵀ, where Q is positive definite and zero off the
+    lines, and L[w, p] is zero unless p → w.
+
+    Parameters
+    ----------
+    graph
+        A `Graph`, or text such as "a -> b -- c".
+    seed
+        Fixes the random integers in Q and L, which give a further independence only by a rare
+        accident.
+    symbolic
+        Whether Q and L hold the symbols `k_u_v` and `l_child_parent` instead, which never do.
+
+    Examples
+    --------
+    >>> ep.recovery.chain_model("a -> c <- b").covariance("a", "b")
+    Exact(0)
     """
     graph = as_graph(graph)
     if not graph.vertices:
@@ -40,7 +55,24 @@ def chain_model(graph: object, seed: int = 0, symbolic: bool = False) -> Model:
 def independent(
     model: Model, X: Iterable[Name], Y: Iterable[Name], given: Iterable[Name] = ()
 ) -> bool:
-    """Whether each minor of Σ with rows x, `given` and columns y, `given` is exactly zero."""
+    """Whether two sets of variables are exactly independent in a model, given a third.
+
+    They are if the minor of Σ with rows x, S and columns y, S is zero for each x in X and y in Y.
+
+    Parameters
+    ----------
+    model
+        Any `Model`.
+    X, Y
+        The two sets.
+    given
+        The set S.
+
+    Examples
+    --------
+    >>> ep.recovery.independent(ep.recovery.chain_model("a -> b -> c"), ["a"], ["c"], given=["b"])
+    True
+    """
     if not isinstance(model, Model):
         raise Error(f"{quoted(model)} is not a Model; make one with chain_model or Model.from_....")
     one, other, gone = model.graph.disjoint(X, Y, given)

@@ -1,9 +1,11 @@
 """`recover`: the split of the variables into those of interest, the hidden and a separator."""
 
 from collections.abc import Iterable
+from math import comb
 
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Graph, Name, as_graph
+from exactpaths.inputs.observations import Observations
 from exactpaths.recovery.correlations import ExactMinors, FisherZ, is_covariance
 from exactpaths.recovery.result import Recovery
 from exactpaths.recovery.separations import Separations
@@ -16,10 +18,24 @@ def recover(
 ) -> Recovery:
     """The edges and arrows among the observed variables, each guaranteed or possibly spurious.
 
-    `graph` is a graph, a `Model`, an exact covariance matrix, a data table or any `Source`. The
-    other observed variables must separate those of `interest` from the `hidden` ones. Without
-    `interest`, every variable for which that holds is of interest. Without `hidden`, a graph has
-    everything hidden but the variables of interest and those that must be observed with them.
+    The other observed variables must separate those of interest from the hidden ones.
+
+    Parameters
+    ----------
+    graph
+        A graph, a `Model`, an exact covariance matrix, a data table or any `Source`.
+    hidden
+        The variables that are not observed. If only `interest` is given for a graph, everything
+        is hidden but those variables and the fewest others that must be observed with them.
+    interest
+        The variables whose edges must be sure. By default, all that the others separate from the
+        hidden ones.
+
+    Examples
+    --------
+    >>> found = ep.recover("a -> b <- h -> c", hidden=["h"])
+    >>> [(str(edge), edge.spurious) for edge in found.edges]
+    [('a -> b', False), ('c -> b', True)]
     """
     source = _as_source(graph)
     variables, known = source.variables, isinstance(source, Separations)
@@ -36,11 +52,35 @@ def recover(
     C = sorted(set(every).difference(A, B))
     if interest is not None:
         source.check_partition(A, B, C)
-    return Recovery(source, A, B, C)
+    found = Recovery(source, A, B, C)
+    size = len(found.observed)
+    is_population = isinstance(graph, Source) or (isinstance(graph, Model) and graph.origin.implied)
+    may_be_sample = isinstance(source, ExactMinors) and not is_population
+    if may_be_sample and size > 2 and len(found.edges) == comb(size, 2):
+        raise Error(
+            "No two observed variables are exactly independent, as in any sample; test the matrix "
+            "with FisherZ(S, samples=n), or say with ExactMinors(S) that it is the population's."
+        )
+    return found
 
 
 def must_observe(graph: object, interest: Iterable[Name]) -> set[Name]:
-    """The other variables that must be observed for every edge at those of interest to be sure."""
+    """The other variables that must be observed for every edge at those of interest to be sure.
+
+    They are the Markov blanket of the variables of interest.
+
+    Parameters
+    ----------
+    graph
+        A `Graph`, or text such as "a -> b -- c".
+    interest
+        The variables of interest.
+
+    Examples
+    --------
+    >>> sorted(ep.recovery.must_observe("a -> c <- b, c -> d", ["a"]))
+    ['b', 'c']
+    """
     return as_graph(graph).markov_blanket(interest)
 
 
@@ -52,6 +92,8 @@ def _apart(source: Source, part: list[int]) -> list[int]:
 def _as_source(source: object) -> Source:
     if isinstance(source, Source):
         return source
+    if isinstance(source, Observations):
+        return FisherZ(source)
     # A Bayesian network is a model whose graph is known.
     if isinstance(source, Model):
         source = getattr(source, "dag", source)

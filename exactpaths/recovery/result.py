@@ -14,7 +14,14 @@ RECONSTRUCTED = "The guarantees are reconstructed statements, checked on small g
 
 
 class RecoveredEdge(NamedTuple):
-    """An edge of the recovered graph. A single arrowhead is at `end`."""
+    """An edge of the recovered graph. A single arrowhead is at `end`.
+
+    Examples
+    --------
+    >>> edge = ep.recover("a -> c <- b").edges[0]
+    >>> edge.start, edge.end, edge.heads, edge.guaranteed
+    ('a', 'c', ('c',), True)
+    """
 
     start: Name
     end: Name
@@ -34,8 +41,15 @@ class RecoveredEdge(NamedTuple):
 class Recovery(Tabular):
     """The edges among the observed variables, and which of them can be trusted.
 
-    The variables fall into `interest` (A), `hidden` (B) and `separator` (C), with A ⊥ B | C.
-    `truth` is the graph, if the source was one.
+    The variables fall into `interest` (A), `hidden` (B) and `separator` (C), where A is
+    independent of B given C. `edges` lists each `RecoveredEdge`, and `truth` is the graph, if the
+    source was one.
+
+    Examples
+    --------
+    >>> found = ep.recover("a -- b -- c -- h", hidden=["h"])
+    >>> found.interest, found.separator
+    (('a', 'b'), ('c',))
     """
 
     def __init__(self, source: Source, A: Sequence[int], B: Sequence[int], C: Sequence[int]):
@@ -65,11 +79,24 @@ class Recovery(Tabular):
         self.edges = [edge(u, v) for u in observed for v in sorted(marked.adjacent[u]) if u < v]
 
     def complexes(self) -> list[tuple[Name, ...]]:
-        """The reported complexes, whose end edges are the arrows."""
+        """The reported complexes: chordless paths whose end edges are arrows that point inwards.
+
+        Examples
+        --------
+        >>> ep.recover("a -> c -- d <- b").complexes()
+        [('a', 'c', 'd', 'b')]
+        """
         return [self._variables.names(path) for path in self._marked.search().complexes()]
 
     def pattern(self) -> Pattern:
-        """To compare with `Graph.pattern`. An edge with two arrowheads is two arrows."""
+        """The result in the form of `Graph.pattern`. Two arrowheads make two arrows.
+
+        Examples
+        --------
+        >>> graph = ep.read_graph("a -> c <- b, c -> d")
+        >>> ep.recover(graph).pattern() == graph.pattern()
+        True
+        """
         lines = (frozenset((e.start, e.end)) for e in self.edges if not e.heads)
         arrows = ((e.end if w == e.start else e.start, w) for e in self.edges for w in e.heads)
         return Pattern(frozenset(self.observed), frozenset(lines), frozenset(arrows))
@@ -85,7 +112,7 @@ class Recovery(Tabular):
             rows.append([*row, not edge.spurious] if self.truth else row)
         if self.truth:
             columns["real"] = "In the graph"
-        return Table(columns, rows, "Recovered edges", self._notes())
+        return Table(columns, rows, "Recovered edges", self._notes(), lesser=("real",), keys=3)
 
     def _notes(self) -> list[str]:
         parts = {

@@ -25,7 +25,18 @@ STEPS = Limit("number of steps in the searches of a recovery from a graph", 30_0
 
 
 class Separations(Source):
-    """A known chain graph."""
+    """A source that reads independences off a known chain graph.
+
+    Parameters
+    ----------
+    graph
+        A `Graph`, or text such as "a -> b -- c".
+
+    Examples
+    --------
+    >>> ep.recover(ep.recovery.Separations("a -> c <- b")).complexes()
+    [('a', 'c', 'b')]
+    """
 
     def __init__(self, graph: object) -> None:
         super().__init__(as_graph(graph))

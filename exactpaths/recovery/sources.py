@@ -23,9 +23,16 @@ QUESTIONS = Limit(
 
 
 class Margin(NamedTuple):
-    """What a source says about some observed variables."""
+    """What a source says about some observed variables, by their positions.
+
+    Examples
+    --------
+    >>> list(ep.recovery.Separations("a -> c <- b").margin([0, 1, 2]).separable)
+    [(0, 2)]
+    """
 
     blankets: Blankets
+    """For each variable, those that it depends on given all the rest."""
     separable: Collection[Pair]
     """The pairs that have a separator, among those that are dependent given all the rest."""
     connects: Callable[[int, int, int], bool]
@@ -33,7 +40,23 @@ class Margin(NamedTuple):
 
 
 class Source(ABC):
-    """Answers that are taken to be the separations of some chain graph."""
+    """What `recover` asks its questions of. The answers must be the separations of a chain graph.
+
+    A source of your own needs only `independent`. All methods take positions, not names.
+
+    Parameters
+    ----------
+    variables
+        A graph whose vertices are the variables.
+
+    Examples
+    --------
+    >>> class Unrelated(ep.recovery.Source):
+    ...     def independent(self, u, v, given):
+    ...         return True
+    >>> ep.recover(Unrelated(ep.Graph(vertices=["a", "b"]))).edges
+    []
+    """
 
     caveat = ""
     """What a recovery from this source rests on."""
@@ -42,10 +65,35 @@ class Source(ABC):
         self.variables = variables
 
     @abstractmethod
-    def independent(self, u: int, v: int, given: Set[int]) -> bool: ...
+    def independent(self, u: int, v: int, given: Set[int]) -> bool:
+        """Whether two variables are independent given some others.
+
+        Parameters
+        ----------
+        u, v
+            The positions of the two.
+        given
+            The positions of the others.
+
+        Examples
+        --------
+        >>> ep.recovery.Separations("a -> b -> c").independent(0, 2, {1})
+        True
+        """
 
     def blankets(self, among: Sequence[int]) -> Blankets:
-        """For each variable, those that it depends on given all the rest."""
+        """For each of some variables, those among them that it depends on given all the rest.
+
+        Parameters
+        ----------
+        among
+            The positions of the variables.
+
+        Examples
+        --------
+        >>> ep.recovery.Separations("a -> b -> c").blankets([0, 2])
+        {0: {2}, 2: {0}}
+        """
         QUESTIONS.check(comb(len(among), 2))
         blankets: dict[int, set[int]] = {v: set() for v in among}
         for u, v in combinations(among, 2):
@@ -55,11 +103,34 @@ class Source(ABC):
         return blankets
 
     def blanket(self, part: Sequence[int]) -> Iterable[int]:
-        """The variables that some in `part` depend on given all the rest."""
+        """The variables that some of a set depend on given all the rest: its Markov blanket.
+
+        Parameters
+        ----------
+        part
+            The positions of the set.
+
+        Examples
+        --------
+        >>> list(ep.recovery.Separations("a -> b -> c").blanket([0]))
+        [1]
+        """
         blankets = self.blankets(range(len(self.variables.vertices)))
         return {w for v in part for w in blankets[v]}
 
     def margin(self, observed: Sequence[int]) -> Margin:
+        """The independences that hold among the observed variables.
+
+        Parameters
+        ----------
+        observed
+            Their positions.
+
+        Examples
+        --------
+        >>> ep.recovery.Separations("a <- h -> b").margin([0, 2]).blankets
+        {0: {2}, 2: {0}}
+        """
         blankets = self.blankets(observed)
         found = self._separators(blankets)
 
@@ -98,7 +169,17 @@ class Source(ABC):
         return next((S for S in map(set, sets) if self.independent(*pair, S)), None)
 
     def check_partition(self, A: Sequence[int], B: Sequence[int], C: Sequence[int]) -> None:
-        """Refuses unless A is independent of B given C."""
+        """Refuse a split of the variables unless A is independent of B given C.
+
+        Parameters
+        ----------
+        A, B, C
+            The positions of the variables of interest, the hidden ones and the others.
+
+        Examples
+        --------
+        >>> ep.recovery.Separations("a -> b -> c").check_partition([0], [2], [1])
+        """
         QUESTIONS.check(len(A) * len(B))
         for a, b in product(A, B):
             if not self.independent(a, b, set(C)):
@@ -114,7 +195,22 @@ def linked_pairs(blankets: Blankets) -> list[Pair]:
 
 
 class Answers(Source):
-    """Your own test: `independent(x, y, given)` takes two names and a tuple of names."""
+    """A source that asks your own test of independence.
+
+    Parameters
+    ----------
+    names
+        The variables.
+    independent
+        A function of two names and a tuple of names to condition on. It returns True or False.
+
+    Examples
+    --------
+    >>> chain = ep.read_graph("a -- b -- c")
+    >>> source = ep.recovery.Answers(chain.vertices, lambda x, y, S: chain.separated([x], [y], S))
+    >>> [str(edge) for edge in ep.recover(source).edges]
+    ['a -- b', 'b -- c']
+    """
 
     caveat = "The guarantees hold if every answer was right."
 

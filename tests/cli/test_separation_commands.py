@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+import exactpaths as ep
+
 WORKED = "a1->a2--a3<-c1->a4<-c2, c1--b1--c2, a2->c3--b2<-c2"
 
 
@@ -24,6 +26,8 @@ def test_separated(run, arguments, route):
 def test_an_edge_list_of_arrows(run, tmp_path):
     (file := tmp_path / "dag.csv").write_text("from,to\na,c\nb,c\n")
     assert run("separated", file, "a", "b", "--directed").out == "Separated.\n"
+    assert "a -- c -- b" in run("separated", file, "a", "b", "--undirected").out
+    assert run("separated", file, "a", "b").status == 2
     assert "a -> c <- b" in run("separated", file, "a", "b", "--directed", "--given", "c").out
 
 
@@ -52,6 +56,19 @@ def test_matrices_and_data(run, tmp_path):
         edges = run("recover", *arguments, "--json").json["edges"]
         found = [(e["from"], e["heads"], e["spurious"]) for e in edges]
         assert found == [("a", ["c"], None), ("b", ["c"], None)]
+
+
+def test_a_sample_is_not_taken_for_the_population(run, tmp_path):
+    sample = np.cov(np.random.default_rng(0).normal(size=(3, 50)))
+    for kind, matrix in ("covariance", sample), ("precision", np.linalg.inv(sample)):
+        np.savetxt(file := tmp_path / "matrix.txt", matrix)
+        done = run("recover", file, "--kind", kind, "--interest", 0)
+        assert (done.status, done.out) == (2, "")
+        assert "--samples" in done.err and "--exact" in done.err
+        assert run("recover", file, "--kind", kind, "--samples", 50, "--json").json["edges"] == []
+    with pytest.raises(ep.Error, match="FisherZ"):
+        ep.recover(sample)
+    assert len(ep.recover(ep.recovery.ExactMinors(sample)).edges) == 3
 
 
 def test_plot(run, tmp_path):

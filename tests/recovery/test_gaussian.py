@@ -6,6 +6,7 @@ import sympy
 import exactpaths as ep
 from exactpaths.instances.chain_graphs import random_chain_graph
 from exactpaths.recovery import chain_model, independent
+from exactpaths.recovery.gaussian import CHILDREN
 from exactpaths.theorems.chain_graphs.cases import every_question
 
 
@@ -51,3 +52,7 @@ def test_refusals():
         independent(chain_model("a--b"), ["a"], ["b"], ["a"])
     with pytest.raises(ep.Error, match="needs numbers"):
         ep.recover(chain_model("a->b", symbolic=True))
+
+
+def test_the_limit_on_a_component_with_parents(both_sides):
+    both_sides(CHILDREN, 4, lambda: chain_model("a->c, b->d, c--d"))

@@ -206,13 +206,15 @@ def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | 
     header = header + [""] * (grid.shape[1] - len(header))
     if len(set(header) - {""}) < len(header) - header.count(""):
         raise Error("The headings repeat, as if lists stood side by side; give each its own file.")
+    ignored = sheet.reading.ignore
+    sheet.reading.ignore = [name for name in ignored if name not in header]
     sign: int | None = None
     others: list[int] = []
     for j, (heading, cells) in enumerate(zip(header, grid.T, strict=True)):
         kinds, marks = sheet.kinds[cells], _SIGN if min(ends) < j < max(ends) else _KIND
         numbers_rows = j == 0 and not heading and WORD not in kinds
         is_unused = numbers_rows or _key(heading) in ("id", "unnamed0", "index") or not kinds.any()
-        if j in ends or sheet.reading.ignores(heading) or is_unused:
+        if j in ends or heading in ignored or is_unused:
             continue
         has_signs = any(map(marks.fullmatch, sheet.texts(cells[:1000])))
         if sign is None and (has_signs or _key(heading) == "directed"):

@@ -184,9 +184,8 @@ def _without_extras(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple
     is_remark &= (sheet.kinds[body] < NUMBER).all(axis=0)
 
     def is_extra(label: str, others: set[object]) -> bool:
-        return label not in others and (
-            sheet.reading.ignores(label) or bool(SUMMARY.fullmatch(label))
-        )
+        is_ignored = label in sheet.reading.ignore
+        return label not in others and (is_ignored or bool(SUMMARY.fullmatch(label)))
 
     in_rows, in_columns = (set(map(unnumbered, side)) for side in (labels, header))
     columns = [j for j, label in enumerate(header) if is_extra(label, in_rows) or is_remark[j]]
@@ -195,6 +194,7 @@ def _without_extras(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple
     if is_square or not (columns or rows) or len(rows) == len(labels):
         return header, labels, body
     left_out = [header[j] or "marks" for j in columns] + [labels[i] for i in rows]
+    sheet.reading.ignore = [name for name in sheet.reading.ignore if name not in left_out]
     sheet.reading.skipped.append(f"{listing(list(dict.fromkeys(left_out)))}, beside the matrix")
     body = np.delete(np.delete(body, rows, 0), columns, 1)
     return np.delete(header, columns).tolist(), np.delete(labels, rows).tolist(), body

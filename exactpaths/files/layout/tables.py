@@ -103,6 +103,8 @@ def tables(sheet: Sheet) -> list[Table]:
     found = [(a, b) for a, b in runs(~_are_words(sheet, kinds, numbers)) if numbers[a:b].any()]
     # Labels with one number each, such as `N, 200`, are facts about the table beside them.
     real = {a for a, b in found if numbers[a:b].max() > 1 or (kinds[a:b, 0] >= NUMBER).any()}
+    # The last block of a wrapped triangle may be as small, but its label is among its headings.
+    real |= {a for a, _ in found if a and sheet.texts(grid[a, :1])[0] in sheet.row(grid[a - 1])}
     first = min(real, default=0)
     found = [(a, b) for a, b in found if not real or a in real or (b > a + 1 and a > first)]
     ends = [0, *(b for _, b in found)]
@@ -126,7 +128,7 @@ def _are_words(sheet: Sheet, kinds: Array, numbers: Array) -> Array:
     extents, is_apart = sheet.extents(sheet.grid), np.diff(sheet.lines(sheet.grid), prepend=-1) > 1
     width = extents[(words == 0) & (numbers > 0)].max(initial=0) or extents.max()
     is_short_text = sheet.are_text(sheet.grid[:, 0]) & (extents < max(2, min(width, 5)))
-    first_wide = (extents >= width - 1).argmax()
+    first_wide, first_number = (extents >= width - 1).argmax(), (numbers > 0).argmax()
 
     found, headings = np.zeros(len(kinds), bool), set[str]()
     if sheet.separator == " " and sheet.row(sheet.grid[0])[:2] == ["0", "1"]:
@@ -135,7 +137,7 @@ def _are_words(sheet: Sheet, kinds: Array, numbers: Array) -> Array:
         found = is_apart & is_shorter & (kinds.max(axis=1) == WHOLE) & (width > 3)
     for i in np.flatnonzero((words > 0) | is_short_text):
         row = sheet.row(sheet.grid[i])
-        follows_values = i > 0 and numbers[i - 1] and not found[i - 1] and not is_apart[i]
+        follows_values = i > 0 and not found[i - 1] and not is_apart[i] and i > first_number
         if CAPTION.match(" ".join(row)) and row[0] not in headings:
             found[i] = True
             continue

@@ -1,0 +1,139 @@
+"""A file with two readings is refused, and the option that the refusal names settles it."""
+
+from fractions import Fraction
+
+import pytest
+
+import exactpaths as ep
+
+pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
+
+ONE = "a,0,0.3,0\nb,0.3,0,0.2\nc,0,0.2,0\n"
+TWO = "a,0,-0.1,0.4\nb,-0.1,0,0\nc,0.4,0,0\n"
+BESIDE = list(zip(ONE.split(), TWO.split(), strict=True))
+TWO_NETWORKS = {
+    "titles": f"Women\n,a,b,c\n{ONE}\nMen\n,a,b,c\n{TWO}",
+    "headers": f",a,b,c\n{ONE},a,b,c\n{TWO}",
+    "labels": ONE + TWO,
+    "an empty line": "0 .3 0\n.3 0 .2\n0 .2 0\n\n0 -.1 .4\n-.1 0 0\n.4 0 0\n",
+    "an R list": f"$women\n,a,b,c\n{ONE}\n$men\n,a,b,c\n{TWO}".replace(",", " "),
+    "a column of groups": "sex,,a,b,c\n"
+    + "".join(f"{sex},{row}\n" for sex, rows in (("F", ONE), ("M", TWO)) for row in rows.split()),
+    "side by side": "Weights\n,one,,,two\nVariable,a,b,c,a,b,c\n"
+    + "".join(f"{left}{right[1:]}\n" for left, right in BESIDE),
+    "side by side, with labels": ",a,b,c,,,a,b,c\n"
+    + "".join(f"{left},,{right}\n" for left, right in BESIDE),
+    "lists": "Women\nfrom,to,weight\na,b,.3\nb,c,.2\nMen\nfrom,to,weight\na,b,-.1\na,c,.4\n",
+    "lists under one header": "from,to,weight\nWomen\na,b,.3\nb,c,.2\nMen\na,b,-.1\na,c,.4\n",
+    "graphs": "graph { a--b [weight=.3] } graph { a--b [weight=-.1] }",
+}
+
+
+@pytest.mark.parametrize("case", TWO_NETWORKS)
+def test_two_networks(case, saved):
+    path = saved(TWO_NETWORKS[case])
+    with pytest.raises(ep.Error, match=r"holds 2 .*--table"):
+        ep.read_model(path)
+    for table, first in (1, "0.3"), (2, "-0.1"):
+        model = ep.read_model(path, table=table)
+        assert model.partial_correlation(*model.names[:2]) == Fraction(first)
+    with pytest.raises(ep.Error, match="no table 3"):
+        ep.read_model(path, table=3)
+
+
+def test_correlations_and_then_their_p_values(saved):
+    path = saved(
+        "Correlations\n  a b\na 1.00 0.16\nb 0.16 1.00\nSample Size\n[1] 40\n"
+        "P values\n  a b\na 0.00 0.34\nb 0.34 0.00\n"
+    )
+    with pytest.raises(ep.Error, match="--table"):
+        ep.read_model(path)
+    with pytest.raises(ep.Error, match="may be p-values"):
+        ep.read_model(path, table=2)
+    assert ep.read_model(path, "correlation", table=1).correlation("a", "b") == Fraction("0.16")
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "weight"),
+    [
+        ("r,partial_r", "0.5,0.3", "partial_r"),
+        ("weight,sign", "0.3,-1", "weight"),
+        ("weight,direction", "0.3,negative", "weight"),
+        ("pcor,sign", "0.3,-", "pcor"),
+        ("score,rank", "0.3,1.5", "score"),
+        ("p", "0.3", "p"),
+    ],
+)
+def test_weights_that_must_be_named(header, cells, weight, saved):
+    path = saved(f"from,to,{header}\na,b,{cells}\n")
+    with pytest.raises(ep.Error, match="--weight"):
+        ep.read_model(path)
+    assert ep.read_model(path, weight=weight).partial_correlation("a", "b") == Fraction("0.3")
+
+
+def test_arrows_with_a_weight_both_ways_are_a_network(saved):
+    path = saved("regulator,target,score,rank\ng1,g2,0.4,1.5\ng2,g1,0.4,1.5\n")
+    assert ep.read_model(path, weight="score").partial_correlation("g1", "g2") == Fraction("0.4")
+
+
+def test_a_column_that_may_tell_networks_apart(saved):
+    path = saved("group,from,to,weight\nwomen,a,b,.3\nmen,b,c,.2\n")
+    with pytest.raises(ep.Error, match="--ignore"):
+        ep.read_model(path)
+    assert ep.read_model(path, ignore=["group"]).names == ("a", "b", "c")
+
+
+ROWS = "2.04,1.19,0.13\n-2.56,-2.19,-1.72\n0.42,0.78,0.14\n-0.57,-0.16,0.25\n"
+
+
+def test_a_first_row_that_is_unlike_the_others(saved):
+    path = saved("101,205,307\n" + ROWS)
+    with pytest.raises(ep.Error, match="--header or --no-header"):
+        ep.read_data(path)
+    assert list(ep.read_data(path, header=True)) == ["101", "205", "307"]
+    assert ep.read_data(path, header=False)[0][0] == 101
+
+
+def test_two_rows_of_words(saved):
+    path = saved("Q1,Q2,Q3\nHow calm?,How rested?,How keen?\n" + ROWS)
+    with pytest.raises(ep.Error, match="Lines 1 and 2"):
+        ep.read_data(path)
+    assert list(ep.read_data(path, header=True)) == ["Q1", "Q2", "Q3"]
+    assert list(ep.read_data(path, header=False)) == [0, 1, 2]
+
+
+@pytest.mark.parametrize("between", ["\nx,y,z\n", "Men\nx,y,z\n", "u,v,w\n", "Men\n"])
+def test_two_tables_of_data(between, saved):
+    path = saved(f"x,y,z\n{ROWS}{between}1,5,3\n4,4,1\n2,7,5\n")
+    with pytest.raises(ep.Error, match="holds 2 tables"):
+        ep.read_data(path)
+    assert next(iter(ep.read_data(path, table=2).values())) == [1, 4, 2]
+
+
+def test_an_adjacency_matrix_under_numbers(saved):
+    path = saved("10,20,30\n0,1,0\n0,0,0\n0,1,0\n")
+    with pytest.raises(ep.Error, match="--header"):
+        ep.read_graph(path)
+    assert ep.read_graph(path, header=True) == ep.read_graph("10->20<-30")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("0\n0.3,0\n0.2,0.4,0\n", "of 3 variables.* or of 4"),
+        ("a,b,NA\nc,d,0.2\nd,e,0.1\n", "the weight 'NA' on line 1"),
+        ("a,b,\nc,d,0.2\nd,e,0.1\n", "no weight on line 1"),
+        ("from,to,weight,from,to,weight\na,b,.3,a,c,.1\n", "side by side"),
+        ("from,to\na,b,.3\nb,c,.2\n", "Line 2 .* headings"),
+    ],
+)
+def test_what_no_option_settles(text, cause, saved):
+    with pytest.raises(ep.Error, match=cause):
+        ep.read_model(saved(text), "partial")
+
+
+def test_a_further_file_is_not_told_of_options(saved):
+    graph = saved("driver,result\nrain,mud\nmud,fall\n", "graph.csv")
+    with pytest.raises(ep.Error, match="headings or an edge") as refusal:
+        ep.read_model("diet-men", graph=graph)
+    assert "--" not in str(refusal.value)

@@ -1,0 +1,63 @@
+import io
+import zipfile
+
+import pytest
+from openpyxl import Workbook
+
+import exactpaths as ep
+from exactpaths.files.workbook import WORKBOOK_CELLS
+
+pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
+
+FORMULA = "<f>0.5*0.6</f><v></v>"
+MATRIX = [[None, "a", "b"], ["a", 1, "=0.5*0.6"], ["b", 0.3, 1]]
+
+
+def workbook(*sheets, stored=None):
+    """`stored` replaces the formula's cell, as a spreadsheet would leave it."""
+    book, content, changed = Workbook(), io.BytesIO(), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(content)
+    with zipfile.ZipFile(content) as old, zipfile.ZipFile(changed, "w") as new:
+        for name in old.namelist():
+            text = old.read(name).decode().replace("<v />", "<v></v>").replace("<v/>", "<v></v>")
+            new.writestr(name, text.replace(f">{FORMULA}", stored) if stored else text)
+    return changed.getvalue()
+
+
+@pytest.mark.parametrize(
+    "stored", ["><f>0.5*0.6</f><v>0.3</v>", '><f t="array" ref="C2:C2">MMULT(A9,B9)</f><v>0.3</v>']
+)
+def test_a_formula_gives_its_stored_value(stored, saved):
+    model = ep.read_model(saved(workbook(MATRIX, stored=stored), "r.xlsx"), "correlation")
+    assert model.correlation("a", "b") * 10 == 3
+
+
+@pytest.mark.parametrize("stored", [None, "><f>0.5*0.6</f><v>0</v>"])
+def test_a_workbook_that_was_never_calculated(stored, saved):
+    with pytest.raises(ep.Error, match="never calculated"):
+        ep.read_model(saved(workbook(MATRIX, stored=stored), "r.xlsx"), "correlation")
+
+
+def test_a_formula_that_gives_empty_text_is_a_missing_cell(saved):
+    rows = [["x", "y"], [1, 2], [3, "=0.5*0.6"], [4, "#NULL!"]]
+    content = workbook(rows, stored=' t="str"><f>IF(1,"")</f><v></v>')
+    assert ep.read_data(saved(content, "x.xlsx"))["y"] == [2, None, None]
+
+
+def test_sheets_are_tables(saved):
+    notes = [["Variable", "Meaning"], ["x", "height"]]
+    one, two = ([["x", "y"], [first, 2], [3, 5]] for first in (1, 7))
+    assert ep.read_data(saved(workbook(notes, one), "x.xlsx"))["x"] == [1, 3]
+    path = saved(workbook(one, notes, two), "x.xlsx")
+    with pytest.raises(ep.Error, match=r"holds 2 tables.*on sheet 'Sheet3'"):
+        ep.read_data(path)
+    assert ep.read_data(path, table=2)["x"] == [7, 3]
+
+
+def test_the_limit_on_cells(saved, both_sides):
+    path = saved(workbook([["x", "y"], [1, 2], [3, 5]]), "x.xlsx")
+    both_sides(WORKBOOK_CELLS, 6, lambda: ep.read_data(path))
