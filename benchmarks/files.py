@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +12,9 @@ import networkx as nx
 import numpy as np
 
 import exactpaths as ep
-from benchmarks.harness import Figure, seconds
+from benchmarks.harness import Figure, seconds, speedup
+from exactpaths.files.options import Reading
+from exactpaths.files.sources import read_source
 
 
 def _saved(graph: nx.Graph, path: Path) -> np.ndarray:
@@ -43,3 +46,14 @@ def figures() -> Iterator[Figure]:
 
         job = "Reading and checking a 1,000 × 1,000 CSV file"
         yield Figure(job, min(seconds(read) for _ in range(3)), "s")
+
+        S = np.cov(np.random.default_rng(0).normal(size=(1000, 3000)))
+        for size in 250, 1000:
+            np.savetxt(file, (S + S.T)[:size, :size], "%.17g", ",")
+            yield speedup(
+                f"The exact entries of a dense {size:,} × {size:,} CSV file, against `loadtxt`",
+                lambda: read_source(Reading(file, {}), weighted=True),
+                lambda: np.loadtxt(file, delimiter=","),
+                at_least=1 / 4,
+                clock=time.process_time,
+            )
