@@ -14,5 +14,6 @@ def test_the_report_names_its_settings_and_no_folder(run, tmp_path):
 def test_the_output_is_a_page_and_never_the_input(run, tmp_path):
     source = shutil.copy("examples/correlations.txt", tmp_path / "network.html")
     before = source.read_bytes()
-    assert run("report", source, "-o", source).status == 2 and source.read_bytes() == before
+    assert "would replace an input" in run("report", source, "-o", source).err
+    assert source.read_bytes() == before
     assert "ends in .html" in run("report", "diet-men", "-o", tmp_path / "report.pdf").err
