@@ -45,7 +45,7 @@ def report(
     reading: Reading,
 ) -> None:
     """Write a network as one web page, to explore without Python."""
-    from exactpaths.files import read_graph
+    from exactpaths.files import read_given_graph
     from exactpaths.report import write
 
     if output.suffix.lower() not in (".html", ".htm"):
@@ -53,7 +53,7 @@ def report(
     model = reading.model(source)
     if given:
         model = model.given(map(model.graph.lookup.name, given))
-    listed = None if pairs is None else read_graph(pairs, directed=False).skeleton().lines
+    listed = None if pairs is None else read_given_graph(pairs, directed=False).skeleton().lines
     options = {
         f"--{name.replace('_', '-')}": Path(value).name if name == "graph" else value
         for name, value in asdict(reading).items()
