@@ -105,7 +105,8 @@ class Arguer:
             if question is None:
                 level += 1
                 continue
-            denied = state.denying(negation(question))
+            distance = self._distance(state, question)
+            denied = state.denying(negation(question), distance)
             by = self._trimmed(denied, self._refute(denied, level, top, depth + 1))
             if by is None:
                 return None
@@ -113,7 +114,7 @@ class Arguer:
                 # The supposition may have played no part.
                 replay(state.context, by, state.setting)
                 return (*state.steps, *by)
-            state = state.after([(Show(negation(question), by), self._distance(state, question))])
+            state = state.after([(Show(negation(question), by), distance)])
             depth += 1
         return None
 
@@ -141,9 +142,9 @@ class Arguer:
 
     def _needed_questions(self, state: State) -> Iterator[Term]:
         context = state.context
+        yield from logic.guards(state, 0)
         yield from logic.coincidences(context)
         yield from logic.alternatives(state, 0)
-        yield from logic.guards(state, 0)
         for term in parts(state.central):
             if term.op == "sign":
                 signs = (make(op, *term.args, summands.ZERO) for op in ("<", ">", "=="))
@@ -175,12 +176,13 @@ class Arguer:
 
     def _calculation(self, state: State, effort: int, more: Sequence[Term] = ()) -> Step | None:
         context = state.context.assuming(more)
-        if state.is_new("calculated", context.venn, effort, frozenset(compared(context))):
+        facts = [fact for fact in compared(context) if fact not in state.aside]
+        if facts and state.is_new("calculated", context.venn, effort, frozenset(facts)):
             with (
                 self.budget.at_most(_CALCULATION_WORK[effort]),
                 suppress(ArithmeticError, Rejected),
             ):
-                return calculation(context, {*state.central, *more}, effort)
+                return calculation(context, facts, {*state.central, *more}, effort)
         return None
 
     def _by_cases(self, state: State) -> Sequence[Step] | None:
@@ -231,6 +233,8 @@ class Arguer:
                 if (step := self._calculation(state, 0, [claim])) is None:
                     continue
                 last = [step]
+            elif truth(state.context, claim):
+                continue
             if (shown := self._termwise(state, claim, depth)) is not None:
                 return [shown, *last]
         return None
@@ -255,9 +259,12 @@ class Arguer:
         ):
             return None
         denied = state.denying(claim)
+        aside = frozenset(filter(summands.has_loops, compared(denied.context)))
         # Only the new fact is central, so that the other sums are not taken apart in turn.
         distances = {fact.source: max(1, denied.distance(fact)) for fact in denied.context.facts}
-        named = replace(denied, distances=distances).after([(Name(negation(claim), [element]), 0)])
+        named = replace(denied, distances=distances, aside=aside).after(
+            [(Name(negation(claim), [element]), 0)]
+        )
         if named.steps:
             with self.budget.at_most(_TERMWISE_WORK):
                 if (by := self._trimmed(denied, self._refute(named, 0, 1, depth + 4))) is not None:

@@ -78,7 +78,8 @@ def _renaming(context: Context, facts: Sequence[Term]) -> dict[Term, Term]:
     for v in context.vertices:
         same = [u for u in names if context.venn.region(u) == context.venn.region(v)]
         names[v] = names[same[0]] if same else make("connected")
-    for atom in set_atoms(facts):
+    variables = [name(word) for fact in facts for word in sorted(fact.free)]
+    for atom in set_atoms([*facts, *variables]):
         names[atom] = atom if atom.op == "name" else name(fresh(SET, taken))
         taken.add(names[atom].value)
     return names

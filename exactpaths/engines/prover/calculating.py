@@ -9,7 +9,7 @@ from exactpaths.engines.prover.algebra.ledger import Contradiction, Ledger, Reas
 from exactpaths.engines.prover.algebra.products import Matrix
 from exactpaths.engines.prover.algebra.ring import Poly, Ring
 from exactpaths.engines.prover.algebra.solving import Problem, solve
-from exactpaths.engines.prover.sights import SIGMA, K, compared, different, simplest, unnamed
+from exactpaths.engines.prover.sights import SIGMA, K, different, simplest, unnamed
 from exactpaths.kernel.arguments.algebra import Algebra
 from exactpaths.kernel.arguments.context import Context
 from exactpaths.kernel.arguments.definitions import block, conditional, minor
@@ -23,20 +23,24 @@ _LARGEST_MINOR = (2, 3, 4, 5)
 
 
 def calculation(
-    context: Context, central: Collection[Term], effort: int, more: Sequence[Term] = ()
+    context: Context, facts: Sequence[Term], central: Collection[Term], effort: int
 ) -> Calculate | None:
-    """`central` holds the facts that come from the statement and not from lemmas."""
-    facts = [*more, *compared(context)]
-    if not facts:
-        return None
+    """`central` holds those of the facts that come from the statement and not from lemmas."""
     frame = frame_for(context, [fact for fact in facts if fact in central] or facts, facts)
-    facts += _definiteness(context, replace(frame, facts=facts), _LARGEST_MINOR[effort])
-    if (found := _attempt(context, replace(frame, facts=facts), central, effort)) is None:
+    frame = replace(frame, facts=[*facts, *_definiteness(context, frame, _LARGEST_MINOR[effort])])
+    if (found := _attempt(context, frame, central, effort)) is None:
         return None
-    step, used = found
     # The unknowns are numbered as the facts bring them in, so fewer facts need a new search.
-    shorter = _attempt(context, replace(frame, facts=used), used, effort)
-    return shorter[0] if shorter else step
+    step, used = found
+    words = {word for fact in used for word in fact.free}
+    named = [v for v in frame.vertices if v.value in words]
+    for fewer in dict.fromkeys([tuple(named), tuple(frame.vertices)]):
+        if fewer != tuple(frame.vertices) or len(used) < len(frame.facts):
+            standard = frame.standard if frame.standard.free <= words else EMPTY
+            plainer = replace(frame, facts=used, vertices=fewer, standard=standard)
+            if shorter := _attempt(context, plainer, central, effort):
+                return shorter[0]
+    return step
 
 
 def frame_for(context: Context, central: Sequence[Term], facts: Sequence[Term]) -> Calculate:

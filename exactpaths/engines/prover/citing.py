@@ -65,6 +65,11 @@ class Cue:
     is_eager: bool = False
     needs_sets: bool = False
 
+    @property
+    def distance(self) -> int:
+        """A lemma that spells out what is denied leads no farther from the statement."""
+        return int(not self.patterns or self.patterns[0][1] is not False)
+
     @staticmethod
     def read(written: str, on: str) -> Cue:
         patterns = []
@@ -230,7 +235,9 @@ class Scene:
         said = context.venn.key(conclusion if not cue.is_eager else fact)
         if truth(context, fact) or not state.is_new("said", context.venn, said):
             return None
-        return Cite(id, {word: tidy(context, value) for word, value in at.items()}), distance + 1
+        return Cite(
+            id, {word: tidy(context, value) for word, value in at.items()}
+        ), distance + cue.distance
 
 
 class _Matcher:

@@ -42,7 +42,7 @@ def applications(state: State) -> Iterator[Move]:
         if is_general(fact):
             over, _, *only = fact.term.args
             for element in elements(state, over):
-                key = "applied", fact, context.venn.key(element)
+                key = "applied", fact, element
                 if key in state.tried or not all(
                     truth(context, c) for c in membership(over, element)
                 ):
@@ -53,7 +53,7 @@ def applications(state: State) -> Iterator[Move]:
                 if None not in tests:
                     state.tried.add(key)
                 if False not in tests and state.is_new(key, *tests):
-                    yield Apply(condition(fact), element), state.distance(fact)
+                    yield Apply(condition(fact), element), state.distance(fact) + (None in tests)
 
 
 def is_general(fact: Fact) -> bool:
@@ -82,7 +82,9 @@ def witness(state: State) -> Iterator[Move]:
             words = ("v",)
         else:
             continue
-        if len(context.vertices) < MOST_VERTICES and state.is_new("named", fact):
+        if "pi" in words and "pi" in context.words:
+            continue
+        if len(different(context)) < MOST_VERTICES and state.is_new("named", fact):
             names: list[Term] = []
             for word in words:
                 if word in context.words | {each.value for each in names} and len(word) == 1:
@@ -136,7 +138,7 @@ def guards(state: State, farthest: int) -> Iterator[Term]:
 
 def _guards(context: Context, loop: Term) -> Iterator[Term]:
     over, body, *only = loop.args
-    for v in different(context):
+    for v in reversed(context.vertices):
         at = {over.value[0]: v}
         for test in (make("in", v, *over.args), *(substitute(test, at) for test in only)):
             if (known := truth(context, test)) is None:

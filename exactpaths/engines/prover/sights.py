@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 from exactpaths.kernel.arguments.context import Context, Fact
 from exactpaths.kernel.arguments.terms import make, negation
-from exactpaths.language.syntax import COMPARISONS, EMPTY, LOOPS, NUMBER, SET, Term, V, name
+from exactpaths.language.syntax import COMPARISONS, EMPTY, LOOPS, NUMBER, SET, Term, V, index, name
 
 SIGMA, K = name("Sigma"), name("K")
 _BOOLEAN = ("|", "&", "~", "without", "set")
@@ -98,15 +98,22 @@ def set_atoms(terms: Iterable[Term]) -> list[Term]:
     return list(dict.fromkeys(a for term in parts(terms) if term.sort is SET for a in _atoms(term)))
 
 
-def tidy(context: Context, term: Term) -> Term:
-    """The term with each of its sets written simply."""
-    if term.sort is SET and term.op in _BOOLEAN and term.free <= context.words:
+def tidy(context: Context, term: Term, bound: frozenset[str] = frozenset()) -> Term:
+    """The term with its sets and matrices written simply."""
+    if term.sort is SET and term.op in _BOOLEAN and term.free <= context.words - bound:
         return simplest(context, term)
-    if term.op in LOOPS:
-        return replace(term, args=(tidy(context, term.args[0]), *term.args[1:]))
-    if term.op == "given" and not context.venn.region(term.args[1]):
-        return tidy(context, term.args[0])
-    return replace(term, args=tuple(tidy(context, arg) for arg in term.args))
+    inner = bound.union(term.args[0].value) if term.op in LOOPS else bound
+    args = (tidy(context, arg, inner if i else bound) for i, arg in enumerate(term.args))
+    match term := replace(term, args=tuple(args)):
+        case Term("given" | "submatrix", args=(M, S)) if S == (
+            EMPTY if term.op == "given" else index(M)
+        ):
+            return M
+        case Term("inv", args=(Term("name") as M,)):
+            return K if M == SIGMA else SIGMA
+        case Term("inv", args=(Term("inv", args=(M,)),)):
+            return M
+    return term
 
 
 def placings(context: Context, sets: Iterable[Term]) -> Iterator[Term]:

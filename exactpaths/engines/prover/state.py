@@ -25,6 +25,8 @@ class State:
     distances: Mapping[object, int] = field(default_factory=dict)
     tried: set[Hashable] = field(default_factory=set)
     """What need not be tried again on this branch."""
+    aside: frozenset[Term] = frozenset()
+    """Facts to leave out of calculations."""
 
     def distance(self, fact: Fact) -> int:
         return self.distances.get(fact.source, 0)
@@ -65,7 +67,8 @@ class State:
             distances[step] = distance
         return replace(self, context=context, steps=tuple(steps), distances=distances)
 
-    def denying(self, claim: Term) -> State:
+    def denying(self, claim: Term, distance: int = 0) -> State:
         """The start of an argument that shows a claim."""
         context = self.context.assuming([negation(claim)], claim)
-        return replace(self, context=context, steps=(), tried=set(self.tried))
+        distances = {**self.distances, claim: distance}
+        return replace(self, context=context, steps=(), distances=distances, tried=set(self.tried))

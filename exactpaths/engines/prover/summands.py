@@ -28,7 +28,7 @@ _MOST_LOOPS = 6
 def termwise_claims(state: State) -> Iterator[list[Term]]:
     """Claims that would help if they held: each list is of use only as a whole."""
     context = state.context
-    facts = [fact for fact in compared(context) if _loops_in(fact)]
+    facts = [fact for fact in compared(context) if has_loops(fact) and fact not in state.aside]
     central = [fact for fact in facts if fact in state.central]
     if not central:
         return
@@ -60,7 +60,7 @@ def termwise_claims(state: State) -> Iterator[list[Term]]:
 def sign_claims(state: State) -> Iterator[Sequence[Term]]:
     """For each loop, what its value may be compared with: the strongest claim first."""
     context = state.context
-    facts = [fact for fact in compared(context) if _loops_in(fact)]
+    facts = [fact for fact in compared(context) if has_loops(fact) and fact not in state.aside]
     if not any(fact in state.central for fact in facts) and not any(
         fact.term.op in LOOPS for fact in state.facts(0)
     ):
@@ -75,7 +75,7 @@ def sign_claims(state: State) -> Iterator[Sequence[Term]]:
             yield [make(relation, s, neutral) for relation in relations]
 
 
-def _loops_in(fact: Term) -> bool:
+def has_loops(fact: Term) -> bool:
     return any(term.op in ("sum", "prod") for term in parts([fact]))
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from exactpaths.kernel import Rejected
 from exactpaths.kernel.arguments.context import Context
-from exactpaths.kernel.arguments.steps import End, Record, Setting, Show, Step, replay
+from exactpaths.kernel.arguments.steps import Calculate, End, Record, Setting, Show, Step, replay
 
 
 def trimmed(context: Context, steps: Sequence[Step], setting: Setting) -> list[Step]:
@@ -24,14 +24,23 @@ def _needed(records: Sequence[Record], needed: set[object], keeps_sets: bool) ->
     steps: list[Step] = []
     for record, following in reversed(list(zip(records, [*records[1:], None], strict=True))):
         step, before = record.step, record.before
-        names = following is not None and following.before.words != before.words
+        names = following is not None and not needed.isdisjoint(
+            following.before.words - before.words
+        )
         shapes = following is not None and following.before.venn is not before.venn
         if isinstance(step, End) or step in needed or names or (keeps_sets and shapes):
-            needed |= record.relied
+            needed |= record.relied | _words(record)
             if isinstance(step, Show):
                 step = replace(step, by=_needed(record.inner, needed, keeps_sets))
             steps += [] if isinstance(step, End) else [step]
     return steps[::-1]
+
+
+def _words(record: Record) -> set[str]:
+    terms = list(record.facts)
+    if isinstance(step := record.step, Calculate):
+        terms += [*step.facts, *step.vertices, step.standard]
+    return {word for term in terms for word in term.free}
 
 
 def _shortened(context: Context, steps: list[Step], setting: Setting) -> list[Step]:

@@ -3,12 +3,14 @@
 Several ways propose products, and a linear programme chooses among them.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, combinations, combinations_with_replacement
-from math import lcm
+from fractions import Fraction
+from itertools import chain, combinations, combinations_with_replacement, product
+from math import lcm, prod
 
 from exactpaths.engines.prover.algebra.ledger import Ledger
-from exactpaths.engines.prover.algebra.products import Matrix, Products
+from exactpaths.engines.prover.algebra.products import Factors, Matrix, Products
 from exactpaths.engines.prover.algebra.ring import BITS, Poly, Product, powers_of
 from exactpaths.engines.prover.algebra.squares import proposed_squares
 from exactpaths.engines.prover.combination import Column, cancelling
@@ -39,6 +41,9 @@ def contradict(
     _close(products)
     if effort == 0:
         return
+    for goal in sorted(goals, key=lambda p: -p.size)[:3]:
+        if boxed := _in_a_box(goal, signed, ledger, 2 * most):
+            _close(boxed)
     for _ in _matching(products, [*signed, *_squared_bounds(signed, ledger)], goals, most):
         _close(products)
     variables = {i for p in goals for i in p.degrees}
@@ -67,6 +72,37 @@ def _connected(polys: list[Poly], central: Collection[Poly]) -> list[Poly]:
         polys = kept
 
 
+def _in_a_box(goal: Poly, polys: Sequence[Poly], ledger: Ledger, most: int) -> Products | None:
+    """Products of the bounds on each variable, of the goal's degrees: the Bernstein basis."""
+    ring, choices = ledger.ring, []
+    for i, degree in goal.degrees.items():
+        v = ring.variables[i]
+        bounds = [p for p in (*polys, v) if p.degrees == {i: 1} and not {-1, 1} <= ledger[p]]
+        # A bound ax + b is at −b/a, and is from below if it has the sign of a.
+        places = {p: Fraction(-p.terms.get(0, 0), p.terms[1 << BITS * i]) for p in bounds}
+        lower = [p for p in bounds if (-1 in ledger[p]) == (p.terms[1 << BITS * i] < 0)]
+        below = sorted(lower, key=places.__getitem__)[-1:]
+        above = sorted((p for p in bounds if p not in lower), key=places.__getitem__)[:1]
+        is_even = all(not monomial >> BITS * i & 1 for monomial in goal.terms)
+        sides: list[Factors] = [((p, 1),) for p in (*below, *above)]
+        if is_even and {-1, 1} <= ledger[v]:
+            sides, degree = [((v, 2),), sum(sides, ()) if len(sides) == 2 else ()], degree // 2
+        if not sides:
+            return None
+        one, other = (*sides, ())[:2]
+        choices.append([one * k + other * (degree - k) for k in range(degree + 1)])
+    if prod(map(len, choices)) > most:
+        return None
+    products = Products(ledger)
+    products.add(((goal, 1),))
+    for choice in product(*choices):
+        powers = Counter[Poly]()
+        for p, k in chain(*choice):
+            powers[p] += k
+        products.add(tuple(powers.items()))
+    return products
+
+
 def _squared_bounds(polys: Sequence[Poly], ledger: Ledger) -> Iterator[Poly]:
     """From bounds on both sides, such as −1 < r < 1, their product."""
     for one, other in combinations([p for p in polys if p.size == 2], 2):
@@ -81,9 +117,9 @@ def _close(products: Products) -> None:
     for monomial in products.monomials():
         products.add(ledger.ring.monomial(monomial))
     columns = [
-        Column({"product": product}, vector, ledger.signs_of(product) == POSITIVE, cost=cost)
-        for product, vector in products.vectors.items()
-        for cost in [1 + sum(f.degree * k for f, k in product[1])]
+        Column({"product": each}, vector, ledger.signs_of(each) == POSITIVE, cost=1 + degree)
+        for each, vector in products.vectors.items()
+        for degree in [sum(f.degree * k for f, k in each[1])]
     ]
     ledger.ring.budget.charge(3_000 + sum(10 + 4 * len(column.vector) for column in columns))
     found = cancelling(columns)

@@ -52,8 +52,9 @@ def _simplified(problem: Problem, ledger: Ledger) -> Problem:
     """With every equation solved that can be, and no square of a root left."""
     for _ in range(10 * len(ledger.ring.variables)):
         _order_pairs(problem.polys, ledger)
-        central = ledger.constraints(problem.central)
-        polys = ledger.constraints([*central, *problem.polys])
+        others = ledger.constraints(p for p in problem.polys if p not in problem.central)
+        central = [p for p in ledger.constraints(problem.central) if p not in others]
+        polys = [*central, *others]
         problem = replace(problem, polys=polys, central=central)
         if not (ways := list(_eliminations(problem, ledger))):
             break
@@ -68,8 +69,8 @@ def _simplified(problem: Problem, ledger: Ledger) -> Problem:
                     ledger.relate(identity)
                     images[p] = image
         reached = [images[p] for p in images if p in problem.central]
-        if e in problem.central:
-            reached += [image for p, image in images.items() if image is not p]
+        if e in problem.central and not reached:
+            reached = [image for p, image in images.items() if image is not p]
         kept = [M for M in problem.matrices if e.degrees[i] > 1 or not M.holds(i)]
         problem = replace(problem, polys=list(images.values()), central=reached, matrices=kept)
     return problem
@@ -172,7 +173,7 @@ def _conjugated(problem: Problem, ledger: Ledger) -> Problem | None:
             norm, identity = ring.remainder(norm, squares[0], i)
             ledger.relate(identity)
             central.append(norm)
-        return replace(problem, polys=others, central=central)
+        return replace(problem, polys=[*others, *central], central=central)
     return None
 
 

@@ -27,7 +27,7 @@ for id, lemma in LEMMAS.items():
         continue
     t = time.process_time()
     attempts = Attempts(
-        statement, entries, Budget(int(__import__("os").environ.get("W", 4e6))), prefix=f"{id}, "
+        statement, entries, Budget(float(__import__("os").environ.get("W", 4e6))), prefix=f"{id}, "
     )
     evidence = None
     try:

@@ -4,14 +4,14 @@ _IN_A_FAMILY = ("parents(x)", "children(x)", "ancestors(x)", "descendants(x)")
 
 AXIOM_CUES: dict[str, tuple[int, tuple[str, ...]]] = {
     "axiom-uncorrelated": (0, ("-uncorrelated(A, B)",)),
-    "axiom-diagonal": (0, ("diagonal(Sigma)",)),
+    "axiom-diagonal": (0, ("-diagonal(Sigma)", "+diagonal(Sigma)")),
     "axiom-mtp2": (0, ("-mtp2(K)",)),
     "axiom-delta": (1, ("delta[v]", "sum(delta[v] for v in V)")),
     "covariance-decomposition-corrected": (1, ("sum(1 for pi in paths(x, y))",)),
     "axiom-global-markov": (0, ("+separated(A, B, C)",)),
     "axiom-weak-union": (0, ("+separated(A, B, C); separated(D, E, F)",)),
     "axiom-strong-union": (0, ("+separated(A, B, C); separated(D, E, F)",)),
-    "axiom-separated-pairs": (1, ("-separated(A, B, C)",)),
+    "axiom-separated-pairs": (2, ("-separated(A, B, C)",)),
     "axiom-inseparable": (0, ("separated({x}, {y}, C)",)),
     "axiom-no-loops": (0, ("adjacent(x, x)",)),
     "axiom-weak-transitivity": (2, ("+separated(A, B, C)",)),

@@ -1,3 +1,45 @@
 """Regressions and effects in DAGs."""
 
-LEMMAS = ()
+from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, induct, show
+
+_LAST = "any(children(v) & A == {} and descendants(v) & A <= ancestors(v) for v in A)"
+
+LEMMAS = (
+    Lemma(
+        "local-markov",
+        "Given its parents, a variable is independent of all that does not descend from it.",
+        "independent(x, ~(descendants(x) | parents(x)), parents(x))",
+        on="dag",
+    ),
+    Lemma(
+        "no-effect",
+        "A variable has no effect on what does not descend from it.",
+        "effect(x, y) == 0",
+        "y not in descendants(x)",
+        on="dag",
+        cues=["?effect(x, y)"],
+    ),
+    Lemma(
+        "parent-in-an-ancestral-set",
+        "A set that holds the parents of its members holds the parents of each.",
+        "parents(x) <= A",
+        "parents(A) == {} and x in A",
+        on="dag",
+        sketch=[choose("y", "not parents(x) <= A"), cite("axiom-relatives-of-sets", A="A", y="y")],
+    ),
+    Lemma(
+        "ancestral-factorisation",
+        "On an ancestral set, the determinant is the product of the residual variances.",
+        "det(Sigma[A]) == prod(var(v, parents(v)) for v in A)",
+        "all(parents(v) <= A for v in A)",
+        on="dag",
+        cues=["?prod(1 for v in A)"],
+        induction="A",
+        sketch=[
+            show("A != {}"),
+            cite("axiom-last-vertex", A="A"),
+            choose("z", _LAST),
+            induct(A="A - {z}"),
+        ],
+    ),
+)

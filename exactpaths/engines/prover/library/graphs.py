@@ -7,6 +7,9 @@ _MEDIAN = (
     " and cor(y, z) == cor(y, v) * cor(v, z) for v in V)"
 )
 
+_XY, _XZ, _XU = "cor(x, y) * cor(z, u)", "cor(x, z) * cor(y, u)", "cor(x, u) * cor(y, z)"
+_BRANCHES = [cite("axiom-median", x="x", y="y", z="z")]
+
 LEMMAS = (
     Lemma(
         "separated-pair",
@@ -45,6 +48,40 @@ LEMMAS = (
         "iff(cov(x, y, C) == 0, weight(pi) == 0)",
         "unique(pi) and P & C == {}",
         cues=["+unique(pi); cov(x, y, C)"],
+    ),
+    Lemma(
+        "median",
+        "In a tree, the correlations among three vertices factorise through one vertex.",
+        _MEDIAN,
+        "tree(G)",
+        cues=["+tree(G)"],
+        level=3,
+        sketch=[cite("axiom-median", x="x", y="y", z="z")],
+    ),
+    Lemma(
+        "tetrad",
+        "In a tree, some two of the three pairings of four vertices have the same product.",
+        f"{_XY} == {_XZ} or {_XY} == {_XU} or {_XZ} == {_XU}",
+        "tree(G)",
+        cues=["+tree(G)"],
+        level=2,
+        sketch=_BRANCHES,
+    ),
+    Lemma(
+        "four-point",
+        "In a tree, no pairing of four vertices has a product that is the one smallest in size.",
+        f"abs({_XY}) >= abs({_XZ}) or abs({_XY}) >= abs({_XU})",
+        "tree(G)",
+        cues=["+tree(G)"],
+        level=2,
+        sketch=_BRANCHES,
+    ),
+    Lemma(
+        "tree-product",
+        "In a tree, a correlation is the product of those along the path.",
+        "cor(x, y) == prod(cor(u, v) for u, v in edges(pi))",
+        "tree(G)",
+        cues=["+tree(G); prod(1 for u, v in edges(pi))"],
     ),
     Lemma(
         "vanishing-weight",

@@ -29,7 +29,7 @@ LEMMAS = (
         "What further conditioning explains obeys the Cauchy–Schwarz inequality.",
         "(cov(x, y, A) - cov(x, y, B))**2 <= (var(x, A) - var(x, B)) * (var(y, A) - var(y, B))",
         "A <= B",
-        cues=["Sigma[A]; Sigma[B]", "!cov(x, y, A); cov(x, y, B)"],
+        cues=["!Sigma[A]; Sigma[B]", "!cov(x, y, A); cov(x, y, B)"],
         induction="B",
         sketch=[
             choose("z", "B - A != {}"),
@@ -91,6 +91,20 @@ LEMMAS = (
             cite("conditioning-lowers-variance", x="z", A="D", B="E"),
             cite("explained-covariance", x="x", y="z", A="D", B="E"),
         ],
+    ),
+    Lemma(
+        "weak-transitivity",
+        "A covariance that is zero both with and without z leaves z uncorrelated with one end.",
+        "cov(x, z, C) == 0 or cov(y, z, C) == 0",
+        "cov(x, y, C) == 0 and cov(x, y, C | {z}) == 0 and z not in C",
+        cues=["cov(x, y, C); det(Sigma)", "cov(x, y, C); IF(S, T)"],
+    ),
+    Lemma(
+        "composition-of-pairs",
+        "What is uncorrelated with each of two variables is independent of both together.",
+        "independent(x, {y, z}, C)",
+        "cov(x, y, C) == 0 and cov(x, z, C) == 0",
+        cues=["given(Sigma, C); det(Sigma)", "given(Sigma, C); IF(S, T)"],
     ),
     Lemma(
         "composition",
