@@ -26,7 +26,15 @@ if TYPE_CHECKING:
     from exactpaths.formulas import Formula, FormulaInN, derive
     from exactpaths.proving import assert_proved, prove
     from exactpaths.recovery import Recovery, recover
-    from exactpaths.tables import Approximate, Estimate, Interval, Table, significant_digits
+    from exactpaths.tables import (
+        Approximate,
+        Estimate,
+        Interval,
+        Rows,
+        Table,
+        Tabular,
+        significant_digits,
+    )
     from exactpaths.weights import (
         Betweenness,
         Decomposition,
@@ -72,10 +80,12 @@ __all__ = [
     "Notice",
     "Rechecked",
     "Recovery",
+    "Rows",
     "Settlement",
     "Signs",
     "StrongestPaths",
     "Table",
+    "Tabular",
     "Term",
     "TooLarge",
     "Verdict",
@@ -125,7 +135,15 @@ _NAMES = {
     "formulas": ("Formula", "FormulaInN", "derive"),
     "proving": ("assert_proved", "prove"),
     "recovery": ("Recovery", "recover"),
-    "tables": ("Approximate", "Estimate", "Interval", "Table", "significant_digits"),
+    "tables": (
+        "Approximate",
+        "Estimate",
+        "Interval",
+        "Rows",
+        "Table",
+        "Tabular",
+        "significant_digits",
+    ),
     "weights": (
         "Betweenness",
         "Decomposition",
