@@ -12,7 +12,7 @@ import exactpaths
 
 def modules():
     found = pkgutil.walk_packages(exactpaths.__path__, "exactpaths.")
-    return [import_module(module.name) for module in found]
+    return [import_module(module.name) for module in found if "__main__" not in module.name]
 
 
 def is_ours(thing):

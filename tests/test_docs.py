@@ -45,8 +45,19 @@ def test_page(page, tmp_path, monkeypatch):
                 not doctest.DocTestRunner(optionflags=LOOSELY).run(test, clear_globs=False).failed
             )
             names = test.globs
-    for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", text):
-        assert (page.parent / target).exists(), target
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), flags=re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links(page):
+    for file, anchor in re.findall(r"\]\((?=[\w.#])([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
 @pytest.mark.parametrize("command", re.findall(r"\| `(exactpaths .*?)` \|", PAGES[0].read_text()))

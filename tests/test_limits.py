@@ -1,21 +1,19 @@
 """docs/limits.md states every limit, and no other."""
 
-import pkgutil
-from importlib import import_module
+import inspect
 from pathlib import Path
 
-import exactpaths
 from exactpaths.errors import Limit
+from tests.public import modules
 
 
 def rows():
     found = {}
-    for module in pkgutil.walk_packages(exactpaths.__path__, "exactpaths."):
-        source = Path(import_module(module.name).__file__).read_text()
-        for name, limit in vars(import_module(module.name)).items():
-            if isinstance(limit, Limit) and f"\n{name} = Limit(" in source:
+    for module in modules():
+        for name, limit in vars(module).items():
+            if isinstance(limit, Limit) and f"\n{name} = Limit(" in inspect.getsource(module):
                 what = limit.what.rstrip(",").removeprefix("number of ")
-                found[f"| {module.name.split('.')[1]} | {what} | {limit.most:,} |"] = None
+                found[f"| {module.__name__.split('.')[1]} | {what} | {limit.most:,} |"] = None
     return list(found)
 
 
