@@ -108,13 +108,13 @@ class Exact(NumPyScalar):
         number._roots = tuple((r, c // common) for r, c in roots) if roots else ()
         return number
 
-    def times(self, factor: int) -> Exact:
-        """The product with an integer, left unreduced: the quick way to many like numbers.
+    def times(self, factor: int, below: int = 1) -> Exact:
+        """The product with a ratio, left unreduced: the quick way to many like numbers.
 
         Parameters
         ----------
-        factor
-            A Python integer.
+        factor, below
+            Python integers: the numerator, and a positive denominator.
 
         Examples
         --------
@@ -123,6 +123,8 @@ class Exact(NumPyScalar):
         """
         number = _new(Exact)
         number._whole, number._below = self._whole * factor, self._below
+        if below != 1:
+            number._below *= below
         roots = self._roots
         number._roots = tuple([(r, c * factor) for r, c in roots]) if roots and factor else ()
         return number

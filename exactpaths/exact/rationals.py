@@ -3,6 +3,7 @@
 import numbers
 from decimal import MAX_EMAX, MAX_PREC, Context, Decimal, InvalidOperation
 from fractions import Fraction
+from functools import lru_cache
 
 from exactpaths.errors import Error, Limit, quoted
 
@@ -46,8 +47,9 @@ def fraction_text(value: Fraction | int) -> str:
     return above if value.denominator == 1 else f"{above}/{_digits(value.denominator)}"
 
 
+@lru_cache(maxsize=32)
 def _digits(n: int) -> Decimal:
-    """By halves, since `Decimal(n)` takes quadratic time."""
+    """By halves, since `Decimal(n)` takes quadratic time. Many numbers share a radicand."""
     if (half := n.bit_length() // 2) < 4_000:
         return Decimal(n)
     return _EXACTLY.fma(_digits(n >> half), _EXACTLY.power(2, half), _digits(n & (1 << half) - 1))

@@ -263,9 +263,6 @@ def graph_over(given: Any, names: Labels) -> Graph:
     return Graph.from_masks(names, masks)
 
 
-_over = graph_over
-
-
 def _has_symbols(cells: Cells) -> bool:
     return any(getattr(entry, "free_symbols", None) for _, _, entry in cells)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Protocol
 
@@ -28,6 +28,7 @@ _AFFORDABLE_WORK, _AFFORDABLE_DIGITS = 4_000_000_000, 10_000_000
 _LARGE_MINOR, _SPARSE_DEGREE = 150, 6
 # Formulas are evaluated for so many pairs at a time, which fit in the processor's cache.
 _PAIRS = 8192
+_REMEMBERED = 100_000
 
 
 class Basis(Protocol):
@@ -49,7 +50,7 @@ class DigitsFirst(Definite):
             FIRST_BITS,
             *(bits for bits in _PRECISIONS if _EXACT_RATIO * bits < basis.bits),
         )
-        self._minors: dict[tuple[bool, frozenset[int]], Lazy] = {}
+        self._leaves: dict[Hashable, Lazy] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         return getattr, (self._exact, "digits_first")
@@ -77,7 +78,20 @@ class DigitsFirst(Definite):
 
     def _entry(self, matrix: Enclosure, exact: Callable[[int, int], fmpq], u: int, v: int) -> Lazy:
         # Formulas that run over many pairs keep the first vertex fixed, so it gives the column.
-        return Lazy(self, lambda bits: matrix.block([v], [u], bits)[0][0], lambda: exact(u, v))
+        def enclose(bits: int) -> arb:
+            return matrix.block([v], [u], bits)[0][0]
+
+        return self._leaf((matrix, u, v), enclose, lambda: exact(u, v))
+
+    def _leaf(
+        self, key: Hashable, enclose: Callable[[int], arb], compute: Callable[[], fmpq]
+    ) -> Lazy:
+        """Paths share edges and sets of vertices, and so the work of finding them."""
+        if (leaf := self._leaves.get(key)) is None:
+            if len(self._leaves) > _REMEMBERED:
+                self._leaves.clear()
+            leaf = self._leaves[key] = Lazy(self, enclose, compute)
+        return leaf
 
     def inverse_block(self, vertices: Sequence[int]) -> list[list[Lazy]]:
         return [[self.inverse_entry(u, v) for v in vertices] for u in vertices]
@@ -93,16 +107,14 @@ class DigitsFirst(Definite):
     ) -> Lazy:
         if not vertices:
             return Lazy.of(self, 1)
-        key, chosen = (matrix is self._K, frozenset(vertices)), sorted(vertices)
+        chosen = tuple(sorted(vertices))
 
         def enclose(bits: int) -> arb:
             if len(chosen) > _LARGE_MINOR and _is_sparse(self._basis.support):
                 return arb(exact(chosen))
             return arb_mat(matrix.block(chosen, chosen, bits)).det()
 
-        if len(self._minors) > 100_000:
-            self._minors.clear()
-        return self._minors.setdefault(key, Lazy(self, enclose, lambda: exact(chosen)))
+        return self._leaf((matrix, chosen), enclose, lambda: exact(chosen))
 
     def submatrix(self, vertices: Sequence[int]) -> Definite:
         return self._exact.submatrix(vertices).digits_first
@@ -138,7 +150,7 @@ class DigitsFirst(Definite):
         return Batch(Balls(*parts), lambda i: formula(self, int(u[i]), int(v[i])), self)
 
 
-def _times_root(_: int, scalar: arb, under_root: arb) -> arb:
+def _times_root(scalar: arb, under_root: arb) -> arb:
     return scalar * under_root.sqrt()
 
 

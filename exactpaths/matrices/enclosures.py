@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
+from math import inf
 from threading import Lock
 
 import numpy as np
@@ -18,6 +19,8 @@ from exactpaths.matrices.balls import Balls, two_doubles
 from exactpaths.matrices.floating import Array
 from exactpaths.matrices.lazy import FIRST_BITS
 from exactpaths.matrices.refinement import Refinement
+
+Block = list[list[arb]]
 
 # Columns are refined so many at a time, which bounds the memory. A matrix no larger is done whole.
 _COLUMNS = 256
@@ -33,8 +36,16 @@ class Enclosure(ABC):
         """The entries at arrays of positions."""
 
     @abstractmethod
-    def block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> list[list[arb]]:
+    def tight_block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> Block:
         """Some entries, to about so many bits. Arb's working precision must be at least that."""
+
+    def block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> Block:
+        """As `tight_block`, but at the first precision it is taken from `balls`."""
+        if bits > FIRST_BITS:
+            return self.tight_block(rows, columns, bits)
+        some = self.balls(np.array(rows)[:, None], np.array([columns]))
+        parts = some.high.tolist(), some.low.tolist(), some.radius.tolist()
+        return [list(map(as_arb, *row)) for row in zip(*parts, strict=True)]
 
     def whole(self) -> Balls:
         every = np.arange(self.size)
@@ -43,7 +54,7 @@ class Enclosure(ABC):
     def sparse_rows(self, bits: int) -> list[list[tuple[int, arb]]]:
         """The entries that may not be zero, by column."""
         every = range(self.size)
-        return [list(enumerate(row)) for row in self.block(every, every, bits)]
+        return [list(enumerate(row)) for row in self.tight_block(every, every, bits)]
 
 
 class Given(Enclosure):
@@ -64,7 +75,7 @@ class Given(Enclosure):
     def balls(self, u: Array, v: Array) -> Balls:
         return self._whole[u, v]
 
-    def block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> list[list[arb]]:
+    def tight_block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> Block:
         return [[arb(self._entry(u, v)) for v in columns] for u in rows]
 
     def sparse_rows(self, bits: int) -> list[list[tuple[int, arb]]]:
@@ -95,9 +106,9 @@ class Part(Enclosure):
     def balls(self, u: Array, v: Array) -> Balls:
         return self._source.balls(self._kept[u], self._kept[v])
 
-    def block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> list[list[arb]]:
+    def tight_block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> Block:
         kept = self._kept
-        return self._source.block(kept[rows].tolist(), kept[columns].tolist(), bits)
+        return self._source.tight_block(kept[rows].tolist(), kept[columns].tolist(), bits)
 
 
 class Inverse(Enclosure):
@@ -130,13 +141,9 @@ class Inverse(Enclosure):
                 self._first[:, some] = found.high.T, found.low.T, found.radius.T
                 self._known[some] = True
 
-    def block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> list[list[arb]]:
-        if bits > FIRST_BITS:
-            found = [self._column(v, bits) for v in columns]
-            return [[column[u] for column in found] for u in rows]
-        some = self.balls(np.array(rows)[:, None], np.array([columns]))
-        parts = some.high.tolist(), some.low.tolist(), some.radius.tolist()
-        return [list(map(as_arb, *row)) for row in zip(*parts, strict=True)]
+    def tight_block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> Block:
+        found = [self._column(v, bits) for v in columns]
+        return [[column[u] for column in found] for u in rows]
 
     def _column(self, v: int, bits: int) -> list[arb]:
         """By iteration, until that has cost as much as Arb's inversion of the whole matrix."""
@@ -156,7 +163,7 @@ class Inverse(Enclosure):
 
 
 def as_arb(high: float, low: float, radius: float) -> arb:
-    return arb(high, radius) + low if radius < np.inf else arb.nan()
+    return arb(high, radius) + low if radius < inf else arb.nan()
 
 
 def _iterated(

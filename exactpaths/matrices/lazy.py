@@ -27,8 +27,10 @@ class Source(Protocol):
 
 
 class Lazy:
-    """`enclose(bits, *balls)` gives a ball from those of the operands, and `compute(*values)` the
-    exact value from theirs. Arithmetic builds a longer recipe, and each result is remembered.
+    """A leaf has a ball from `enclose(bits)` and an exact value from `compute()`.
+
+    Any other step applies those two functions to the balls, or the exact values, of its operands.
+    Arithmetic builds a longer recipe, and each result is remembered.
     """
 
     __slots__ = ("_compute", "_enclose", "_known", "_operands", "source")
@@ -52,9 +54,7 @@ class Lazy:
 
     def apply(self, operation: Callable[..., Any], *others: Lazy) -> Lazy:
         """An operation that balls and exact values both have."""
-        operands = (self, *others)
-        source = max((each.source for each in operands), key=lambda each: each.precisions)
-        return Lazy(source, lambda _, *balls: operation(*balls), operation, *operands)
+        return Lazy(self.source, operation, operation, self, *others)
 
     def balls(self) -> Iterator[arb]:
         """Ever tighter finite balls around the number."""
@@ -83,10 +83,10 @@ class Lazy:
                 stack += missing
             elif bits not in stack.pop()._known:
                 values = [each._known[bits] for each in step._operands]
-                exactly = bits == _EXACTLY
-                step._known[bits] = (
-                    step._compute(*values) if exactly else step._enclose(bits, *values)
-                )
+                if bits == _EXACTLY:
+                    step._known[bits] = step._compute(*values)
+                else:
+                    step._known[bits] = step._enclose(*values) if values else step._enclose(bits)
 
     def sign(self) -> int:
         for ball in self.balls():

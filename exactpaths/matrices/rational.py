@@ -54,6 +54,7 @@ class RationalMatrix(Definite):
         """From symmetric rows, which it keeps. Only `indefinite_part` checks definiteness."""
         VARIABLES.check(len(rows))
         self.size, self._given = len(rows), rows
+        self._inverse_entries: dict[tuple[int, int], fmpq] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return RationalMatrix, (self.rows,)
@@ -139,6 +140,15 @@ class RationalMatrix(Definite):
             rows.append([row[i] for row in rows] + entries)
         return rows
 
+    def inverse_entry(self, u: int, v: int) -> fmpq:
+        """The latest are kept, as a flow asks for each entry of two columns many times."""
+        known, key = self._inverse_entries, (min(u, v), max(u, v))
+        if (entry := known.get(key)) is None:
+            if len(known) > 4 * self.size:
+                known.clear()
+            entry = known[key] = fmpq(super().inverse_entry(u, v))
+        return entry
+
     def inverse_minor(self, vertices: Sequence[int]) -> fmpq:
         if part := self._part_around(vertices):
             return part[0].inverse_minor(part[1])
@@ -190,12 +200,10 @@ class RationalMatrix(Definite):
         return (scalar > 0) - (scalar < 0)
 
     def value(self, scalar: fmpq, under_root: fmpq | int = 1) -> Exact:
-        exact = to_exact(fmpq(scalar))
-        return (
-            exact
-            if under_root == 1
-            else exact * _root(under_root.numerator, under_root.denominator)
-        )
+        if under_root == 1:
+            return to_exact(fmpq(scalar))
+        scalar, root = fmpq(scalar), _root(under_root.numerator, under_root.denominator)
+        return root.times(int(scalar.p), int(scalar.q))
 
 
 class _Derived(RationalMatrix):

@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from exactpaths import BayesianNetwork
 from exactpaths.cli import long_lists
 from exactpaths.errors import Limit
 from exactpaths.paths import listing
@@ -116,3 +117,38 @@ def test_refusals(arguments, cause, run):
     done = run("paths", "diet-men", *arguments)
     assert (done.status, done.out, done.err.count("\n")) == (2, "", 1)
     assert cause in done.err
+
+
+def test_flow_adds_up_and_takes_groups(run, precision, tmp_path):
+    (tmp_path / "groups.csv").write_text("variable,group\n1,inner\n2,inner\n")
+    found = run("flow", *precision, 0, 3, "--groups", tmp_path / "groups.csv", "--json").json
+    assert exact(found["total"]) == pytest.approx(np.linalg.inv(K)[0, 3])
+    for edges in found["edges"], found["groups"]:
+        assert sum(exact(e["flow"]) for e in edges if e["from"] == 0) == exact(found["total"])
+    assert {edge["to"] for edge in found["groups"]} == {"inner", 3}
+    assert len(run("flow", *precision, 0, 3, "--top", 2, "--csv").out.splitlines()) == 3
+
+
+def test_betweenness_of_a_pair_by_group_and_estimated(run, precision, tmp_path):
+    (tmp_path / "groups.csv").write_text("variable,group\n1,inner\n2,inner\n")
+    command = ("betweenness", *precision, "--pair", 0, 3, "--groups", tmp_path / "groups.csv")
+    paths = run("paths", *precision, 0, 3, "--all", "--json").json["paths"]
+    indirect = sum(exact(path["absolute_share"]) for path in paths if len(path["path"]) > 2)
+    (row,) = run(*command, "--json", "--plot", tmp_path / "groups.png").json["vertices"]
+    assert (row["vertex"], exact(row["betweenness"])) == ("inner", indirect)
+    (row,) = run(*command, "--estimate", "--top", 1, "--json").json["vertices"]
+    assert float(row["betweenness"]["decimal"]) == pytest.approx(indirect, rel=1e-4)
+
+
+def test_a_comparison_keeps_the_limit_on_length(run):
+    done = run("betweenness", "diet-women", "--compare", "diet-men", "--max-edges", 4)
+    assert "up to 4 edges" in done.out
+
+
+def test_a_saved_dag_is_split_over_its_moral_graph_or_its_treks(run, tmp_path):
+    slopes = {("a", "c"): 1, ("b", "c"): 2}
+    BayesianNetwork("[a][b][c|a:b]", slopes).save(file := tmp_path / "dag.json")
+    assert "moral graph" in run("paths", file, "a", "c").out
+    treks = run("paths", file, "b", "c", "--treks", "--json").json["treks"]
+    assert [(trek["path"], exact(trek["weight"])) for trek in treks] == [(["b", "c"], 2)]
+    assert "saved DAG" in run("paths", "diet-men", "soup", "sauce", "--treks").err

@@ -20,6 +20,7 @@ from exactpaths.matrices.balls import Balls, two_doubles
 from exactpaths.matrices.deferred import Deferred
 from exactpaths.matrices.rational import RationalMatrix, sparse_rows
 from exactpaths.paths import listing
+from exactpaths.tables import to_json
 
 pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
 
@@ -235,3 +236,12 @@ def test_an_array_gives_the_model_that_its_entries_do():
     K[3, 4] += 0.1
     with pytest.raises(ep.Error, match="not symmetric: row 3, column 4"):
         ep.Model.from_precision(K)
+
+
+def test_json_leaves_out_exact_values_that_would_take_minutes():
+    def total(size):
+        data = np.random.default_rng(0).normal(size=(2 * size, size))
+        return ep.Model.from_data(data).covariance(0, 1)
+
+    assert total(30).is_affordable and not total(300).is_affordable
+    assert set(to_json(total(300))) == {"decimal"}

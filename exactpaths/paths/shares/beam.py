@@ -50,7 +50,7 @@ class Sampler:
         """
         n, count = self.size, len(sources)
         beams, paths = np.arange(count), sources[:, None].astype(np.int16)
-        logs, quotas = np.zeros(count), np.full(count, float(quota))
+        logs, favour = np.zeros(count), np.ones(count)
         unvisited = np.arange(n) != paths
         factors = self._X[sources, sources][:, None, None] ** -0.5
         arrived = np.full(count * n, _NOTHING)
@@ -58,11 +58,15 @@ class Sampler:
             rows, edges = self._graph.onward(paths[:, -1])
             heads = self._graph.heads.take(edges)
             fresh = np.flatnonzero(unvisited.take(rows * n + heads))
+            if not len(fresh):
+                return
             rows, edges, heads = rows.take(fresh), edges.take(fresh), heads.take(fresh)
             guesses = logs.take(rows) + self._guesses.take(edges)
             parts, arrived = _parts(guesses, (beams * n).take(rows) + heads, arrived)
-            chances = np.minimum(parts * quotas.take(rows), 1)
-            kept = _systematic(chances, rows.searchsorted(beams.searchsorted(range(count))), rng)
+            starts = np.unique(rows.searchsorted(beams.searchsorted(range(count))))
+            starts = starts[starts < len(rows)]
+            chances = np.minimum(quota * _favoured(parts, favour.take(rows), starts), 1)
+            kept = _systematic(chances, starts, rng)
             if not len(kept):
                 return
             rows, edges, heads = rows[kept], edges[kept], heads[kept]
@@ -71,7 +75,7 @@ class Sampler:
             paths = np.column_stack([paths, heads.astype(np.int16)])
             unvisited[np.arange(len(rows)), heads] = False
             logs = logs[rows] + self._graph.logs[edges] + np.log(variances / chances[kept])
-            quotas = np.maximum(quotas[rows], quota * boosts[heads])
+            favour = np.maximum(favour[rows], boosts[heads])
             work = _EXTENSION * len(fresh) + factors.size + unvisited.size // 4
             yield Level(rows, beams, paths, logs, work)
 
@@ -99,12 +103,20 @@ def _parts(logs: Array, ends: Array, arrived: Array) -> tuple[Array, Array]:
     return weights / totals.take(ends), scales + np.log(totals)
 
 
+def _favoured(parts: Array, favour: Array, starts: Array) -> Array:
+    """The parts times their favour, which is cut in a beam that it would more than double."""
+    extra = parts * (favour - 1)
+    plain, wanted = np.add.reduceat(parts, starts), np.add.reduceat(extra, starts)
+    allowed = plain / np.maximum(plain, wanted).clip(1e-300)
+    return np.asarray(parts + extra * allowed.repeat(np.diff(starts, append=len(parts))))
+
+
 def _systematic(chances: Array, starts: Array, rng: np.random.Generator) -> Array:
     """The positions that are kept: those at which the running sum passes a whole number.
 
     The sum jumps at random at each of the `starts`, which makes the runs between them independent.
     """
-    steps, starts = chances.copy(), starts[starts < len(chances)]
+    steps = chances.copy()
     steps[starts] += rng.random(len(starts))
     passed = steps.cumsum()
     return np.flatnonzero(passed - np.floor(passed) < chances)

@@ -19,10 +19,11 @@ SECONDS = Limit(
 )
 # Work is counted, not timed, so that a seed gives the same answer on any machine.
 _WORK_A_SECOND, _WORK_A_VERTEX = 600_000_000, 26_000_000
+_VERTICES_A_SOURCE = 20
 _REPLICATES, _PILOT_QUOTA, _LEAST_QUOTA = 8, 2, 1.0
 _MOST_BOOST, _MOST_PATHS = 100, 300_000
-# The work in the widest level of a batch of sources: about what fits in the processor's cache.
-_BATCH_WORK = 4_000_000
+# The work in the widest level of a batch: about what fits in the cache, and at most in the memory.
+_BATCH_WORK, _WIDEST_WORK = 4_000_000, 50_000_000
 # What rounding in single precision may add to an estimate, relatively.
 _ROUNDING = 1e-5
 
@@ -127,13 +128,16 @@ def _plan(sample: Sample, sources: Array, rng: np.random.Generator) -> tuple[flo
             work, widest = work + level.work, max(widest, level.work / len(some))
             SECONDS.check(least * work / done * len(sources) / _WORK_A_SECOND)
         rough += sample.shares(levels, some, 1)[:, :, -1].sum(axis=0)
-    # Paths through a vertex of small betweenness are rare, so it takes few more to know it well.
+    # Paths through a vertex of small betweenness are rare, so it costs little to keep more.
     typical = np.median(rough[rough > 0]) if rough.any() else 0
     boosts = (typical / rough.clip(typical / _MOST_BOOST + 1e-300)).clip(1)
-    if sample.group_of is not None:
+    if len(sources) < n:
         boosts = np.ones(n)
     pairs = (sample.counts.sum() ** 2 - sample.counts @ sample.counts) / 2
     growth = _REPLICATES / pilot * (1 + min(1, (boosts - 1) @ rough / pairs))
-    quota = min(_WORK_A_VERTEX * n / (growth * work), _MOST_PATHS / (_REPLICATES * n))
-    quota = max(quota, _LEAST_QUOTA)
+    # One pair gets less time than all pairs, and a large part more for its longer paths.
+    budget = _WORK_A_VERTEX * min(n, _VERTICES_A_SOURCE * len(sources))
+    budget *= np.clip(len(sources) / 200, 1, 2)
+    quota = min(budget / (growth * work), _MOST_PATHS / (_REPLICATES * n))
+    quota = max(min(quota, _WIDEST_WORK / (growth * widest)), _LEAST_QUOTA)
     return quota, boosts, max(1, int(_BATCH_WORK / (growth * quota * widest)))

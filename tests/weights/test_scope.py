@@ -1,0 +1,74 @@
+"""A result says what it is, in every form."""
+
+import numpy as np
+import pytest
+
+import exactpaths as ep
+
+pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
+
+# A chain with correlations 0.55, 0.45 and 0.65, as a paper would round it.
+ROUNDED = [
+    ["1", ".55", ".25", ".16"],
+    [".55", "1", ".45", ".29"],
+    [".25", ".45", "1", ".65"],
+    [".16", ".29", ".65", "1"],
+]
+
+
+def results(model):
+    return [
+        model.decompose("soup", "sauce", max_edges=4),
+        model.strongest_paths(3, max_edges=4),
+        model.betweenness(max_edges=4),
+        model.pair_betweenness("soup", "sauce", max_edges=4),
+        model.flow("soup", "sauce"),
+        model.edges(),
+    ]
+
+
+def test_the_condition_and_the_length_are_named_everywhere():
+    model = ep.read_model("diet-women").given(["potatoes"]).given(["poultry"])
+    for i, result in enumerate(results(model)):
+        for text in str(result), result.to_latex(), result._repr_html_(), result.title:
+            assert "given potatoes and poultry" in text and "in the model" in text
+            assert ("up to 4 edges" in text) == (i < 4)
+        data = result.to_json()
+        assert (data["given"], data["implied"]) == (["potatoes", "poultry"], True)
+        assert data["max_edges"] == (4 if i < 4 else None)
+
+
+def test_correlations_are_called_so_and_a_complete_graph_is_pointed_out():
+    found = ep.Model.from_correlation(ROUNDED, list("abcd")).decompose("a", "d")
+    assert found.title == "The correlation of a and d is 0.16"
+    assert "graph is complete" in str(found) and not found.scope.implied
+
+
+def test_a_threshold_refits_the_graph_that_is_left():
+    model = ep.Model.from_correlation(ROUNDED, list("abcd"), zero_below="0.05")
+    assert model.graph == ep.Graph([("a", "b"), ("b", "c"), ("c", "d")])
+    assert model.correlation("a", "b") == ep.Exact("0.55")
+    found = model.decompose("a", "d")
+    assert found.title == "The correlation of a and d is 0.160875 in the model (observed: 0.16)"
+
+
+def test_the_observed_value_has_the_same_condition():
+    data = np.random.default_rng(0).normal(size=(30, 4))
+    flow = ep.Model.from_data(data, "cycle:4").given([1]).flow(0, 2, "correlation")
+    K = np.linalg.inv(np.cov(data[:, :3].T))
+    assert float(flow.observed) == pytest.approx(-K[0, 2] / np.sqrt(K[0, 0] * K[2, 2]))
+
+
+def test_dropping_given_partial_correlations_is_reported():
+    with pytest.warns(ep.Notice, match="changes the correlations"):
+        ep.read_model("diet-women", zero_below="0.1")
+
+
+def test_an_arbitrary_scale_is_named():
+    assert "K = I − R" in ep.read_model("diet-men").decompose("soup", "sauce", "covariance").title
+
+
+@pytest.mark.parametrize("measure", [np.array(["covariance"] * 2), ["inflated"], 3])
+def test_a_measure_must_be_a_word(measure):
+    with pytest.raises(ep.Error, match="no measure"):
+        ep.read_model("diet-men").decompose("soup", "sauce", measure)
