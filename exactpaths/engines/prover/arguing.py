@@ -15,6 +15,7 @@ from exactpaths.engines.prover.cases import find_cases
 from exactpaths.engines.prover.citing import Cue, Scene
 from exactpaths.engines.prover.sights import (
     compared,
+    is_about_sets,
     parts,
     placings,
     set_atoms,
@@ -30,9 +31,9 @@ from exactpaths.language.syntax import EMPTY, VERTEX, Statement, Term, name
 
 HARDEST = 3
 # By level: how far from the statement a fact may be and still cue a lemma.
-_FARTHEST = (1, 2, 3, 3)
+_FARTHEST, _ANY_DISTANCE = (1, 2, 2, 3), 6
 _DEEPEST = 24
-_MOST_FACTS = 900
+_FEW_FACTS, _MOST_FACTS = 10, 900
 # The work that one calculation of each effort may take, in microseconds.
 _CALCULATION_WORK = (400_000, 1_000_000, 2_500_000, 4_000_000)
 _CASES_WORK, _TERMWISE_WORK = 1_200_000, 800_000
@@ -72,7 +73,6 @@ class Arguer:
                     if by is None:
                         return None
                     each = Show(each.condition, by)
-                each.taken(state.context, state.setting)
                 state = state.after([(each, 0)])
             # What a sketch shows or names on the way needs no second name.
             if isinstance(step, Name | Show):
@@ -80,6 +80,18 @@ class Arguer:
                 if isinstance(step, Name) or said.op == "!=":
                     state.tried.update(("named", f) for f in state.context.facts if f.term == said)
         return self._trimmed(start, self._refute(state, 0, top, 0))
+
+    def hidden_conditions(self, state: State, conditions: Iterable[Term]) -> list[Step]:
+        """Shows those conditions on sets without which the body of some loop is undefined."""
+        shown: list[Step] = []
+        for claim in conditions:
+            if is_about_sets(claim) and truth(state.context, claim) is None:
+                start = denied = state.denying(claim)
+                for source in (logic.witness, *[logic.entries] * 4):
+                    denied = denied.after(list(source(denied)))
+                if denied.context.contradiction() is not None:
+                    shown.append(Show(claim, trimmed(start.context, denied.steps, state.setting)))
+        return shown
 
     def _trimmed(self, start: State, steps: Sequence[Step] | None) -> list[Step] | None:
         if steps is None:
@@ -125,7 +137,8 @@ class Arguer:
 
     def _saturated(self, state: State, level: int, names: bool = True) -> State:
         sources: list[Callable[[State], Iterable[Move]]] = [logic.forced, logic.applications]
-        sources += [logic.witness, lambda state: self._citations(state, level)] if names else []
+        sources += [logic.witness] if names else []
+        sources.append(lambda state: self._citations(state, level))
         while len(state.context.facts) < _MOST_FACTS and state.context.contradiction() is None:
             self.budget.charge(20 * len(state.context.facts))
             moves = next(filter(None, (list(source(state)) for source in sources)), None)
@@ -135,8 +148,11 @@ class Arguer:
         return state
 
     def _citations(self, state: State, level: int) -> Iterator[Move]:
-        scene = Scene(state, _FARTHEST[level], is_wide=level > 1)
+        near = Scene(state, _FARTHEST[level], is_wide=level > 1)
+        # What a lemma of level 0 gives is no more than its cue means, however far that is.
+        whole = Scene(state, _ANY_DISTANCE, is_wide=level > 1)
         for offer in self.offers:
+            scene = near if offer.level else whole
             for cue in offer.cues if offer.level <= level else ():
                 yield from scene.citations(offer.id, self.lemmas[offer.id], cue)
 
@@ -170,8 +186,9 @@ class Arguer:
             return None if step is None else [step]
         if (steps := self._by_cases(state)) is not None:
             return steps
-        if (step := self._calculation(state, level)) is not None:
-            return [step]
+        for part in (state, *_one_lemma_at_a_time(state)):
+            if (step := self._calculation(part, level if part is state else 1)) is not None:
+                return [step]
         return self._by_terms(state, depth)
 
     def _calculation(self, state: State, effort: int, more: Sequence[Term] = ()) -> Step | None:
@@ -220,23 +237,18 @@ class Arguer:
         return None
 
     def _by_terms(self, state: State, depth: int) -> Sequence[Step] | None:
-        for claims in (
-            summands.termwise_claims(state)
-            if state.is_new("terms", state.context.venn, len(state.context.facts))
-            else ()
-        ):
-            [claim] = claims
-            if not state.context.is_defined(claim):
-                continue
-            last: list[Step] = []
-            if truth(state.context, claim) is None:
-                if (step := self._calculation(state, 0, [claim])) is None:
-                    continue
-                last = [step]
-            elif truth(state.context, claim):
-                continue
-            if (shown := self._termwise(state, claim, depth)) is not None:
-                return [shown, *last]
+        """Guesses a claim about sums that would end the argument, and shows it term by term."""
+        context = state.context
+        if not state.is_new("terms", context.venn, len(context.facts)):
+            return None
+        for claims in summands.termwise_claims(state):
+            for claim in filter(context.is_defined, claims):
+                if (known := truth(context, claim)) is None:
+                    last = self._calculation(state, 0, [claim])
+                if known is False or (known is None and last is not None):
+                    if (shown := self._termwise(state, claim, 1, depth)) is not None:
+                        return [shown] if known is False or last is None else [shown, last]
+                    break
         return None
 
     def _signs_of_loops(self, state: State, depth: int) -> list[Move]:
@@ -245,16 +257,16 @@ class Arguer:
             if state.context.is_defined(claims[0]) and not any(
                 truth(state.context, c) for c in claims
             ):
-                shown = (self._termwise(state, claim, depth) for claim in claims)
+                shown = (self._termwise(state, claim, 0, depth) for claim in claims)
                 moves += [(step, 1) for step in [next(filter(None, shown), None)] if step]
         return moves
 
-    def _termwise(self, state: State, claim: Term, depth: int) -> Show | None:
+    def _termwise(self, state: State, claim: Term, top: int, depth: int) -> Show | None:
         """The claim, from the same at any one element."""
         ranges = {term.args[0].op for term in parts([claim]) if term.op in ("sum", "prod")}
         element = name("pi") if ranges == {"paths"} else state.fresh(VERTEX, claim)
         if (
-            not state.is_new("termwise", claim)
+            not state.is_new("termwise", claim, top)
             or len(state.context.vertices) >= logic.MOST_VERTICES
         ):
             return None
@@ -267,6 +279,25 @@ class Arguer:
         )
         if named.steps:
             with self.budget.at_most(_TERMWISE_WORK):
-                if (by := self._trimmed(denied, self._refute(named, 0, 1, depth + 4))) is not None:
+                if (
+                    by := self._trimmed(denied, self._refute(named, 0, top, depth + 4))
+                ) is not None:
                     return Show(claim, by)
         return None
+
+
+def _one_lemma_at_a_time(state: State) -> Iterator[State]:
+    """Where lemmas give many facts about numbers, those of the first lemma and of one other."""
+    lemma_of: dict[Term, str] = {}
+    for step in state.steps:
+        if isinstance(step, Cite):
+            facts = (fact.term for fact in state.context.facts if fact.source is step)
+            lemma_of |= dict.fromkeys(parts(facts), step.lemma)
+    groups: dict[str, set[Term]] = {}
+    for fact in set(compared(state.context)).difference(state.central):
+        groups.setdefault(lemma_of.get(fact, ""), set()).add(fact)
+    ids = [id for id in dict.fromkeys(lemma_of.values()) if id in groups]
+    if sum(map(len, groups.values())) > _FEW_FACTS and len(ids) > 2:
+        for id in ids[1:]:
+            others = [groups[other] for other in ids[1:] if other != id]
+            yield replace(state, aside=state.aside.union(*others))

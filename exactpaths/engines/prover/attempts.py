@@ -21,6 +21,7 @@ from exactpaths.kernel.arguments.reading import read_steps
 from exactpaths.kernel.arguments.steps import Setting, Step
 from exactpaths.kernel.axioms import axiom_statements
 from exactpaths.language import Statement, Term, parse, text
+from exactpaths.language.definedness import definedness
 from exactpaths.language.parser import parse_part
 from exactpaths.language.syntax import ONLY_ON, SET
 
@@ -105,7 +106,9 @@ class Attempts:
     def _argued(
         self, top: int, sketch: Sequence[Step] = (), measure: Term | None = None
     ) -> Evidence | None:
-        return _argument(self.arguer.complete(self._start(measure), sketch, top), measure)
+        state = self._start(measure)
+        shown = self.arguer.hidden_conditions(state, definedness(self.statement))
+        return _argument(self.arguer.complete(state, [*shown, *sketch], top), measure)
 
     def _by_copies(self) -> Evidence | None:
         return _argument(by_copies(self._start(), self.arguer))

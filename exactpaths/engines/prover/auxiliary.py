@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 
 from exactpaths.engines.prover.sights import condition, different, set_atoms, tidy, truth
 from exactpaths.engines.prover.state import State
+from exactpaths.engines.prover.summands import written_out
 from exactpaths.kernel.arguments.context import Context
 from exactpaths.kernel.arguments.terms import disjoint, make, negation, stripped
 from exactpaths.kernel.proof import has_cases
@@ -55,6 +56,8 @@ def _is_routine(context: Context, fact: Term) -> bool:
         return True
     if term.op in ("or", "implies", "iff", "and"):
         return any(truth(context, part) is not None for part in term.args)
+    if written_out(context, fact) != fact:
+        return True
     return term.op in ("all", "any") or context.why(fact) == frozenset()
 
 

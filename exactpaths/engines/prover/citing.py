@@ -22,6 +22,7 @@ from exactpaths.engines.prover.sights import (
     SIGMA,
     K,
     different,
+    is_about_sets,
     parts,
     set_atoms,
     simplest,
@@ -167,13 +168,13 @@ class Scene:
             for term, distance in reversed(self.distances.items())
             if (term.op, term.sort) == (pattern.op, pattern.sort)
             or (is_entry and term.op == "partial")
-            if not is_entry or distance == 0
+            if distance == 0 or not (is_entry or term.op in ("sum", "prod"))
         }
         return [*reversed(found.values())]
 
     def citations(self, id: str, lemma: Statement, cue: Cue) -> Iterator[Move]:
         is_general = all(map(names_no_graph, (lemma.conclusion, *lemma.hypotheses)))
-        rules = [each for each in lemma.hypotheses if _is_about_sets(each)]
+        rules = [each for each in lemma.hypotheses if is_about_sets(each)]
         matcher = _Matcher(self, is_general and lemma.on == "undirected", rules)
         if cue.needs_sets and not self.has_sets:
             return
@@ -214,11 +215,11 @@ class Scene:
         if key in state.tried or (cue.needs_sets and len(rests) < 2):
             return None
         if "Sigma" not in at:
-            for hypothesis in sorted(lemma.hypotheses, key=lambda each: not _is_about_sets(each)):
+            for hypothesis in sorted(lemma.hypotheses, key=lambda each: not is_about_sets(each)):
                 context.sets.budget.charge(60)
                 known = truth(context, substitute(hypothesis, at))
                 if known is False or (
-                    not known and (_is_about_sets(hypothesis) or not cue.is_eager)
+                    not known and (is_about_sets(hypothesis) or not cue.is_eager)
                 ):
                     return None
         context.sets.budget.charge(300)
@@ -289,6 +290,8 @@ class _Matcher:
                 M = make("given", SIGMA, _given_in(term))
             elif term.op != pattern.op:
                 M = make("inv", M)
+            if pattern.args[0] == K and not block(M, SIGMA).inverted:
+                return
             for ends in dict.fromkeys([(u, v), (v, u)]):
                 yield from self._each(pattern.args, (M, *ends), binding)
         elif pattern.op == term.op and len(pattern.args) == len(term.args):
@@ -381,9 +384,3 @@ def _given_in(entry: Term) -> Term:
 
 def _inverse(M: Term) -> Term:
     return {K: SIGMA, SIGMA: K}.get(M) or (M.args[0] if M.op == "inv" else make("inv", M))
-
-
-def _is_about_sets(term: Term) -> bool:
-    if term.op in ("not", "and", "or"):
-        return all(map(_is_about_sets, term.args))
-    return term.op in (*COMPARISONS, "in") and term.args[0].sort in (SET, VERTEX)

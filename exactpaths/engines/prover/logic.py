@@ -6,7 +6,7 @@ from dataclasses import replace
 from exactpaths.engines.prover.sights import condition, different, parts, stated, truth
 from exactpaths.engines.prover.state import Move, State
 from exactpaths.kernel.arguments.context import Context, Fact, membership, ways
-from exactpaths.kernel.arguments.steps import Apply, Name, Show
+from exactpaths.kernel.arguments.steps import Apply, Enter, Name, Show
 from exactpaths.kernel.arguments.terms import make, negation, stripped
 from exactpaths.language.substitution import substitute
 from exactpaths.language.syntax import COMPARISONS, EMPTY, LOOPS, SET, Term, V, name
@@ -56,6 +56,16 @@ def applications(state: State) -> Iterator[Move]:
                     yield Apply(condition(fact), element), state.distance(fact) + (None in tests)
 
 
+def entries(state: State) -> Iterator[Move]:
+    """That the body of each loop is defined at the named vertices."""
+    for fact in state.context.facts:
+        if fact.truth is None and fact.term.args[0].op == "vertices":
+            for v in state.context.vertices:
+                is_inside = truth(state.context, make("in", v, *fact.term.args[0].args))
+                if is_inside and state.is_new("entered", fact.term, v):
+                    yield Enter(fact.term, v), 0
+
+
 def is_general(fact: Fact) -> bool:
     return (fact.term.op, fact.truth) in (("all", True), ("any", False))
 
@@ -63,7 +73,7 @@ def is_general(fact: Fact) -> bool:
 def elements(state: State, over: Term) -> list[Term]:
     context = state.context
     if over.op == "vertices":
-        return different(context)
+        return [*{context.venn.region(v): v for v in reversed(context.vertices)}.values()][::-1]
     if over.op == "subsets":
         sets = [term for term in parts(f.term for f in state.facts(2)) if term.sort is SET]
         sets += [make("&", S, *over.args) for S in sets]
@@ -113,7 +123,7 @@ def alternatives(state: State, farthest: int) -> Iterator[Term]:
     context = state.context
     facts = [fact for fact in state.facts(farthest) if ("settled", fact) not in state.tried]
     found = [(fact, open_ways(context, fact.term, bool(fact.truth))) for fact in facts]
-    for _, options in sorted(found, key=lambda each: (state.distance(each[0]), len(each[1]))):
+    for _, options in sorted(found[::-1], key=lambda each: (state.distance(each[0]), len(each[1]))):
         if options:
             claim = options[0][0]
             while inner := open_ways(context, claim, True):

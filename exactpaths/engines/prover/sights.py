@@ -7,7 +7,18 @@ from itertools import combinations, product
 
 from exactpaths.kernel.arguments.context import Context, Fact
 from exactpaths.kernel.arguments.terms import make, negation
-from exactpaths.language.syntax import COMPARISONS, EMPTY, LOOPS, NUMBER, SET, Term, V, index, name
+from exactpaths.language.syntax import (
+    COMPARISONS,
+    EMPTY,
+    LOOPS,
+    NUMBER,
+    SET,
+    VERTEX,
+    Term,
+    V,
+    index,
+    name,
+)
 
 SIGMA, K = name("Sigma"), name("K")
 _BOOLEAN = ("|", "&", "~", "without", "set")
@@ -23,6 +34,12 @@ def stated(context: Context) -> list[Fact]:
 
 def compares_numbers(term: Term) -> bool:
     return term.op in COMPARISONS and term.args[0].sort is NUMBER
+
+
+def is_about_sets(term: Term) -> bool:
+    if term.op in ("not", "and", "or"):
+        return all(map(is_about_sets, term.args))
+    return term.op in (*COMPARISONS, "in") and term.args[0].sort in (SET, VERTEX)
 
 
 def compared(context: Context) -> list[Term]:

@@ -26,9 +26,9 @@ _MOST_LOOPS = 6
 
 
 def termwise_claims(state: State) -> Iterator[list[Term]]:
-    """Claims that would help if they held: each list is of use only as a whole."""
+    """Claims that might help if they held. Each list has a weak one first, then stronger ones."""
     context = state.context
-    facts = [fact for fact in compared(context) if has_loops(fact) and fact not in state.aside]
+    facts = _with_open_loops(state)
     central = [fact for fact in facts if fact in state.central]
     if not central:
         return
@@ -38,7 +38,7 @@ def termwise_claims(state: State) -> Iterator[list[Term]]:
     every = {context.venn.key(s): s for terms in expanded.values() for _, s in terms}
     sums = [s for s in every.values() if s.op == "sum"][:_MOST_LOOPS]
     for fact in reversed(central):
-        if _is_pure(stripped(fact)[0]):
+        if _is_pure(stripped(fact)[0]) and written_out(context, fact) == fact:
             yield [negation(fact)]
         terms = [make("*", c, s) if c != ONE else s for c, s in expanded[fact] if s.op == "sum"]
         if not terms:
@@ -50,17 +50,17 @@ def termwise_claims(state: State) -> Iterator[list[Term]]:
                 total = joined("+", terms, ZERO)
                 for op, s in zip(ops, some, strict=True):
                     total = make(op, total, s)
-                yield from ([make(relation, total, ZERO)] for relation in ("<=", ">=", "=="))
+                yield [make(relation, total, ZERO) for relation in ("<=", ">=", "==")]
     for kind in ("sum", "prod"):
         alike = [s for s in every.values() if s.op == kind][:_MOST_LOOPS]
         for a, b in combinations(alike, 2):
-            yield from ([make(relation, a, b)] for relation in ("==", "<=", ">="))
+            yield [make(relation, a, b) for relation in ("<=", ">=", "==")]
 
 
 def sign_claims(state: State) -> Iterator[Sequence[Term]]:
     """For each loop, what its value may be compared with: the strongest claim first."""
     context = state.context
-    facts = [fact for fact in compared(context) if has_loops(fact) and fact not in state.aside]
+    facts = _with_open_loops(state)
     if not any(fact in state.central for fact in facts) and not any(
         fact.term.op in LOOPS for fact in state.facts(0)
     ):
@@ -73,6 +73,11 @@ def sign_claims(state: State) -> Iterator[Sequence[Term]]:
         if s.op == "prod" or -1 in plain_signs(s) or s.args[2:] or s.args[1] != ONE:
             relations = ("==", ">=", "<=") if s.op == "prod" or -1 in plain_signs(s) else ("==",)
             yield [make(relation, s, neutral) for relation in relations]
+
+
+def _with_open_loops(state: State) -> list[Term]:
+    facts = (fact for fact in compared(state.context) if fact not in state.aside)
+    return [f for f in facts if has_loops(f) and has_loops(written_out(state.context, f))]
 
 
 def has_loops(fact: Term) -> bool:

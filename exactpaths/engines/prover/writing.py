@@ -24,6 +24,8 @@ def _step(step: steps.Step) -> dict[str, Any]:
             return {"induct": _values(step.at)}
         case steps.Apply():
             return {"apply": text(step.fact), "to": text(step.element)}
+        case steps.Enter():
+            return {"enter": text(step.loop), "at": text(step.vertex)}
         case steps.Name():
             return {"name": [*map(text, step.names)], "from": text(step.fact)}
         case steps.Cut():

@@ -6,6 +6,7 @@
 | `{"cite": id, "at": {variable: value}}`, `{"induct": {variable: value}}` | `Cite`, `Induct` |
 | `{"apply": fact, "to": element}`, `{"name": words, "from": fact}` | `Apply`, `Name` |
 | `{"cut": loop, "at": vertex or null}`, `{"copy": word, "of": set, "over": set}` | `Cut`, `Copy` |
+| `{"enter": loop, "at": vertex}` | `Enter` |
 | `{"calculate": facts, "reference", "vertices", "standard", "polynomials", "by"}` | `Calculate` |
 
 A polynomial is a list of terms `[coefficient, [unknown, exponent], ...]`. The lines under `by` are
@@ -52,6 +53,9 @@ def read_steps(written: list[Any], on: str, depth: int = 0) -> list[steps.Step]:
                 loop = term(fact)
                 over = (loop.args[0] if loop.op == "not" else loop).args[0]
                 return steps.Apply(loop, term(element, name(over.value[0]).sort))
+            case {"enter": loop, "at": vertex}:
+                sort = CONDITION if loop.startswith(("all", "any")) else NUMBER
+                return steps.Enter(term(loop, sort), term(vertex, VERTEX))
             case {"name": list(words), "from": fact}:
                 return steps.Name(term(fact), [named(word) for word in words])
             case {"cut": loop, "at": vertex}:

@@ -35,6 +35,7 @@ from exactpaths.language.substitution import fresh, substitute
 from exactpaths.language.syntax import (
     CONDITION,
     EMPTY,
+    LOOPS,
     RANGE,
     SET,
     Statement,
@@ -170,6 +171,24 @@ class Apply(Step):
         # The body of a loop is only known to be defined for the elements that pass its filter.
         require(context.is_defined(body), "a term may be undefined")
         return context, [make("implies", *only, body)]
+
+
+@dataclass(frozen=True, eq=False)
+class Enter(Step):
+    """The body of a loop is defined at a vertex that the loop takes in, and so equals itself."""
+
+    loop: Term
+    vertex: Term
+
+    def taken(self, context: Context, setting: Setting) -> tuple[Context, list[Term]]:
+        is_loop = self.loop.op in LOOPS and self.loop.args[0].op == "vertices"
+        require(is_loop and context.is_defined(self.loop), "it enters no loop over vertices")
+        over, *inner = self.loop.args
+        body, *only = (substitute(part, {over.value[0]: self.vertex}) for part in inner)
+        guards = [*membership(over, self.vertex), *only]
+        is_taken_in = context.is_defined(self.vertex) and all(map(context.holds, guards))
+        require(is_taken_in, "an element is not known to be in the range")
+        return context, [make("iff" if body.sort is CONDITION else "==", body, body)]
 
 
 @dataclass(frozen=True, eq=False)

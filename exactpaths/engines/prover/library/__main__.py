@@ -1,45 +1,54 @@
 """Finds the proofs of the library that are missing or no longer hold, and stores them.
 
-The ids of lemmas, as arguments, are proved anew in any case.
+Given ids as arguments, it proves those lemmas anew and looks for no other proofs.
 """
 
 import json
 import sys
-import time
+from collections.abc import Collection
 from contextlib import suppress
 
 from exactpaths import kernel
 from exactpaths.budget import Budget
-from exactpaths.engines.prover.attempts import Attempts, certified
-from exactpaths.engines.prover.library import LEMMAS, PROOFS, stored
+from exactpaths.engines.prover.attempts import Attempts, Evidence, certified
+from exactpaths.engines.prover.library import LEMMAS, PROOFS, Lemma, stored
 
-old, entries = stored(), {}
-for id, lemma in LEMMAS.items():
+_WORK = 15_000_000
+
+
+def main(anew: Collection[str]) -> None:
+    entries: dict[str, Evidence] = {}
+    for id, lemma in LEMMAS.items():
+        found = {} if id in anew else _kept(lemma, entries)
+        if not found and (id in anew or not anew):
+            found = _proved(lemma, entries)
+            print(f"{id}: {'proved' if found else 'no proof was found'}", flush=True)
+        entries |= found
+    lines = (json.dumps(entry, separators=(",", ":")) + "\n" for entry in entries.values())
+    PROOFS.write_text("".join(lines))
+
+
+def _kept(lemma: Lemma, earlier: dict[str, Evidence]) -> dict[str, Evidence]:
+    """The stored proof with its auxiliary lemmas, if it still holds."""
+    own = {id: entry for id, entry in stored().items() if id.partition(", ")[0] == lemma.id}
+    if kernel.typed(lemma.parsed()).items() <= own.get(lemma.id, {}).items():
+        with suppress(kernel.Rejected):
+            kernel.check(certified(lemma.parsed(), own[lemma.id], earlier | own))
+            return own
+    return {}
+
+
+def _proved(lemma: Lemma, earlier: dict[str, Evidence]) -> dict[str, Evidence]:
     statement = lemma.parsed()
-    own = {key: entry for key, entry in old.items() if key.partition(", ")[0] == id}
-    with suppress(kernel.Rejected, KeyError):
-        if id not in sys.argv and own[id]["statement"] == lemma.statement:
-            kernel.check(certified(statement, own[id], entries | own))
-            entries |= {key: entry for key, entry in own.items() if key != id}
-            entries[id] = own[id] | kernel.typed(statement)
-            continue
-    if sys.argv[1:] and id not in sys.argv:
-        continue
-    t = time.process_time()
-    attempts = Attempts(
-        statement, entries, Budget(float(__import__("os").environ.get("W", 4e6))), prefix=f"{id}, "
-    )
-    evidence = None
-    try:
-        evidence = attempts.sketched(lemma) if lemma.sketch else attempts.found()
-    except kernel.Rejected as e:
-        print(id, e)
+    attempts = Attempts(statement, earlier, Budget(_WORK), prefix=f"{lemma.id}, ")
+    evidence = attempts.sketched(lemma) if lemma.sketch else attempts.found()
     if evidence is None:
-        print(f"{id}: no proof was found {time.process_time() - t:.1f}", flush=True)
-        continue
-    made = certified(statement, evidence, attempts.entries)
-    kernel.check(made)
-    entries |= {entry["id"]: entry for entry in made.get("lemmas", ())}
-    entries[id] = {"id": id, **kernel.typed(statement), **evidence}
-    print(f"{id}: proved {time.process_time() - t:.1f}", flush=True)
-PROOFS.write_text("".join(json.dumps(e, separators=(",", ":")) + "\n" for e in entries.values()))
+        return {}
+    certificate = certified(statement, evidence, attempts.entries)
+    kernel.check(certificate)
+    own = {"id": lemma.id, **kernel.typed(statement), **evidence}
+    return {entry["id"]: entry for entry in (*certificate.get("lemmas", ()), own)}
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

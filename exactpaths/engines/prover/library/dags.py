@@ -40,6 +40,11 @@ LEMMAS = (
             cite("axiom-last-vertex", A="A"),
             choose("z", _LAST),
             induct(A="A - {z}"),
+            show("all(parents(v) <= A - {z} for v in A - {z})"),
+            show(
+                "descendants(z) & A <= {z}",
+                choose("u", "not descendants(z) & A <= {z}"),
+            ),
         ],
     ),
 )

@@ -40,7 +40,7 @@ LEMMAS = (
         "A chord would give a second path.",
         "chordless(pi) and Sigma[x, y] == weight(pi)",
         "unique(pi)",
-        cues=["+unique(pi)"],
+        cues=["+unique(pi); weight(pi)", "+unique(pi); chordless(pi)"],
     ),
     Lemma(
         "only-path-given",

@@ -2,7 +2,7 @@
 
 from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, induct
 
-_BETWEEN = "independent(A, B, C) and x in A and C <= D <= E <= A | B | C and E - D <= B and D != E"
+_BETWEEN = "independent(A, B, C) and x in A and C <= D <= E <= A | B | C and E - D <= B"
 _GIVEN = "!+independent(A, B, C); given(Sigma, D); given(Sigma, E)"
 _IRRELEVANT = "independent(x, E - D, D)"
 _SHRUNK = cite("independence-of-parts", A="A", B="B", C="C", D="{x}", E="E - D", F="D")
@@ -82,7 +82,7 @@ LEMMAS = (
         "irrelevant-to-slope",
         "Predictors that are independent of the outcome, given the others, change no slope.",
         "slope(x, z, E) == slope(x, z, D)",
-        "independent(A, B, C) and x in A and C <= D | {z} and D < E <= A | B | C and E - D <= B"
+        "independent(A, B, C) and x in A and C <= D | {z} and D <= E <= A | B | C and E - D <= B"
         " and z in A | B | C",
         cues=[_GIVEN],
         sketch=[

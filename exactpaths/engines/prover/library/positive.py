@@ -3,6 +3,8 @@
 from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, induct
 
 _SIGNED = "+signed_mtp2(K)"
+_LESS = "IF({0}, {1}, given(Sigma, D)) <= IF({0}, {1}, given(Sigma, C))"
+_NESTED = "signed_mtp2(K) and C <= D"
 
 LEMMAS = (
     Lemma(
@@ -40,13 +42,14 @@ LEMMAS = (
         "cov(x, y, A) * cov(x, y, B) >= 0",
         "signed_mtp2(K)",
         cues=[f"{_SIGNED}; cov(x, y, A); cov(x, y, B)"],
+        level=2,
     ),
     Lemma(
         "balanced-triangle",
         "Under signed MTP2 the three covariances of a triangle have a product that is not negative.",
         "cov(x, y, C) * cov(y, z, C) * cov(z, x, C) >= 0",
         "signed_mtp2(K)",
-        cues=[f"{_SIGNED}; given(Sigma, C)"],
+        cues=[f"{_SIGNED}; Sigma[C]"],
         level=2,
     ),
     Lemma(
@@ -60,7 +63,7 @@ LEMMAS = (
         "Under signed MTP2 a correlation is at least, in size, the product of two that link its ends.",
         "abs(cor(x, y, C)) >= abs(cor(x, z, C) * cor(z, y, C))",
         "signed_mtp2(K)",
-        cues=[f"{_SIGNED}; given(Sigma, C)"],
+        cues=[f"{_SIGNED}; Sigma[C]"],
         level=2,
         sketch=[cite("triangle-given-its-apex", x="x", y="y", z="z", C="C")],
     ),
@@ -88,5 +91,49 @@ LEMMAS = (
             induct(x="x", y="y", A="A", B="B - {z}"),
             cite("one-more-given", x="x", y="y", z="z", C="B - {z}"),
         ],
+    ),
+    Lemma(
+        "information-of-a-pair",
+        "The same, for the information that two variables share.",
+        _LESS.format("x", "y"),
+        _NESTED,
+        sketch=[cite("conditioning-weakens", x="x", y="y", A="C", B="D")],
+    ),
+    Lemma(
+        "information-about-a-set",
+        "The same, for a variable and a set.",
+        _LESS.format("x", "B"),
+        _NESTED,
+        induction="B",
+        sketch=[
+            choose("y", "B != {}"),
+            induct(x="x", B="B - {y}", C="C | {y}", D="D | {y}"),
+            cite("information-of-a-pair", x="x", y="y", C="C", D="D"),
+        ],
+    ),
+    Lemma(
+        "conditioning-lowers-information",
+        "Under signed MTP2 conditioning lowers the information that two sets share.",
+        _LESS.format("A", "B"),
+        _NESTED,
+        cues=[
+            f"{_SIGNED}; IF(A, B, given(Sigma, C)); given(Sigma, D)",
+            f"{_SIGNED}; det(K[A]); det(K[B]); given(Sigma, C); given(Sigma, D)",
+            f"{_SIGNED}; det(Sigma[A]); det(Sigma[B]); given(Sigma, C); given(Sigma, D)",
+        ],
+        induction="A",
+        sketch=[
+            choose("x", "A != {}"),
+            induct(A="A - {x}", B="B", C="C | {x}", D="D | {x}"),
+            cite("information-about-a-set", x="x", B="B", C="C", D="D"),
+        ],
+    ),
+    Lemma(
+        "mtp2-weight",
+        "Under MTP2 no weight is negative.",
+        "weight(pi, given(Sigma, C)) >= 0",
+        "mtp2(K)",
+        cues=["+mtp2(K); weight(pi, given(Sigma, C))"],
+        level=0,
     ),
 )

@@ -62,7 +62,7 @@ LEMMAS = (
         "hadamard-for-cofactors",
         "Hadamard's inequality for the inverse of a marginal.",
         "prod(det(Sigma[A - {v}]) / det(Sigma[A]) for v in A) >= 1 / det(Sigma[A])",
-        cues=["prod(det(Sigma[A - {s}]) for s in A)", "prod(1 for s in A)"],
+        cues=["prod(det(Sigma) for s in A)"],
     ),
     Lemma(
         "hadamard",
