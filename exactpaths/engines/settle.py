@@ -74,8 +74,10 @@ def settle(
     search += Search(reach.counterexample)
     if not search.counterexample and (hard or not search.instances):
         search += hunt(statement, seed, deadline, effort=0.6 if reach.max_vertices else 1)
+    if not search.counterexample and hard and 0 < search.instances < _ENOUGH_INSTANCES:
+        search += hunt(statement, seed + (1 << 31), deadline, effort=0.7)
     if not search.counterexample and hard and search.instances < _ENOUGH_INSTANCES:
-        search += gather(statement, _ENOUGH_INSTANCES, seed, deadline)
+        search += gather(statement, _ENOUGH_INSTANCES - search.instances, seed, deadline)
     was_cut = _has_passed(deadline)
     if not search.counterexample and hard and deadline and not was_cut:
         search += _until(deadline, statement, seed, jobs)

@@ -13,7 +13,7 @@ from exactpaths.engines.search.costs import ExactEvaluator
 from exactpaths.engines.search.duality import dual, inverted
 from exactpaths.engines.search.tuning import Tuner
 from exactpaths.errors import Error
-from exactpaths.instances.matrices import is_model, random_parameters
+from exactpaths.instances.matrices import barely_definite, frozen, is_model, random_parameters
 from exactpaths.instances.shrinking import (
     complexity,
     digits,
@@ -59,8 +59,7 @@ def _sifted(
     from exactpaths.engines.search.lattice import small_integers
 
     budget = Budget(_WORK, deadline)
-    if not has_graph(statement):
-        instance = replace(instance, edges=tuple(combinations(range(instance.size), 2)))
+    instance = _widened(statement, instance)
     with suppress(Error), budget.at_most(_WORK):
         for largest in (1, 1, 2, 2, 2, 3, 3, 3, 5, 5, 9, 9):
             goals = [g for g in wanted_of(statement, rng, aimed=True) if reads_matrix(g.term)]
@@ -70,6 +69,18 @@ def _sifted(
                 ):
                     return candidate
     return None
+
+
+def _widened(statement: Statement, instance: Instance) -> Instance:
+    """On the complete graph, unless the graph matters."""
+    complete = tuple(combinations(range(instance.size), 2))
+    return instance if has_graph(statement) else replace(instance, edges=complete)
+
+
+def _even(instance: Instance, rng: Random) -> Instance:
+    """With 1 or -1 at every edge, under one diagonal."""
+    rows = barely_definite(instance.graph, lambda u, v: 3 if u == v else rng.choice((1, 1, -1)))
+    return replace(instance, parameters=frozen(rows))
 
 
 def neatened(statement: Statement, instance: Instance, deadline: float) -> Instance:
@@ -96,12 +107,16 @@ def _shrunk(statement: Statement, instance: Instance, rng: Random, deadline: flo
     # Rounding breaks equations, so they are solved anew from small integers.
     budget.limit += _WORK / 2
     tuner = Tuner(rng, budget, may_fill=statement.on == "undirected")
-    for kind in ["tiny integers", "tiny integers", "strong cliques", "both signs"] * 12:
+    for kind in ["tiny integers", "even", "strong cliques", "both signs"] * 12:
         goals = wanted_of(statement, rng, aimed=True)
         if equations := [goal for goal in goals if goal.is_equation and reads_matrix(goal.term)]:
-            with suppress(Error), budget.at_most(20_000):
-                fresh = replace(instance, parameters=random_parameters(instance.graph, rng, kind))
-                tuned = tuner.tuned(fresh, equations)
+            with suppress(Error), budget.at_most(30_000):
+                if kind == "even":
+                    tuned = tuner.substituted(_even(_widened(statement, instance), rng), equations)
+                else:
+                    rows = random_parameters(instance.graph, rng, kind)
+                    tuned = tuner.tuned(replace(instance, parameters=rows), equations)
                 for each in (tuned, replace(tuned, parameters=whole_multiple(tuned.parameters))):
-                    best = each if complexity(each) < complexity(best) and fails(each) else best
+                    if digits(each.parameters) < digits(best.parameters) and fails(each):
+                        best = each
     return instance if best is instance else shrink(best, fails, budget=budget)

@@ -113,14 +113,16 @@ def random_family(venn: Venn, shape: str, rng: Random) -> Family:
     statement = venn.statement
     words: list[str | None] = [*statement.names(VERTEX)]
     hubs = {"star": 1, "bipartite": rng.choice((0, 2, 2, 3))}.get(shape, 0)
-    words += [None] * max(hubs - len(words), rng.choice((0, 0, 0, 1, hubs or 1)))
+    # Unnamed single vertices let a pair stand out, or be the ends of a chain.
+    singles = max(hubs, rng.choice((0, 2, 2)) if shape in ("complete", "chain") else 0)
+    words += [None] * max(singles - len(words), rng.choice((0, 0, 0, 1)))
     crowds = 2 if shape == "bipartite" and not hubs else rng.choice((1, 1, 1 + bool(venn.sets), 2))
     kinds = [(word, False) for word in words] + [(None, True)] * crowds
     rng.shuffle(kinds)
-    if rng.random() < 0.5:
-        # The first two names at the two ends, with all else between them.
-        ends = dict(zip(statement.names(VERTEX), (-1, 1), strict=False))
-        kinds.sort(key=lambda kind: ends.get(kind[0] or "", 0))
+    if len(words) > 1 and rng.random() < 0.6:
+        # The first two single vertices at the two ends, with all else between them.
+        first, last = (kinds.pop(kinds.index((word, False))) for word in words[:2])
+        kinds = [first, *kinds, last]
     levels = random_levels(len(kinds), statement.on, rng)
     threaded = shape in ("chain", "cycle")
     if rng.random() < 0.7:
@@ -139,7 +141,7 @@ def random_family(venn: Venn, shape: str, rng: Random) -> Family:
         frozenset(_joined(shape, cells, hubs, rng)),
         threaded,
         shape == "cycle",
-        rng.random() < (0.6 if threaded else 0.25),
+        rng.random() < (0.5 if shape == "cycle" else 0.15),
         tuple(venn.sets),
         rng.choice(("short", "long")) if "pi" in statement.variables else None,
     )

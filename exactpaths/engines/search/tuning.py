@@ -74,6 +74,15 @@ class Tuner:
                     instance, kept = met, [*kept, goal]
         return instance
 
+    def substituted(self, instance: Instance, equations: Sequence[Goal]) -> Instance:
+        """Solve each equation in turn, over and over. That settles a triangular system."""
+        scope = instance.assignment
+        with suppress(Undefined):
+            for goal in [*equations] * len(equations):
+                if not ExactEvaluator(instance, self.budget).value(goal.condition, scope):
+                    instance = next(self._cancelled(instance, goal, scope), instance)
+        return instance
+
     def _meeting(
         self, instance: Instance, goal: Goal, scope: Assignment, kept: Sequence[Goal] = ()
     ) -> Instance | None:
