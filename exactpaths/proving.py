@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from exactpaths.engines.outcome import STRENGTHS, Verdict
-from exactpaths.engines.settle import check_effort, deadline_after, settle
+from exactpaths.engines.settle import Lemmas, check_effort, deadline_after, settle
 from exactpaths.engines.settlement import Settlement
 from exactpaths.errors import Error
 from exactpaths.language import parse
@@ -56,7 +56,8 @@ def prove(
     """
     jobs = min(os.cpu_count() or 1, 16) if jobs is None else jobs
     check_effort(seed, time, max_vertices, jobs)
-    parsed, deadline, lemmas = parse(statement, where, on, let), deadline_after(time), {}
+    parsed, deadline = parse(statement, where, on, let), deadline_after(time)
+    lemmas: Lemmas = {}
     if using:
         # The catalogue is slow to load.
         from exactpaths.campaigns.settling import catalogue_lemmas

@@ -157,6 +157,3 @@ class Verification(Tabular, Sequence[Entry]):
         summary = {key: counts[key] for key in _TALLIED}
         claims = [entry.to_json() for entry in self]
         return {"claims": claims, "summary": summary, "passed": self.passed, **campaign}
-
-
-Report = Verification

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from exactpaths.campaigns.settling import lemma
+from exactpaths.campaigns.settling import check_lemma
 from exactpaths.engines.outcome import Verdict
 from exactpaths.errors import Error, Limit, quoted, unknown
 from exactpaths.files.opening import parsing, read_text
@@ -94,11 +94,9 @@ def _claim(place: str, fields: dict[str, Any], earlier: Mapping[str, Claim | Com
     if re.search(r"[\x00-\x1f]", fields["id"]) or not fields["id"].strip():
         raise Error("An id is one line of text.")
     for id in fields.get("using", ()):
-        if id not in earlier or id == fields["id"]:
-            raise Error(
-                f"It uses {quoted(id)}, which is neither an earlier claim nor in the catalogue."
-            )
-        lemma(id, earlier)
+        if id == fields["id"]:
+            raise Error("A claim cannot use itself.")
+        check_lemma(id, earlier)
     expected = fields.pop("expected", None)
     if expected is not None and expected.lower() not in list(Verdict):
         raise unknown("verdict", expected, map(str, Verdict))

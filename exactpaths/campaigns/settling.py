@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from exactpaths.campaigns.report import Entry, Verification
 from exactpaths.engines.outcome import STRENGTHS, Finding, Verdict
 from exactpaths.engines.polynomial import check_size
-from exactpaths.engines.settle import Certificate, deadline_after, settle
+from exactpaths.engines.prover import is_lemma
+from exactpaths.engines.settle import Lemmas, deadline_after, settle
 from exactpaths.engines.settlement import Settlement
-from exactpaths.errors import Error, quoted, unknown
+from exactpaths.errors import Error, quoted
 from exactpaths.kernel.axioms import axiom_stated
 from exactpaths.progress import track
 from exactpaths.theorems import CATALOGUE, SOURCES, Claim, Computation, Effort
@@ -32,7 +34,7 @@ def received(claim: Sent) -> Claim | Computation:
 class _Task:
     claims: tuple[Sent, ...]
     effort: Effort
-    lemmas: Mapping[str, Certificate]
+    lemmas: Lemmas
 
 
 def settle_claims(
@@ -42,11 +44,15 @@ def settle_claims(
     _check_size(claims, effort.max_vertices)
     waiting, entries = _with_lemmas(claims), dict[str, Entry]()
     while waiting:
-        ready = [claim for claim in waiting if all(id in entries for id in _using(claim))]
+        open_ids = {claim.id for claim in waiting}
+        ready = [claim for claim in waiting if open_ids.isdisjoint(_using(claim))]
         if not ready:
             raise Error(f"{waiting[0].id} uses claims that in turn use one another.")
-        waiting = [claim for claim in waiting if not all(id in entries for id in _using(claim))]
-        tasks = [_Task(group, effort, _proofs(group, entries)) for group in _groups(ready)]
+        waiting = [claim for claim in waiting if not open_ids.isdisjoint(_using(claim))]
+        tasks = [
+            _Task(group, effort, _offered(_using(received(group[0])), entries))
+            for group in _groups(ready)
+        ]
         for task, result in track(workers.map(_settled, tasks), "Settling", len(tasks)):
             if isinstance(result, Lost):
                 lost = Finding(Verdict.UNTESTED, f"its worker failed: {result.reason}")
@@ -55,28 +61,30 @@ def settle_claims(
     return Verification([entries[claim.id] for claim in claims])
 
 
-def catalogue_lemmas(ids: Sequence[str], seconds: float | None) -> dict[str, Certificate]:
-    """The proofs of some claims of the catalogue. An axiom needs none; the rest is refused."""
+def catalogue_lemmas(ids: Sequence[str], seconds: float | None) -> Lemmas:
+    """Claims of the catalogue, to be cited. Those that are not proved are refused."""
     if not isinstance(ids, str | list | tuple):
         raise Error(f"Lemmas are given as a list of ids, and {quoted(ids)} is not one.")
-    claims = [lemma(id, CATALOGUE) for id in dict.fromkeys([ids] if isinstance(ids, str) else ids)]
-    claims = [claim for claim in claims if not is_axiom(claim)]
-    report = settle_claims(claims, Effort(seconds=seconds), Workers(None, 1))
-    for each in report:
-        if each.verdict != Verdict.PROVED:
-            raise Error(
-                f"{each.id} is {each.verdict}, and a proof can rest only on what is proved."
-            )
-    return {each.id: each.proof for each in report if each.proof}
+    ids = [ids] if isinstance(ids, str) else ids
+    for id in ids:
+        check_lemma(id, CATALOGUE)
+    claims = [CATALOGUE[id] for id in dict.fromkeys(ids) if not is_lemma(id)]
+    entries = {e.id: e for e in settle_claims(claims, Effort(seconds=seconds), Workers(None, 1))}
+    for id, each in entries.items():
+        if not each.proof:
+            raise Error(f"{id} is {each.verdict}, and a proof can rest only on what is proved.")
+    return _offered(ids, entries)
 
 
-def lemma(id: str, known: Mapping[str, Claim | Computation]) -> Claim:
-    """The claim with this id, if it is of a kind that a proof can cite."""
-    if not isinstance(id, str) or id not in known:
-        raise unknown("lemma", id, known)
-    if isinstance(claim := known[id], Computation) or claim.exists:
+def check_lemma(id: object, known: Mapping[str, Claim | Computation]) -> None:
+    """Refuse an id unless it is that of a claim which a proof could cite."""
+    if not isinstance(id, str) or not (id in known or is_lemma(id)):
+        near = get_close_matches(str(id)[:200], known, n=1)
+        cure = f"did you mean {quoted(near[0])}?" if near else "`exactpaths verify` lists the ids."
+        raise Error(f"There is no lemma {quoted(id)} in the catalogue or earlier in a file; {cure}")
+    claim = known.get(id)
+    if isinstance(claim, Computation) or (claim and claim.exists):
         raise Error(f"{id} is not a statement about all graphs, so it cannot be a lemma.")
-    return claim
 
 
 def is_axiom(claim: Claim | Computation) -> bool:
@@ -100,15 +108,19 @@ def _using(claim: Claim | Computation) -> tuple[str, ...]:
 
 def _with_lemmas(claims: Sequence[Claim | Computation]) -> list[Claim | Computation]:
     """The claims, and those of the catalogue that they use."""
-    found = list(claims)
-    for claim in found:
-        found += [CATALOGUE[id] for id in _using(claim) if all(id != each.id for each in found)]
-    return found
+    found = {claim.id: claim for claim in claims}
+    needed = [id for claim in claims for id in _using(claim)]
+    for id in needed:
+        if id not in found and not is_lemma(id):
+            found[id] = CATALOGUE[id]
+            needed += _using(found[id])
+    return list(found.values())
 
 
-def _proofs(group: Iterable[Sent], entries: Mapping[str, Entry]) -> dict[str, Certificate]:
-    used = (entries[id] for claim in map(received, group) for id in _using(claim))
-    return {each.id: each.proof for each in used if each.proof}
+def _offered(ids: Iterable[str], entries: Mapping[str, Entry]) -> Lemmas:
+    """Those of the lemmas that were proved, and those that the prover knows by their ids."""
+    proofs = {id: entries[id].proof if id in entries else None for id in ids}
+    return {id: proof for id, proof in proofs.items() if proof or is_lemma(id)}
 
 
 def _groups(claims: Sequence[Claim | Computation]) -> Iterator[tuple[Sent, ...]]:

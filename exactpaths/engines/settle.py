@@ -22,6 +22,8 @@ from exactpaths.tables import counted
 from exactpaths.workers import Lost, workers
 
 Certificate = dict[str, Any]
+# By id, the proof of each; None for one that the prover knows.
+Lemmas = Mapping[str, Certificate | None]
 
 JOBS = Limit("number of jobs", 256)
 # With fewer instances than this that meet the hypotheses, the search looks for more.
@@ -51,7 +53,7 @@ def settle(
     deadline: float | None = None,
     max_vertices: int | None = None,
     hard: bool = True,
-    lemmas: Mapping[str, Certificate] | None = None,
+    lemmas: Lemmas | None = None,
     jobs: int = 1,
 ) -> Settlement:
     """If `hard`, what is not proved gets the long search, on `jobs` cores until any deadline."""
@@ -89,7 +91,7 @@ def settle(
 
 
 def _attempt(
-    statement: Statement, deadline: float | None, lemmas: Mapping[str, Certificate]
+    statement: Statement, deadline: float | None, lemmas: Lemmas
 ) -> tuple[Certificate | None, str]:
     """The certificate of a proof, or else what the prover lacked."""
     if axiom_stated(statement):

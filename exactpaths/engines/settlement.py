@@ -141,7 +141,7 @@ class Settlement(Finding):
             result["derivation"] = self.derivation
         elif self.search:
             result |= {"largest_graph": self.search.largest, "lacked": self.lacked}
-            result["smallest_slack"] = None
+            result |= {"axiom": axiom_stated(self.statement), "smallest_slack": None}
             if self.search.tightest:
                 (size, _, left, right), instance = self.search.tightest
                 values = to_json({"slack": size, "left": left, "right": right})
@@ -206,6 +206,9 @@ class Settlement(Finding):
             return witness.described(self.statement, self.counterexample)
         if not self.search:
             return []
+        if self.verdict == Verdict.BOUNDED:
+            largest = self.search.largest
+            return [f"also sampled: {self.instances:,} instances of up to {largest} vertices"]
         lines = [
             f"instances that met the hypotheses: {self.instances:,} of {self.search.tried:,} tried",
             f"largest graph among them: {self.search.largest} vertices",

@@ -18,7 +18,7 @@ from exactpaths.language.syntax import (
     visited,
 )
 
-__all__ = ["EMPTY", "ZERO", "V", "complement", "conditions", "needs"]
+__all__ = ["EMPTY", "ZERO", "V", "complement", "conditions", "needs", "own_needs"]
 
 ZERO = Term("number", NUMBER, value=Fraction(0))
 

@@ -23,7 +23,7 @@ from exactpaths.graphs.paths import (
 from exactpaths.graphs.separation import Around, open_route, spread, trace
 from exactpaths.language import directed
 from exactpaths.language.matrix import Arithmetic, Entry, Matrix, Number, Rows, Undefined
-from exactpaths.language.parser import EXPONENT
+from exactpaths.language.powers import EXPONENT
 from exactpaths.language.syntax import COMPARISONS, LOOPS, MATRIX, NUMBER, Statement, Term
 
 Assignment = Mapping[str, Any]

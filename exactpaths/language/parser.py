@@ -5,17 +5,18 @@ from __future__ import annotations
 import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
-from math import log10
 
 from exactpaths.errors import Error, Limit, quoted, unknown
 from exactpaths.exact import rational
-from exactpaths.exact.rationals import DIGITS
 from exactpaths.language.definitions import OURS, SPECIAL, WORDS, Definition, read_definitions
+from exactpaths.language.expansions import ignores_direction as ignores_direction
+from exactpaths.language.expansions import over_pairs, unconditioned, without_traces
+from exactpaths.language.powers import EXPONENT as EXPONENT
+from exactpaths.language.powers import checked_degree, constant
 from exactpaths.language.source import Source
-from exactpaths.language.substitution import fresh, is_symmetric, substitute
+from exactpaths.language.substitution import substitute
 from exactpaths.language.syntax import (
     CONDITION,
     CONSTANTS,
@@ -37,7 +38,6 @@ from exactpaths.language.syntax import (
     Statement,
     Term,
     V,
-    index,
     name,
     visited,
 )
@@ -46,12 +46,10 @@ NESTING = Limit("depth of nesting in a statement", 60)
 TERMS = Limit("number of terms in a statement with its definitions written out", 20_000)
 LOOP_DEPTH = Limit("number of loops inside one another", 4)
 SUBSET_DEPTH = Limit("number of loops over subsets inside one another", 3)
-EXPONENT = Limit("size of an exponent, multiplied over nested powers,", 1_000)
 
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 _SET_OPERATIONS = {ast.BitOr: "|", ast.BitAnd: "&", ast.Sub: "without"}
 _ORDER = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-_TWO = Term("number", NUMBER, value=Fraction(2))
 
 
 def parse(
@@ -100,13 +98,13 @@ class _Context:
     def read(self, text: str, sort: Sort) -> Term:
         source = Source(text)
         term = self.finished(_Parser(source, self).expect(source.tree, sort))
-        _degree(term)
+        checked_degree(term)
         SUBSET_DEPTH.check(_subset_depth(term))
         return term
 
     def finished(self, term: Term) -> Term:
         """A trace is written out last, as the index of a parameter is not known before."""
-        return _without_traces(substitute(term, self.outer))
+        return without_traces(substitute(term, self.outer))
 
 
 class _Parser:
@@ -244,7 +242,7 @@ class _Parser:
         if op is None:
             self.fail(node, "this operation applies only to numbers")
         right = self.expect(node.right, left.sort)
-        if op == "**" and (power := _constant(right)) is not None and power.denominator != 1:
+        if op == "**" and (power := constant(right)) is not None and power.denominator != 1:
             self.fail(node.right, "an exponent is an integer; write sqrt(...) for a root")
         return Term(op, left.sort, (left, right))
 
@@ -339,7 +337,7 @@ class _Parser:
         values = dict(zip(definition.parameters, [*args, EMPTY], strict=False))
         parser = _Parser(definition.body, self.context, {w: v.sort for w, v in values.items()})
         if definition.word in OURS:
-            body = _unconditioned(substitute(parser.term(definition.body.tree), values))
+            body = unconditioned(substitute(parser.term(definition.body.tree), values))
         else:
             body = substitute(parser.term(definition.body.tree), values)
             self.context.terms += _size(body)
@@ -374,7 +372,7 @@ class _Parser:
         self.bound.pop()
         only = [Term("and", CONDITION, tuple(tests))] if len(tests) > 1 else tests
         loop = Term(word, LOOPS[word], (over, inner, *only))
-        return _over_pairs(loop, self.context.on) if over.op == "graph_edges" else loop
+        return over_pairs(loop, self.context.on) if over.op == "graph_edges" else loop
 
     def range(self, clause: ast.comprehension) -> Term:
         if clause.is_async:
@@ -416,51 +414,6 @@ def _is_position(term: Term) -> bool:
     return "letter" in ops and ops <= {"letter", "number", "+", "-", "*"}
 
 
-def _unconditioned(term: Term) -> Term:
-    """The term with `Sigma` in place of `given(Sigma, {})`."""
-    if term.op == "given" and term.args[1] == EMPTY:
-        return term.args[0]
-    return replace(term, args=tuple(map(_unconditioned, term.args)))
-
-
-def _without_traces(term: Term) -> Term:
-    args = tuple(map(_without_traces, term.args))
-    if term.op != "trace":
-        return replace(term, args=args)
-    [M] = args
-    v = name(fresh(VERTEX, M.free))
-    over = Term("vertices", RANGE, (index(M),), (v.value,))
-    return Term("sum", NUMBER, (over, Term("entry", NUMBER, (M, v, v))))
-
-
-def _over_pairs(loop: Term, on: str) -> Term:
-    """A loop over the edges of G as one over pairs of vertices, where that means the same.
-
-    Each line is then met in both directions, so a sum is halved and a product is left as it is.
-    """
-    over, body, *only = loop.args
-    u, v = over.value
-    if on != "dag" and (loop.op == "prod" or not ignores_direction(loop)):
-        return loop
-    joined = Term("arrow" if on == "dag" else "adjacent", CONDITION, (name(u), name(v)))
-
-    def each(word: str, *parts: Term) -> Term:
-        return Term(loop.op, loop.sort, (Term("vertices", RANGE, (V,), (word,)), *parts))
-
-    if only:
-        # A filter is evaluated at edges alone, so it gets a loop of its own, over one vertex.
-        just_v = Term("vertices", RANGE, (Term("set", SET, (name(v),)),), (v,))
-        body = Term(loop.op, loop.sort, (just_v, body, *only))
-    pairs = each(u, each(v, body, joined))
-    return Term("/", NUMBER, (pairs, _TWO)) if on != "dag" and loop.op == "sum" else pairs
-
-
-def ignores_direction(loop: Term) -> bool:
-    """Whether a loop over the edges of G plainly treats the two ends of an edge alike."""
-    over, *inner = loop.args
-    return all(is_symmetric(part, *over.value) for part in inner)
-
-
 def _size(term: Term) -> int:
     return sum(1 for _ in zip(term.walk(), range(TERMS.most + 1), strict=False))
 
@@ -468,38 +421,3 @@ def _size(term: Term) -> int:
 def _subset_depth(term: Term) -> int:
     is_over_subsets = term.op in LOOPS and term.args[0].op == "subsets"
     return is_over_subsets + max(map(_subset_depth, term.args), default=0)
-
-
-def _constant(term: Term) -> Fraction | None:
-    """The value of a plainly written number, such as `-3` or `1/2`."""
-    if term.op not in ("neg", "+", "-", "*", "/", "**"):
-        return term.value if term.op == "number" else None
-    values = [value for arg in term.args if (value := _constant(arg)) is not None]
-    DIGITS.check(max(map(_digits, values), default=0))
-    match term.op, values:
-        case "neg", [a]:
-            return -a
-        case "+" | "-", [a, b]:
-            return a + b if term.op == "+" else a - b
-        case "*" | "/", [a, b] if b:
-            return a * b if term.op == "*" else a / b
-        case "**", [a, b] if a:
-            EXPONENT.check(abs(int(b)))
-            DIGITS.check(_digits(a) * abs(int(b)))
-            return a ** int(b)
-    return None
-
-
-def _digits(value: Fraction) -> float:
-    return log10(max(abs(value.numerator), value.denominator))
-
-
-def _degree(term: Term) -> int:
-    """The largest product of nested exponents, which is held to its limit."""
-    degree = max(map(_degree, term.args), default=1)
-    if term.op == "**":
-        degree *= max(1, abs(int(_constant(term.args[1]) or 1)))
-        EXPONENT.check(degree)
-        # A power of plain numbers is also held to the limit on digits.
-        _constant(term)
-    return degree

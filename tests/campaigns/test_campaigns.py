@@ -185,3 +185,18 @@ def test_memory_is_flat():
 
     peak(600)
     assert peak(6000) < 2 * peak(600)
+
+
+def test_claims_about_dags_are_tried_on_given_dags_and_on_oriented_skeletons(tmp_path):
+    (file := tmp_path / "mine.toml").write_text(
+        '[zero]\nstatement = "K[x, y] == 0"\nwhere = "not adjacent(x, y)"\non = "dag"\n'
+        '[any]\nstatement = "IF(A) >= 1"'
+    )
+
+    def verdicts(graph):
+        return [str(entry.verdict) for entry in ep.verify(file, graphs=[graph], instances=30)]
+
+    assert verdicts("a->b, b->c") == ["tested", "untested"]
+    assert verdicts("a->b, c->b") == ["refuted", "untested"]
+    assert verdicts("a->b, b--c") == ["untested", "untested"]
+    assert verdicts("a--b, b--c") == ["refuted", "tested"]

@@ -7,13 +7,16 @@ from random import Random
 
 import pytest
 
-from exactpaths.engines.search import hunt, on_graph, sample
+from exactpaths.engines.search import gather, hunt, on_graph, sample
 from exactpaths.engines.search.tuning import rational_roots
 from exactpaths.graphs import as_graph
+from exactpaths.instances.matrices import inverse
 from exactpaths.kernel.counterexample import check_counterexample
 from exactpaths.language import parse
 
 INGLETON = "IF(A, B) <= IF(A, B, given(Sigma, C)) * IF(A, B, given(Sigma, D)) * IF(C, D)"
+INGLETON_RATIO = "IF(x, y) <= {} * IF(x, y, given(Sigma, z)) * IF(x, y, given(Sigma, u)) * IF(z, u)"
+PAIRS = "for u in V for v in V if u != v"
 THEOREM = "Sigma[x, y] == sum(weight(pi) for pi in paths(x, y))"
 
 
@@ -161,3 +164,26 @@ def test_rational_roots():
     assert sorted(roots) == [-5, Fraction(7, 3)]
     assert rational_roots(lambda t: t * t - 2, step) == []
     assert rational_roots(lambda t: Fraction(1), step) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "where", "vertices"),
+    [
+        ("sum(partial(Sigma)[x, v] for v in V) < 5", "mtp2(K)", 27),
+        ("abs(partial(Sigma)[x, y]) <= 0.6", f"all(abs(cor(u, v)) <= 0.1 {PAIRS})", 11),
+        ("mtp2(K)", f"all(cor(u, v) >= cor(u, w) * cor(w, v) >= 0 {PAIRS} for w in V)", 4),
+        (INGLETON_RATIO.format("1.68749"), None, 4),
+    ],
+)
+def test_the_hunt_finds_large_symmetric_failures_and_thin_ones(text, where, vertices):
+    assert refuted(hunt, text, where).size == vertices
+
+
+def test_a_statement_about_sigma_is_shrunk_in_sigma():
+    found = refuted(sample, "1 - cor(x, y) <= 2 - cor(x, z) - cor(y, z)")
+    assert all(x.denominator == 1 and abs(x) < 10 for row in inverse(found.precision) for x in row)
+
+
+def test_hypotheses_that_sampling_misses_are_met_by_descent():
+    statement = parse("det(K) > 0", f"size(V) > 3 and all(0.3 < cor(u, v) < 0.301 {PAIRS})")
+    assert gather(statement, 2).instances >= 2

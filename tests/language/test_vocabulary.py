@@ -5,7 +5,16 @@ from fractions import Fraction
 import pytest
 
 import exactpaths as ep
-from exactpaths.language import Arithmetic, Instance, parse, parse_term, text
+from exactpaths.language import (
+    Arithmetic,
+    Instance,
+    definitions,
+    meaning,
+    parse,
+    parse_term,
+    parser,
+    text,
+)
 from exactpaths.language.directed import parameters_of
 
 # 0 -> 1 -> 2 and 0 -> 2 with coefficients 2, 3 and -1; 3 stands alone; residual variances are 1.
@@ -110,3 +119,15 @@ def test_parameters_are_recovered_from_the_matrix():
 def test_each_edge_is_met_once(term, value):
     K = [[*map(Fraction, row)] for row in [[3, 1, 0], [1, 4, 2], [0, 2, 5]]]
     assert Instance(((0, 1), (1, 2)), K, (), {}).evaluator().value(parse_term(term), {}) == value
+
+
+def test_limits(both_sides):
+    def value(text):
+        return lambda: MODEL.evaluator().holds(parse(text, on="dag"), {"x": 1, "y": 2})
+
+    nested = "all(S <= T for S in subsets(V) for T in subsets(V))"
+    both_sides(definitions.DEFINITIONS, 2, lambda: parse("a > b", let=["a = 1", "b = 2"]))
+    both_sides(parser.TERMS, 3, lambda: parse("1 > 0"))
+    both_sides(parser.SUBSET_DEPTH, 2, lambda: parse(nested))
+    both_sides(meaning.SUBSETS, 16, value(nested))
+    both_sides(meaning.PATHS, 2, value("sum(1 for tau in treks(x, y)) > 0"))

@@ -23,6 +23,7 @@ def directed_cases(
     conclusion, graphs = venn.statement.conclusion, all_graphs(venn.statement.on, size)
     at_once, seen = AtOnce(graphs, budget), set()
     found: list[tuple[int, Assignment]] = []
+    example: list[tuple[int, Assignment]] = []
     built: dict[int, Graph] = {}
     for assignment in every_assignment(venn, size):
         budget.charge(20)
@@ -31,10 +32,9 @@ def directed_cases(
             met = at_once.where(hypothesis, assignment, met)
         if is_supported(conclusion) and not reads_matrix(conclusion):
             truths = at_once.values(conclusion, assignment, met)
-            yield from ((graphs.graph(n), assignment) for n in numbers(truths.get(False, 0)))
             # One true case is enough to show that the hypotheses can be met.
-            found = found or [(n, assignment) for n in islice(numbers(truths.get(True, 0)), 1)]
-            continue
+            example = example or [(n, assignment) for n in islice(numbers(truths.get(True, 0)), 1)]
+            met = truths.get(False, 0)
         for number in numbers(_needed(conclusion, at_once, assignment, met)):
             budget.charge(40)
             if number not in built:
@@ -42,7 +42,7 @@ def directed_cases(
             if (shape := _shape(built[number], assignment)) not in seen:
                 seen.add(shape)
                 found.append((number, assignment))
-    for number, assignment in sorted(found, key=lambda case: case[0]):
+    for number, assignment in sorted(found + example, key=lambda case: case[0]):
         yield built.get(number) or graphs.graph(number), assignment
 
 

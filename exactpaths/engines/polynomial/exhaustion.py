@@ -8,7 +8,7 @@ from itertools import combinations
 from math import comb
 
 from exactpaths.budget import Budget, Spent
-from exactpaths.engines.goals import from_covariance, reads_graph, reads_matrix
+from exactpaths.engines.goals import from_covariance, has_numbers, reads_graph, reads_matrix
 from exactpaths.engines.polynomial import cases
 from exactpaths.engines.polynomial.cases import Assignment
 from exactpaths.engines.polynomial.directed import directed_cases
@@ -21,7 +21,7 @@ from exactpaths.graphs import Graph
 from exactpaths.instances.graphs import Pair, every_graph, numbered
 from exactpaths.instances.shrinking import renamed
 from exactpaths.language import Instance, Statement, Term, Undefined
-from exactpaths.language.parser import ignores_direction
+from exactpaths.language.expansions import ignores_direction
 from exactpaths.language.syntax import LOOPS, V
 
 _DEFAULT_SIZE, _DEFAULT_SIZE_WITH_GRAPHS = 8, 6
@@ -101,9 +101,7 @@ class _Run:
     @property
     def usual_size(self) -> int:
         if self.statement.on != "undirected":
-            return _DIRECTED_SIZES[self.statement.on] + (
-                not reads_matrix(self.statement.conclusion)
-            )
+            return _DIRECTED_SIZES[self.statement.on] + (0 if has_numbers(self.statement) else 1)
         plain = self.by_largest and not self.on_graph
         return _DEFAULT_SIZE if plain else _DEFAULT_SIZE_WITH_GRAPHS
 

@@ -64,9 +64,8 @@ def _sifted(
         for largest in (1, 1, 2, 2, 2, 3, 3, 3, 5, 5, 9, 9):
             goals = [g for g in wanted_of(statement, rng, aimed=True) if reads_matrix(g.term)]
             for candidate in small_integers(instance, goals, largest, rng, budget):
-                if digits(candidate.parameters) < digits(instance.parameters) and _fails(
-                    statement, budget, candidate
-                ):
+                is_shorter = digits(candidate.parameters) < digits(instance.parameters)
+                if is_shorter and _fails(statement, budget, candidate):
                     return candidate
     return None
 
@@ -96,7 +95,6 @@ def _fails(statement: Statement, budget: Budget, candidate: Instance) -> bool:
 def _shrunk(statement: Statement, instance: Instance, rng: Random, deadline: float) -> Instance:
     """This has work of its own, so that what was found late is shrunk as well."""
     budget = Budget(_WORK, deadline)
-
     fails = partial(_fails, statement, budget)
     best = instance = shrink(instance, fails, budget=budget)
     if digits(instance.parameters) == 1:
