@@ -8,6 +8,7 @@ from typing import Unpack
 from exactpaths.errors import Error, quoted
 from exactpaths.files import formats
 from exactpaths.files.graph6 import graph6_stream
+from exactpaths.files.layout.edges import EDGES
 from exactpaths.files.matrices import Written
 from exactpaths.files.networks import Edge, Network
 from exactpaths.files.opening import read_utf8
@@ -82,6 +83,7 @@ def _read(reading: Reading, directed: bool | None) -> Graph:
             return network.graph(reading, directed)
         text = re.sub(r"(?m)^#+(\s.*)?$", "", content.decode()).strip()
         if _is_typed(text):
+            EDGES.check(text.count("\n") + 1)
             # R prints a model string with [1] and quotes, and Tetrad numbers its edges.
             return as_graph(re.sub(r'(?m)^\[1\] "|(?<=\])"$|^\d+\. +(?=\S+ -)', "", text))
     source = read_source(reading, weighted=False, content=content)

@@ -130,6 +130,8 @@ def _scan_lines(text: Array, separator: int) -> tuple[Array, ...]:
 def kind_of(cell: str) -> int:
     if not cell:
         return EMPTY
+    if len(cell) > 5 and cell[0].isalpha() and cell.casefold() != "infinity":
+        return WORD
     if is_number(cell):
         return NUMBER
     if len(cell) < 8 and _NO_VALUE.fullmatch(cell.translate(_SIGNS)):

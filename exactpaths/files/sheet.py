@@ -7,11 +7,12 @@ from unicodedata import normalize
 
 import numpy as np
 
-from exactpaths.errors import Error, Limit, quoted
+from exactpaths.errors import Error, quoted
 from exactpaths.files import numerals, splitting
 from exactpaths.files.numerals import COMMA, COMMA_3, EMPTY, MISSING, NUMBER, POINT, POINT_3, WHOLE
 from exactpaths.files.opening import read_utf8
 from exactpaths.files.options import Reading
+from exactpaths.files.splitting import CELLS
 from exactpaths.files.workbook import read_workbook
 from exactpaths.inputs.decimals import Array, Decimals
 from exactpaths.tables import counted
@@ -21,7 +22,6 @@ Grid = Array
 """Cells of a sheet by their numbers, in rows and columns. `NO_CELL` fills any gap."""
 
 NO_CELL = -1
-CELLS = Limit("number of cells in a table", 12_000_000, "write a sparse network as an edge list")
 WORKBOOKS = (".xlsx", ".xlsm")
 
 _RULE = re.compile(r"[-=_:+]{3,}|")

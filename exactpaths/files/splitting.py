@@ -4,8 +4,10 @@ import csv
 import re
 from typing import NamedTuple
 
-from exactpaths.errors import Error, quoted
+from exactpaths.errors import Error, Limit, quoted
 from exactpaths.files.numerals import is_number
+
+CELLS = Limit("number of cells in a table", 12_000_000, "write a sparse network as an edge list")
 
 # These stand for a separator, a line end and a quote within a cell, and for an empty cell.
 SEPARATOR, LINE_END, QUOTE, NOTHING = "\1", "\2", "\3", "\4"
@@ -33,7 +35,7 @@ def split(content: bytes) -> Split:
         content = re.sub(
             rb" \{(?:'weight': (?:np\.float\d+\()?([^ (){}]+)\)?)?\}", rb" \1", content
         )
-    if re.match(rb"\s*(array\()?\[\[", content):
+    if re.match(rb"\s*(array\()?\[\[", content[:100]):
         # NumPy prints each row in brackets.
         content = re.sub(rb"^\s*array\(|\]\][,)].*|\],?|\[", b"", content)
     content = content if content.endswith(b"\n") else content + b"\n"
@@ -46,6 +48,7 @@ def split(content: bytes) -> Split:
     if b'"' in content:
         content = _unquoted(content, separator)
     if separator == " ":
+        CELLS.check(content.count(b"\n"))
         content = "\n".join(map(_single_blanks, content.decode().split("\n"))).encode()
     elif b" " in content and f"{separator} ".encode() in content:
         content = re.sub(rb"%s +" % re.escape(separator).encode(), separator.encode(), content)
@@ -112,17 +115,25 @@ def _without_comments(content: bytes, separator: str, lines: list[str], found: l
 
 def _unquoted(content: bytes, separator: str) -> bytes:
     mark = re.escape(separator).encode()
+    if separator != " ":
+        CELLS.check(content.count(separator.encode()))
+    if re.fullmatch(
+        rb'(?:[^"]*+"(?<![^%s\n]")[^"%s\s]++"(?=%s|\n))*+[^"]*+' % (mark, mark, mark), content
+    ):
+        # Every quote only wraps a word, as R's do around the names of rows.
+        return content.replace(b'"', b"")
     escapes = bytes.maketrans(f"{separator}\n".encode(), f"{SEPARATOR}{LINE_END}".encode())
     # Two stray quotes would otherwise make one cell of all the rows between them.
     holds_rows = re.compile(rb"%s-?[\d.,]+(?:%s.*)?\n|\n-?[\d.]+%s" % (mark, mark, mark))
 
-    def replacement(cell: re.Match[bytes]) -> bytes:
-        if b"\n" in cell[1] and holds_rows.search(cell[1][:2_000]):
-            return cell[0]
-        return cell[1].replace(b'""', QUOTE.encode()).translate(escapes) or NOTHING.encode()
-
     in_quotes = rb'"(?<![^%s\s]")((?:[^"]++|"")*+)"(?=[ \t]*(?:%s|\n))' % (mark, mark)
-    content = re.sub(in_quotes, replacement, content)
+    plain, done = bytearray(), 0
+    for cell in re.finditer(in_quotes, content):
+        if b"\n" not in cell[1] or not holds_rows.search(cell[1][:2_000]):
+            plain += content[done : cell.start()]
+            plain += cell[1].replace(b'""', QUOTE.encode()).translate(escapes) or NOTHING.encode()
+            done = cell.end()
+    content = bytes(plain + content[done:])
     if b'"' in content and (stray := re.search(rb'"(?<![^%s\n]")[^"\n]*\n' % mark, content)):
         line = 1 + sum(content.count(end, 0, stray.start()) for end in (b"\n", LINE_END.encode()))
         raise Error(f"Line {line} opens a quote and does not close it; close or delete the quote.")

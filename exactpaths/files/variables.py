@@ -35,14 +35,20 @@ def _rows(path: File, count: int, what: str) -> dict[str, Row]:
     start = int((sheet.extents(sheet.grid) > 1).argmax())
     first = sheet.row(sheet.grid[start])
     has_words = count > 1 and not any(map(is_number, first[-count:]))
-    start += bool(has_words or _VARIABLE.fullmatch(first[0]) or _VALUE.fullmatch(first[-1]))
+    start += has_words or any(_VARIABLE.fullmatch(x) or _VALUE.fullmatch(x) for x in first)
     sheet.skip(sheet.grid[:start][sheet.extents(sheet.grid[:start]) == 1])
     rows = [sheet.row(row) for row in sheet.grid[start:]]
-    # R writes the numbers of the rows before them.
-    if all(len(row) == count + 2 and row[0].isdigit() for row in rows):
+    named = [[j for j, x in enumerate(first) if kind.fullmatch(x)] for kind in (_VARIABLE, _VALUE)]
+    if count == 1 and all(named):
+        # Under both headings, the two columns may stand anywhere.
+        rows = [sheet.row(row) for row in sheet.grid[start:, [named[0][-1], named[1][0]]]]
+        sheet.reading.skipped += ["the other columns"] if sheet.grid.shape[1] > 2 else []
+    elif all(len(row) == count + 2 and row[0].isdigit() for row in rows):
+        # R writes the numbers of the rows before them.
         rows = [row[1:] for row in rows]
     found: dict[str, Row] = {}
-    for (name, *cells), line in zip(rows, sheet.lines(sheet.grid[start:]), strict=True):
+    for row, line in zip(rows, sheet.lines(sheet.grid[start:]), strict=True):
+        name, *cells = row or [""]
         if not name or len(cells) != count:
             raise Error(f"Line {line} of {path} must hold a variable and {what}, and no more.")
         if found.setdefault(name, cells) != cells:

@@ -37,7 +37,8 @@ def _inspect(archive: zipfile.ZipFile) -> tuple[bool, bool]:
     cells, has_formulas, is_stale = 0, False, False
     for part in map(archive.read, archive.namelist()):
         # Counting tags takes a moment, and parsing them a minute.
-        WORKBOOK_CELLS.check(cells := cells + part.count(b"</c>") + part.count(b":c>"))
+        cells += sum(map(part.count, (b"<c ", b"<c>", b"<c/", b":c ")))
+        WORKBOOK_CELLS.check(cells)
         has_formulas |= b"</f>" in part or b":f>" in part
         is_stale |= b'fullCalcOnLoad="1"' in part
     return has_formulas, is_stale

@@ -148,5 +148,6 @@ def test_weights_in_gml(saved):
 def test_groups_and_layouts(header, saved):
     assert files.read_groups(saved(header + "a,one\nb,2\n")) == {"a": "one", "b": "2"}
     assert files.read_layout(saved('"","V1","V2"\n"a",0.5,1\n')) == {"a": (0.5, 1)}
+    assert files.read_groups(saved("group,size,variable\none,3,a\n")) == {"a": "one"}
     with pytest.raises(ep.Error, match="two rows for 'a'"):
         files.read_groups(saved(header + "a,one\na,two\n"))

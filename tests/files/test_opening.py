@@ -4,7 +4,7 @@ import exactpaths as ep
 from exactpaths.files.dot import DOT_EDGES, DOT_LENGTH
 from exactpaths.files.layout.edges import EDGES
 from exactpaths.files.opening import FILE_BYTES
-from exactpaths.files.sheet import CELLS
+from exactpaths.files.splitting import CELLS
 
 
 @pytest.mark.parametrize(

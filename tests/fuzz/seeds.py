@@ -48,3 +48,10 @@ GRAPHML = [
     for kind in ("undirected", "directed")
 ]
 GRAPH6 = ["DQc\n", ">>graph6<<A_\nBw\r\n\nC~\n", "~??~" + "?" * 326, "?\n", "~~?????A_"]
+
+FORMATS = [
+    'dag {\na [exposure,pos="0.2,0.2"]\na -> {b c}\nd <- b\n}',
+    'graph G { edge [weight=0.3]; a -- "b c"; subgraph { d -- a [dir=none] } }',
+    "Graph Nodes:\na;b;c\n\nGraph Edges:\n1. a --> b\n2. b --- c\n",
+    'graph [ node [ id 0 label "a" ] node [ id 1 label "b" ] edge [ source 0 target 1 value .3 ] ]',
+]

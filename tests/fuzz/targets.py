@@ -146,6 +146,7 @@ TARGETS = {
     "xlsx": Target(".xlsx", [workbook_parts()[_SHEET]], [model("precision"), read_data], workbook),
     "npy": Target(".npy", _ARRAYS, _ANY),
     "graphml": Target(".graphml", encoded(seeds.GRAPHML), [model(None), graph(None)]),
+    "formats": Target(".txt", encoded(seeds.FORMATS), [model(None), graph(None)]),
     "graph6": Target(".g6", encoded(seeds.GRAPH6), [read_graph, lambda p: list(graph6_stream(p))]),
     "network": Target(
         ".json", stored("bayes/*.json"), [model(None), graph(None)], mutated=mutated_json

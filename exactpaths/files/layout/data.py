@@ -77,7 +77,10 @@ def _header_and_body(table: Table) -> tuple[Row | None, Grid]:
         return None, body
     # R writes no heading above row names, and any other first column needs one.
     is_short = (sheet.extents(body[:3]) == len(header) + 1).all()
-    if is_short and _are_labels(sheet, body[:, 0], or_whole=True):
+    if is_short and _counts(sheet, body[:, -1]):
+        sheet.reading.skipped.append("the last column, which only counts the rows")
+        body = body[:, :-1]
+    elif is_short and _are_labels(sheet, body[:, 0], or_whole=True):
         header = ["", *header]
     if len(header) < body.shape[1]:
         row = int((sheet.extents(body) > len(header)).argmax())
