@@ -24,15 +24,15 @@ def summary(table: Table) -> str:
 
 def write(found: Decomposition, output: Output) -> None:
     table = found.table()
-    _write(table, table.rows, output)
+    _write(replace(table, facts=_facts(table)), table.rows, output)
 
 
 def write_unranked(empty: Decomposition, output: Output) -> None:
     """Every path that a decomposition with no terms leaves out, without holding them."""
-    from exactpaths.weights.decomposition import stream
+    from exactpaths.weights.decomposition import stream  # It loads NumPy, which --help must not.
 
     table, rest = empty.table(), {"path": "other paths", "weight": empty.total}
-    facts = dict(table.facts)
+    facts = _facts(table)
     terms = stream(empty.model, empty.x, empty.y, empty.measure, empty.scope.max_edges)
     notice("There are too many paths to hold, so they come unranked; --top gives the strongest.")
 
@@ -45,6 +45,10 @@ def write_unranked(empty: Decomposition, output: Output) -> None:
         facts["complete"] = empty.scope.max_edges is None
 
     _write(replace(table, totals=[rest, table.totals[-1]], facts=facts), rows(), output)
+
+
+def _facts(table: Table) -> dict[str, object]:
+    return {"title": table.title, "notes": list(table.notes), **table.facts}
 
 
 def _write(table: Table, rows: Iterable[Sequence[object]], output: Output) -> None:

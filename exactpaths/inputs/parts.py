@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from exactpaths.errors import Error, notice, quoted
+from exactpaths.errors import Error, TooLarge, notice, quoted
 from exactpaths.exact import rational
 from exactpaths.graphs import Graph, Lookup, Name, as_graph
 from exactpaths.graphs.paths import mask_of
@@ -19,7 +19,9 @@ from exactpaths.inputs.names import Labels
 from exactpaths.inputs.names import Names as Names
 from exactpaths.inputs.observations import observations
 from exactpaths.matrices.arithmetic import to_exact, to_fmpq
-from exactpaths.matrices.definite import Definite, support_graph
+from exactpaths.matrices.definite import Definite, partial_correlation, support_graph
+from exactpaths.matrices.digits_first import DigitsFirst
+from exactpaths.matrices.floating import masks_of
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.tables import counted
 
@@ -34,6 +36,8 @@ class Parts(NamedTuple):
 
 # Sizes whose logarithms are this close are compared exactly.
 _CLOSE = 1e-9
+# Up to this size, an inverse whose weak edges are all exactly zero is kept rather than fitted.
+_ZEROS_PROVED = 60
 _DIAGONAL = (
     "The diagonal of a matrix of partial correlations is all 0, all 1 or all −1, "
     "and this one is not; is it a precision or a covariance matrix?"
@@ -132,7 +136,21 @@ def _fitted(S: Square, graph: Any, zero_below: object) -> Parts:
 
 def _inverted(S: RationalMatrix, names: tuple[Name, ...], zero_below: object) -> Parts:
     threshold, K = checked_threshold(zero_below), S.inverse()
-    graph = support_graph(K, names)
+    if threshold and S.size > _ZEROS_PROVED and isinstance(M := K.digits_first, DigitsFirst):
+        # Whether a weak edge is exactly zero would be slow to find out, and does not matter.
+        u, v = np.triu_indices(S.size, 1)
+        strong = ~M.batch(partial_correlation, u, v).below(to_exact(threshold))
+        if not strong.all():
+            present = np.zeros((S.size, S.size), bool)
+            present[u, v] = present[v, u] = strong
+            return _refitted(S, Graph.from_masks(names, masks_of(present)))
+    try:
+        graph = support_graph(K, names)
+    except TooLarge:
+        raise TooLarge(
+            "The inverse of the covariance matrix has entries too close to zero to tell from it; "
+            "give the graph (--graph), or zero_below=1e-9 (--zero-below) to drop them."
+        ) from None
     if not (tiny := _weak_edges(K, ROUNDING if threshold is None else threshold)):
         return Parts(K, graph)
     if threshold is None:
@@ -141,7 +159,11 @@ def _inverted(S: RationalMatrix, names: tuple[Name, ...], zero_below: object) ->
             "ambiguous; give the graph (--graph), or zero_below=1e-9 (--zero-below) to drop "
             "them, or 0 to keep them."
         )
-    return _fitted(Square(names, [dict(row) for row in S.rows]), _without(graph, tiny), None)
+    return _refitted(S, _without(graph, tiny))
+
+
+def _refitted(S: RationalMatrix, graph: Graph) -> Parts:
+    return _fitted(Square(graph.vertices, [dict(row) for row in S.rows]), graph, None)
 
 
 def _weak_edges(K: RationalMatrix, threshold: fmpq) -> list[checks.Pair]:

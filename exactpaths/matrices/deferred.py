@@ -191,6 +191,15 @@ class Batch:
             found[i] = float(self._one(i))
         return found
 
+    def below(self, bound: Exact) -> Array:
+        """Whether each number is smaller than the bound in size."""
+        balls, double = self._balls, float(bound)
+        found = balls.magnitude() < double * (1 - 1e-12)
+        above = np.abs(balls.high) - balls.radius > double * (1 + 1e-12)
+        for i in np.flatnonzero(~(found | above)).tolist():
+            found[i] = abs(self._one(i)) < bound
+        return found
+
     def values(self) -> list[Exact]:
         return [_InBatch(self, i, double) for i, double in enumerate(self._doubles.tolist())]
 

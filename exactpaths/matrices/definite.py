@@ -111,6 +111,10 @@ def entry_formula(K: Entries[N], u: Vertex, v: Vertex) -> Value:
     return K.value(K.entry(u, v))
 
 
+def partial_correlation(K: Entries[N], u: Vertex, v: Vertex) -> Value:
+    return K.value(-K.entry(u, v), 1 / (K.entry(u, u) * K.entry(v, v)))
+
+
 def component_masks(support: Masks) -> list[int]:
     """Each vertex's component, off which the inverse is zero."""
     joined = [0] * len(support)

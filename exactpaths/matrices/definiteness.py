@@ -90,9 +90,10 @@ def _small(K: Symmetric) -> list[int]:
     direction = _lowest_direction(K)
     order = sorted(range(K.size), key=lambda v: -abs(direction[v]))
     part = order[: bisect_left(range(K.size), True, 1, key=lambda size: shows(order[:size]))]
-    for v in reversed(part) if len(part) <= _PRUNED else ():
-        if shows(rest := [u for u in part if u != v]):
-            part = rest
+    if len(part) <= _PRUNED:
+        for v in reversed(part):
+            if shows(rest := [u for u in part if u != v]):
+                part = rest
     return sorted(part)
 
 

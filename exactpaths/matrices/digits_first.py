@@ -140,6 +140,13 @@ class DigitsFirst(Definite):
     def doubles_at(self, formula: Formula, u: Array, v: Array) -> Array:
         return self.batch(formula, u, v).doubles()
 
+    def maybe_zero(self, u: Array, v: Array) -> list[tuple[int, int]]:
+        """The pairs at which the first two precisions do not tell K from zero."""
+        balls = self._K.balls(u, v)
+        unsure = ~(np.abs(balls.high) > 2 * balls.radius)
+        pairs, bits = zip(u[unsure].tolist(), v[unsure].tolist(), strict=True), self.precisions[:2]
+        return [pair for pair in pairs if self.entry(*pair).ball(bits[-1]).contains(0)]
+
     def batch(self, formula: Formula, u: Array, v: Array) -> Batch:
         arrays, parts = _Arrays(self._K, self._Sigma), np.empty((3, len(u)))
         with np.errstate(all="ignore"):

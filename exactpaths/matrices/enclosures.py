@@ -108,7 +108,7 @@ class Part(Enclosure):
 
     def tight_block(self, rows: Sequence[int], columns: Sequence[int], bits: int) -> Block:
         kept = self._kept
-        return self._source.tight_block(kept[rows].tolist(), kept[columns].tolist(), bits)
+        return self._source.tight_block(kept.take(rows).tolist(), kept.take(columns).tolist(), bits)
 
 
 class Inverse(Enclosure):

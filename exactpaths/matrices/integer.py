@@ -179,7 +179,9 @@ def _unit(variance: fmpq) -> fmpq:
     """Undoes a change of a variable's unit by a large power of 2 or 10."""
     unit = fmpq(1)
     for part, sign in ((variance.p, -1), (variance.q, 1)):
-        for prime in (2, 5) if part.bit_length() > 64 else ():
+        if part.bit_length() <= 64:
+            continue
+        for prime in 2, 5:
             power = round(log(int(part.gcd(fmpz(prime) ** part.bit_length())), prime))
             unit *= fmpq(prime) ** (sign * (power // 2))
     return unit

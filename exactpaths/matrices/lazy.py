@@ -95,6 +95,11 @@ class Lazy:
         value = self.exact()
         return int(value > 0) - int(value < 0)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A recipe cannot be stored, so its value is."""
+        value = fmpq(self.exact())
+        return fmpq, (value.p, value.q)
+
     def _binary(self, operation: Callable[..., Any], left: object, right: object) -> Lazy:
         if not isinstance(left, _OPERANDS) or not isinstance(right, _OPERANDS):
             return NotImplemented  # type: ignore[no-any-return]

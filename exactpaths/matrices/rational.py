@@ -33,8 +33,6 @@ _ZERO = fmpq()
 _SMALL = 12
 # Results are bounded first between these sizes. Larger matrices are sparse, and stay so exactly.
 _QUICK_EXACTLY, _MOST_ENCLOSED = 16, 3_000
-# Up to this size, many zeros in an inverse are found sooner by computing all of it.
-_MOST_WRITTEN_OUT = 150
 
 
 def sparse_rows(rows: Sequence[Sequence[Fraction | int | fmpq]]) -> SparseRows:
@@ -224,14 +222,11 @@ class _Derived(RationalMatrix):
     def _nonzero(self, candidates: Sequence[int]) -> tuple[int, ...]:
         """The support, from masks that hold it. Bounds settle every entry that is not zero."""
         if isinstance(K := self.digits_first, DigitsFirst) and "rows" not in vars(self):
-            present = adjacency(candidates)
-            u, v = np.nonzero(np.triu(present, 1))
-            balls = self.enclosures[0].balls(u, v)
-            unsure = np.flatnonzero(~(np.abs(balls.high) > 2 * balls.radius))
-            if len(unsure) <= self.size or self.basis.size > _MOST_WRITTEN_OUT:
-                for a, b in zip(u[unsure].tolist(), v[unsure].tolist(), strict=True):
-                    present[a, b] = present[b, a] = bool(K.entry(a, b))
-                np.fill_diagonal(present, False)
+            present = adjacency(candidates) & ~np.eye(self.size, dtype=bool)
+            unsure = K.maybe_zero(*np.nonzero(np.triu(present)))
+            if len(unsure) <= self.size:  # Many are found sooner by computing every entry.
+                for u, v in unsure:
+                    present[u, v] = present[v, u] = bool(K.entry(u, v))
                 return masks_of(present)
         return RationalMatrix(self.rows).support
 

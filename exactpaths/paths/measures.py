@@ -14,6 +14,7 @@ from exactpaths.errors import Error, quoted, unknown, whole_number
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Path
 from exactpaths.matrices.definite import Definite, Entries, N, Scalar, Value, Vertex
+from exactpaths.matrices.definite import partial_correlation as partial_correlation
 
 MEASURES = ("covariance", "correlation", "inflated")
 
@@ -47,10 +48,6 @@ def squared_scale(K: Entries[N], measure: str, x: Vertex, y: Vertex) -> N | int:
 
 def association(K: Entries[N], x: Vertex, y: Vertex, measure: str) -> Value:
     return K.value(K.inverse_entry(x, y), squared_scale(K, measure, x, y))
-
-
-def partial_correlation(K: Entries[N], u: Vertex, v: Vertex) -> Value:
-    return K.value(-K.entry(u, v), 1 / (K.entry(u, u) * K.entry(v, v)))
 
 
 def nipc(K: Entries[N], u: Vertex, v: Vertex) -> Value:

@@ -97,7 +97,9 @@ def _weightless(
     K: RationalMatrix, masks: Masks, ends: dict[int, int], least: int, most: int
 ) -> Iterator[Path]:
     """The paths over an edge on which K vanishes, from each key of `ends` to its mask."""
-    for edges in range(least, most + 1) if masks != K.support else ():
+    if masks == K.support:
+        return
+    for edges in range(least, most + 1):
         for x, targets in ends.items():
             for y in members(ball(masks, 1 << x, edges) & targets):
                 for path in simple_paths(masks, x, y, max_edges=edges):

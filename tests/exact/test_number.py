@@ -14,6 +14,9 @@ from hypothesis import strategies as st
 import exactpaths as ep
 from exactpaths import Exact
 from exactpaths.exact import rational
+from exactpaths.exact.number import POWER_BITS
+from exactpaths.exact.rationals import DIGITS, EXPONENT
+from exactpaths.exact.roots import UNLIKE_ROOTS
 
 fractions = st.builds(Fraction, st.integers(-(10**12), 10**12), st.integers(1, 10**9))
 # Radicands that share factors and hide large squares.
@@ -141,15 +144,12 @@ def test_what_has_no_exact_value_is_refused(compute):
         compute()
 
 
-def test_limits():
-    assert rational("9" * 20_000) and rational("1e-5000") and Exact(2) ** 20_000_000
-    primes = list(sympy.primerange(4000))
-    assert len(sum(Exact(p).sqrt() for p in primes[:512]).terms()) == 512
-    for past in (
-        lambda: rational("9" * 20_001),
-        lambda: rational("1e-5001"),
-        lambda: Exact(2) ** 20_000_001,
-        lambda: sum(Exact(p).sqrt() for p in primes[:513]),
-    ):
+def test_limits(both_sides):
+    both_sides(DIGITS, 5, lambda: rational("99999"))
+    both_sides(EXPONENT, 7, lambda: rational("1e-7"))
+    both_sides(POWER_BITS, 100, lambda: Exact(2) ** 100)
+    both_sides(UNLIKE_ROOTS, 3, lambda: sum(Exact(p).sqrt() for p in (2, 3, 5)))
+    assert rational("9" * 20_000) and rational("1e-5000")
+    for past in (lambda: rational("1e-999999999"), lambda: Exact(2) ** 10**12):
         with pytest.raises(ep.TooLarge):
             past()

@@ -7,6 +7,7 @@ import pickle
 import random
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 
 import networkx as nx
 import numpy as np
@@ -15,6 +16,7 @@ from flint import arb, ctx, fmpq, fmpq_mat
 
 import exactpaths as ep
 from benchmarks.networks import partial_correlations
+from exactpaths.inputs import parts
 from exactpaths.matrices import digits_first, enclosures, integer, rational
 from exactpaths.matrices.balls import Balls, two_doubles
 from exactpaths.matrices.deferred import Deferred
@@ -245,3 +247,15 @@ def test_json_leaves_out_exact_values_that_would_take_minutes():
 
     assert total(30).is_affordable and not total(300).is_affordable
     assert set(to_json(total(300))) == {"decimal"}
+
+
+def test_a_threshold_needs_no_exact_zeros(no_exact_minors, monkeypatch):
+    monkeypatch.setattr(parts, "_fitted", lambda S, graph, _: parts.Parts(None, graph))
+    S = 0.5 ** abs(np.subtract.outer(range(80), range(80)))
+    assert parts.covariance(S, None, None, "1e-9").graph == ep.Graph(pairwise(range(80)))
+
+
+def test_results_of_a_large_model_pickle():
+    model = ep.Model.from_partial_correlations(partial_correlations(nx.wheel_graph(18)))
+    for result in model.decompose(1, 9, top=3), model.flow(1, 9), model.correlation():
+        assert pickle.loads(pickle.dumps(result)).to_csv() == result.to_csv()

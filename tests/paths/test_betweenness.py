@@ -176,6 +176,12 @@ def test_where_certified_values_end():
     assert is_certified(27, 4) and not is_certified(27, 9)
 
 
+def test_the_limit_on_a_symbolic_block(both_sides):
+    r = sympy.Symbol("r", positive=True)
+    model = Model.from_partial_correlations(r * (sympy.ones(3) - sympy.eye(3)))
+    both_sides(methods.SYMBOLIC_BLOCK, 3, model.betweenness)
+
+
 def test_symbolic_betweenness_needs_signs():
     assert dict(Model.symbolic("path:3").betweenness()) == {0: 0, 1: 1, 2: 0}
     with pytest.raises(Error, match="depend on the values of the symbols"):

@@ -37,10 +37,12 @@ def explore(
     parts: dict[int, list[int]] = {}
     for states in reversed(diagram):
         for (v, free, edges), onward in states.items():
+            if not edges:
+                continue
             rest = free ^ 1 << v
-            if edges and rest not in parts:
+            if rest not in parts:
                 parts[rest] = [part for part in components(neighbours, rest) if part & ends]
-            for part in parts[rest] if edges else ():
+            for part in parts[rest]:
                 count, steps = part.bit_count(), []
                 left = min(edges, count) - 1
                 for w in members(neighbours[v] & part):
@@ -127,8 +129,10 @@ def _sums(
         for state in visits[v]:
             onward = [(y, weight) for y, weight in ahead[state].items() if y != v]
             for x, before in behind[state].items():
+                if x == v:
+                    continue
                 row = sums[x]
-                for y, after in onward if x != v else ():
+                for y, after in onward:
                     if y > x:
                         row[y] += before * after
         return {(x, y): part for x, row in enumerate(sums) for y, part in row.items()}
