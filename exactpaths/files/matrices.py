@@ -32,9 +32,10 @@ class Written:
     """The words above it, or the heading of its weights."""
 
 
-def matrix_in(table: Table) -> Written:
+def matrix_in(table: Table, weighted: bool) -> Written:
+    """`weighted` says that a model is wanted, and not a graph."""
     sheet = table.sheet
-    header, labels, grid = square_in(table)
+    header, labels, grid = square_in(table, weighted)
     numbers = range(len(grid))
     written, order = matched(labels or header or numbers, header or labels or numbers)
     names, grid = from_text(written), grid[:, order]

@@ -44,7 +44,7 @@ def read_source(
     if isinstance(table, EdgeTable):
         return listed_network(table, weighted)
     reading.refuse("a matrix", "weight")
-    return matrix_in(table)
+    return matrix_in(table, weighted)
 
 
 def read_saved(reading: Reading) -> Model:

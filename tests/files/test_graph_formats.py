@@ -123,6 +123,7 @@ def test_typed_text(saved):
         ("from,to,strength,direction\na,b,0.9,0.5\na,c,0,0\n", "--weight"),
         (graphml('<graph><node id="a"><graph><node id="b"/></graph></node></graph>'), "nests"),
         (graphml('<graph><node id="a"/></graph>' * 2), "holds 2 graphs"),
+        ("age,score\n20,3.5\n30,4.5\n41,1.5\n", "a row and a column for each vertex"),
         ("*Vertices 2\n*Arcs\n1 2\n", "Pajek"),
     ],
 )

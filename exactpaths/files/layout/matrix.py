@@ -78,7 +78,7 @@ def _side_by_side(table: Table) -> list[Table]:
     ]
 
 
-def square_in(table: Table) -> tuple[Row | None, Row | None, Grid]:
+def square_in(table: Table, weighted: bool) -> tuple[Row | None, Row | None, Grid]:
     """The headings of the columns, the labels of the rows, and the square of values."""
     sheet = table.sheet
     header, table = table.headed(first_row=_numbers_columns(table))
@@ -101,7 +101,7 @@ def square_in(table: Table) -> tuple[Row | None, Row | None, Grid]:
     if columns != size:
         raise Error(
             f"The matrix is not square: its values fill {size} rows and {columns} columns; "
-            f"{_cure(header, labels, size - columns)}."
+            f"{_cure(header, labels, size - columns, weighted)}."
         )
     return header, labels, sheet.trimmed(body, size)
 
@@ -211,11 +211,13 @@ def _completed(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple[Row,
     return header, labels, body
 
 
-def _cure(header: Row | None, labels: Row | None, spare_rows: int) -> str:
+def _cure(header: Row | None, labels: Row | None, spare_rows: int, weighted: bool) -> str:
     if header and labels and not all(map(is_number, labels)):
         shared = {number_of(x) or x for x in header} & {number_of(x) or x for x in labels}
         if shared and (extra := [x for x in header + labels if (number_of(x) or x) not in shared]):
             return f"complete {listing(extra)}, or leave that out with --ignore"
     if header is None and spare_rows == 1:
         return "if the first row holds names, say so with --header"
+    if not weighted:
+        return "an adjacency matrix has a row and a column for each vertex"
     return "if the rows are observations, say so with --kind data"
