@@ -1,0 +1,80 @@
+"""Terms in the words that a statistician would use: cov, var, cor, slope and independent."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from exactpaths.kernel.arguments.terms import make, negation, stripped
+from exactpaths.language import Statement, Term
+from exactpaths.language.syntax import CONDITION, EMPTY, NUMBER, name
+
+SIGMA = name("Sigma")
+_DENIALS = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+
+class Wording:
+    def __init__(self, statement: Statement) -> None:
+        calls = statement.spellings
+        self._calls = {term: call for term, call in calls.items() if not _is_usual(call)}
+        self._says_cov = any(call.value in ("cov", "var") for call in calls.values())
+
+    def __call__(self, term: Term) -> Term:
+        """An equal term, for printing only."""
+        term = self._calls.get(term, term)
+        match term:
+            case Term("not", args=(Term(op, args=(a, b)),)) if op in _DENIALS and (
+                a.sort is NUMBER or op in ("==", "!=")
+            ):
+                return self(make(_DENIALS[op], a, b))
+            case Term("/", args=(Term("entry", args=(M, y, x)), Term("entry", args=below))) if (
+                below == (M, x, x) and x != y and (C := _given(M)) is not None
+            ):
+                return _call("slope", y, x, self(C))
+            case Term("entry", args=(Term("submatrix", args=(M, _)), u, v)):
+                return self(make("entry", M, u, v))
+            case Term("entry", args=(Term("corr", args=(M,)), u, v)) if C := _given(M):
+                return _call("cor", u, v, self(C))
+            case Term("entry", args=(M, u, v)) if C := _given(M):
+                if C == EMPTY and not self._says_cov:
+                    return make("entry", SIGMA, u, v)
+                return _call("var", u, self(C)) if u == v else _call("cov", u, v, self(C))
+            case Term("|", args=(A, B)) if EMPTY in (A, B):
+                return self(B if A == EMPTY else A)
+            case Term("|", args=(Term("set") as A, Term("set") as B)):
+                return make("set", *dict.fromkeys(A.args + B.args))
+            case Term("uncorrelated", args=(A, B, M)) if C := _given(M):
+                return replace(_call("independent", *map(self, (A, B, C))), sort=CONDITION)
+        return replace(term, args=tuple(map(self, term.args)))
+
+
+def _is_usual(call: Term) -> bool:
+    return call.value in ("cov", "var", "cor", "slope", "independent")
+
+
+def _given(M: Term) -> Term | None:
+    """The set that is given, if the matrix is a conditional covariance."""
+    if M == SIGMA:
+        return EMPTY
+    if M.op != "given" or (before := _given(M.args[0])) is None:
+        return None
+    return M.args[1] if before == EMPTY else make("|", before, M.args[1])
+
+
+def _call(word: str, *args: Term) -> Term:
+    return Term("defined", NUMBER, args[:-1] if args[-1] == EMPTY else args, word)
+
+
+def conjuncts(condition: Term) -> Iterator[Term]:
+    """The separate things that a condition says, also where it denies an `or` or an `implies`."""
+    term, truth = stripped(condition)
+    match term.op, truth:
+        case "and", True:
+            parts = list(term.args)
+        case "or", False:
+            parts = [negation(arg) for arg in term.args]
+        case "implies", False:
+            parts = [term.args[0], negation(term.args[1])]
+        case _:
+            yield term if truth else negation(term)
+            return
+    for part in parts:
+        yield from conjuncts(part)

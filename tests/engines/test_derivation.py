@@ -1,0 +1,91 @@
+import re
+import shutil
+import subprocess
+from functools import cache
+
+import pytest
+
+import exactpaths as ep
+from exactpaths import kernel
+from exactpaths.budget import Budget
+from exactpaths.engines.derivation import as_latex, as_text, derivation
+from exactpaths.engines.prover.attempts import certified
+from exactpaths.engines.prover.cases import find_cases
+from exactpaths.engines.prover.library import LEMMAS, stored
+from exactpaths.language import parse
+
+
+@cache
+def lines_of(id):
+    return derivation(kernel.check(certified(LEMMAS[id].parsed(), stored()[id], stored())))
+
+
+def by_cases(statement, where=None):
+    parsed = parse(statement, where)
+    proof = find_cases(parsed, Budget())
+    return as_text(derivation(kernel.check(kernel.certificate(parsed, proof=proof))))
+
+
+@pytest.mark.parametrize("id", [id for id in LEMMAS if id in stored()])
+def test_a_derivation_fits_the_page_and_refers_only_backwards(id):
+    stated = set()
+    for row in as_text(lines_of(id)).splitlines():
+        assert len(row) <= 76 and "**0" not in row and "too long to be told" not in row
+        label = re.match(r" +\((\d+)\) \S", row)
+        rest = row[label.end() - 1 :] if label else row
+        assert set(re.findall(r"(?<![\w)])[(\[](\d+)[)\]]", rest)) <= stated, row
+        stated.update(label.groups() if label else ())
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_derivations_compile_and_fit_a_latex_page(tmp_path):
+    body = "\n\n".join(as_latex(lines_of(id)) for id in LEMMAS if id in stored())
+    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
+    (tmp_path / "all.tex").write_text(f"{preamble}\n{body}\n\\end{{document}}")
+    command = ["pdflatex", "-interaction=nonstopmode", "-draftmode", "all.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.returncode == 0 and r"Overfull \hbox" not in done.stdout
+
+
+def test_a_cited_lemma_is_stated_once_and_used_in_one_line():
+    told = as_text(lines_of("mtp2-conditioning"))
+    assert told.count("Lemma mtp2-covariance") == 1 and "implies" not in told
+    assert "by induction on the size of B" in told and "given(" not in told
+
+
+def test_a_calculation_names_its_unknowns_and_shows_its_identity():
+    told = ep.prove(
+        "cor(x, y) > 0", "cor(x, z) > 0 and cor(y, z) > 0 and cor(x, z)**2 + cor(y, z)**2 > 1"
+    ).derivation
+    assert "r_xy == cor(x, y)" in told and "identity" in told and "by POS" in told
+
+
+def test_the_cited_inequalities_of_a_proof_by_cases_are_true_statements():
+    told = " ".join(by_cases("IF(A | B) <= IF(A) * IF(B)").split())
+    cited = re.findall(r"(.*?) by KOT", told.partition(" but ")[2])
+    assert len(cited) == 3 and "K[" not in told
+    assert all(ep.prove(each).verdict == "proved" for each in cited)
+
+
+@pytest.mark.parametrize(
+    ("statement", "supposed"),
+    [
+        ("not unique(pi) or Sigma[x, y] == weight(pi)", "Suppose that unique(pi)"),
+        ("implies(mtp2(K), Sigma[x, y] >= 0)", "supposing that mtp2(K)"),
+        ("all(K[v, x] == 0 for v in A - {x} if not adjacent(v, x))", "not adjacent(v', x)"),
+        ("(K[x, x] + K[y, y] + K[z, z])**25 > 0", "a sum of 351"),
+    ],
+)
+def test_a_proof_by_cases_states_what_it_supposes(statement, supposed):
+    assert supposed in " ".join(by_cases(statement).split())
+
+
+def test_each_way_to_fail_keeps_a_strict_inequality():
+    where = "det(K[A]) >= 1 and det(K[B]) >= 1 and (det(K[A]) > 1 or det(K[B]) > 1)"
+    ways = by_cases("det(K[A]) * det(K[B]) > 1", where).split("could fail with")[1:]
+    assert ways and all(" > " in way for way in ways)
+
+
+def test_loops_of_a_derivation_avoid_the_letters_of_the_statement():
+    told = by_cases("det(corr(K)[A]) * K[v, v] * K[t, t] <= K[v, v] * K[t, t]")
+    assert " for " in told and not re.search(r"for [vt] in", told)
