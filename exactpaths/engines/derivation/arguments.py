@@ -26,6 +26,7 @@ from exactpaths.kernel.arguments.terms import make, negation, stripped
 from exactpaths.kernel.arguments.venn import Venn
 from exactpaths.kernel.axioms import AXIOM_OF, axiom_statements
 from exactpaths.language import Statement, Term
+from exactpaths.language.conditions import needs
 from exactpaths.language.substitution import substitute
 from exactpaths.language.syntax import LOOPS, VERTEX, name
 
@@ -160,6 +161,10 @@ class _Teller:
             case steps.Apply():
                 model = Deduction(uses=_why(context, step.fact) or [])
                 return self._added(context, record.facts, model)
+            case steps.Enter():
+                model = Deduction(role="as the terms have values")
+                context, found = self._added(context, needs(*record.facts), model)
+                return context.assuming(record.facts), found
             case steps.Name():
                 closing = ("By ", "", ", choose ", *listed(step.names), " as follows.")
                 choice = Deduction(uses=_why(context, step.fact) or [], closing=closing)
