@@ -12,11 +12,25 @@ from benchmarks.harness import Figure, peak_memory, seconds, speedup
 
 TERM = "Sigma[0, 1]"
 K9_TERMS = 152_531
+FIRST_ASKED = [
+    ("path:n", "corr(Sigma)[0, n - 1]"),
+    ("cycle:n", "Sigma[0, k]"),
+    ("wheel:n", "Sigma[0, 1]"),
+    ("grid:2xn", "det(K)"),
+    ("band:n:2", "Sigma[0, 0]"),
+    ("bipartite:mxn", "IF({0})"),
+    ("u->x, u->y, z->x, x->y", "slope(y, x, z) - effect(x, y)"),
+]
 
 
 def derived(graph: str, entries: str) -> sympy.Expr:
     clear_cache()
     return ep.derive(graph, TERM, entries).expression
+
+
+def printed(graph: str, term: str) -> str:
+    clear_cache()
+    return str(ep.derive(graph, term))
 
 
 def by_adjugate(size: int) -> sympy.Expr:
@@ -49,6 +63,9 @@ def generic_k9() -> Figure:
 def figures() -> Iterator[Figure]:
     yield generic_k9()
     yield generic_k7()
+    for graph, term in FIRST_ASKED:
+        taken = seconds(lambda graph=graph, term=term: printed(graph, term), time.process_time)
+        yield Figure(f"`{term}` on `{graph}`, derived and printed", taken, "s", at_most=3)
     for graph in ("cycle:30", "grid:5x5", "cycle:n"):
         taken = seconds(lambda graph=graph: derived(graph, "equal"), time.process_time)
         yield Figure(f"`{TERM}` on `{graph}` with equal entries", taken, "s", at_most=1)

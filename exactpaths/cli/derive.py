@@ -7,6 +7,7 @@ import typer
 
 from exactpaths.cli.options import grouped
 from exactpaths.cli.output import Output, Picture
+from exactpaths.cli.reading import FileOptions
 from exactpaths.cli.separation import Directed
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs.families import named_family
@@ -42,6 +43,7 @@ def derive(
     at: Annotated[list[str] | None, typer.Option(metavar="LETTER=VALUES", help=AT)] = None,
     directed: Directed = None,
     *,
+    reading: FileOptions,
     picture: Picture,
     output: Output,
 ) -> None:
@@ -72,9 +74,8 @@ def derive(
     if directed is None and (entries is not None or minors):
         # Only an undirected graph takes these options.
         directed = False
-    formula = formulas.derive(
-        graph if family else read_graph(graph, directed), term, entries, minors
-    )
+    given = graph if family else read_graph(graph, directed, **reading.options)
+    formula = formulas.derive(given, term, entries, minors)
     picture.draw("formula", formula, at=dict(map(_values, at or [])))
     result: Any = formula.by_paths() if paths else formula
     if series is not None:

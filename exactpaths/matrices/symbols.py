@@ -213,7 +213,11 @@ def substituted(formula: Expression, values: Replacements) -> Expression:
     if formula.is_Mul and (roots := [x for x in args if x.is_Pow and _is_long_root(*x.args)]):
         rest = sympy.Mul(*(x for x in args if x not in roots))
         return sympy.Mul(rest, *roots, evaluate=False) if rest.is_finite and rest else rest
-    return formula.func(*args)
+    try:
+        return formula.func(*args)
+    except ValueError:
+        # SymPy 1.14 fails on the root of a number that holds the square of two large primes.
+        return formula.func(*args, evaluate=False)
 
 
 def _is_long_root(base: Expression, exponent: Expression) -> bool:

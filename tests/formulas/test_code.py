@@ -39,7 +39,7 @@ def run_code(request, tmp_path):
         ("grid:7x7", "corr(Sigma)[0, 9]", {"r": F(27, 100)}),
         ("band:60:2", "Sigma[3, 30]", {"r": F(-2, 5)}),
         ("cycle:n", "Sigma[0, k]", {"r": F(-2, 5), "n": 3000, "k": 7}),
-        ("cycle:n", "sum(abs(weight(pi)) for pi in paths(0, k))", {"r": F(0), "n": 9, "k": 2}),
+        ("cycle:n", "sum(abs(weight(pi)) for pi in paths(0, 2))", {"r": F(0), "n": 9}),
         ("path:n", "corr(Sigma)[0, n - 1]", {"r": F(49, 100), "n": 500}),
         ("complete:n", "det(K)", {"r": F(1, 2000), "n": 1000}),
         ("path:2", "sqrt(10**30 + 7) * K[0, 1] + 1 / 10**25", {"r": F(1, 5)}),

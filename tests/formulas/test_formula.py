@@ -270,6 +270,12 @@ def test_limits(limit, size, job, both_sides):
     both_sides(limit, size, job)
 
 
+def test_a_value_under_a_root_may_be_a_long_square():
+    root = 655_371_809_101
+    formula = ep.derive("path:2", "sqrt(K[0, 0])")
+    assert float(formula.subs({"k_0_0": 3 * root**2})) / root == pytest.approx(3**0.5)
+
+
 def test_a_pole_is_refused():
     with pytest.raises(ep.Error, match="denominator"):
         ep.derive("path:2", "1 / K[0, 1]").subs({"k_0_1": 0})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import product
+from itertools import chain, product
 
 from flint import fmpq
 
@@ -23,7 +23,7 @@ from exactpaths.polynomials.layout import layout
 from exactpaths.polynomials.minors import ONE
 
 # The lengths that stretches are given, in turn, until one is enough for the term.
-STRETCHES = (1, 3, 7, 15, 31, 63)
+STRETCHES = (1, 3, 5, 7, 9, 12, 15, 23, 31, 63)
 # The values of all coordinates at which a formula is compared with direct computation.
 CONFIRMED = (0, 1, 2)
 
@@ -106,8 +106,13 @@ class Derivation:
             member = Member(forms, self.term, self.coordinates.at(face))
             parts = [(-a, p) for a, p in member.number(self.term).terms]
             parts += self._on(face)
-            region = forms.reduced_region(member.region, member.minors.positive.values())
-            return not _total(region, [(forms.reduced(a), forms.reduced(p)) for a, p in parts])
+            has_roots = any(radicand != 1 for _, radicand in parts)
+            minors = list(member.minors.positive.values()) if has_roots else []
+            reduced = forms.reduced([*minors, *chain(*parts)])
+            for minor in reduced[: len(minors)]:
+                member.region.add_positive(minor)
+            rest = reduced[len(minors) :]
+            return not _total(member.region, list(zip(rest[::2], rest[1::2], strict=True)))
         except (Error, TooShort, DoesNotSplit):
             return False
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from math import prod
 from typing import NamedTuple
 
@@ -27,9 +27,10 @@ from exactpaths.polynomials.factors import Factor, ring
 from exactpaths.polynomials.layout import oriented
 from exactpaths.polynomials.minors import ONE, ZERO
 
-# The number of variables for powers and sequences, and for counts.
-ATOMS, COUNTS = 60, 20
 TERMS = Limit("number of terms in a formula in n", 5_000, "give n a value")
+
+# The number of variables for counts.
+COUNTS = 20
 
 # The exponents of some variables, by their positions.
 Monomial = tuple[tuple[int, int], ...]
@@ -54,15 +55,17 @@ class Forms(ABC):
     """One ring. Its variables are the parameters, one for scratch work, and then the atoms."""
 
     in_t = False
+    # The number of variables for powers and sequences. Each slows every polynomial a little.
+    room = 40
 
     def __init__(self, K: FamilyMatrix, coordinates: Coordinates) -> None:
         self.K, self.coordinates = K, coordinates
         self.first = len(K.parameters) + 1
-        self.variables = variables(self.first + ATOMS + COUNTS)
+        self.variables = variables(self.first + self.room + COUNTS)
         self.ring = ring(len(self.variables))
         self.atoms: dict[int, Atom] = {}
         # Counts take the last variables, which every region knows not to be negative.
-        self.counts = range(self.first + ATOMS, len(self.variables))
+        self.counts = range(self.first + self.room, len(self.variables))
         self._minors: dict[tuple[Pattern, tuple[Count, ...]], RationalFunction] = {}
 
     @abstractmethod
@@ -83,13 +86,9 @@ class Forms(ABC):
         """A function of the parameters, from the ring of the family's matrix."""
         return moved(function, self.ring)
 
-    def reduced(self, function: RationalFunction) -> RationalFunction:
-        """The same function in a form in which more equal functions look equal."""
-        return function
-
-    def reduced_region(self, region: Region, minors: Collection[RationalFunction]) -> Region:
-        """What a region that knows these principal minors says of `reduced` functions."""
-        return region
+    def reduced(self, functions: list[RationalFunction]) -> list[RationalFunction]:
+        """The functions in variables of their own, in which more equal functions look equal."""
+        return functions
 
     def variable(self, atom: Atom) -> RationalFunction:
         for v, known in self.atoms.items():

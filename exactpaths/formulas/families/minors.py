@@ -63,10 +63,18 @@ class FamilyMatrix:
             steps: self._determinant(pattern, [a + b for a, b in zip(starts, steps, strict=True)])
             for steps in product(*(range(bound.order) for bound in bounds))
         }
-        whole = all(cell == GAP or set(cell) == {KEPT} for cells in pattern for cell in cells)
-        return _separated(
-            table, bounds, starts, "det K" if whole and len(pattern) == 1 else "a minor of K"
-        )
+        return _separated(table, bounds, starts, self._meaning(pattern))
+
+    def _meaning(self, pattern: Pattern) -> str:
+        """Of a minor that has one gap, of n pieces."""
+        pieces = "columns" if self.family.name == "grid" else "vertices"
+        pieces = "rows" if any(part.by_piece for part in self.family.parts) else pieces
+        others = [cell for cells in pattern for cell in cells if cell != GAP]
+        if not others and len(pattern) == 1:
+            return "det K"
+        if all(set(cell) == {KEPT} for cell in others):
+            return f"det K on {len(others)} + n {pieces}"
+        return f"a minor of K, up to its sign, with a stretch of n whole {pieces}"
 
     def _gap_bound(self, pattern: Pattern, p: int, place: int) -> Characteristic:
         part = self.family.parts[p]
@@ -130,7 +138,7 @@ def _separated(
     table: Mapping[tuple[int, ...], RationalFunction],
     bounds: Sequence[Characteristic],
     starts: Sequence[int],
-    meaning: str = "a minor of K",
+    meaning: str = "one factor of a minor of K",
 ) -> list[Product]:
     """M(g, ...) = Σ eᵢ(g)·M(start + i, ...), where eᵢ starts with 1 in place i and 0 elsewhere."""
     if not bounds:

@@ -30,7 +30,7 @@ class NamedSequence:
     function
         Its name, as a SymPy function.
     meaning
-        What it is, in words. A minor may have had its sign changed.
+        What it is, in words.
     coefficients
         Those of the recurrence.
     initial

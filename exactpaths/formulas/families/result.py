@@ -19,6 +19,7 @@ from exactpaths.formulas.families.derivation import CONFIRMED, Derivation
 from exactpaths.formulas.families.drawn import Choices, member_curves
 from exactpaths.formulas.families.minors import FamilyMatrix
 from exactpaths.formulas.families.named import NamedSequence, as_code, equations, n, named_sequences
+from exactpaths.formulas.families.positions import positions_in
 from exactpaths.formulas.families.ranges import Range
 from exactpaths.formulas.families.recurrences import Recurrence
 from exactpaths.formulas.families.sequences import NamedSequences
@@ -36,6 +37,12 @@ SYMBOLIC_SIZE = Limit("size at which a formula in n is expanded in r", 500, "giv
 t = sympy.Symbol("t")
 # The operations by which a term can be one rational function for |r| < 1/2, and another beyond.
 _PIECEWISE = {"abs", "sign", "min", "max", "sqrt"}
+_NUMBERING = {
+    "star": "The centre is 0.",
+    "wheel": "The centre is 0, and n counts it.",
+    "grid": "Vertices are numbered from 0, row by row.",
+    "bipartite": "Vertices are numbered from 0, first on one side and then on the other.",
+}
 
 
 class FormulaInN(Shown):
@@ -314,6 +321,8 @@ class FormulaInN(Shown):
             where += f", where t = {readable(self._t)}"
         formula = self.in_sequences if self.closed_form is None else self.closed_form
         lines = [f"{self.written} = {readable(formula)}", f"  for {self.range} {where}."]
+        if self.family in _NUMBERING and positions_in(self.term):
+            lines.append(_NUMBERING[self.family])
         lines += [*self._limit_lines(), self._evidence()]
         if self.closed_form is None:
             lines.append("Its sequences are given by recurrences, whose roots have no short form:")
