@@ -26,7 +26,7 @@ EDGES = Limit("number of edges of a symbolic model", 10_000, "try a family such 
 Entries = Mapping[tuple[int, int], object]
 
 
-def symbolic_parts(graph: Any, entries: Any) -> tuple[SymbolicMatrix, Graph]:
+def symbolic_parts(graph: object, entries: object) -> tuple[SymbolicMatrix, Graph]:
     """`entries` is one of ENTRIES, the matrix K, or a mapping from pairs of names to K's entries.
 
     With a matrix the graph may be None, and is then read from the zeros.
@@ -48,8 +48,8 @@ def symbolic_parts(graph: Any, entries: Any) -> tuple[SymbolicMatrix, Graph]:
     if K.size != len(graph.vertices):
         raise Error(f"The matrix has {K.size} rows and the graph {len(graph.vertices)} vertices.")
     for u, (mask, allowed) in enumerate(zip(K.support, graph.masks, strict=True)):
-        for v in members(mask & ~allowed):
-            x, y = quoted(graph.vertices[u]), quoted(graph.vertices[v])
+        if stray := members(mask & ~allowed):
+            x, y = quoted(graph.vertices[u]), quoted(graph.vertices[stray[0]])
             raise Error(f"The entry of {x} and {y} is not zero, but no edge joins them.")
     return K, graph
 

@@ -141,8 +141,9 @@ class Symbols:
 
     def _convert(self, polynomial: fmpz_mpoly) -> Expression:
         """What `Add` and `Mul` would build, but without their slow search for like terms."""
+        # Each term lists its (variable, exponent) pairs, after (−1, its coefficient).
         keys = [
-            [(-1, c)] * (c != 1) + [power for power in enumerate(exponents) if power[1]]
+            ([] if c == 1 else [(-1, c)]) + [power for power in enumerate(exponents) if power[1]]
             for exponents, c in polynomial.terms()
         ]
         parts = {
@@ -191,7 +192,7 @@ def expression(
         if small:
             return sympy.Mul(number, *factors)
         ordered = sorted((factor for factor in factors if factor != 1), key=_CANONICAL)
-        return sympy.Mul(*[number] * (number != 1), *ordered, evaluate=False)
+        return sympy.Mul(*(ordered if number == 1 else [number, *ordered]), evaluate=False)
 
     def summand(term: Summand) -> Expression:
         bars = [power(sympy.Abs(polynomial(p), evaluate=small), e) for p, e in term.absolute.powers]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import cached_property
 from random import Random
-from typing import Any
 
 from flint import fmpq_mpoly, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
 
@@ -30,7 +29,7 @@ class Factor:
         if irreducible:
             self.parts = {self: 1}
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _unpickled, (self.polynomial.context().nvars(), self.polynomial.to_dict())
 
     def __hash__(self) -> int:

@@ -54,7 +54,9 @@ class RationalFunction:
         return RationalFunction(fmpq(content), {Factor(primitive): 1})
 
     @staticmethod
-    def product(powers: Iterable[tuple[Factor, int]], coefficient: Any = 1) -> RationalFunction:
+    def product(
+        powers: Iterable[tuple[Factor, int]], coefficient: fmpq | fmpz | int = 1
+    ) -> RationalFunction:
         merged: dict[Factor, int] = {}
         for factor, exponent in powers:
             merged[factor] = merged.get(factor, 0) + exponent

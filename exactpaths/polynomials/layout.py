@@ -104,7 +104,7 @@ LATEX = Notation(
 def written(summands: Sequence[Summand], names: Sequence[str], notation: Notation) -> str:
     def product(part: Product, above: Sequence[str] = (), below: Sequence[str] = ()) -> str:
         p, q = part.coefficient.p, part.coefficient.q
-        lines = [[str(abs(p))] * (abs(p) > 1), [str(q)] * (q > 1)]
+        lines = [[str(number)] if number > 1 else [] for number in (abs(p), q)]
         for polynomial, exponent in part.powers:
             text = notation.exponents(str(polynomial)).format(*names)
             if len(polynomial) > 1 or polynomial.coefficient(0) < 0:
@@ -114,9 +114,8 @@ def written(summands: Sequence[Summand], names: Sequence[str], notation: Notatio
         top, bottom = (
             notation.times.join(line) for line in ([*lines[0], *above], [*lines[1], *below])
         )
-        return "-" * (p < 0) + (
-            notation.fraction.format(top or 1, bottom) if bottom else top or "1"
-        )
+        size = notation.fraction.format(top or 1, bottom) if bottom else top or "1"
+        return f"-{size}" if p < 0 else size
 
     def summand(term: Summand) -> str:
         lines: list[list[str]] = [[], []]

@@ -262,7 +262,7 @@ def test_too_large_an_answer_is_refused_with_its_size(graph):
         (named.NAMES, 2, lambda: ep.derive("complete:4", "Sigma[0, 1]", minors=True)),
         (series.ORDER, 7, lambda: ep.derive("path:3", "Sigma[0, 1]", "equal").series(7)),
         (series.TERMS, 3, lambda: ep.derive("path:3", "Sigma[0, 1]", "equal").series(6)),
-        (series.PRODUCTS, 5, lambda: ep.derive("path:3", "Sigma[0, 1]", "equal").series(6)),
+        (series.PRODUCTS, 6, lambda: ep.derive("path:3", "Sigma[0, 1]", "equal").series(6)),
         (symbols.SYMPY_TERMS, 17, lambda: ep.derive("complete:4", "det(K)").expression),
     ],
 )

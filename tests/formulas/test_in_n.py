@@ -53,6 +53,7 @@ OTHERS = [
     ("wheel:n", "r2(0, ~{0})"),
     ("wheel:n", "sum(1 for v in V if all(adjacent(u, v) for u in V - {v}))"),
     ("band:n:2", "cor(0, n - 1)"),
+    ("band:n:2", "prod(1 + Sigma[0, 0] for v in V)"),
     ("band:n:3", "Sigma[0, 0]"),
     ("grid:2xn", "det(K)"),
     ("grid:2xn", "cor(k, n + k)"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from math import prod
 from typing import NamedTuple
 
@@ -166,6 +166,13 @@ class Forms(ABC):
             return function
         point = [image(self.atoms[v]) if v in used else x for v, x in enumerate(self.variables)]
         return ONE.of(function(point))
+
+    def atoms_in(self, number: Radical | RationalFunction) -> Iterator[Atom]:
+        """With those in the bases of its powers."""
+        for v in sorted(number.variables & self.atoms.keys()):
+            yield (atom := self.atoms[v])
+            if atom.base is not None:
+                yield from self.atoms_in(atom.base)
 
     def varying(self, number: Radical | RationalFunction, z: Expression) -> set[int]:
         """The variables of a number that depend on one coordinate."""

@@ -94,8 +94,7 @@ def named_sequences(derivation: Derivation) -> dict[Recurrence, NamedSequence]:
     """Each begins at the least place at which the formula reads it. det K comes first."""
     forms = derivation.forms
     starts: dict[Recurrence, int] = {}
-    for v in sorted(derivation.number.variables & forms.atoms.keys()):
-        count, _, sequence = forms.atoms[v]
+    for count, _, sequence in forms.atoms_in(derivation.number):
         if sequence is not None:
             least = int(substituted(count, derivation.least))
             starts[sequence] = min(least, starts.get(sequence, sequence.start))
