@@ -8,7 +8,7 @@ from exactpaths.bayes.matrices import Equations
 from exactpaths.errors import Error
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import mask_of, members
-from exactpaths.matrices.symbolic import Source, SymbolicMatrix
+from exactpaths.matrices.symbolic import MinorSource, SymbolicMatrix
 from exactpaths.matrices.symbols import Symbols
 from exactpaths.polynomials import Minors, RationalFunction
 from exactpaths.polynomials.minors import bordered
@@ -78,7 +78,7 @@ def _of_regressions(symbols: Symbols, equations: Equations) -> SymbolicMatrix:
         sign = -1 if sum(down + across) % 2 else 1
         return Minors(block)(every, every) * sign / det
 
-    K = Source(minor, symbols, region, size).matrix()
+    K = MinorSource(minor, symbols, region, size).matrix()
     K.rows = entries
     assumed = symbols.region()
     K.source.always_definite = all(assumed.sign(x, strict=True) == 1 for x in equations.variances)

@@ -9,7 +9,7 @@ from exactpaths.formulas.families.result import FormulaInN
 from exactpaths.formulas.formula import Formula, NamedFormula
 from exactpaths.formulas.setting import Setting
 from exactpaths.graphs import as_graph
-from exactpaths.graphs.families import Family, named_family
+from exactpaths.graphs.families import GraphFamily, named_family
 from exactpaths.language import parse_term
 from exactpaths.weights import Model
 
@@ -60,7 +60,7 @@ def derive(graph: object, term: str, entries: object = None, minors: bool = Fals
     return (NamedFormula if minors else Formula)(setting, parse_term(term, setting.graph_class))
 
 
-def _by_class(family: Family | None, graph: object) -> dict[tuple[int, int], object]:
+def _by_class(family: GraphFamily | None, graph: object) -> dict[tuple[int, int], object]:
     if family is None:
         raise Error(f"Only a family such as wheel:6 has classes of edges, not {quoted(graph)}.")
     return {(u, v): -sympy.Symbol(symbol) for u, v, symbol in family.edges(family.lengths({}))}

@@ -24,7 +24,7 @@ PATHS = Limit(
 STEPS = Limit("number of passes through loops in a formula", 50_000)
 
 # What the body of a loop gives: a number for `sum` and `prod`, and a truth for `all` and `any`.
-Outcome = Any
+LoopValue = Any
 
 
 class FormulaEvaluator(Evaluator):
@@ -89,10 +89,10 @@ class FormulaEvaluator(Evaluator):
 
     # Loops
 
-    def _loop(self, loop: Term, assignment: Assignment) -> Outcome:
+    def _loop(self, loop: Term, assignment: Assignment) -> LoopValue:
         over, inner, *only = loop.args
 
-        def body(*element: object) -> Outcome:
+        def body(*element: object) -> LoopValue:
             self._passes.charge(1)
             scope = {**assignment, **dict(zip(over.value, element, strict=True))}
             passes = not only or self.value(only[0], scope)
@@ -107,8 +107,8 @@ class FormulaEvaluator(Evaluator):
             return self.over_edges(loop.op, args[0], body)
         return self.combined(loop.op, [body(*element) for element in self.elements(over, args)])
 
-    def combined(self, op: str, outcomes: list[Outcome]) -> Outcome:
-        ways: dict[str, Callable[[list[Outcome]], Outcome]] = {
+    def combined(self, op: str, outcomes: list[LoopValue]) -> LoopValue:
+        ways: dict[str, Callable[[list[LoopValue]], LoopValue]] = {
             "sum": self._sum,
             "prod": self._product,
             "all": all,
@@ -116,13 +116,17 @@ class FormulaEvaluator(Evaluator):
         }
         return ways[op](outcomes)
 
-    def over_vertices(self, op: str, A: Iterable[int], body: Callable[[int], Outcome]) -> Outcome:
+    def over_vertices(
+        self, op: str, A: Iterable[int], body: Callable[[int], LoopValue]
+    ) -> LoopValue:
         return self.combined(op, [body(v) for v in sorted(A)])
 
-    def over_edges(self, op: str, path: Path, body: Callable[[int, int], Outcome]) -> Outcome:
+    def over_edges(self, op: str, path: Path, body: Callable[[int, int], LoopValue]) -> LoopValue:
         return self.combined(op, [body(u, v) for u, v in pairwise(path)])
 
-    def over_paths(self, op: str, search: PathSearch, body: Callable[[Path], Outcome]) -> Outcome:
+    def over_paths(
+        self, op: str, search: PathSearch, body: Callable[[Path], LoopValue]
+    ) -> LoopValue:
         return self.combined(op, list(map(body, self._listed(search.paths(self.graph.masks)))))
 
     # Numbers

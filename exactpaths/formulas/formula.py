@@ -23,6 +23,7 @@ from exactpaths.matrices.symbols import PRINTABLE_TERMS, Expression, Replacement
 from exactpaths.polynomials import Radical
 from exactpaths.polynomials.layout import layout
 from exactpaths.tables import Tabular
+from exactpaths.tables.one_row import OneRow
 from exactpaths.weights.region import DefiniteRegion
 
 TABLE_TERMS = Limit(
@@ -220,7 +221,7 @@ class NamedFormula(_OnOneGraph):
 
 
 @dataclass(frozen=True, repr=False)
-class WithRegion:
+class WithRegion(OneRow):
     """A formula or a table, shown together with the region on which it holds.
 
     Parameters

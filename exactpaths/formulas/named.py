@@ -9,7 +9,7 @@ from exactpaths.formulas.evaluation import FormulaEvaluator
 from exactpaths.formulas.setting import Setting
 from exactpaths.graphs import Name
 from exactpaths.language import Term
-from exactpaths.matrices.symbolic import Source, SymbolicMatrix
+from exactpaths.matrices.symbolic import MinorSource, SymbolicMatrix
 from exactpaths.matrices.symbols import Expression, Symbols
 from exactpaths.polynomials import Minors, Radical, RationalFunction
 
@@ -55,7 +55,7 @@ def in_minors(
     if graph.arrows:
         raise Error("Named minors are for undirected graphs; leave them out.")
     naming = _Naming(K)
-    source = Source(naming, naming.symbols, naming.region, K.size)
+    source = MinorSource(naming, naming.symbols, naming.region, K.size)
     evaluator = FormulaEvaluator(graph, source.matrix(), setting.letters)
     evaluator.free_variables = naming.first
     number = evaluator.number(term)

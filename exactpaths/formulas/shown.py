@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,9 +13,10 @@ from exactpaths.formulas.code import code
 from exactpaths.inputs.symbolic import replacements
 from exactpaths.matrices.symbolic_printing import latex, plain, readable
 from exactpaths.matrices.symbols import Expression, Replacements, substituted
+from exactpaths.tables.one_row import OneRow
 
 
-class Shown(ABC):
+class Shown(OneRow):
     """A formula for SymPy, a paper, a program or a notebook."""
 
     @property

@@ -64,7 +64,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Family:
+class GraphFamily:
     """One graph, or one for each value of the letters among its sizes, from `least` on."""
 
     name: str
@@ -123,15 +123,15 @@ class Family:
 _NEXT = (Link(0, 0, 1),)
 
 
-def _band(n: Size, width: Size) -> Family:
+def _band(n: Size, width: Size) -> GraphFamily:
     if isinstance(width, str):
         raise Error("The width of a band is a number, as in band:n:2.")
     FAMILY_SIZE.check(width)
     steps = range(1, (width if isinstance(n, str) else min(width, n - 1)) + 1)
-    return Family("band", (Part(n, tuple(Link(0, 0, step, f"r_{step}") for step in steps)),))
+    return GraphFamily("band", (Part(n, tuple(Link(0, 0, step, f"r_{step}") for step in steps)),))
 
 
-def _grid(rows: Size, columns: Size) -> Family:
+def _grid(rows: Size, columns: Size) -> GraphFamily:
     """Its pieces are its columns, unless it is the rows that have a letter for their number."""
     by_piece = isinstance(rows, str)
     width, length = (columns, rows) if by_piece else (rows, columns)
@@ -140,27 +140,29 @@ def _grid(rows: Size, columns: Size) -> Family:
     FAMILY_SIZE.check(3 * width)
     along = [Link(row, row, 1) for row in range(width)]
     across = [Link(row, row + 1, 0, "s") for row in range(width - 1)]
-    return Family("grid", (Part(length, (*along, *across), width, by_piece=by_piece),))
+    return GraphFamily("grid", (Part(length, (*along, *across), width, by_piece=by_piece),))
 
 
-def _wheel(n: Size) -> Family:
-    return Family("wheel", (Part(1), Part(n, _NEXT, fewer=1, closed=True)), (Join(0, 1, "s"),), 4)
+def _wheel(n: Size) -> GraphFamily:
+    return GraphFamily(
+        "wheel", (Part(1), Part(n, _NEXT, fewer=1, closed=True)), (Join(0, 1, "s"),), 4
+    )
 
 
 # For each name, the form of its sizes and what builds the family from them.
-FAMILIES: dict[str, tuple[str, Callable[..., Family]]] = {
-    "path": ("n", lambda n: Family("path", (Part(n, _NEXT),))),
-    "cycle": ("n", lambda n: Family("cycle", (Part(n, _NEXT, closed=True),), least=3)),
-    "star": ("n", lambda n: Family("star", (Part(1), Part(n, fewer=1)), (Join(0, 1),))),
-    "complete": ("n", lambda n: Family("complete", (Part(n),), (Join(0, 0),))),
+FAMILIES: dict[str, tuple[str, Callable[..., GraphFamily]]] = {
+    "path": ("n", lambda n: GraphFamily("path", (Part(n, _NEXT),))),
+    "cycle": ("n", lambda n: GraphFamily("cycle", (Part(n, _NEXT, closed=True),), least=3)),
+    "star": ("n", lambda n: GraphFamily("star", (Part(1), Part(n, fewer=1)), (Join(0, 1),))),
+    "complete": ("n", lambda n: GraphFamily("complete", (Part(n),), (Join(0, 0),))),
     "wheel": ("n", _wheel),
     "band": ("n:d", _band),
     "grid": ("mxn", _grid),
-    "bipartite": ("mxn", lambda m, n: Family("bipartite", (Part(m), Part(n)), (Join(0, 1),))),
+    "bipartite": ("mxn", lambda m, n: GraphFamily("bipartite", (Part(m), Part(n)), (Join(0, 1),))),
 }
 
 
-def named_family(text: str) -> Family | None:
+def named_family(text: str) -> GraphFamily | None:
     """The family that text such as `cycle:5` or `cycle:n` names; None if it has another form."""
     named = re.fullmatch(r"([a-z]+)\s*:\s*([\w:]*)", text.strip().lower())
     if not named:

@@ -19,7 +19,7 @@ from exactpaths.polynomials.minors import ZERO, Minor, SparseRows, bordered
 from exactpaths.polynomials.signs import Factors
 
 
-class Source:
+class MinorSource:
     """One symmetric matrix, known by its minors, and the region where it is definite."""
 
     # Whether every value that the symbols' assumptions allow is known to lie in the region.
@@ -68,7 +68,7 @@ def _check_numbers(rows: SparseRows) -> None:
 class SymbolicMatrix(Definite):
     """The Schur complement, on the vertices `kept`, that eliminating others of a source leaves."""
 
-    def __init__(self, source: Source, kept: Sequence[int], eliminated: int = 0) -> None:
+    def __init__(self, source: MinorSource, kept: Sequence[int], eliminated: int = 0) -> None:
         self.source, self.kept, self.eliminated = source, tuple(kept), eliminated
         self.size, self._all = len(kept), mask_of(kept) | eliminated
 
@@ -76,7 +76,7 @@ class SymbolicMatrix(Definite):
     def of(symbols: Symbols, rows: SparseRows, identity: Sequence[int] = ()) -> SymbolicMatrix:
         """`identity` is the point at which K = I, given only if the entries are linear."""
         region = symbols.region(dict(enumerate(identity)))
-        K = Source(Minors(rows), symbols, region, len(rows)).matrix()
+        K = MinorSource(Minors(rows), symbols, region, len(rows)).matrix()
         K.rows = rows
         for v, row in enumerate(rows):
             if symbols.region().sign(row.get(v, ZERO)) in (0, -1):

@@ -22,7 +22,7 @@ class Root(NamedTuple):
     high: fmpq
 
 
-class Interval(NamedTuple):
+class RootInterval(NamedTuple):
     """An end is None at infinity."""
 
     start: Root | None
@@ -43,7 +43,7 @@ class Line:
     def __init__(self, boundary: Iterable[Factor], holds: Callable[[fmpq], bool] | None) -> None:
         self._boundary = set(boundary)
         cuts = [None, *_separated_roots([_univariate(f) for f in self._boundary]), None]
-        every = [Interval(a, b, _between(a, b)) for a, b in pairwise(cuts)]
+        every = [RootInterval(a, b, _between(a, b)) for a, b in pairwise(cuts)]
         self.intervals = [i for i in every if (holds(i.sample) if holds else not i.sample)]
 
     def sign(self, factors: Iterable[Factor]) -> int | None:

@@ -10,13 +10,14 @@ from exactpaths.matrices.symbolic import SymbolicMatrix
 from exactpaths.matrices.symbolic_printing import latex, readable
 from exactpaths.matrices.symbols import Expression
 from exactpaths.polynomials.line import Root
+from exactpaths.tables.one_row import OneRow
 
 DEGREE = Limit(
     "degree of the algebraic number at an end of the interval", 60, "use a smaller graph"
 )
 
 
-class DefiniteRegion:
+class DefiniteRegion(OneRow):
     """K is definite exactly where all `leading_minors` are positive.
 
     `Model.definite_region` makes it.

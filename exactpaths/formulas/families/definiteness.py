@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from flint import fmpq
 
 from exactpaths.errors import Limit
-from exactpaths.graphs.families import Family
+from exactpaths.graphs.families import GraphFamily
 from exactpaths.matrices.rational import VARIABLES, RationalMatrix
 
 TESTED = Limit(
@@ -15,7 +15,7 @@ TESTED = Limit(
 )
 
 
-def is_definite(family: Family, lengths: Sequence[int], entries: Mapping[str, fmpq]) -> bool:
+def is_definite(family: GraphFamily, lengths: Sequence[int], entries: Mapping[str, fmpq]) -> bool:
     """For K = I − R, with an entry of R for the symbol of each class of edges."""
     if _quotient_is_definite(family, lengths, entries):
         return True
@@ -31,7 +31,7 @@ def is_definite(family: Family, lengths: Sequence[int], entries: Mapping[str, fm
 
 
 def _quotient_is_definite(
-    family: Family, lengths: Sequence[int], entries: Mapping[str, fmpq]
+    family: GraphFamily, lengths: Sequence[int], entries: Mapping[str, fmpq]
 ) -> bool:
     """Each part is one vertex, and its links do their worst. Without links the test is exact."""
     rows: dict[int, dict[int, fmpq]] = {}

@@ -12,7 +12,7 @@ from exactpaths.errors import Error
 from exactpaths.formulas.families.closed_forms import ClosedForms, ClosedFormsInT, DoesNotSplit
 from exactpaths.formulas.families.forms import Forms, NoFormula
 from exactpaths.formulas.families.layout import TooShort
-from exactpaths.formulas.families.member import Member
+from exactpaths.formulas.families.member import ElasticMember
 from exactpaths.formulas.families.minors import FamilyMatrix
 from exactpaths.formulas.families.positions import Coordinates, constant_part
 from exactpaths.formulas.families.sequences import NamedSequences
@@ -72,7 +72,7 @@ class Derivation:
             coordinates = Coordinates.of(self.K.family, self.term, length)
             forms = kind(self.K, coordinates)
             with suppress(TooShort):
-                return forms, Member(forms, self.term, coordinates.letters).number(self.term)
+                return forms, ElasticMember(forms, self.term, coordinates.letters).number(self.term)
         raise NoFormula("a loop, a distance or a comparison of sizes does not settle as n grows")
 
     def _extends(self, y: Expression) -> bool:
@@ -103,7 +103,7 @@ class Derivation:
             return False
         forms = self.forms
         try:
-            member = Member(forms, self.term, self.coordinates.at(face))
+            member = ElasticMember(forms, self.term, self.coordinates.at(face))
             parts = [(-a, p) for a, p in member.number(self.term).terms]
             parts += self._on(face)
             has_roots = any(radicand != 1 for _, radicand in parts)
@@ -121,7 +121,7 @@ class Derivation:
         confirmed = False
         for step in CONFIRMED:
             face = dict.fromkeys(self.least, step)
-            member = Member(self.forms, self.term, self.coordinates.at(face))
+            member = ElasticMember(self.forms, self.term, self.coordinates.at(face))
             # Parameters so small keep K definite.
             point = [fmpq(1, 5 * len(member.V) + v) for v in range(len(self.forms.variables))]
             with suppress(Undefined, ZeroDivisionError):

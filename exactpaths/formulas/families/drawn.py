@@ -9,7 +9,7 @@ from exactpaths.errors import Error, Limit, unknown, whole_number
 from exactpaths.formulas.curves import Curve, curve
 from exactpaths.formulas.families.closed_forms import ClosedForms
 from exactpaths.formulas.families.derivation import Derivation
-from exactpaths.formulas.families.member import Member
+from exactpaths.formulas.families.member import ElasticMember
 from exactpaths.formulas.families.ranges import Range
 from exactpaths.inputs.symbolic import symbolic_parts
 from exactpaths.matrices.symbols import Replacements
@@ -29,7 +29,7 @@ def member_curves(found: Derivation, at: Choices) -> list[Curve]:
     for letters in _members(found, at):
         Range(found).check(letters)
         SIZE.check(int(max(letters.values())))
-        number = Member(forms, found.term, letters).number(found.term)
+        number = ElasticMember(forms, found.term, letters).number(found.term)
         lengths = family.lengths({str(x): int(value) for x, value in letters.items()})
         K, _ = symbolic_parts(family.graph(lengths), "equal")
         label = ", ".join(f"{x} = {value}" for x, value in letters.items())

@@ -21,7 +21,7 @@ from exactpaths.formulas.families.positions import (
     linear_part,
     stretches,
 )
-from exactpaths.graphs.families import Family, Part
+from exactpaths.graphs.families import GraphFamily, Part
 
 
 class TooShort(Exception):
@@ -34,10 +34,10 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class ElasticLayout:
     """`steps` says how often a term may go from a set to its neighbours."""
 
-    family: Family
+    family: GraphFamily
     pieces: Mapping[Piece, Sequence[int]]
     """The vertices of each piece, by row."""
     piece_of: Mapping[int, Piece]
@@ -47,7 +47,9 @@ class Layout:
     """For each elastic piece, the number of its further copies."""
 
     @staticmethod
-    def of(family: Family, positions: Sequence[Count], letters: Counts, steps: int) -> Layout:
+    def of(
+        family: GraphFamily, positions: Sequence[Count], letters: Counts, steps: int
+    ) -> ElasticLayout:
         """The member in which every coordinate that is left in the `letters` is zero."""
         origin = {y: 0 for count in letters.values() for y in count.free_symbols}
         lengths = family.lengths({str(x): constant_part(count) for x, count in letters.items()})
@@ -67,7 +69,7 @@ class Layout:
                 if count < 1 or min(growth.values()) < 0:
                     raise TooShort
                 extra[Piece(p, first + count // 2)] = length - count
-        return Layout(family, pieces, piece_of, steps, frozenset(named), extra)
+        return ElasticLayout(family, pieces, piece_of, steps, frozenset(named), extra)
 
     def __post_init__(self) -> None:
         for piece in self.extra:
@@ -99,7 +101,7 @@ class Layout:
         """How many there are in a larger member. A piece may be listed once for each row."""
         return sympy.Add(len(pieces), *(self.extra[p] for p in pieces if p in self.extra))
 
-    def naming(self, vertices: Iterable[int]) -> Layout:
+    def naming(self, vertices: Iterable[int]) -> ElasticLayout:
         """With further vertices named. An elastic piece moves away from them."""
         layout = self
         for piece in map(self.piece_of.__getitem__, vertices):
@@ -107,7 +109,7 @@ class Layout:
                 layout = layout._naming(piece)
         return layout
 
-    def _naming(self, piece: Piece) -> Layout:
+    def _naming(self, piece: Piece) -> ElasticLayout:
         around, extra = self.stretch(piece), dict(self.extra)
         if elastic := [other for other in around if other in extra]:
             if not self.part(piece).links:
@@ -120,7 +122,7 @@ class Layout:
             extra[side[len(side) // 2]] = moved
         return replace(self, named=self.named | {piece}, extra=extra)
 
-    def splitting(self, elastic: Piece, before: Count) -> Layout:
+    def splitting(self, elastic: Piece, before: Count) -> ElasticLayout:
         """With one copy of an elastic piece named: the one that has `before` others before it."""
         around, extra = self.stretch(elastic), dict(self.extra)
         left, right = around[: around.index(elastic)], around[around.index(elastic) + 1 :]

@@ -7,7 +7,7 @@ from flint import fmpz
 
 from exactpaths.errors import DivisionByZero
 from exactpaths.formulas.families.forms import Forms
-from exactpaths.graphs.families import Family
+from exactpaths.graphs.families import GraphFamily
 from exactpaths.matrices.symbols import Expression
 from exactpaths.polynomials import Radical, RationalFunction, Region
 from exactpaths.polynomials.line import between
@@ -24,7 +24,7 @@ class Tendency(NamedTuple):
     at_zero: bool
 
 
-def always_definite(family: Family) -> tuple[Fraction, Fraction] | None:
+def always_definite(family: GraphFamily) -> tuple[Fraction, Fraction] | None:
     """The open interval of r on which every member is definite, where that is a rational one."""
     if len(family.parts) > 1 or len(family.symbols) > 1:
         return None

@@ -11,9 +11,9 @@ from typing import Any
 import sympy
 
 from exactpaths.errors import Error
-from exactpaths.formulas.evaluation import FormulaEvaluator, Outcome
+from exactpaths.formulas.evaluation import FormulaEvaluator, LoopValue
 from exactpaths.formulas.families.forms import Forms, NoFormula
-from exactpaths.formulas.families.layout import Layout, TooShort
+from exactpaths.formulas.families.layout import ElasticLayout, TooShort
 from exactpaths.formulas.families.minors import COLUMN, KEPT, ROW
 from exactpaths.formulas.families.positions import (
     Count,
@@ -29,16 +29,16 @@ from exactpaths.graphs.separation import spread, trace
 from exactpaths.language import Sort, Term, text
 from exactpaths.language.meaning import Assignment
 from exactpaths.language.syntax import V, name
-from exactpaths.matrices.symbolic import Source
+from exactpaths.matrices.symbolic import MinorSource
 from exactpaths.matrices.symbols import Expression
 from exactpaths.polynomials import Radical, RationalFunction, UnknownSign
 from exactpaths.polynomials.minors import ONE
 
 
-class _Minors(Source):
+class _Minors(MinorSource):
     """Those of the larger members. The `layout` changes as loops name vertices."""
 
-    def __init__(self, forms: Forms, layout: Layout) -> None:
+    def __init__(self, forms: Forms, layout: ElasticLayout) -> None:
         self.forms, self.layout = forms, layout
         self.region, self.size = forms.region(), len(layout.piece_of)
         self.positive: dict[int, RationalFunction] = {}
@@ -57,24 +57,24 @@ class _Minors(Source):
         return self.forms.minor(*self.layout.pattern(fates))
 
 
-class Member(FormulaEvaluator):
+class ElasticMember(FormulaEvaluator):
     """Evaluates a term for all values of the coordinates that are left in the `letters`."""
 
     def __init__(self, forms: Forms, term: Term, letters: Counts) -> None:
         family, steps = forms.K.family, sum(each.op == "neighbours" for each in term.walk())
         self.forms, self.letters, self.free_variables = forms, letters, forms.first
-        self.minors = _Minors(forms, Layout.of(family, positions_in(term), letters, steps))
+        self.minors = _Minors(forms, ElasticLayout.of(family, positions_in(term), letters, steps))
         lengths = family.lengths({str(x): constant_part(count) for x, count in letters.items()})
         super().__init__(family.graph(lengths), self.minors.matrix())
         self._is_chain = not family.joins and all(p.rows == p.reach == 1 for p in family.parts)
         self._depth = 0
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> ElasticLayout:
         return self.minors.layout
 
     @contextmanager
-    def _inside(self, layout: Layout) -> Iterator[None]:
+    def _inside(self, layout: ElasticLayout) -> Iterator[None]:
         outer, self.minors.layout = self.layout, layout
         self._depth += 1
         try:
@@ -114,7 +114,7 @@ class Member(FormulaEvaluator):
 
     # Loops
 
-    def _loop(self, loop: Term, assignment: Assignment) -> Outcome:
+    def _loop(self, loop: Term, assignment: Assignment) -> LoopValue:
         over, inner, *only = loop.args
         if over.op == "graph_edges":
             raise NoFormula(
@@ -133,7 +133,9 @@ class Member(FormulaEvaluator):
             raise NoFormula("a loop runs over the subsets of vertices that the term does not name")
         return super().elements(over, args)
 
-    def over_vertices(self, op: str, A: Iterable[int], body: Callable[[int], Outcome]) -> Outcome:
+    def over_vertices(
+        self, op: str, A: Iterable[int], body: Callable[[int], LoopValue]
+    ) -> LoopValue:
         layout, outcomes = self.layout, []
         for v in sorted(A):
             piece = layout.piece_of[v]
@@ -154,16 +156,18 @@ class Member(FormulaEvaluator):
                     outcomes.append(body(v))
         return self.combined(op, outcomes)
 
-    def over_edges(self, op: str, path: Path, body: Callable[[int, int], Outcome]) -> Outcome:
+    def over_edges(self, op: str, path: Path, body: Callable[[int, int], LoopValue]) -> LoopValue:
         after = dict(pairwise(path))
 
-        def edge(u: int) -> Outcome:
+        def edge(u: int) -> LoopValue:
             with self._inside(self.layout.naming([after[u]])):
                 return body(u, after[u])
 
         return self.over_vertices(op, after, edge)
 
-    def over_paths(self, op: str, search: PathSearch, body: Callable[[Path], Outcome]) -> Outcome:
+    def over_paths(
+        self, op: str, search: PathSearch, body: Callable[[Path], LoopValue]
+    ) -> LoopValue:
         if self._is_chain:
             # A path holds all of a stretch or none of it, so it can be left unnamed.
             return super().over_paths(op, search, body)
@@ -196,13 +200,13 @@ class Member(FormulaEvaluator):
                 outcomes.append(self._repeated(op, body(path), times))
         return self.combined(op, outcomes)
 
-    def _repeated(self, op: str, outcome: Outcome, times: RationalFunction) -> Outcome:
+    def _repeated(self, op: str, outcome: LoopValue, times: RationalFunction) -> LoopValue:
         """What a loop makes of one outcome that it meets so many times, and at least once."""
         if op == "sum":
             return outcome * self.radical(times)
         return self._power(outcome, self.radical(times)) if op == "prod" and outcome else outcome
 
-    def _over_copies(self, op: str, outcome: Outcome, z: Expression, last: Count) -> Outcome:
+    def _over_copies(self, op: str, outcome: LoopValue, z: Expression, last: Count) -> LoopValue:
         """What a loop makes of an outcome for z = 0, 1, ..., `last`."""
         if op in ("all", "any") or not self.forms.varying(outcome, z):
             return self._repeated(op, outcome, self.forms.number(last + 1))

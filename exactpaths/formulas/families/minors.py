@@ -16,7 +16,7 @@ from typing import NamedTuple
 from exactpaths.errors import Limit
 from exactpaths.formulas.families.recurrences import Characteristic, Recurrence
 from exactpaths.formulas.families.transfer import characteristic_polynomial
-from exactpaths.graphs.families import Family
+from exactpaths.graphs.families import GraphFamily
 from exactpaths.polynomials import Minors, RationalFunction, variables
 from exactpaths.polynomials.minors import ONE, ZERO
 
@@ -42,7 +42,7 @@ class Product(NamedTuple):
 class FamilyMatrix:
     """K = I − R on a family, with one symbol for all edges or else one for each class of them."""
 
-    def __init__(self, family: Family, by_class: bool) -> None:
+    def __init__(self, family: GraphFamily, by_class: bool) -> None:
         FRONTIER.check(max(part.rows * part.reach for part in family.parts))
         self.family, self.names = family, family.symbols if by_class else ["r"]
         *self.parameters, self.x = variables(len(self.names) + 1)
@@ -95,7 +95,7 @@ class FamilyMatrix:
             return Characteristic.of((self.x - b) ** 2)
         # The other parts are hubs, which stay in the state for good.
         lengths = [part.reach + 1 if other is part else 1 for other in family.parts]
-        line = Family("", tuple(other.opened() for other in family.parts), family.joins)
+        line = GraphFamily("", tuple(other.opened() for other in family.parts), family.joins)
         hubs = line.vertices(lengths)[p].start
         frontier = hubs + part.reach * part.rows
         entries = {
@@ -109,7 +109,9 @@ class FamilyMatrix:
             characteristic_polynomial(entries, frontier, leaving, excess, self.x)
         )
 
-    def _rows(self, family: Family, lengths: Sequence[int]) -> list[dict[int, RationalFunction]]:
+    def _rows(
+        self, family: GraphFamily, lengths: Sequence[int]
+    ) -> list[dict[int, RationalFunction]]:
         rows = [{v: ONE} for v in range(family.vertices(lengths)[-1].stop)]
         for u, v, symbol in family.edges(lengths):
             rows[u][v] = rows[v][u] = -self.parameters[self.place[symbol]]

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import sympy
 
 from exactpaths.errors import Error, Limit, quoted
-from exactpaths.graphs.families import Family
+from exactpaths.graphs.families import GraphFamily
 from exactpaths.language import Term, text
 from exactpaths.matrices.symbols import Expression
 
@@ -83,7 +83,7 @@ class Stretch(NamedTuple):
 
 
 def stretches(
-    family: Family, positions: Sequence[Count], letters: Counts, point: Counts
+    family: GraphFamily, positions: Sequence[Count], letters: Counts, point: Counts
 ) -> Iterator[Stretch]:
     """With counts for the `letters`, and the positions in the order that they have at `point`."""
 
@@ -124,7 +124,7 @@ class Coordinates:
     """Each letter in terms of the coordinates."""
 
     @staticmethod
-    def of(family: Family, term: Term, shortest: int) -> Coordinates:
+    def of(family: GraphFamily, term: Term, shortest: int) -> Coordinates:
         """Those in which each stretch that can grow has at least `shortest` pieces."""
         sizes = list(map(sympy.Symbol, family.letters))
         written = {sympy.Symbol(each.value) for each in term.walk() if each.op == "letter"}

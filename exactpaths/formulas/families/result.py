@@ -25,7 +25,7 @@ from exactpaths.formulas.families.recurrences import Recurrence
 from exactpaths.formulas.families.sequences import NamedSequences
 from exactpaths.formulas.families.writing import Writer
 from exactpaths.formulas.shown import Shown
-from exactpaths.graphs.families import Family
+from exactpaths.graphs.families import GraphFamily
 from exactpaths.language import Sort, parse_term
 from exactpaths.matrices.symbolic_printing import latex, plain, readable
 from exactpaths.matrices.symbols import Expression, Replacements, substituted, to_rational
@@ -76,7 +76,7 @@ class FormulaInN(Shown):
 
     proved = True
 
-    def __init__(self, family: Family, written: str, by_class: bool = False) -> None:
+    def __init__(self, family: GraphFamily, written: str, by_class: bool = False) -> None:
         term, self.written = parse_term(written), " ".join(written.split())
         self.family, self.term, self._K = family.name, term, FamilyMatrix(family, by_class)
         self._derivation = found = Derivation.best(self._K, term)
