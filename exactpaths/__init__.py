@@ -22,7 +22,14 @@ if TYPE_CHECKING:
         compare,
         fit,
     )
-    from exactpaths.files import read_data, read_graph, read_model, read_observations
+    from exactpaths.files import (
+        Moments,
+        Observations,
+        read_data,
+        read_graph,
+        read_model,
+        read_observations,
+    )
     from exactpaths.formulas import Formula, FormulaInN, derive
     from exactpaths.proving import assert_proved, prove
     from exactpaths.recovery import Recovery, recover
@@ -76,8 +83,10 @@ __all__ = [
     "Intervals",
     "LearnedNetwork",
     "Model",
+    "Moments",
     "NamedMatrix",
     "Notice",
+    "Observations",
     "Rechecked",
     "Recovery",
     "Rows",
@@ -131,7 +140,14 @@ _NAMES = {
     "engines.outcome": ("Verdict",),
     "engines.settlement": ("Settlement",),
     "estimation": ("Bootstrap", "FittedModel", "GroupComparison", "Intervals", "compare", "fit"),
-    "files": ("read_data", "read_graph", "read_model", "read_observations"),
+    "files": (
+        "Moments",
+        "Observations",
+        "read_data",
+        "read_graph",
+        "read_model",
+        "read_observations",
+    ),
     "formulas": ("Formula", "FormulaInN", "derive"),
     "proving": ("assert_proved", "prove"),
     "recovery": ("Recovery", "recover"),
