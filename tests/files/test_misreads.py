@@ -105,3 +105,16 @@ def test_a_first_row_of_bad_values_is_no_header(saved):
 
 def test_a_first_row_of_gaps_is_no_header(saved):
     assert ep.read_data(saved("x,y\nNA,NaN\n1,2\n3,5\n")) == {"x": [None, 1, 3], "y": [None, 2, 5]}
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 5, 14])
+@pytest.mark.parametrize("names", ["V{}", "v{}", "item{}", "x y w r u v i j k l m n o p"])
+@pytest.mark.parametrize("index", [True, False])
+def test_a_matrix_of_whole_numbers_is_no_list_of_edges(size, names, index, saved):
+    names = [names.format(v + 1) for v in range(size)] if "{" in names else names.split()[:size]
+    path = np.eye(size, k=1, dtype=int) + np.eye(size, k=-1, dtype=int)
+    K = 2 * np.eye(size, dtype=int) + path
+    model = ep.read_model(saved(pd.DataFrame(K, columns=names).to_csv(index=index)), "precision")
+    assert (list(model.names), model.precision().tolist()) == (names, K.tolist())
+    graph = ep.read_graph(saved(pd.DataFrame(np.triu(path), columns=names).to_csv(index=index)))
+    assert graph == ep.read_graph("->".join(names))

@@ -57,7 +57,7 @@ class EdgeTable(Table):
 def edge_lists(sheet: Sheet, weighted: bool) -> list[EdgeTable]:
     """The lists of edges in a sheet, or none if it is set out in another way."""
     grid, rows = sheet.grid, [sheet.row(row) for row in sheet.grid[:200, :12]]
-    found = _by_headings(sheet, rows) or _by_content(sheet, rows, weighted)
+    found = _by_headings(sheet, rows, weighted) or _by_content(sheet, rows, weighted)
     if found is None:
         return []
     EDGES.check(len(grid))
@@ -82,7 +82,7 @@ def _key(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.casefold())
 
 
-def _by_headings(sheet: Sheet, rows: list[Row]) -> Start | None:
+def _by_headings(sheet: Sheet, rows: list[Row], weighted: bool) -> Start | None:
     """Under headings such as from and to, unless those are variables of a matrix or an edge."""
     for top, row in enumerate(rows[:10] if sheet.reading.header is not False else []):
         keys = [_key(cell) if kind_of(cell) == WORD else "-" for cell in row]
@@ -98,16 +98,25 @@ def _by_headings(sheet: Sheet, rows: list[Row]) -> Start | None:
         is_sure = bool(_EITHER.fullmatch(known[0])) and abs(i - j) == 1
         if any(2 * sum(kind_of(x) != WORD for x in names) > len(names) for names in ends):
             names = [*ends[0], *ends[1]]
-            are_names = all(map(str.isdigit, names)) or WORD in map(kind_of, names)
-            has_weight = any(map(_WEIGHT.fullmatch, keys))
-            is_list = (are_names and has_weight) or (is_sure and (are_names or not shift))
-            if below[0][0] in row or not (is_list or _are_numbered_edges(below)):
+            values = [each[bool(shift or not row[0]) :] for each in below]
+            is_list = is_sure and not (shift and any("." in name for name in names))
+            if below[0][0] in row or not (is_list or _are_edges(row, names, values, weighted)):
                 return None
         others = [each for each in rows[:top] if len(each) == 2] + below
         is_pair = len(row) == 2 and not is_sure and _recurs(row, others)
         if sheet.reading.header or not (is_pair or _has_weight_or_sign(row)):
             return top + 1, [""] * shift + sheet.row(sheet.grid[top]), (i + shift, j + shift)
     return None
+
+
+def _are_edges(header: Row, ends: Row, rows: list[Row], weighted: bool) -> bool:
+    """Whether rows of numbers under headings such as V1 and V2 are edges, and no matrix."""
+    headings = list(filter(None, header))
+    if len(headings) > 5 or _is_square(rows):
+        return False
+    are_names = all(map(str.isdigit, ends)) or WORD in map(kind_of, ends)
+    has_weight = any(_WEIGHT.fullmatch(_key(x)) for x in headings) and not is_counting(headings)
+    return (are_names and has_weight) or _are_numbered_edges(rows, weighted)
 
 
 def _is_numbered(row: Row, width: int) -> bool:
@@ -187,16 +196,23 @@ def _has_sign(row: Row) -> bool:
     return kind_of(row[2]) == WORD or (row[2].isdigit() and len(row[1]) > 1)
 
 
-def _are_numbered_edges(rows: list[Row], weighted: bool = False) -> bool:
+def _are_numbered_edges(rows: list[Row], weighted: bool) -> bool:
     """Whether rows of numbers are edges between numbered vertices, and no small matrix."""
-    if not rows or not all(x.isdigit() and y.isdigit() and x != y for x, y, *_ in rows):
+    if not rows or not all(len({*filter(str.isdigit, row[:2])}) == 2 for row in rows):
         return False
     width = max(map(len, rows))
     if width > 3 or (weighted and all(row[-1].lstrip("-").isdigit() for row in rows)):
         return False
-    square = rows[1:] if is_counting(rows[0]) and len(rows) == width + 1 else rows
-    is_square = [len(row) for row in square] == [width] * width
-    return not is_square or any(row[v] != "0" for v, row in enumerate(square))
+    return not _is_square(rows[1:] if is_counting(rows[0]) and len(rows) == width + 1 else rows)
+
+
+def _is_square(rows: list[Row]) -> bool:
+    """Two or three edges make a square too, but have no zero diagonal, and three no symmetry."""
+    size = len(rows)
+    if any(len(row) != size for row in rows):
+        return False
+    is_symmetric = size == 3 and rows == [list(column) for column in zip(*rows, strict=True)]
+    return size > 3 or is_symmetric or all(row[v] == "0" for v, row in enumerate(rows))
 
 
 def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | None]:
