@@ -13,7 +13,7 @@ import numpy as np
 
 import exactpaths as ep
 from benchmarks.harness import Figure, seconds, speedup
-from exactpaths.files.options import Reading
+from exactpaths.files.options import FileReading
 from exactpaths.files.sources import read_source
 
 
@@ -52,7 +52,7 @@ def figures() -> Iterator[Figure]:
             np.savetxt(file, (S + S.T)[:size, :size], "%.17g", ",")
             yield speedup(
                 f"The exact entries of a dense {size:,} × {size:,} CSV file, against `loadtxt`",
-                lambda: read_source(Reading(file, {}), weighted=True),
+                lambda: read_source(FileReading(file, {}), weighted=True),
                 lambda: np.loadtxt(file, delimiter=","),
                 at_least=1 / 4,
                 clock=time.process_time,

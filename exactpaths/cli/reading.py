@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from exactpaths.files.options import Options
+    from exactpaths.files.options import ReadingOptions
     from exactpaths.inputs.observations import Observations
     from exactpaths.weights import Model
     from exactpaths.writing import File
@@ -63,7 +63,7 @@ class FileOptions:
     ] = False
 
     @property
-    def options(self) -> "Options":
+    def options(self) -> "ReadingOptions":
         """As keyword arguments of the functions that read files."""
         return {
             "table": self.table,

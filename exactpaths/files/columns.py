@@ -10,10 +10,10 @@ import numpy as np
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.layout.data import columns_in, data_tables
-from exactpaths.files.layout.tables import Table
+from exactpaths.files.layout.tables import SheetTable
 from exactpaths.files.numerals import NUMBER, SYMBOLS, is_number, value
 from exactpaths.files.opening import read_array
-from exactpaths.files.options import Reading
+from exactpaths.files.options import FileReading
 from exactpaths.files.sheet import Grid, Sheet, described, read_sheets
 from exactpaths.files.suspects import without_codes
 from exactpaths.graphs import Name
@@ -44,7 +44,7 @@ class Columns:
         return f"observation {row + 1}{line}"
 
 
-def read_columns(reading: Reading, labels: Sequence[Name], numbers_only: bool) -> Columns:
+def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: bool) -> Columns:
     """With `numbers_only`, text is refused in every column but the `labels`."""
     reading.refuse("data", "weight")
     codes = [value(text, ".") for text in reading.na if is_number(text)]
@@ -58,7 +58,7 @@ def read_columns(reading: Reading, labels: Sequence[Name], numbers_only: bool) -
     found = [table for sheet in read_sheets(reading) for table in data_tables(sheet)]
     if not found:
         raise Error("The file holds no columns of numbers.")
-    table = reading.choose(found, Table.place)
+    table = reading.choose(found, SheetTable.place)
     sheet = table.sheet
     _mark_dates(sheet, table.body)
     asked = [*map(str, labels), *reading.columns, *reading.ignore]
@@ -83,7 +83,7 @@ def read_columns(reading: Reading, labels: Sequence[Name], numbers_only: bool) -
 
 
 def _choose(
-    reading: Reading, names: list[Name], labels: Sequence[Name]
+    reading: FileReading, names: list[Name], labels: Sequence[Name]
 ) -> tuple[list[Name], list[Name]]:
     variables, aside = chosen(names, reading.ignore, reading.columns, labels)
     used = {*variables, *aside}

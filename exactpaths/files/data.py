@@ -7,7 +7,7 @@ from typing import Unpack
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.files.columns import read_columns
 from exactpaths.files.layout.tables import SUMMARY
-from exactpaths.files.options import Options, Reading
+from exactpaths.files.options import FileReading, ReadingOptions
 from exactpaths.files.suspects import far_values, summary_in_last_row
 from exactpaths.graphs import Lookup, Name
 from exactpaths.inputs.observations import Observations, complete_rows
@@ -15,7 +15,7 @@ from exactpaths.tables import counted
 from exactpaths.writing import File, as_path
 
 
-def read_data(path: File, **options: Unpack[Options]) -> dict[Name, list[object]]:
+def read_data(path: File, **options: Unpack[ReadingOptions]) -> dict[Name, list[object]]:
     """Read a data table, as its columns by name, or by position from 0 if it has no header.
 
     A number is the `Decimal` or `Fraction` written, text stays text, and a missing value is None.
@@ -38,7 +38,7 @@ def read_data(path: File, **options: Unpack[Options]) -> dict[Name, list[object]
     >>> ep.read_data("scores.csv", na=[-99])
     {'age': [Decimal('31'), Decimal('45')], 'score': [Decimal('2.5'), None]}
     """
-    reading = Reading(as_path(path), options)
+    reading = FileReading(as_path(path), options)
     read = read_columns(reading, [], numbers_only=False)
     columns: dict[Name, list[object]] = {
         name: list(column.tolist()) for name, column in read.values.items()
@@ -51,7 +51,7 @@ def read_data(path: File, **options: Unpack[Options]) -> dict[Name, list[object]
 
 
 def read_observations(
-    path: File, group: Name = None, labels: Iterable[Name] = (), **options: Unpack[Options]
+    path: File, group: Name = None, labels: Iterable[Name] = (), **options: Unpack[ReadingOptions]
 ) -> Observations:
     """Read a data table into the exact form that `learn`, `fit` and `Model.from_data` work on.
 
@@ -72,7 +72,7 @@ def read_observations(
     >>> ep.read_observations("marks.csv", group="class")
     <3 observations of 2 variables>
     """
-    reading = Reading(as_path(path), options)
+    reading = FileReading(as_path(path), options)
     aside = [*labels] if group is None else [*labels, group]
     read = read_columns(reading, aside, numbers_only=True)
     found = complete_rows(read.values, read.labels, reading.drop_incomplete, read.place)
@@ -87,7 +87,7 @@ def read_observations(
     return found if group is None else replace(found, group=Lookup(read.labels).name(group))
 
 
-def _report(reading: Reading, names: list[Name], rows: int, all_rows: int) -> None:
+def _report(reading: FileReading, names: list[Name], rows: int, all_rows: int) -> None:
     if rows < all_rows:
         reading.skipped.append(f"the incomplete rows, {all_rows - rows:,} of {all_rows:,}")
     shown = list(map(quoted, names))

@@ -10,7 +10,7 @@ from lark import Lark, Token, Transformer, v_args
 from exactpaths.errors import Error, Limit
 from exactpaths.files.networks import Attributed
 from exactpaths.files.opening import parsing
-from exactpaths.files.options import Reading
+from exactpaths.files.options import FileReading
 
 DOT_EDGES = Limit("number of edges in DOT or dagitty text", 100_000, "write a list of edges as CSV")
 DOT_LENGTH = Limit("number of characters in DOT or dagitty text", 5_000_000, DOT_EDGES.cure)
@@ -112,7 +112,7 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, parser="lalr", transformer=_Builder())
 
 
-def read_dot(reading: Reading, text: str) -> Attributed:
+def read_dot(reading: FileReading, text: str) -> Attributed:
     DOT_LENGTH.check(len(text))
     DOT_EDGES.check(text.count("->") + text.count("--"))
     found = Attributed({}, [], has_names=True)

@@ -5,9 +5,9 @@ import re
 from xml.etree import ElementTree
 
 from exactpaths.errors import Error, quoted
-from exactpaths.files.networks import Attributed, Edge, Network
+from exactpaths.files.networks import Attributed, ListedEdge, ListedGraph
 from exactpaths.files.opening import parsing
-from exactpaths.files.options import Reading
+from exactpaths.files.options import FileReading
 
 GRAPHML = (".graphml", ".xml")
 
@@ -20,7 +20,7 @@ _GML = re.compile(_COMMENTS + rb'(?:\w+[ \t]+(?:"[^"]*"|\S+)\s+){0,5}graph\s*\['
 _TETRAD = re.compile(rb"^Graph Nodes:", re.M)
 
 
-def network_in(reading: Reading, content: bytes, weighted: bool) -> Network | None:
+def network_in(reading: FileReading, content: bytes, weighted: bool) -> ListedGraph | None:
     """The network in a text file, if that is in one of these formats."""
     suffix, start = reading.path.suffix.lower(), content[:100_000]
     if _DOT.match(start) or suffix in (".dot", ".gv", ".dagitty"):
@@ -35,7 +35,7 @@ def network_in(reading: Reading, content: bytes, weighted: bool) -> Network | No
     return _tetrad(reading, content.decode()) if _TETRAD.search(start) else None
 
 
-def read_graphml(reading: Reading, content: bytes) -> Attributed:
+def read_graphml(reading: FileReading, content: bytes) -> Attributed:
     import networkx
 
     with parsing(reading.path, "GraphML"):
@@ -65,7 +65,7 @@ def read_graphml(reading: Reading, content: bytes) -> Attributed:
     return Attributed(dict(read.nodes(data=True)), edges)
 
 
-def _gml(reading: Reading, text: str) -> Attributed:
+def _gml(reading: FileReading, text: str) -> Attributed:
     import networkx
 
     with parsing(reading.path, "GML"):
@@ -79,7 +79,7 @@ def _gml(reading: Reading, text: str) -> Attributed:
     )
 
 
-def _tetrad(reading: Reading, text: str) -> Network:
+def _tetrad(reading: FileReading, text: str) -> ListedGraph:
     before, *graphs = re.split(r"(?m)^Graph Nodes:", text)
     chosen = reading.choose(graphs, lambda each: quoted(each.strip()[:20]), "graphs")
     nodes, _, rest = chosen.partition("Graph Edges:")
@@ -97,5 +97,5 @@ def _tetrad(reading: Reading, text: str) -> Network:
         )
         if not found or not {found[1], found[3]} <= vertices.keys():
             raise Error(f"{quoted(line)} is no edge between two of the nodes that are listed.")
-        edges.append(Edge(found[1], found[3], found[2]))
-    return Network(list(vertices), edges)
+        edges.append(ListedEdge(found[1], found[3], found[2]))
+    return ListedGraph(list(vertices), edges)

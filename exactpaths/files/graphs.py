@@ -10,9 +10,9 @@ from exactpaths.files import formats
 from exactpaths.files.graph6 import graph6_stream
 from exactpaths.files.layout.edges import EDGES
 from exactpaths.files.matrices import Written
-from exactpaths.files.networks import Edge, Network
+from exactpaths.files.networks import ListedEdge, ListedGraph
 from exactpaths.files.opening import read_utf8
-from exactpaths.files.options import Options, Reading, without_options
+from exactpaths.files.options import FileReading, ReadingOptions, without_options
 from exactpaths.files.sheet import WORKBOOKS
 from exactpaths.files.sources import read_saved, read_source
 from exactpaths.graphs import Graph, Name, as_graph
@@ -29,7 +29,9 @@ _CAUSAL_LEARN = {(-1, 1): "->", (1, -1): "<-", (-1, -1): "--", (1, 1): "<->"}
 _PCALG = {(2, 3): "->", (3, 2): "<-", (3, 3): "--", (2, 2): "<->"}
 
 
-def read_graph(graph: object, directed: bool | None = None, **options: Unpack[Options]) -> Graph:
+def read_graph(
+    graph: object, directed: bool | None = None, **options: Unpack[ReadingOptions]
+) -> Graph:
     """Read a graph from a file, or take it as it is typed or held.
 
     Parameters
@@ -51,7 +53,7 @@ def read_graph(graph: object, directed: bool | None = None, **options: Unpack[Op
     a->c, b->c
     """
     if isinstance(graph, str) and not os.path.isfile(graph) and not graph.startswith("/dev/"):
-        reading = Reading(Path("The text"), options)
+        reading = FileReading(Path("The text"), options)
         text = graph.encode(errors="replace")
         if "{" in graph and (typed := formats.network_in(reading, text, weighted=False)):
             return typed.graph(reading, directed)
@@ -59,7 +61,7 @@ def read_graph(graph: object, directed: bool | None = None, **options: Unpack[Op
             return as_graph(graph)
     if not isinstance(graph, str | os.PathLike):
         return as_graph(graph, bool(directed))
-    reading = Reading(as_path(graph), options)
+    reading = FileReading(as_path(graph), options)
     read = _read(reading, directed)
     reading.refuse("a graph", "ignore", "columns")
     edges = f"{counted(len(read.lines), 'line')} and {counted(len(read.arrows), 'arrow')}"
@@ -67,7 +69,7 @@ def read_graph(graph: object, directed: bool | None = None, **options: Unpack[Op
     return read
 
 
-def _read(reading: Reading, directed: bool | None) -> Graph:
+def _read(reading: FileReading, directed: bool | None) -> Graph:
     path, suffix = reading.path, reading.path.suffix.lower()
     if suffix in (".g6", ".graph6"):
         graphs = graph6_stream(path)
@@ -87,7 +89,7 @@ def _read(reading: Reading, directed: bool | None) -> Graph:
             # R prints a model string with [1] and quotes, and Tetrad numbers its edges.
             return as_graph(re.sub(r'(?m)^\[1\] "|(?<=\])"$|^\d+\. +(?=\S+ -)', "", text))
     source = read_source(reading, weighted=False, content=content)
-    if isinstance(source, Network):
+    if isinstance(source, ListedGraph):
         return source.graph(reading, directed)
     return _adjacent(reading, source, directed)
 
@@ -102,7 +104,7 @@ def _is_typed(text: str) -> bool:
     return False
 
 
-def _adjacent(reading: Reading, written: Written, directed: bool | None) -> Graph:
+def _adjacent(reading: FileReading, written: Written, directed: bool | None) -> Graph:
     matrix = written.matrix
     values = {x for row in matrix.rows for x in row.values()}
     loops = [name for v, name in enumerate(matrix.names) if matrix.entry(v, v)]
@@ -132,13 +134,15 @@ def _adjacent(reading: Reading, written: Written, directed: bool | None) -> Grap
     return graph
 
 
-def _from_marks(reading: Reading, matrix: Square, signs: dict[tuple[int, int], str]) -> Graph:
+def _from_marks(reading: FileReading, matrix: Square, signs: dict[tuple[int, int], str]) -> Graph:
     """Any pair of marks that is not among the `signs` has a circle."""
     names = list(map(str, matrix.names))
     marks = {(u, v): (int(matrix.entry(u, v)), int(matrix.entry(v, u))) for u, v in matrix.pairs()}
-    edges = [Edge(names[u], names[v], signs.get(pair, "o-*")) for (u, v), pair in marks.items()]
+    edges = [
+        ListedEdge(names[u], names[v], signs.get(pair, "o-*")) for (u, v), pair in marks.items()
+    ]
     reading.details.append(f"endpoint marks of {'pcalg' if signs is _PCALG else 'causal-learn'}")
-    return Network(names, edges).graph(reading, None)
+    return ListedGraph(names, edges).graph(reading, None)
 
 
 def read_given_graph(graph: object, directed: bool) -> Graph:
@@ -149,10 +153,10 @@ def read_given_graph(graph: object, directed: bool) -> Graph:
 
 def read_arcs(path: File) -> list[tuple[Name, Name]]:
     """The arcs in a list of edges, which may hold a cycle, as no graph does. A line is two arcs."""
-    reading = Reading(as_path(path), {})
+    reading = FileReading(as_path(path), {})
     with without_options():
         source = read_source(reading, weighted=False)
-    if not isinstance(source, Network):
+    if not isinstance(source, ListedGraph):
         raise Error(f"{path} is no list of arcs; give it two columns, headed from and to.")
     lines, arrows = source.links(reading, directed=True)
     arcs = dict.fromkeys([*arrows, *lines, *((v, u) for u, v in lines)])

@@ -7,7 +7,7 @@ import numpy as np
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.layout.matrix import square_in
-from exactpaths.files.layout.tables import Table
+from exactpaths.files.layout.tables import SheetTable
 from exactpaths.files.numerals import MISSING, NUMBER
 from exactpaths.files.sheet import Grid, Sheet, described
 from exactpaths.graphs import Name
@@ -32,7 +32,7 @@ class Written:
     """The words above it, or the heading of its weights."""
 
 
-def matrix_in(table: Table, weighted: bool) -> Written:
+def matrix_in(table: SheetTable, weighted: bool) -> Written:
     """`weighted` says that a model is wanted, and not a graph."""
     sheet = table.sheet
     header, labels, grid = square_in(table, weighted)

@@ -11,8 +11,8 @@ from exactpaths.errors import Error, quoted, unknown
 from exactpaths.files.data import read_observations
 from exactpaths.files.graphs import read_given_graph
 from exactpaths.files.matrices import Written
-from exactpaths.files.networks import Network
-from exactpaths.files.options import Options, Reading
+from exactpaths.files.networks import ListedGraph
+from exactpaths.files.options import FileReading, ReadingOptions
 from exactpaths.files.sources import read_saved, read_source
 from exactpaths.inputs.checks import partial_diagonal
 from exactpaths.inputs.entries import Square, square
@@ -36,7 +36,7 @@ def read_model(
     kind: str | None = None,
     graph: object = None,
     zero_below: object = None,
-    **options: Unpack[Options],
+    **options: Unpack[ReadingOptions],
 ) -> Model:
     """Read the model in a file, or a built-in example.
 
@@ -61,7 +61,7 @@ def read_model(
     >>> ep.read_model("edges.csv").partial_correlation("b", "c")
     Exact(2/5)
     """
-    reading = Reading(as_path(path), options)
+    reading = FileReading(as_path(path), options)
     if kind is not None and (not isinstance(kind, str) or kind not in KINDS):
         raise unknown("kind", kind, KINDS)
     if isinstance(graph, str | os.PathLike):
@@ -76,7 +76,7 @@ def read_model(
         return model
     example = _example(path)
     source = example or read_source(reading, weighted=True)
-    written = source.matrix() if isinstance(source, Network) else source
+    written = source.matrix() if isinstance(source, ListedGraph) else source
     kind = kind or _inferred(written)
     matrix = _chosen(_as(kind, written), kind, reading)
     is_sparse = any(len(row) < len(matrix.names) for row in matrix.rows)
@@ -91,7 +91,7 @@ def read_model(
     model = build[kind](matrix, None, graph, zero_below)
     if example is None:
         what = "partial correlations" if kind == "partial" else f"{kind}s"
-        form = f"a list of {len(source.edges):,}" if isinstance(source, Network) else "a matrix of"
+        form = "a list of" if written.is_network else "a matrix of"
         reading.report(f"{form} {what} among {counted(len(matrix.names), 'variable')}")
     return model
 
@@ -138,7 +138,7 @@ def _as(kind: str, written: Written) -> Square:
     return matrix
 
 
-def _chosen(matrix: Square, kind: str, reading: Reading) -> Square:
+def _chosen(matrix: Square, kind: str, reading: FileReading) -> Square:
     """The variables that were asked for."""
     if not reading.ignore and not reading.columns:
         return matrix

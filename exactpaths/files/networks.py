@@ -13,7 +13,7 @@ from exactpaths.exact import rational
 from exactpaths.files.layout.edges import EdgeTable, edges_in
 from exactpaths.files.matrices import Written
 from exactpaths.files.numerals import NUMBER
-from exactpaths.files.options import Reading
+from exactpaths.files.options import FileReading
 from exactpaths.files.sheet import described
 from exactpaths.graphs import Graph, Lookup
 from exactpaths.inputs.checks import listing
@@ -31,7 +31,7 @@ SIGNS = {
 }
 
 
-class Edge(NamedTuple):
+class ListedEdge(NamedTuple):
     """The sign is as the file writes it, and empty if it gives none."""
 
     tail: str
@@ -51,15 +51,15 @@ class Edge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Network:
+class ListedGraph:
     vertices: list[str]
-    edges: list[Edge]
+    edges: list[ListedEdge]
     default: str | None = "--"
     """The sign of an edge that has none, or None if the file leaves it open."""
     title: str = ""
     """The heading of the weights."""
 
-    def links(self, reading: Reading, directed: bool | None) -> tuple[list[Pair], list[Pair]]:
+    def links(self, reading: FileReading, directed: bool | None) -> tuple[list[Pair], list[Pair]]:
         """The lines and the arrows. A row whose weight is zero is neither."""
         edges = [edge for edge in self.edges if edge.weight != 0]
         if zeros := len(self.edges) - len(edges):
@@ -80,7 +80,7 @@ class Network:
         mutual = {(u, v) for u, v in arcs if (v, u) in arcs}
         return lines + [e for e in arrows if e in mutual], [e for e in arrows if e not in mutual]
 
-    def graph(self, reading: Reading, directed: bool | None) -> Graph:
+    def graph(self, reading: FileReading, directed: bool | None) -> Graph:
         name = dict(zip(self.vertices, from_text(self.vertices), strict=True))
         lines, arrows = ([(name[u], name[v]) for u, v in x] for x in self.links(reading, directed))
         return Graph(lines, arrows, name.values())
@@ -106,11 +106,11 @@ class Network:
         return Written(matrix, any(u == v for u, v in entries), is_network=True, title=self.title)
 
 
-def _named(edge: Edge) -> str:
+def _named(edge: ListedEdge) -> str:
     return f"The edge from {quoted(edge.tail)} to {quoted(edge.head)}"
 
 
-def listed_network(table: EdgeTable, weighted: bool) -> Network:
+def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
     """The network in a list of edges. A row with one end only is a vertex without edges."""
     sheet = table.sheet
     grid, sign, weight = edges_in(table, weighted)
@@ -127,19 +127,21 @@ def listed_network(table: EdgeTable, weighted: bool) -> Network:
             i = int(is_bad.argmax())
             cell = sheet.texts(cells[[i]])[0]
             found = f"the weight {described(cell)}" if cell else "no weight"
-            named = _named(Edge(tails[i], heads[i]))
+            named = _named(ListedEdge(tails[i], heads[i]))
             raise Error(f"{named} has {found} on line {sheet.lines(grid[i])}; give it a number.")
         weights = sheet.values(cells, sheet.decimal_mark(cells[:, None])).tolist()
         title = table.header[weight] if table.header else ""
         sheet.reading.details.append(f"weights in column {quoted(title or weight + 1)}")
-    rows = list(map(Edge, tails, heads, signs, weights))
+    rows = list(map(ListedEdge, tails, heads, signs, weights))
     for i, edge in enumerate(rows):
         is_edge = edge.head or edge.sign or edge.weight is not None
         if is_edge and not (edge.tail and edge.head):
             raise Error(f"The edge on line {sheet.lines(grid[i])} lacks an end.")
     vertices = list(dict.fromkeys(name for edge in rows for name in edge[:2] if name))
     _check_spellings(vertices)
-    return Network(vertices, [edge for edge in rows if edge.head], table.default_sign(title), title)
+    return ListedGraph(
+        vertices, [edge for edge in rows if edge.head], table.default_sign(title), title
+    )
 
 
 def _check_spellings(names: list[str]) -> None:
@@ -161,7 +163,7 @@ class Attributed(NamedTuple):
     has_names: bool = False
     """Whether the vertices go by names, as in DOT, where a label only adorns the picture."""
 
-    def network(self, reading: Reading, weighted: bool) -> Network:
+    def network(self, reading: FileReading, weighted: bool) -> ListedGraph:
         name = dict(zip(self.vertices, self._names(reading), strict=True))
         keys = {key for *_, own in self.edges for key in own}
         spelled = {key.casefold(): key for key in keys}
@@ -175,10 +177,10 @@ class Attributed(NamedTuple):
             # A weight means the decimal that is written.
             value = rational(str(own[weight])) if weight in own else None
             sign = "--" if own.get("kind") == "line" else sign
-            edges.append(Edge(name[tail], name[head], sign, value))
-        return Network(list(name.values()), edges, title=weight or "")
+            edges.append(ListedEdge(name[tail], name[head], sign, value))
+        return ListedGraph(list(name.values()), edges, title=weight or "")
 
-    def _names(self, reading: Reading) -> list[str]:
+    def _names(self, reading: FileReading) -> list[str]:
         """Those that igraph, Gephi and causal-learn store beside the numbers of the vertices."""
         for key in ("name", "label"):
             names = [str(own.get(key, "")) for own in self.vertices.values()]

@@ -14,7 +14,7 @@ T = TypeVar("T")
 LOG = logging.getLogger("exactpaths")
 
 
-class Options(TypedDict, total=False):
+class ReadingOptions(TypedDict, total=False):
     """What settles the reading of a file. `read_data` describes each option."""
 
     table: int | None
@@ -27,12 +27,12 @@ class Options(TypedDict, total=False):
     drop_incomplete: bool
 
 
-class Reading:
+class FileReading:
     """One pass over a file: the options in force, and all that was skipped or assumed."""
 
-    def __init__(self, path: Path, options: Options) -> None:
-        if strange := sorted(options.keys() - Options.__optional_keys__):
-            raise unknown("option", strange[0], Options.__annotations__)
+    def __init__(self, path: Path, options: ReadingOptions) -> None:
+        if strange := sorted(options.keys() - ReadingOptions.__optional_keys__):
+            raise unknown("option", strange[0], ReadingOptions.__annotations__)
         self.path = path
         table = options.get("table")
         self.table = None if table is None else whole_number("table (--table)", table, 1)

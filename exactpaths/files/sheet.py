@@ -11,7 +11,7 @@ from exactpaths.errors import Error, quoted
 from exactpaths.files import numerals, splitting
 from exactpaths.files.numerals import COMMA, COMMA_3, EMPTY, MISSING, NUMBER, POINT, POINT_3, WHOLE
 from exactpaths.files.opening import read_utf8
-from exactpaths.files.options import Reading
+from exactpaths.files.options import FileReading
 from exactpaths.files.splitting import CELLS
 from exactpaths.files.workbook import read_workbook
 from exactpaths.inputs.decimals import Array, Decimals
@@ -30,7 +30,7 @@ _RULE = re.compile(r"[-=_:+]{3,}|")
 class Sheet:
     """`grid` holds all cells, but for empty rows and columns and the rules of a typed table."""
 
-    def __init__(self, split: splitting.Split, reading: Reading, title: str = "") -> None:
+    def __init__(self, split: splitting.Split, reading: FileReading, title: str = "") -> None:
         self._content, self.separator, self.comments = split
         self.reading, self.title = reading, title
         if self.comments:
@@ -152,7 +152,7 @@ class Sheet:
         return np.asarray((self.kinds[grid] >= WHOLE) & (self._numbers.digits[grid] == 0))
 
 
-def read_sheets(reading: Reading, content: bytes | None = None) -> list[Sheet]:
+def read_sheets(reading: FileReading, content: bytes | None = None) -> list[Sheet]:
     """The sheets that are not empty. `content` is that of a text file, if it has been read."""
     path = reading.path
     if path.suffix.lower() in WORKBOOKS:

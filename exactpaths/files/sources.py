@@ -6,20 +6,20 @@ from exactpaths.errors import Error
 from exactpaths.files import formats
 from exactpaths.files.layout.edges import EdgeTable, edge_lists
 from exactpaths.files.layout.matrix import matrices
-from exactpaths.files.layout.tables import Table
+from exactpaths.files.layout.tables import SheetTable
 from exactpaths.files.matrices import Written, matrix_in
-from exactpaths.files.networks import Network, listed_network
+from exactpaths.files.networks import ListedGraph, listed_network
 from exactpaths.files.numerals import NUMBER
 from exactpaths.files.opening import parsing, read_array, read_bytes, read_text, read_utf8
-from exactpaths.files.options import Reading
+from exactpaths.files.options import FileReading
 from exactpaths.files.sheet import WORKBOOKS, read_sheets
 from exactpaths.inputs.entries import square
 from exactpaths.weights import Model
 
 
 def read_source(
-    reading: Reading, weighted: bool, content: bytes | None = None
-) -> Written | Network:
+    reading: FileReading, weighted: bool, content: bytes | None = None
+) -> Written | ListedGraph:
     """`weighted` says that edges need weights. `content` is the text, if it has been read."""
     suffix = reading.path.suffix.lower()
     if suffix == ".npy":
@@ -30,7 +30,7 @@ def read_source(
         content = read_utf8(reading.path) if content is None else content
         if network := formats.network_in(reading, content, weighted):
             return network
-    found: list[Table] = []
+    found: list[SheetTable] = []
     sheets = read_sheets(reading, content)
     for sheet in sheets:
         found += edge_lists(sheet, weighted) or matrices(sheet)
@@ -40,14 +40,14 @@ def read_source(
         found = [table for table, count in zip(found, numbers, strict=True) if count > 1] or found
     if not found:
         raise Error("The file holds no matrix of numbers and no list of edges.")
-    table = reading.choose(found, Table.place, "tables or networks")
+    table = reading.choose(found, SheetTable.place, "tables or networks")
     if isinstance(table, EdgeTable):
         return listed_network(table, weighted)
     reading.refuse("a matrix", "weight")
     return matrix_in(table, weighted)
 
 
-def read_saved(reading: Reading) -> Model:
+def read_saved(reading: FileReading) -> Model:
     """A model that `fit` has saved, or a Bayesian network that `learn` has."""
     reading.refuse("a saved model", "weight", "ignore", "columns")
     with parsing(reading.path, "JSON"):

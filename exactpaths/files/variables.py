@@ -4,7 +4,7 @@ import re
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.numerals import decimal_mark, is_number, value
-from exactpaths.files.options import Reading
+from exactpaths.files.options import FileReading
 from exactpaths.files.sheet import Row, read_sheets
 from exactpaths.tables import counted
 from exactpaths.writing import File, as_path
@@ -30,7 +30,7 @@ def read_layout(path: File) -> dict[str, tuple[float, float]]:
 
 def _rows(path: File, count: int, what: str) -> dict[str, Row]:
     """The `count` cells that follow each name."""
-    reading = Reading(as_path(path), {})
+    reading = FileReading(as_path(path), {})
     sheet = read_sheets(reading)[0]
     start = int((sheet.extents(sheet.grid) > 1).argmax())
     first = sheet.row(sheet.grid[start])

@@ -99,11 +99,11 @@ def is_sequence(value: object) -> bool:
     return isinstance(value, Sequence) and not isinstance(value, str | bytes)
 
 
-def square(matrix: Any, names: Names = None) -> Square:
+def square(matrix: object, names: Names = None) -> Square:
     return Square.of_cells(*named_cells(matrix, names))
 
 
-def named_cells(matrix: Any, names: Names) -> tuple[tuple[Name, ...], Cells]:
+def named_cells(matrix: object, names: Names) -> tuple[tuple[Name, ...], Cells]:
     """From lists, NumPy, pandas, scipy.sparse, SymPy, a model's own matrix or NetworkX.
 
     Entries are left as they are, and zeros may be left out.
@@ -146,7 +146,7 @@ def _size(shape: Sequence[int]) -> int:
     return shape[0]
 
 
-def _array(values: np.ndarray[Any, Any]) -> tuple[int, Cells]:
+def _array(values: Array) -> tuple[int, Cells]:
     size = _size(values.shape)
     if values.dtype.kind not in "biuf" or hasattr(values, "mask"):
         return _listed(values.tolist())
@@ -156,7 +156,7 @@ def _array(values: np.ndarray[Any, Any]) -> tuple[int, Cells]:
     return size, _coordinates(rows, columns, values[rows, columns])
 
 
-def _coordinates(rows: Any, columns: Any, values: Any) -> Cells:
+def _coordinates(rows: Array, columns: Array, values: Array) -> Cells:
     ENTRIES.check(len(values))
     return zip(rows.tolist(), columns.tolist(), values.tolist(), strict=True)
 

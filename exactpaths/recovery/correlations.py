@@ -7,15 +7,15 @@ from itertools import islice
 from math import sqrt, tanh
 from numbers import Real
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from exactpaths.errors import Error, Limit, quoted, whole_number
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import members
 from exactpaths.inputs import checks
+from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.entries import square
 from exactpaths.inputs.names import Names
 from exactpaths.inputs.observations import observations
@@ -61,7 +61,7 @@ class ExactMinors(Source):
         "The matrix was taken as exact and faithful; if it is an estimate, give its sample size."
     )
 
-    def __init__(self, covariance: Any, names: Names = None, zero_below: object = None) -> None:
+    def __init__(self, covariance: object, names: Names = None, zero_below: object = None) -> None:
         model = _as_model(covariance, names)
         EXACT_VARIABLES.check(len(model.names))
         super().__init__(Graph(vertices=model.names))
@@ -69,7 +69,7 @@ class ExactMinors(Source):
         self._bound: fmpq = checks.ROUNDING if self._threshold is None else self._threshold
 
     @cached_property
-    def _covariance(self) -> list[list[Any]]:
+    def _covariance(self) -> list[list[fmpz]]:
         """A whole multiple of Σ, whose minors need no reducing."""
         return fmpq_mat(self._K.inverse_block(range(self._K.size))).numer_denom()[0].tolist()
 
@@ -82,7 +82,7 @@ class ExactMinors(Source):
             return [[arb(S[u][v]) / (roots[u] * roots[v]) for v in every] for u in every]
 
     def independent(self, u: int, v: int, given: Set[int]) -> bool:
-        def minor(x: int, y: int) -> Any:
+        def minor(x: int, y: int) -> fmpz:
             return fmpz_mat([[S[i][j] for j in (y, *given)] for i in (x, *given)]).det()
 
         if self._plainly_dependent([u, v, *given]):
@@ -108,7 +108,7 @@ class ExactMinors(Source):
         rows = enumerate(map(members, K.support))
         return {among[i]: {among[j] for j in row if linked(i, j)} for i, row in rows}
 
-    def _negligible(self, u: int, v: int, above: Any, below: Any) -> bool:
+    def _negligible(self, u: int, v: int, above: fmpq | fmpz, below: fmpq | fmpz) -> bool:
         """Whether a squared partial correlation, above/below, counts as zero though it is not."""
         small = bool(above * self._bound.q**2 < below * self._bound.p**2)
         if small and self._threshold is None:
@@ -145,7 +145,7 @@ class FisherZ(Source):
     """
 
     def __init__(
-        self, table: Any, alpha: float = ALPHA, samples: int | None = None, names: Names = None
+        self, table: object, alpha: float = ALPHA, samples: int | None = None, names: Names = None
     ) -> None:
         if not isinstance(alpha, float | Real) or not 1e-300 < alpha < 1:
             raise Error(f"alpha (--alpha) must lie between 0 and 1, not {quoted(alpha)}.")
@@ -164,7 +164,7 @@ class FisherZ(Source):
         super().__init__(Graph(vertices=labels))
         self.alpha: float = float(alpha)
         self.samples: int = min(samples, 10**18)
-        self._correlation: Any = _correlations(S)
+        self._correlation = _correlations(S)
         self.caveat = (
             f"The guarantees hold only if every test was right (Fisher's z at level "
             f"{self.alpha:g}, {samples:,} observations)."
@@ -174,12 +174,12 @@ class FisherZ(Source):
             name = quoted(labels[np.abs(vectors[:, 0]).argmax()])
             raise Error(f"The variable {name} is collinear with others; leave it out.")
 
-    def _dependent(self, K: Any, size: int, scale: Any) -> Any:
+    def _dependent(self, K: Array, size: int, scale: Array) -> Array:
         """The test of entries of a concentration matrix, against products of its diagonal."""
         z = -NormalDist().inv_cdf(self.alpha / 2) / sqrt(self.samples - size - 1)
         return K**2 > tanh(z) ** 2 * scale
 
-    def _concentration(self, among: Any) -> Any:
+    def _concentration(self, among: Sequence[int] | Sequence[Sequence[int]]) -> Array:
         """On a list of variables, or on each of many."""
         index = np.array(among)
         return np.linalg.inv(self._correlation[index[..., None], index[..., None, :]])
@@ -212,7 +212,7 @@ class FisherZ(Source):
         Source.check_partition(corrected, A, B, C)
 
 
-def is_covariance(table: Any) -> bool:
+def is_covariance(table: object) -> bool:
     """A square table is never data, which need more observations than variables."""
     if isinstance(table, Model):
         return True
@@ -223,18 +223,17 @@ def is_covariance(table: Any) -> bool:
     return True
 
 
-def _as_model(covariance: Any, names: Names) -> Model:
+def _as_model(covariance: object, names: Names) -> Model:
     if not isinstance(covariance, Model):
         covariance = Model.from_covariance(covariance, names, zero_below=0)
     elif names is not None:
         raise Error("A model has its own names; leave out `names`.")
     if not isinstance(covariance.K, RationalMatrix):
         raise Error("Recovery needs numbers; give the graph itself in place of a symbolic model.")
-    model: Model = covariance
-    return model
+    return covariance
 
 
-def _correlations(S: Sequence[Sequence[Any]]) -> Any:
+def _correlations(S: Sequence[Sequence[fmpq | int]]) -> Array:
     """Scaled by powers of two before rounding, so that no size of entry overflows."""
     halves = [
         (fmpq(row[v]).p.bit_length() - fmpq(row[v]).q.bit_length()) // 2 for v, row in enumerate(S)
@@ -246,4 +245,4 @@ def _correlations(S: Sequence[Sequence[Any]]) -> Any:
             for row, a in zip(S, scales, strict=True)
         ]
     )
-    return rounded / np.sqrt(np.outer(rounded.diagonal(), rounded.diagonal()))
+    return np.asarray(rounded / np.sqrt(np.outer(rounded.diagonal(), rounded.diagonal())))

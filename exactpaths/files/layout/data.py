@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from exactpaths.errors import Error, quoted
-from exactpaths.files.layout.tables import SUMMARY, Table, tables
+from exactpaths.files.layout.tables import SUMMARY, SheetTable, tables
 from exactpaths.files.numerals import NUMBER, WHOLE, is_number
 from exactpaths.files.sheet import Grid, Row, Sheet
 from exactpaths.graphs import Name
@@ -21,21 +21,21 @@ _IDENTIFIER = re.compile(
 _ROW_NUMBER = re.compile(r"(?i:index|row|obs|case[ ._]?(id|no\.?|number)?|nr\.?)|[Nn]o\.?")
 
 
-def data_tables(sheet: Sheet) -> list[Table]:
+def data_tables(sheet: Sheet) -> list[SheetTable]:
     """A header that is only repeated, as on a new page, begins no new table."""
-    found: list[Table] = []
+    found: list[SheetTable] = []
     for table in tables(sheet):
         last = found[-1] if found else table
         is_next = found and sheet.lines(table.above[-1]) == sheet.lines(last.body[-1]) + 1
         if is_next and sheet.texts(table.above) == sheet.texts(last.above[-1:]):
             below = np.vstack([last.below, table.above, table.below])
-            found[-1] = Table(sheet, last.above, np.vstack([last.body, table.body]), below)
+            found[-1] = SheetTable(sheet, last.above, np.vstack([last.body, table.body]), below)
         else:
             found.append(table)
     return found
 
 
-def columns_in(table: Table, wanted: set[str]) -> tuple[dict[Name, int], Grid]:
+def columns_in(table: SheetTable, wanted: set[str]) -> tuple[dict[Name, int], Grid]:
     """The place of each column by its name, and the observations. `wanted` columns are kept."""
     sheet = table.sheet
     header, body = _header_and_body(table)
@@ -63,7 +63,7 @@ def columns_in(table: Table, wanted: set[str]) -> tuple[dict[Name, int], Grid]:
     return dict(zip(from_text(distinct(header[j] for j in kept)), kept, strict=True)), body
 
 
-def _header_and_body(table: Table) -> tuple[Row | None, Grid]:
+def _header_and_body(table: SheetTable) -> tuple[Row | None, Grid]:
     sheet = table.sheet
     header, table = table.headed()
     if header is None and sheet.reading.header is None and _numbers_columns(sheet, table.body):

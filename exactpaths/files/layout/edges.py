@@ -9,7 +9,7 @@ import numpy as np
 
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.files.layout.matrix import STATISTIC
-from exactpaths.files.layout.tables import CAPTION, Table, runs
+from exactpaths.files.layout.tables import CAPTION, SheetTable, runs
 from exactpaths.files.numerals import NUMBER, WORD, is_number, kind_of
 from exactpaths.files.sheet import Grid, Row, Sheet
 from exactpaths.graphs import Lookup
@@ -42,7 +42,7 @@ _NOTE = re.compile(r"[.:] |^\W*$|^(\S+ ){3}|^```")
 
 
 @dataclass(frozen=True, eq=False)
-class EdgeTable(Table):
+class EdgeTable(SheetTable):
     header: Row | None
     ends: Ends
 

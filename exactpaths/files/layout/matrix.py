@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from exactpaths.errors import Error
-from exactpaths.files.layout.tables import SUMMARY, Table, tables
+from exactpaths.files.layout.tables import SUMMARY, SheetTable, tables
 from exactpaths.files.numerals import EMPTY, NUMBER, WORD, is_number, kind_of
 from exactpaths.files.sheet import NO_CELL, Grid, Row, Sheet
 from exactpaths.inputs.checks import listing
@@ -16,9 +16,9 @@ from exactpaths.inputs.names import is_counting, number_of, unnumbered
 STATISTIC = re.compile(r"pearson|spearman|kendall|correlation|^r$", re.I)
 
 
-def matrices(sheet: Sheet) -> list[Table]:
+def matrices(sheet: Sheet) -> list[SheetTable]:
     """The tables of a sheet, joined where a console has wrapped one, and cut where one is two."""
-    found: list[Table] = []
+    found: list[SheetTable] = []
     for table in tables(sheet):
         if found and (whole := _unwrapped(found[-1], table)):
             found[-1] = whole
@@ -27,7 +27,7 @@ def matrices(sheet: Sheet) -> list[Table]:
     return [part for table in found for each in _stacked(table) for part in _side_by_side(each)]
 
 
-def _unwrapped(left: Table, right: Table) -> Table | None:
+def _unwrapped(left: SheetTable, right: SheetTable) -> SheetTable | None:
     """The next block repeats the row labels, or the last of them, under other headings."""
     sheet = left.sheet
     if sheet.separator != " " or not len(left.above) or (sheet.extents(right.above[1:]) > 1).any():
@@ -42,10 +42,10 @@ def _unwrapped(left: Table, right: Table) -> Table | None:
     above = sheet.trimmed(left.above, len(one) + len(other)).copy()
     above[-1] = NO_CELL
     above[-1, : len(one) + len(other)] = np.append(one, other)
-    return Table(sheet, above, body, right.below)
+    return SheetTable(sheet, above, body, right.below)
 
 
-def _stacked(table: Table) -> list[Table]:
+def _stacked(table: SheetTable) -> list[SheetTable]:
     """Square blocks of rows that empty lines set apart, or that begin with the same label."""
     sheet, body = table.sheet, table.body
     lead = int(sheet.text_columns(body[:, :2]).sum())
@@ -59,7 +59,7 @@ def _stacked(table: Table) -> list[Table]:
     return [table] if is_statistic else [replace(table, body=block) for block in blocks]
 
 
-def _side_by_side(table: Table) -> list[Table]:
+def _side_by_side(table: SheetTable) -> list[SheetTable]:
     """Matrices whose headings repeat. The labels of the first serve for all."""
     sheet, size = table.sheet, len(table.body)
     header = sheet.row(table.above[-1]) if len(table.above) else []
@@ -78,7 +78,7 @@ def _side_by_side(table: Table) -> list[Table]:
     ]
 
 
-def square_in(table: Table, weighted: bool) -> tuple[Row | None, Row | None, Grid]:
+def square_in(table: SheetTable, weighted: bool) -> tuple[Row | None, Row | None, Grid]:
     """The headings of the columns, the labels of the rows, and the square of values."""
     sheet = table.sheet
     header, table = table.headed(first_row=_numbers_columns(table))
@@ -114,7 +114,7 @@ def _is_label(row: Row, header: Row | None) -> bool:
     return len(row) == 1 and header is not None and (row[0] in header or bool(number_of(row[0])))
 
 
-def _numbers_columns(table: Table) -> bool:
+def _numbers_columns(table: SheetTable) -> bool:
     """Whether the first row of numbers is the header of the others."""
     sheet, body = table.sheet, table.body
     row, labels = sheet.row(body[0]), sheet.texts(body[1:, 0])

@@ -35,7 +35,7 @@ _CUT_SHORT = re.compile(r"\d more (rows|variables)|reached (getOption|'max')")
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class SheetTable:
     """Rows of values. The rows of words `above` hold any header, and those `below` are notes."""
 
     sheet: Sheet
@@ -53,7 +53,7 @@ class Table:
         """The words above the values."""
         return " ".join(filter(None, self.sheet.texts(self.above[-5:, :20])))
 
-    def headed(self, first_row: bool = False) -> tuple[Row | None, "Table"]:
+    def headed(self, first_row: bool = False) -> tuple[Row | None, "SheetTable"]:
         """The header, and the table below it. The titles above it are reported as skipped.
 
         With `first_row`, the header is the first row of values.
@@ -96,7 +96,7 @@ class Table:
         return rivals[0] if rivals else None
 
 
-def tables(sheet: Sheet) -> list[Table]:
+def tables(sheet: Sheet) -> list[SheetTable]:
     """Every row of the sheet belongs to one of them, unless it holds no table of numbers."""
     grid, kinds = sheet.grid, sheet.kinds[sheet.grid]
     numbers = (kinds >= NUMBER).sum(axis=1)
@@ -109,7 +109,7 @@ def tables(sheet: Sheet) -> list[Table]:
     found = [(a, b) for a, b in found if not real or a in real or (b > a + 1 and a > first)]
     ends = [0, *(b for _, b in found)]
     return [
-        Table(sheet, grid[top:a], grid[a:b], grid[b:] if b == ends[-1] else grid[:0])
+        SheetTable(sheet, grid[top:a], grid[a:b], grid[b:] if b == ends[-1] else grid[:0])
         for top, (a, b) in zip(ends, found, strict=False)
     ]
 
