@@ -85,9 +85,9 @@ def test_numbers_too_long_to_compute_are_not_computed(no_prover):
 def test_lemmas_reach_the_prover_and_must_be_proved(monkeypatch):
     offered, attempt = [], settle.attempt_proof
 
-    def spy(statement, deadline, lemmas):
+    def spy(statement, deadline, lemmas, work):
         offered.append(lemmas)
-        return attempt(statement, deadline, lemmas)
+        return attempt(statement, deadline, lemmas, work)
 
     monkeypatch.setattr(settle, "attempt_proof", spy)
     assert ep.prove("IF(A) >= 1/2", using=["inflation-at-least-one"]).verdict == "proved"

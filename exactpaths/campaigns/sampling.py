@@ -13,7 +13,7 @@ from exactpaths import kernel
 from exactpaths.campaigns.journal import Journal
 from exactpaths.campaigns.report import Entry, Verification
 from exactpaths.campaigns.settling import Sent, entry, received, sent
-from exactpaths.campaigns.sources import BATCH, Batch, Source
+from exactpaths.campaigns.sources import BATCH, Batch, Supply
 from exactpaths.engines.outcome import Finding, Verdict
 from exactpaths.engines.search import on_graph
 from exactpaths.engines.settlement import Settlement
@@ -59,7 +59,7 @@ class _Tally:
 def campaign(
     claims: Sequence[Claim | Computation],
     matched: Collection[str],
-    source: Source,
+    source: Supply,
     seed: int,
     journal_path: str | os.PathLike[str] | None,
     workers: Workers,

@@ -41,7 +41,7 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Source:
+class Supply:
     name: str
     """Files and streams share one name, since a journal knows them by their graphs."""
     graphs: Iterable[Graph]
@@ -55,7 +55,7 @@ class Source:
         return (Batch(number, chunk) for number, chunk in enumerate(chunks))
 
 
-def source(given: object, instances: int | None, seed: int) -> Source:
+def source(given: object, instances: int | None, seed: int) -> Supply:
     """A random family gives `instances` graphs; any other source, so many on each graph."""
     if instances is not None:
         instances = whole_number("number of instances", instances, 1)
@@ -64,22 +64,22 @@ def source(given: object, instances: int | None, seed: int) -> Source:
         import networkx
 
         atlas = [Graph.from_networkx(graph) for graph in networkx.graph_atlas_g()[1:]]
-        return Source(word, atlas, instances or 1, len(atlas))
+        return Supply(word, atlas, instances or 1, len(atlas))
     if word.partition(":")[0] in _FAMILIES and not os.path.exists(str(given)):
         total = instances or _RANDOM_GRAPHS
-        return Source(word, islice(_random(word, seed), total), 1, total)
+        return Supply(word, islice(_random(word, seed), total), 1, total)
     if isinstance(given, str | os.PathLike):
         if word != "-" and not os.path.exists(given):
             families = ", ".join(example for example, _ in _FAMILIES.values())
             raise Error(
                 f"There is no file {quoted(str(given))}; give atlas, {families}, a file or -."
             )
-        return Source(
+        return Supply(
             "stream", graph6_stream(sys.stdin.buffer if word == "-" else given), instances or 1
         )
     if not isinstance(given, Iterable):
         raise Error(f"{quoted(given)} is not a source of graphs.")
-    return Source("stream", map(as_graph, given), instances or 1)
+    return Supply("stream", map(as_graph, given), instances or 1)
 
 
 def _random(word: str, seed: int) -> Iterator[Graph]:

@@ -12,6 +12,7 @@ from exactpaths.engines.goals import has_numbers
 from exactpaths.engines.outcome import Verdict
 from exactpaths.engines.polynomial import Exhaustion, check_size, exhaust
 from exactpaths.engines.prover import attempt_proof
+from exactpaths.engines.prover.proving import WORK
 from exactpaths.engines.search import Search, gather, hunt, sample
 from exactpaths.engines.settlement import Settlement
 from exactpaths.errors import Error, Limit, whole_number
@@ -62,7 +63,14 @@ def settle(
     if search.counterexample:
         return _refuted(statement, search)
 
-    proof, lacked = _attempt(statement, deadline, lemmas or {})
+    # A proof that fails is slow, so a short attempt and a short hunt come before the long ones.
+    proof, lacked = _attempt(statement, _by(deadline, 0.4, 2.5), lemmas, WORK / 8)
+    if proof is None and hard:
+        search += hunt(statement, seed + (1 << 30), _by(deadline, 0.5), effort=0.3)
+        if search.counterexample:
+            return _refuted(statement, search)
+    if proof is None:
+        proof, lacked = _attempt(statement, _by(deadline, 0.5), lemmas, WORK)
     if proof is not None:
         if not search.instances:
             search += gather(statement, 1, seed, deadline)
@@ -91,13 +99,19 @@ def settle(
 
 
 def _attempt(
-    statement: Statement, deadline: float | None, lemmas: Lemmas
+    statement: Statement, deadline: float | None, lemmas: Lemmas | None, work: float
 ) -> tuple[Certificate | None, str]:
     """The certificate of a proof, or else what the prover lacked."""
     if axiom_stated(statement):
         return None, ""
-    attempt = attempt_proof(statement, deadline, lemmas)
+    attempt = attempt_proof(statement, deadline, lemmas or {}, work)
     return attempt.certificate, attempt.lacked
+
+
+def _by(deadline: float | None, share: float, most: float = inf) -> float | None:
+    """When a share of the time that is left, or at `most` so many seconds, will have passed."""
+    now = time.monotonic()
+    return None if deadline is None else now + min(share * (deadline - now), most)
 
 
 def _has_passed(deadline: float | None) -> bool:

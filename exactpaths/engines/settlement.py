@@ -6,6 +6,7 @@ import html
 import json
 import os
 from dataclasses import dataclass, field
+from textwrap import fill
 from typing import Any
 
 from exactpaths import kernel
@@ -19,14 +20,22 @@ from exactpaths.language import Instance, Statement
 from exactpaths.language.conditions import ZERO
 from exactpaths.language.definedness import definedness, worded
 from exactpaths.language.syntax import GRAPH_CLASSES
-from exactpaths.tables import cell_text, for_terminal, to_json
+from exactpaths.tables import (
+    Table,
+    Tabular,
+    cell_text,
+    for_terminal,
+    headings,
+    significant_digits,
+    to_json,
+)
 from exactpaths.writing import write_file
 
 _ASCII = str.maketrans({"–": "--", "→": "->", "≈": "~"})
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Settlement(Finding):
+class Settlement(Finding, Tabular):
     """What `prove` gives: a `verdict` with its `evidence`, and a proof or a counterexample if any.
 
     `certificate` is plain data for `recheck`, and `axioms` names what a proof rests on. A
@@ -148,8 +157,13 @@ class Settlement(Finding):
                 result["smallest_slack"] = {**values, "instance": witness.as_json(instance)}
         return result
 
-    def to_latex(self) -> str:
+    def to_latex(self, digits: int | None = None) -> str:
         """The claim, the verdict and any proof or counterexample. It needs amsmath and amssymb.
+
+        Parameters
+        ----------
+        digits
+            Significant digits; 6 by default.
 
         Examples
         --------
@@ -163,22 +177,28 @@ class Settlement(Finding):
         if assumed := [*statement.hypotheses, *definedness(statement)]:
             lines += [Line("where"), *(Line("", statement.spelled(each)) for each in assumed)]
         lines.append(Line(f"Verdict: {self.verdict} ({self.evidence})."))
-        if details := self._details():
+        with significant_digits(digits):
+            details = self._details()
+        if details:
             plain = "\n".join(details).translate(_ASCII).encode("ascii", "replace").decode()
             return f"{as_latex(lines)}\n\\begin{{verbatim}}\n{plain}\n\\end{{verbatim}}"
         return as_latex(lines + self._lines())
 
-    def to_text(self) -> str:
-        """What `print` shows, with no regard for the width of a terminal.
+    def table(self) -> Table:
+        columns = headings("statement", "where", "on", "verdict", "evidence")
+        typed = self.statement.text, self.statement.where, self.statement.on
+        return Table(columns, [(*typed, str(self.verdict), self.evidence)])
 
-        Examples
-        --------
-        >>> print(ep.prove("size(V) < 2").to_text())
-        size(V) < 2
-        <BLANKLINE>
-        refuted: exact counterexample on 2 vertices
-        ...
-        """
+    def to_text(self, digits: int | None = None, width: int | None = None) -> str:
+        with significant_digits(digits):
+            lines = self._text().split("\n")
+        return "\n".join(
+            lines
+            if width is None
+            else (fill(line, width, break_long_words=False) for line in lines)
+        )
+
+    def _text(self) -> str:
         statement = self.statement
         head = [statement.text, *(f"let {each}" for each in statement.let)]
         if statement.on != "undirected":

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from exactpaths.errors import Error, Limit, quoted
-from exactpaths.language.source import LENGTH, Source
+from exactpaths.language.source import LENGTH, Expression
 from exactpaths.language.syntax import CONSTANTS, FUNCTIONS, LOOPS
 
 DEFINITIONS = Limit("number of definitions in a statement", 100)
@@ -41,7 +41,7 @@ _HEAD = re.compile(rf"\s*({_WORD})\s*(?:\(\s*((?:{_WORD}\s*,\s*)*{_WORD})?\s*\))
 class Definition:
     word: str
     parameters: tuple[str, ...]
-    body: Source
+    body: Expression
 
 
 def _definition(text: object) -> Definition:
@@ -55,7 +55,7 @@ def _definition(text: object) -> Definition:
         if parameter in (*CONSTANTS, "P") or parameters.count(parameter) > 1:
             raise Error(f"The parameter {parameter} of {word} needs a name of its own.")
     # Blanks in place of the head keep the columns of the body as they were typed.
-    body = Source(" " * head.end() + text[head.end() :], f"the definition of {word}")
+    body = Expression(" " * head.end() + text[head.end() :], f"the definition of {word}")
     return Definition(word, parameters, body)
 
 

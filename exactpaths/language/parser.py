@@ -15,7 +15,7 @@ from exactpaths.language.expansions import ignores_direction as ignores_directio
 from exactpaths.language.expansions import over_pairs, unconditioned, without_traces
 from exactpaths.language.powers import EXPONENT as EXPONENT
 from exactpaths.language.powers import checked_degree, constant
-from exactpaths.language.source import Source
+from exactpaths.language.source import Expression
 from exactpaths.language.substitution import substitute
 from exactpaths.language.syntax import (
     CONDITION,
@@ -96,7 +96,7 @@ class _Context:
     terms: int = 0
 
     def read(self, text: str, sort: Sort) -> Term:
-        source = Source(text)
+        source = Expression(text)
         term = self.finished(_Parser(source, self).expect(source.tree, sort))
         checked_degree(term)
         SUBSET_DEPTH.check(_subset_depth(term))
@@ -111,7 +111,7 @@ class _Parser:
     """Translates one source. In a definition, `parameters` has the sort of each parameter."""
 
     def __init__(
-        self, source: Source, context: _Context, parameters: Mapping[str, Sort] | None = None
+        self, source: Expression, context: _Context, parameters: Mapping[str, Sort] | None = None
     ) -> None:
         self.source, self.context, self.parameters = source, context, parameters
         self.fail = source.fail

@@ -9,7 +9,7 @@ from exactpaths.errors import Error, Limit, quoted
 LENGTH = Limit("number of characters in a statement", 4_000)
 
 
-class Source:
+class Expression:
     """One expression. A refusal names `place`, as in "the definition of bias", if there is one."""
 
     def __init__(self, text: str, place: str = "") -> None:

@@ -115,9 +115,9 @@ def test_claims_build_on_those_that_were_proved_and_may_beat_what_is_expected(
 ):
     offered, attempt = {}, settle.attempt_proof
 
-    def spy(statement, deadline, lemmas):
+    def spy(statement, deadline, lemmas, work):
         offered[statement.text] = set(lemmas)
-        return attempt(statement, deadline, lemmas)
+        return attempt(statement, deadline, lemmas, work)
 
     monkeypatch.setattr(settle, "attempt_proof", spy)
     (file := tmp_path / "mine.toml").write_text(BUILDING)

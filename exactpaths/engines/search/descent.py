@@ -23,7 +23,6 @@ from exactpaths.language.meaning import Assignment
 
 _STEPS = np.array([8, 3, 1, 0.4, 0.12, 0.03, 0.005, 0.0005])
 _DECIMALS = decimal.Context(prec=70, traps=[])
-# A descent in doubles that ends this near to the goals goes on with `Decimal`s.
 _NEAR = 3e-3
 
 
@@ -82,27 +81,35 @@ class Descent:
         # The best points so far, each after the number by which it is the best.
         self.lowest = self.nearest = self.roomiest = (np.inf, np.empty(0))
 
-    def run(self, polish: bool = False, start: Array | None = None) -> Proposal:
-        """If `polish`, a descent that comes near goes on beyond the reach of doubles.
+    def run(self, start: Array | None = None) -> Proposal:
+        """In doubles. With a good point to `start` from, it is shorter."""
+        self._attempt(lambda: self._from_anywhere(start))
+        meeting = []
+        if self._has_met:
+            meeting.append(self._instance(self.roomiest[1]))
+            # With more room to spare, fewer digits will do.
+            self.accuracy, self.discounted = _ROOMY, False
+            self._attempt(lambda: self._descend(self.roomiest[1][None], 12))
+            meeting.append(self._instance(self.roomiest[1]))
+        return self._proposal(meeting)
 
-        With a good point to `start` from, it is shorter.
-        """
-        meeting: list[Instance] = []
-        try:
-            self._attempt(lambda: self._from_anywhere(start))
-            if polish and not self._has_met and self.lowest[0] < _NEAR:
-                self.accuracy, self.discounted = _PRECISE, False
-                self._attempt(lambda: self._descend(self.lowest[1][None], 120))
-            if self._has_met:
-                meeting.append(self._instance(self.roomiest[1]))
-            if self._has_met and self.accuracy is _COARSE:
-                # With more room to spare, fewer digits will do.
-                self.accuracy, self.discounted = _ROOMY, False
-                self._attempt(lambda: self._descend(self.roomiest[1][None], 12))
-                meeting.append(self._instance(self.roomiest[1]))
-        except Spent:
-            if self.lowest[0] == np.inf:
-                raise
+    @property
+    def is_near(self) -> bool:
+        """Whether it came so near to the goals that rounding errors may be what stopped it."""
+        return self.lowest[0] < _NEAR and bool(self.moving.any())
+
+    @property
+    def promise(self) -> tuple[bool, int]:
+        """Of descents that are near, least for a small one that ended nearly singular."""
+        return abs(self.lowest[1]).max() < 3, len(self.chart.colours) * int(self.moving.sum())
+
+    def polish(self) -> Proposal:
+        """Go on from the best point, beyond the reach of doubles."""
+        self.accuracy, self.discounted = _PRECISE, False
+        self._attempt(lambda: self._descend(self.lowest[1][None], 120))
+        return self._proposal([self._instance(self.roomiest[1])] if self._has_met else [])
+
+    def _proposal(self, meeting: list[Instance]) -> Proposal:
         nearest = self._instance(self.nearest[1]) if self.nearest[1].size else None
         return Proposal(meeting, nearest, *self.lowest)
 
@@ -114,7 +121,7 @@ class Descent:
         with (
             np.errstate(all="ignore"),
             decimal.localcontext(_DECIMALS),
-            suppress(_Met, Undefined, np.linalg.LinAlgError),
+            suppress(_Met, Spent, Undefined, np.linalg.LinAlgError),
         ):
             descend()
 

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
 from random import Random
+from typing import NamedTuple
 
+from exactpaths.budget import Budget
 from exactpaths.engines.goals import Goal
 from exactpaths.engines.search.charts import Chart, Cholesky, Symmetric
 from exactpaths.engines.search.descent import Descent, Proposal
@@ -26,40 +28,71 @@ _WORK_OF_A_MEMBER = 250_000
 _WORK_OF_A_FIND = 3e6
 
 
-def minimise(samplers: Sequence[Sampler], work: float, polish: bool, aimed: bool) -> bool:
-    """Whether descents, each on its own small layout, find a counterexample.
+def minimise(samplers: Sequence[Sampler], work: float, aimed: bool, smallest: bool) -> bool:
+    """Whether descents, each on its own layout, find a counterexample.
 
-    Unless `aimed`, they only look for instances that meet the hypotheses.
+    Unless `aimed`, they only look for instances that meet the hypotheses. If `smallest`, graphs
+    have few vertices to spare. As much work again may go into polishing those that came near.
     """
     trials = samplers[0].trials
     rng, budget, end = trials.rng, trials.budget, trials.budget.spent + work
+    near: list[_Attempt] = []
     for drawn in count():
         turn, sampler = drawn // len(samplers), samplers[drawn % len(samplers)]
         if not sampler.numeric or budget.spent >= end or budget.left <= 0:
             break
-        extras = (0, 0, 1, 1, 2, 3, 4) if polish else (1, 2, 3, 3, 3, 3, 4, 4, 5, 6, 8, 10)
-        extra = turn if turn < 4 and not polish else rng.choice(extras)
-        size = (
-            trials.most
-            if trials.found and turn % 2 == 0
-            else max(3 if polish else 2, trials.least) + extra
+        extras = (0, 0, 1, 1, 2, 3) if smallest else (1, 2, 3, 3, 3, 3, 4, 4, 5, 6, 8, 10)
+        extra = turn if turn < 4 and not smallest else rng.choice(extras)
+        size = max(3 if smallest else 2, trials.least) + extra
+        if trials.found and turn % 2 == 0:
+            size = trials.most
+        graph = sampler.graph(
+            size, rng.choice(("complete", "complete", None)) if turn else "complete"
         )
-        graph = sampler.graph(size, rng.choice(("complete", "complete", None)))
         budget.spent += 500
-        plan, proposal = sampler.plan(aimed), None
-        with budget.at_most(max(work / (2 if polish else 4), 100_000)):
+        plan, attempt = sampler.plan(aimed), None
+        with budget.at_most(max(work / 4, 100_000)):
             if layout := sampler.layout(plan, graph):
-                graph, assignment = layout.graph, layout.assignment
                 if _equations(plan) and layout.size <= 7 and _sifts(sampler, plan, layout):
                     return True
-                if _equations(plan) and not graph.arrows and rng.random() < 0.5:
-                    # Zeros that meet the equations are kept through the descent.
-                    start = plan.tuner.tuned(sampler.filled(graph, assignment), _equations(plan))
-                    graph = numbered(layout.size, support(start.parameters))
-                chart = Cholesky(graph, _signs(plan, layout.size, rng), rng)
-                proposal = _descent(sampler, plan, chart, assignment, rng).run(polish)
-                proposal = _with_edges(proposal, lines_and_arrows(layout.graph)[0])
-        if proposal and _refutes(sampler, plan, proposal):
+                descent = _on_layout(sampler, plan, layout)
+                proposal, attempt = descent.run(), _Attempt(sampler, plan, layout, descent)
+        if attempt and attempt.refutes(proposal):
+            return True
+        if attempt and aimed and attempt.descent.is_near and not proposal.meeting:
+            near.append(attempt)
+    return _polished(near, budget, work)
+
+
+class _Attempt(NamedTuple):
+    sampler: Sampler
+    plan: Plan
+    layout: Layout
+    descent: Descent
+
+    def refutes(self, proposal: Proposal) -> bool:
+        edges, _ = lines_and_arrows(self.layout.graph)
+        return _refutes(self.sampler, self.plan, _with_edges(proposal, edges))
+
+
+def _on_layout(sampler: Sampler, plan: Plan, layout: Layout) -> Descent:
+    rng, graph = sampler.rng, layout.graph
+    if _equations(plan) and not graph.arrows and rng.random() < 0.5:
+        # Zeros that meet the equations are kept through the descent.
+        start = plan.tuner.tuned(sampler.filled(graph, layout.assignment), _equations(plan))
+        graph = numbered(layout.size, support(start.parameters))
+    chart = Cholesky(graph, _signs(plan, layout.size, rng), rng)
+    return _descent(sampler, plan, chart, layout.assignment, rng)
+
+
+def _polished(near: list[_Attempt], budget: Budget, work: float) -> bool:
+    end = budget.spent + work
+    for attempt in sorted(near, key=lambda each: each.descent.promise)[:4]:
+        if budget.spent >= end:
+            break
+        with budget.at_most(end - budget.spent):
+            proposal = attempt.descent.polish()
+        if attempt.refutes(proposal):
             return True
     return False
 
@@ -156,7 +189,8 @@ def _at_size(
             chart = Symmetric(member.graph, member.colours, member.edge_colours, signs, rng)
             chart.kinds = member.kinds
             descent = _descent(sampler, plan, chart, member.assignment, rng)
-            return descent.run(start=earlier.point if earlier else None)
+            proposal = descent.run(start=earlier.point if earlier else None)
+            return proposal if proposal.point.size else None
     return None
 
 

@@ -47,9 +47,9 @@ def hunt(
         each = share / len(samplers)
         return (
             any(s.sample(s.small_graphs(), 10_000, each * 0.4e6) for s in samplers)
-            or _minimise(samplers, share * 1e6)
+            or _minimise(samplers, share * 1.1e6)
+            or _minimise(samplers, share * 0.9e6, smallest=True)
             or _sweep(samplers, share * 2e6)
-            or _minimise(samplers, share * 1.2e6, polish=True)
             or any(s.sample(s.large_graphs(), 10_000, each * 0.5e6) for s in samplers)
         )
 
@@ -77,14 +77,14 @@ def gather(
 
 
 def _minimise(
-    samplers: list[Sampler], work: float, polish: bool = False, aimed: bool = True
+    samplers: list[Sampler], work: float, aimed: bool = True, smallest: bool = False
 ) -> bool:
     if work <= 0:
         return False
     # NumPy is slow to load, and most statements are settled without it.
     from exactpaths.engines.search.optimising import minimise
 
-    return minimise(samplers, work, polish, aimed)
+    return minimise(samplers, work, aimed, smallest)
 
 
 def _sweep(samplers: list[Sampler], work: float, aimed: bool = True) -> bool:
