@@ -56,12 +56,13 @@ def _correlations(size: int) -> Iterator[Figure]:
 
 
 def _commands(file: Path, what: str, kind: str, array: np.ndarray) -> Iterator[Figure]:
-    header = ",".join(f"v{j}" for j in range(array.shape[1]))
-    np.savetxt(file, array, "%.17g", ",", header=header, comments="")
-    loaded = f"numpy.loadtxt({str(file)!r}, delimiter=',', skiprows=1)"
-    matrix = f"numpy.cov({loaded}.T)" if kind == "data" else loaded
+    is_data = kind == "data"
+    names = [f"v{j}" if is_data else str(j) for j in range(array.shape[1])]
+    np.savetxt(file, array, "%.17g", ",", header=",".join(names) if is_data else "", comments="")
+    loaded = f"numpy.loadtxt({str(file)!r}, delimiter=',', skiprows={int(is_data)})"
+    matrix = f"numpy.cov({loaded}.T)" if is_data else loaded
     script = partial(_python, "-c", f"import numpy; numpy.linalg.inv({matrix})")
-    for command, *ends in ["edges"], ["paths", "v0", "v1"]:
+    for command, *ends in ["edges"], ["paths", *names[:2]]:
         ours = partial(_python, "-m", "exactpaths", command, file, *ends, "--kind", kind)
         job = f"`{command}` from {what}, over a NumPy script that loads and inverts it"
         yield _times(job, ours, script, 4, _children_seconds)

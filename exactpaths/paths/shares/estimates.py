@@ -13,7 +13,7 @@ from exactpaths.paths.shares.task import CORES, Task
 from exactpaths.progress import track
 
 SECONDS = Limit(
-    "estimated number of seconds that sampling the paths takes",
+    "least number of seconds that sampling the paths would take",
     1_200,
     "give max_edges (--max-edges), or choose a sparser graph",
 )
