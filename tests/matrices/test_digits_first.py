@@ -17,7 +17,7 @@ from flint import arb, ctx, fmpq, fmpq_mat
 import exactpaths as ep
 from benchmarks.networks import partial_correlations
 from exactpaths.inputs import parts
-from exactpaths.matrices import digits_first, enclosures, integer, rational
+from exactpaths.matrices import digits_first, enclosures, integer, rational, refinement
 from exactpaths.matrices.balls import Balls, two_doubles
 from exactpaths.matrices.deferred import Deferred
 from exactpaths.matrices.rational import RationalMatrix, sparse_rows
@@ -259,3 +259,18 @@ def test_results_of_a_large_model_pickle():
     model = ep.Model.from_partial_correlations(partial_correlations(nx.wheel_graph(18)))
     for result in model.decompose(1, 9, top=3), model.flow(1, 9), model.correlation():
         assert pickle.loads(pickle.dumps(result)).to_csv() == result.to_csv()
+
+
+@pytest.mark.parametrize("gap", [fmpq(1, 3), fmpq(1, 10**7)])
+def test_sparse_slices_hold_the_inverse_too(gap, monkeypatch):
+    monkeypatch.setattr(refinement, "_SPARSE_SIZE", 0)
+    monkeypatch.setattr(refinement, "_SPARSE_DENSITY", 1)
+    monkeypatch.setattr(enclosures, "_COLUMNS", 7)
+    laplacian = nx.laplacian_matrix(nx.grid_2d_graph(4, 6)).toarray().tolist()
+    rows = [
+        [fmpq(x, 7) + gap * (u == v) for v, x in enumerate(row)] for u, row in enumerate(laplacian)
+    ]
+    found = RationalMatrix(sparse_rows(rows)).enclosures[1].whole()
+    for (low, high), x in zip(ends(found), fmpq_mat(rows).inv().entries(), strict=True):
+        assert low <= Fraction(int(x.p), int(x.q)) <= high
+    assert (found.radius < 1e-20 * found.high).all()
