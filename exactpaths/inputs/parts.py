@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from math import log
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from flint import fmpq
@@ -44,7 +44,7 @@ _DIAGONAL = (
 )
 
 
-def precision(matrix: Any, names: Names, graph: Any, zero_below: object) -> Parts:
+def precision(matrix: object, names: Names, graph: object, zero_below: object) -> Parts:
     if graph is None and zero_below is None and (plain := plain_array(matrix, names)):
         return _on_its_support(*plain)
     K = _read(matrix, names)
@@ -55,7 +55,7 @@ def precision(matrix: Any, names: Names, graph: Any, zero_below: object) -> Part
     return _concentration(K, graph, zero_below, "The matrix")
 
 
-def partial_correlations(matrix: Any, names: Names, graph: Any, zero_below: object) -> Parts:
+def partial_correlations(matrix: object, names: Names, graph: object, zero_below: object) -> Parts:
     if graph is None and zero_below is None and (plain := plain_array(matrix, names, True)):
         return _on_its_support(*plain)
     R = _read(matrix, names)
@@ -79,7 +79,7 @@ def partial_correlations(matrix: Any, names: Names, graph: Any, zero_below: obje
     return _concentration(K, graph, zero_below, "I − R")
 
 
-def covariance(matrix: Any, names: Names, graph: Any, zero_below: object) -> Parts:
+def covariance(matrix: object, names: Names, graph: object, zero_below: object) -> Parts:
     if graph is None and (plain := plain_array(matrix, names)):
         return _inverted(*plain, zero_below)
     given = _read(matrix, names)
@@ -98,7 +98,7 @@ def covariance(matrix: Any, names: Names, graph: Any, zero_below: object) -> Par
     return _fitted(given, graph, zero_below)
 
 
-def data(table: Any, names: Names, graph: Any, zero_below: object) -> Parts:
+def data(table: object, names: Names, graph: object, zero_below: object) -> Parts:
     sample = observations(table, names)
     n, scales = sample.rows, [to_fmpq(scale) for scale in sample.scales]
     S = Square(sample.names, [{} for _ in scales])
@@ -118,7 +118,7 @@ def data(table: Any, names: Names, graph: Any, zero_below: object) -> Parts:
     return _inverted(checked, S.names, zero_below)._replace(rows=n)
 
 
-def _read(matrix: Any, names: Names) -> Square | tuple[tuple[Name, ...], Cells]:
+def _read(matrix: object, names: Names) -> Square | tuple[tuple[Name, ...], Cells]:
     """Rationals that may be changed; or, if there are symbols, the names and the cells."""
     if isinstance(matrix, Square) and names is None:
         return Square(matrix.names, [dict(row) for row in matrix.rows])
@@ -126,7 +126,7 @@ def _read(matrix: Any, names: Names) -> Square | tuple[tuple[Name, ...], Cells]:
     return (names, cells) if _has_symbols(cells) else Square.of_cells(names, cells)
 
 
-def _fitted(S: Square, graph: Any, zero_below: object) -> Parts:
+def _fitted(S: Square, graph: object, zero_below: object) -> Parts:
     threshold, graph = checked_threshold(zero_below), graph_over(graph, S.names)
     K = fitting.fit(S, graph)
     if threshold and (dropped := checks.below(K, threshold)):
@@ -136,30 +136,33 @@ def _fitted(S: Square, graph: Any, zero_below: object) -> Parts:
 
 def _inverted(S: RationalMatrix, names: tuple[Name, ...], zero_below: object) -> Parts:
     threshold, K = checked_threshold(zero_below), S.inverse()
-    if threshold and S.size > _ZEROS_PROVED and isinstance(M := K.digits_first, DigitsFirst):
-        # Whether a weak edge is exactly zero would be slow to find out, and does not matter.
+    bound, M = ROUNDING if threshold is None else threshold, K.digits_first
+    if bound and S.size > _ZEROS_PROVED and isinstance(M, DigitsFirst):
+        # Bounds show which pairs are weak long before they show which of those are exactly zero.
         u, v = np.triu_indices(S.size, 1)
-        strong = ~M.batch(partial_correlation, u, v).below(to_exact(threshold))
-        if not strong.all():
-            present = np.zeros((S.size, S.size), bool)
-            present[u, v] = present[v, u] = strong
-            return _refitted(S, Graph.from_masks(names, masks_of(present)))
+        places = M.batch(partial_correlation, u, v).below(to_exact(bound))
+        weak = list(zip(u[places].tolist(), v[places].tolist(), strict=True))
+        if weak and threshold:
+            complete = Graph.from_masks(names, masks_of(~np.eye(S.size, dtype=bool)))
+            return _refitted(S, _without(complete, weak))
+        if weak and not M.maybe_zero(u[places[:1]], v[places[:1]]):
+            raise _ambiguous(_tiny(K, names, weak))
     try:
         graph = support_graph(K, names)
     except TooLarge:
-        raise TooLarge(
-            "The inverse of the covariance matrix has entries too close to zero to tell from it; "
-            "give the graph (--graph), or zero_below=1e-9 (--zero-below) to drop them."
-        ) from None
-    if not (tiny := _weak_edges(K, ROUNDING if threshold is None else threshold)):
+        raise _ambiguous("entries that are too close to zero to tell from it") from None
+    if not (weak := _weak_edges(K, bound)):
         return Parts(K, graph)
     if threshold is None:
-        raise Error(
-            f"The inverse of the covariance matrix has {_tiny(K, names, tiny)}, so its graph is "
-            "ambiguous; give the graph (--graph), or zero_below=1e-9 (--zero-below) to drop "
-            "them, or 0 to keep them."
-        )
-    return _refitted(S, _without(graph, tiny))
+        raise _ambiguous(_tiny(K, names, weak))
+    return _refitted(S, _without(graph, weak))
+
+
+def _ambiguous(cause: str) -> Error:
+    return Error(
+        f"The inverse of the covariance matrix has {cause}, so its graph is ambiguous; give the "
+        "graph (--graph), or zero_below=1e-9 (--zero-below) to drop them, or 0 to keep them."
+    )
 
 
 def _refitted(S: RationalMatrix, graph: Graph) -> Parts:
@@ -193,7 +196,7 @@ def _without(graph: Graph, edges: Iterable[checks.Pair]) -> Graph:
     return Graph.from_masks(graph.vertices, masks)
 
 
-def _concentration(K: Square, graph: Any, zero_below: object, subject: str) -> Parts:
+def _concentration(K: Square, graph: object, zero_below: object, subject: str) -> Parts:
     threshold = checked_threshold(zero_below)
     if graph is not None:
         graph = graph_over(graph, K.names)
@@ -264,7 +267,7 @@ def _confine(K: Square, graph: Graph, threshold: fmpq) -> None:
         checks.set_pair(K, u, v, 0)
 
 
-def graph_over(given: Any, names: Labels) -> Graph:
+def graph_over(given: object, names: Labels) -> Graph:
     """The user's graph, on the model's variables and in their order."""
     graph = as_graph(given)
     if graph.arrows:
@@ -289,7 +292,7 @@ def _has_symbols(cells: Cells) -> bool:
     return any(getattr(entry, "free_symbols", None) for _, _, entry in cells)
 
 
-def _symbolic(names: Labels, cells: Cells, graph: Any, zero_below: object) -> Parts:
+def _symbolic(names: Labels, cells: Cells, graph: object, zero_below: object) -> Parts:
     from exactpaths.inputs.symbolic import symbolic_parts
 
     if graph is not None or zero_below is not None:

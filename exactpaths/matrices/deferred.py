@@ -19,7 +19,7 @@ from exactpaths.exact.rounding import Bounds, decimal_rounding, nearest_double
 from exactpaths.matrices.balls import Balls
 from exactpaths.matrices.enclosures import as_arb
 from exactpaths.matrices.floating import Array
-from exactpaths.matrices.lazy import FIRST_BITS, Lazy, Source
+from exactpaths.matrices.lazy import FIRST_BITS, Costs, Lazy
 
 _MOST_AT_ONCE, _LARGEST_POWER = 18, 1_000
 
@@ -31,13 +31,13 @@ def _arithmetic(operation: Callable[[Any, Any], Any], reflected: bool = False) -
         left, right = (other, self) if reflected else (self, other)
         if operation is operator.truediv and not right:
             raise DivisionByZero("Division by zero.")
-        source = self._recipe().source
-        return Deferred(_recipe(left, source).apply(operation, _recipe(right, source)))
+        costs = self._recipe().costs
+        return Deferred(_recipe(left, costs).apply(operation, _recipe(right, costs)))
 
     return method
 
 
-def _recipe(number: object, source: Source) -> Lazy:
+def _recipe(number: object, costs: Costs) -> Lazy:
     if isinstance(number, Deferred):
         return number._recipe()
     exact = Exact(number)
@@ -45,7 +45,7 @@ def _recipe(number: object, source: Source) -> Lazy:
     def enclose(_: int) -> arb:
         return sum((c * arb(r).sqrt() for r, c in exact._roots), arb(exact._whole)) / exact._below
 
-    return Lazy(source, enclose, lambda: exact)
+    return Lazy(costs, enclose, lambda: exact)
 
 
 def _comparison(compare: Callable[[Any, Any], bool]) -> Any:
@@ -96,7 +96,7 @@ class Deferred(Exact):
 
     @property
     def is_affordable(self) -> bool:
-        return self._recipe().source.is_affordable(1)
+        return self._recipe().costs.is_affordable(1)
 
     def _bounds(self) -> Iterator[Bounds]:
         yield from map(_ends, self._recipe().balls())
@@ -152,7 +152,7 @@ class Deferred(Exact):
 
     def __repr__(self) -> str:
         # Where only the first ball is worth its cost, the exact value is quick to find.
-        is_quick = len(self._recipe().source.precisions) == 1
+        is_quick = len(self._recipe().costs.precisions) == 1
         return repr(self._exact()) if is_quick else self._leading_digits()
 
     def __copy__(self) -> Deferred:
@@ -175,8 +175,8 @@ class Batch:
     `one` makes the i-th number alone, for whatever those bounds leave open.
     """
 
-    def __init__(self, balls: Balls, one: Callable[[int], Exact], source: Source) -> None:
-        self._balls, self._one, self.source = balls, one, source
+    def __init__(self, balls: Balls, one: Callable[[int], Exact], costs: Costs) -> None:
+        self._balls, self._one, self.costs = balls, one, costs
         with np.errstate(all="ignore"):
             self._doubles = balls.doubles()
         self._decimals: dict[int, tuple[list[int], list[int]]] = {}
@@ -192,13 +192,14 @@ class Batch:
         return found
 
     def below(self, bound: Exact) -> Array:
-        """Whether each number is smaller than the bound in size."""
+        """The positions of the numbers that are smaller than the bound, roughly largest first."""
         balls, double = self._balls, float(bound)
         found = balls.magnitude() < double * (1 - 1e-12)
         above = np.abs(balls.high) - balls.radius > double * (1 + 1e-12)
         for i in np.flatnonzero(~(found | above)).tolist():
             found[i] = abs(self._one(i)) < bound
-        return found
+        places = np.flatnonzero(found)
+        return places[np.argsort(-np.abs(balls.high[places]), kind="stable")]
 
     def values(self) -> list[Exact]:
         return [_InBatch(self, i, double) for i, double in enumerate(self._doubles.tolist())]
@@ -206,15 +207,15 @@ class Batch:
     def recipe(self, i: int) -> Lazy:
         """It starts from the bounds that are here, if they are tight."""
         if math.isnan(self._doubles[i]):
-            return _recipe(self._one(i), self.source)
-        first, alone = self._balls[i], cache(lambda: _recipe(self._one(i), self.source))
+            return _recipe(self._one(i), self.costs)
+        first, alone = self._balls[i], cache(lambda: _recipe(self._one(i), self.costs))
 
         def enclose(bits: int) -> arb:
             if bits > FIRST_BITS:
                 return alone().ball(bits)
             return as_arb(float(first.high), float(first.low), float(first.radius))
 
-        return Lazy(self.source, enclose, lambda: alone().exact())
+        return Lazy(self.costs, enclose, lambda: alone().exact())
 
     def decimals(self, digits: int) -> tuple[list[int], list[int]]:
         if digits not in self._decimals:
@@ -237,7 +238,7 @@ class _InBatch(Deferred):
 
     @property
     def is_affordable(self) -> bool:
-        return self._batch.source.is_affordable(len(self._batch))
+        return self._batch.costs.is_affordable(len(self._batch))
 
     def decimal(self, digits: int = 17) -> Decimal:
         if 0 < digits <= _MOST_AT_ONCE:

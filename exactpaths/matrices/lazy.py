@@ -16,8 +16,8 @@ _EXACTLY = 0
 _PRECISION = RLock()
 
 
-class Source(Protocol):
-    """What a number knows of the matrix that it comes from."""
+class Costs(Protocol):
+    """What balls and exact values cost in the matrix that a number comes from."""
 
     precisions: tuple[int, ...]
     """Those at which a ball costs much less than the exact value."""
@@ -33,32 +33,32 @@ class Lazy:
     Arithmetic builds a longer recipe, and each result is remembered.
     """
 
-    __slots__ = ("_compute", "_enclose", "_known", "_operands", "source")
+    __slots__ = ("_compute", "_enclose", "_known", "_operands", "costs")
 
     def __init__(
         self,
-        source: Source,
+        costs: Costs,
         enclose: Callable[..., arb],
         compute: Callable[..., Any],
         *operands: Lazy,
     ) -> None:
-        self.source, self._enclose, self._compute = source, enclose, compute
+        self.costs, self._enclose, self._compute = costs, enclose, compute
         self._operands = operands
         self._known: dict[int, Any] = {}
 
     @staticmethod
-    def of(source: Source, value: Lazy | fmpq | fmpz | int) -> Lazy:
+    def of(costs: Costs, value: Lazy | fmpq | fmpz | int) -> Lazy:
         if isinstance(value, Lazy):
             return value
-        return Lazy(source, lambda _: arb(value), lambda: fmpq(value))
+        return Lazy(costs, lambda _: arb(value), lambda: fmpq(value))
 
     def apply(self, operation: Callable[..., Any], *others: Lazy) -> Lazy:
         """An operation that balls and exact values both have."""
-        return Lazy(self.source, operation, operation, self, *others)
+        return Lazy(self.costs, operation, operation, self, *others)
 
     def balls(self) -> Iterator[arb]:
         """Ever tighter finite balls around the number."""
-        for bits in self.source.precisions:
+        for bits in self.costs.precisions:
             if (ball := self.ball(bits)).is_finite():
                 yield ball
 
@@ -103,7 +103,7 @@ class Lazy:
     def _binary(self, operation: Callable[..., Any], left: object, right: object) -> Lazy:
         if not isinstance(left, _OPERANDS) or not isinstance(right, _OPERANDS):
             return NotImplemented  # type: ignore[no-any-return]
-        return Lazy.of(self.source, left).apply(operation, Lazy.of(self.source, right))
+        return Lazy.of(self.costs, left).apply(operation, Lazy.of(self.costs, right))
 
     def __add__(self, other: object) -> Lazy:
         return self._binary(operator.add, self, other)

@@ -28,7 +28,7 @@ Part = dict[int, int]
 _MOST_LISTED = 200_000
 
 
-class Plan(NamedTuple):
+class Division(NamedTuple):
     """A vertex's value is its whole number plus its shares in the parts."""
 
     parts: list[Part]
@@ -44,7 +44,7 @@ class Plan(NamedTuple):
         ]
 
 
-def all_pairs(K: Definite, max_edges: int | None) -> Plan:
+def all_pairs(K: Definite, max_edges: int | None) -> Division:
     """For each vertex's share of the absolute weight, summed over all pairs."""
     parts: list[Part] = []
     separated = [0] * K.size
@@ -57,10 +57,10 @@ def all_pairs(K: Definite, max_edges: int | None) -> Plan:
         for v, count in (item for block in its_blocks for item in block.items()):
             # The variables on this block's side of v, each with those on its other sides.
             separated[v] += (size - count) * (count - 1)
-    return Plan(parts, [twice // 2 for twice in separated], max_edges)
+    return Division(parts, [twice // 2 for twice in separated], max_edges)
 
 
-def one_pair(K: Definite, u: int, v: int, max_edges: int | None, as_one: bool = False) -> Plan:
+def one_pair(K: Definite, u: int, v: int, max_edges: int | None, as_one: bool = False) -> Division:
     """For each vertex's share of the absolute weight of the u–v paths.
 
     `as_one` makes one part of all the blocks that they cross, as groups of vertices need.
@@ -71,10 +71,10 @@ def one_pair(K: Definite, u: int, v: int, max_edges: int | None, as_one: bool = 
     cuts = {b for _, b, _ in crossed}
     if as_one or _cuts_paths(max_edges, parts):
         parts, cuts = [{w: int(w in (u, v)) for w in sorted(set().union(*parts))}], set()
-    return Plan(parts, [int(w in cuts) for w in range(K.size)], max_edges)
+    return Division(parts, [int(w in cuts) for w in range(K.size)], max_edges)
 
 
-def certified(K: Definite, plan: Plan) -> list[Share] | None:
+def certified(K: Definite, plan: Division) -> list[Share] | None:
     """Exact values, or ones with a proven bound. None, at once, if a part is too large for that."""
     runs = []
     for vertices, task in plan.tasks():
@@ -90,7 +90,7 @@ def certified(K: Definite, plan: Plan) -> list[Share] | None:
 
 
 def estimated(
-    K: RationalMatrix, plan: Plan, seed: int, groups: Sequence[Sequence[int]] | None = None
+    K: RationalMatrix, plan: Division, seed: int, groups: Sequence[Sequence[int]] | None = None
 ) -> list[Estimate]:
     """Each vertex's value from a sample of paths. A group's value stands at its first vertex."""
     values, variances = np.array(plan.whole, float), np.zeros(K.size)

@@ -12,7 +12,7 @@ from exactpaths.matrices.definite import Vertex
 from exactpaths.matrices.floating import Array, UnitDiagonal
 from exactpaths.paths import measures
 from exactpaths.paths.flow import edge_flow
-from exactpaths.paths.shares.beam import Sampler
+from exactpaths.paths.shares.beam import PathSampler
 from exactpaths.paths.shares.estimates import Sample
 
 
@@ -80,7 +80,7 @@ def betweenness(
     A beam keeps about `quota` paths to each vertex. The bias falls as one over that number.
     """
     graph, n = UnitDiagonal.of_array(K), len(K)
-    sampler = Sampler(graph, np.linalg.inv(graph.matrix), max_edges or n)
+    sampler = PathSampler(graph, np.linalg.inv(graph.matrix), max_edges or n)
     sources = np.arange(n) if pair is None else np.array(pair)
     sample = Sample(sampler, np.bincount(sources, minlength=n).astype(float))
     levels = list(sampler.levels(sources, quota, np.ones(n), rng))

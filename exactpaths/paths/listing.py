@@ -22,7 +22,7 @@ T = TypeVar("T", bound=Hashable)
 # A path's last vertex, the vertices it may still visit, and the edges it may still take.
 State = tuple[int, int, int]
 NamedPath = tuple[Name, ...]
-Batch = tuple[list[NamedPath], list[Scalar]]
+SizedPaths = tuple[list[NamedPath], list[Scalar]]
 
 _CURE = "ask for the strongest with top (--top) or the short ones with max_edges (--max-edges)"
 LISTED = Limit("estimated number of paths held in memory", 2_000_000, _CURE)
@@ -97,7 +97,7 @@ class Listing:
                 LISTED.check(len(paths))
         return unit, paths, sizes
 
-    def streamed(self) -> tuple[fmpq | None, Iterator[Batch]]:
+    def streamed(self) -> tuple[fmpq | None, Iterator[SizedPaths]]:
         self._check(STREAMED)
         unit, edge, minor = self._arithmetic([])
         return unit, self._batches(edge, minor)
@@ -167,7 +167,7 @@ class Listing:
 
     def _batches(
         self, edge: Callable[[int, int], Scalar], minor: Callable[[int], Scalar]
-    ) -> Iterator[Batch]:
+    ) -> Iterator[SizedPaths]:
         """Depth first. The last few steps are worked out once for all paths on the same set."""
         names: list[NamedPath] = [(self._names[v],) for v in self._kept]
         closing = {v: edge(v, self._y) for v in members(self._neighbours[self._y])}
@@ -178,7 +178,7 @@ class Listing:
             return [(names[s[0]], 1 << s[0], edge(state[0], s[0]), s) for s in self._onward(state)]
 
         @lru_cache(_REMEMBERED // 16)
-        def tails(state: State, mask: int) -> Batch:
+        def tails(state: State, mask: int) -> SizedPaths:
             v = state[0]
             paths, sizes = ([end], [closing[v] * minor(mask)]) if v in closing else ([], [])
             for name, bit, factor, following in moves(state):

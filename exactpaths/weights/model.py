@@ -48,7 +48,7 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
 
     @staticmethod
     def from_precision(
-        K: Any, names: Names = None, graph: Any = None, zero_below: object = None
+        K: object, names: Names = None, graph: object = None, zero_below: object = None
     ) -> Model:
         """The model with a given concentration (precision) matrix.
 
@@ -73,7 +73,7 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
 
     @staticmethod
     def from_covariance(
-        S: Any, names: Names = None, graph: Any = None, zero_below: object = None
+        S: object, names: Names = None, graph: object = None, zero_below: object = None
     ) -> Model:
         """The model with given covariances or, on a graph, the maximum-likelihood fit to them.
 
@@ -98,7 +98,7 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
 
     @staticmethod
     def from_correlation(
-        R: Any, names: Names = None, graph: Any = None, zero_below: object = None
+        R: object, names: Names = None, graph: object = None, zero_below: object = None
     ) -> Model:
         """As `from_covariance`, but results are correlations unless another measure is asked for.
 
@@ -118,7 +118,7 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
 
     @staticmethod
     def from_data(
-        table: Any, graph: Any = None, names: Names = None, zero_below: object = None
+        table: object, graph: object = None, names: Names = None, zero_below: object = None
     ) -> Model:
         """The model of some observations, through their sample covariances with divisor n − 1.
 
@@ -139,7 +139,7 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
 
     @staticmethod
     def from_partial_correlations(
-        R: Any, names: Names = None, graph: Any = None, zero_below: object = None
+        R: object, names: Names = None, graph: object = None, zero_below: object = None
     ) -> Model:
         """The model with K = I − R. Its results are correlations by default.
 
@@ -160,7 +160,7 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
         return _made("partial", parts.partial_correlations(R, names, graph, zero_below))
 
     @staticmethod
-    def symbolic(graph: Any, entries: Any = "generic") -> Model:
+    def symbolic(graph: object, entries: object = "generic") -> Model:
         """A model whose methods return SymPy expressions.
 
         Parameters
@@ -181,7 +181,7 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
         return Model(*symbolic_parts(graph, entries))
 
     @staticmethod
-    def from_json(data: Any) -> Model:
+    def from_json(data: object) -> Model:
         """The model that `save` wrote.
 
         Parameters
@@ -270,7 +270,7 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
 
         return free_symbols(self.K)
 
-    def subs(self, values: Any, value: object = None) -> Model:
+    def subs(self, values: object, value: object = None) -> Model:
         """The model with values for symbols; a model of exact numbers if no symbol is left.
 
         Parameters

@@ -16,12 +16,12 @@ from exactpaths.graphs.paths import Masks
 from exactpaths.matrices.definite import Formula, Value
 from exactpaths.matrices.floating import Array, adjacency
 from exactpaths.matrices.rational import RationalMatrix
-from exactpaths.tables import Table, Tabular
+from exactpaths.tables import Table, Tabular, headings
 from exactpaths.weights.base import ModelBase, scope_of
 
 
 @dataclass(frozen=True)
-class Signs:
+class Signs(Tabular):
     """True with `signs` that make a model MTP2, or false with a `frustrated_cycle`.
 
     Parameters
@@ -42,6 +42,14 @@ class Signs:
 
     def __bool__(self) -> bool:
         return self.signs is not None
+
+    def table(self) -> Table:
+        if self.signs is None:
+            cycle = self.frustrated_cycle or ()
+            rows = [[(*cycle, *cycle[:1])]]
+            return Table(headings("frustrated_cycle"), rows, "No signs make the model MTP2")
+        title = "Signs that make the model MTP2"
+        return Table(headings("variable", "sign"), list(self.signs.items()), title)
 
 
 class NamedMatrix(Tabular):

@@ -255,6 +255,12 @@ def test_a_threshold_needs_no_exact_zeros(no_exact_minors, monkeypatch):
     assert parts.covariance(S, None, None, "1e-9").graph == ep.Graph(pairwise(range(80)))
 
 
+def test_rounded_zeros_are_refused_from_the_first_bounds(monkeypatch):
+    monkeypatch.setattr(enclosures.Inverse, "tight_block", None)
+    with pytest.raises(ep.Error, match="3,081 edges at the level of rounding"):
+        ep.Model.from_covariance(0.7 ** abs(np.subtract.outer(range(80), range(80))))
+
+
 def test_results_of_a_large_model_pickle():
     model = ep.Model.from_partial_correlations(partial_correlations(nx.wheel_graph(18)))
     for result in model.decompose(1, 9, top=3), model.flow(1, 9), model.correlation():

@@ -30,7 +30,7 @@ class Level(NamedTuple):
     work: int
 
 
-class Sampler:
+class PathSampler:
     """Samples paths along the edges of `graph`, whose inflated correlations are `X`."""
 
     def __init__(self, graph: UnitDiagonal, X: Array, max_edges: int) -> None:

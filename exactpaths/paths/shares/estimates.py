@@ -8,7 +8,7 @@ import numpy as np
 
 from exactpaths.errors import Limit
 from exactpaths.matrices.floating import Array, UnitDiagonal
-from exactpaths.paths.shares.beam import Level, Sampler
+from exactpaths.paths.shares.beam import Level, PathSampler
 from exactpaths.paths.shares.task import CORES, Task
 from exactpaths.progress import track
 
@@ -32,7 +32,7 @@ _ROUNDING = 1e-5
 class Sample:
     """What is asked of the sampled paths of one connected part."""
 
-    sampler: Sampler
+    sampler: PathSampler
     counts: Array
     group_of: Array | None = None
     """With each vertex's group, the shares are those of the paths that visit a group at all."""
@@ -92,7 +92,7 @@ def estimated_shares(
     group_of: Array | None = None,
 ) -> tuple[Array, Array]:
     """The shares in a part whose inflated correlations are X, and their variances."""
-    sample = Sample(Sampler(graph, X, task.max_edges), np.array(task.counts, float), group_of)
+    sample = Sample(PathSampler(graph, X, task.max_edges), np.array(task.counts, float), group_of)
     sources = rng.permutation(task.ends)
     quota, boosts, batch = _plan(sample, sources, rng)
 

@@ -12,7 +12,7 @@ from exactpaths.paths.shares.task import CORES, USELESS, Share, Task, nearly_sin
 from exactpaths.progress import track
 
 # Paths of one length, and their weights as mantissas and binary exponents, which cannot underflow.
-Batch = tuple[Array, Array, Array]
+WeighedPaths = tuple[Array, Array, Array]
 
 _BATCH_CELLS = 1 << 15
 _UNDERFLOW = 1e-290
@@ -59,9 +59,9 @@ def _from_source(graph: UnitDiagonal, X: Array, task: Task, source: int) -> tupl
     return shares * task.counts[source], longest + len(weighed)
 
 
-def _paths(graph: UnitDiagonal, source: int, max_edges: int) -> Iterator[Batch]:
+def _paths(graph: UnitDiagonal, source: int, max_edges: int) -> Iterator[WeighedPaths]:
     """The paths from the source, with the products of their edges."""
-    stack: list[Batch] = [(np.array([[source]], np.int16), np.ones(1), np.zeros(1, int))]
+    stack: list[WeighedPaths] = [(np.array([[source]], np.int16), np.ones(1), np.zeros(1, int))]
     while stack:
         paths, mantissas, exponents = stack.pop()
         rows, edges = graph.extensions(paths)
