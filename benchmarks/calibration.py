@@ -144,8 +144,8 @@ def figures(runs: int = 100) -> Iterator[Figure]:
         "clusters, with `--group`": (in_schools, {"group": "school"}),
     }
     for name, (draw, options) in nulls.items():
-        found = rejections(draw, runs, 119, JOBS, **options)
+        found = rejections(draw, runs, 59, JOBS, **options)
         yield percent(f"Any false finding at 0.05: {name}", found, at_most=5)
     lacking = two_groups((500, 500), network(CLEAR | NEAR | {"bc": 0}))
-    found = [("b", "c") in items for items in rejections(lacking, runs // 4, 119, JOBS)]
+    found = [("b", "c") in items for items in rejections(lacking, runs // 4, 59, JOBS)]
     yield percent("Finding an edge of 0.35 that one group of 500 rows lacks", found)
