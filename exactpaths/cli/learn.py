@@ -113,9 +113,9 @@ def check_save(save: Path | None) -> None:
 
 
 def _dag(given: str) -> Graph:
-    from exactpaths.files import read_graph
+    from exactpaths.files import read_given_graph
 
-    return read_graph(given, directed=True)
+    return read_given_graph(given, directed=True)
 
 
 def _arcs(given: list[str] | None) -> list[Any]:

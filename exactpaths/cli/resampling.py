@@ -37,13 +37,13 @@ class Selection:
 
     def fit_options(self, graph: str | None) -> dict[str, Any]:
         """As keyword arguments of `fit` and `compare`."""
-        from exactpaths.files import read_graph
+        from exactpaths.files import read_given_graph
 
         if self.gamma is not None and self.select != "glasso":
             raise Error("--gamma applies only to --select glasso.")
         options = {"select": self.select, "ranks": self.ranks}
         gamma = {} if self.gamma is None else {"gamma": self.gamma}
-        return {**options, **gamma, "graph": graph and read_graph(graph, directed=False)}
+        return {**options, **gamma, "graph": graph and read_given_graph(graph, directed=False)}
 
 
 @dataclass(frozen=True)

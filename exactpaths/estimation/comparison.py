@@ -155,6 +155,8 @@ def compare(
     if ends:
         facts |= {"x": data.names[ends[0]], "y": data.names[ends[1]], "measure": measure}
     notes = [*_method(estimator, count, seed, data.group), *left_out]
+    if any(isinstance(row.difference, Estimate) for row in found.get("vertices", ())):
+        notes.append("± is the error from sampling paths, not the uncertainty of the data.")
     if len(tested) / (len(draws) + 1) > LEVEL:
         notes.append(f"With so few permutations, no adjusted p-value can reach {LEVEL}.")
     return GroupComparison(models, found, notes, facts)
