@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from exactpaths.errors import Error, quoted
 from exactpaths.estimation import Difference, GroupComparison
-from exactpaths.estimation.comparison import LEVEL
+from exactpaths.estimation.differences import LEVEL
 from exactpaths.plots.bars import Bar, bar_panel, draw_bars
 from exactpaths.plots.drawing import BLUE, VERMILION, label
 from exactpaths.plots.graph import Stroke, draw_graph
