@@ -9,7 +9,7 @@ import numpy as np
 
 from exactpaths.bayes.bounds import Indices
 from exactpaths.bayes.sample import Sample
-from exactpaths.bayes.search import Search
+from exactpaths.bayes.search import DagSearch
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
@@ -118,7 +118,7 @@ def given_positions(what: str, lists: Any, size: int) -> list[Indices]:
 
 
 def arc_strengths(
-    table: Observations, search: Search, samples: Iterable[Sample], count: int, cpdag: bool
+    table: Observations, search: DagSearch, samples: Iterable[Sample], count: int, cpdag: bool
 ) -> Strengths:
     halves: Counter[tuple[int, int]] = Counter()
     constant: Counter[int] = Counter()

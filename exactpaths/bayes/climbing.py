@@ -12,12 +12,12 @@ from flint import fmpq
 
 from exactpaths.bayes.bounds import Flags, Floats, Indices, log_ratios
 from exactpaths.bayes.rules import Rules, parent_masks
-from exactpaths.bayes.sample import Batch, Sample
+from exactpaths.bayes.sample import Sample, SampleBatch
 from exactpaths.bayes.scores import Score, logarithm
 from exactpaths.matrices.floating import ROUNDOFF
 
 
-def hill_climb(batch: Batch, rules: Rules, score: Score) -> Flags:
+def hill_climb(batch: SampleBatch, rules: Rules, score: Score) -> Flags:
     """For each sample, the DAG at which no move gains."""
     state = _Climb(batch, rules, score)
     active = np.arange(len(batch.samples))
@@ -28,7 +28,7 @@ def hill_climb(batch: Batch, rules: Rules, score: Score) -> Flags:
     return state.arcs
 
 
-def tabu_search(batch: Batch, rules: Rules, score: Score, length: int) -> Flags:
+def tabu_search(batch: SampleBatch, rules: Rules, score: Score, length: int) -> Flags:
     """For each sample, the best DAG seen on a walk that avoids its last `length` graphs."""
     state = _Climb(batch, rules, score)
     active = np.arange(len(batch.samples))
@@ -78,7 +78,7 @@ class _Recent:
 class _Climb:
     """A DAG for each sample, with bounds on its moves' gains in units of half the rows."""
 
-    def __init__(self, batch: Batch, rules: Rules, score: Score) -> None:
+    def __init__(self, batch: SampleBatch, rules: Rules, score: Score) -> None:
         self.batch, self.score = batch, score
         count, self.size = batch.varying.shape
         required, self.free, self.arcs = map(batch.arranged, rules.matrices)

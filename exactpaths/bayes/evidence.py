@@ -10,7 +10,7 @@ from exactpaths.bayes.results import square_root
 from exactpaths.errors import Error, quoted
 from exactpaths.exact import Exact, rational
 from exactpaths.graphs import Graph, Name
-from exactpaths.matrices.definite import Value
+from exactpaths.matrices.definite import Scalar, Value
 from exactpaths.tables import Table, Tabular, cell_text, headings
 from exactpaths.weights import Model
 
@@ -105,7 +105,7 @@ class Conditional(Tabular, Model):
         return self._moments(x)[1]
 
     @cached_property
-    def _inverse(self) -> list[list[Any]]:
+    def _inverse(self) -> list[list[Scalar]]:
         """Σ_EE⁻¹."""
         known = self._joint.graph.positions(self.evidence)
         K = self._joint.K.marginal(known) if known else self._joint.K

@@ -9,13 +9,14 @@ import numpy as np
 
 from exactpaths.bayes import sensitivity
 from exactpaths.bayes.bootstrap import Strengths, arc_strengths, given_positions, require_resamples
+from exactpaths.bayes.bounds import Indices
 from exactpaths.bayes.consensus import Candidate, Consensus, candidates, checked_threshold
 from exactpaths.bayes.network import FittedNetwork
 from exactpaths.bayes.regression import report_collinearity
 from exactpaths.bayes.rules import Rules, parent_masks
 from exactpaths.bayes.sample import Sample
 from exactpaths.bayes.scores import Score
-from exactpaths.bayes.search import METHODS, Found, Search
+from exactpaths.bayes.search import METHODS, DagSearch, Found
 from exactpaths.bayes.sensitivity import Change, Level
 from exactpaths.errors import Error, notice, quoted, whole_number
 from exactpaths.exact import Exact
@@ -30,16 +31,16 @@ Positions = Sequence[Sequence[int]]
 
 
 def learn(
-    table: Any,
+    table: object,
     bootstrap: int = 0,
     seed: int = 0,
     *,
     search: str = "hc",
     score: str = "bic-g",
-    whitelist: Any = (),
-    blacklist: Any = (),
+    whitelist: object = (),
+    blacklist: object = (),
     max_parents: int | None = None,
-    start: Any = None,
+    start: object = None,
     tabu_length: int = 10,
     group: Name = None,
     threshold: object = None,
@@ -105,7 +106,7 @@ def learn(
             "with max_parents (--max-parents), or check that observations are in rows."
         )
     rules = Rules.of(columns, whitelist, blacklist, start, max_parents)
-    method = Search(search, rules, Score(score), whole_number("tabu length", tabu_length, 1))
+    method = DagSearch(search, rules, Score(score), whole_number("tabu length", tabu_length, 1))
     count, samples = _samples(data, bootstrap, seed, shuffle, resamples, column_orders)
     method.check_cost(max(count, 1))
     level = None if threshold is None else checked_threshold(threshold)
@@ -123,13 +124,13 @@ def learn(
 
 
 def _samples(
-    data: Observations, count: object, seed: object, shuffle: bool, resamples: Any, orders: Any
+    data: Observations, count: object, seed: object, shuffle: bool, resamples: object, orders: Any
 ) -> tuple[int, Iterator[Sample]]:
     count, size = whole_number("number of resamples", count), len(data.names)
     # Two streams, so that the rows drawn do not depend on whether columns are shuffled.
     for_rows, for_columns = generator(seed).spawn(2)
     groups = clusters(data.groups) if count else []
-    picks: Iterable[Any] = (resample(data.rows, groups, for_rows) for _ in range(count))
+    picks: Iterable[Indices] = (resample(data.rows, groups, for_rows) for _ in range(count))
     if resamples is not None:
         picks = given_positions("resamples", resamples, data.rows)
         if count not in (0, len(picks)):
@@ -172,7 +173,7 @@ class LearnedNetwork(FittedNetwork):
     def __init__(
         self,
         table: Observations,
-        search: Search,
+        search: DagSearch,
         found: Found,
         strengths: Strengths,
         threshold: Exact | None,
@@ -265,7 +266,7 @@ class LearnedNetwork(FittedNetwork):
         variants = zip(labels, (found.parents for found in results), strict=True)
         return sensitivity.changes(self._search, self.dag, self._parents, variants, title)
 
-    def renormalise(self, tables: Mapping[Name, Any] | None = None) -> Rows[Change]:
+    def renormalise(self, tables: Mapping[Name, object] | None = None) -> Rows[Change]:
         """The edges that change when the search runs on other versions of the table.
 
         Parameters

@@ -86,7 +86,7 @@ class BayesianNetwork(StructuralModel):
         super().__init__(dag, nodes)
 
     @staticmethod
-    def symbolic(graph: Any, entries: Any = "generic") -> BayesianNetwork:
+    def symbolic(graph: object, entries: object = "generic") -> BayesianNetwork:
         """The network with coefficients `b_parent_child` and positive variances `v_node`.
 
         Parameters
@@ -115,7 +115,7 @@ class BayesianNetwork(StructuralModel):
     @staticmethod
     def fit(
         dag: object,
-        table: Any,
+        table: object,
         *,
         score: str = "bic-g",
         names: Names = None,
@@ -143,19 +143,20 @@ class BayesianNetwork(StructuralModel):
         Exact(9/5)
         """
         dag = as_dag(dag)
-        columns = None if isinstance(table, Observations) else named_columns(table, names)
-        header = Lookup(table.names if columns is None else columns, "column")
-        places = [header.position(name) for name in dag.vertices]
+        if not isinstance(table, Observations):
+            # A gap in a column that the DAG does not name must cost no row.
+            columns = named_columns(table, names)
+            named = set(map(Lookup(columns, "column").name, dag.vertices))
+            used = {name: column for name, column in columns.items() if name in named}
+            table = observations(used, None, drop_incomplete)
+        places = list(map(Lookup(table.names, "column").position, dag.vertices))
         if len(set(places)) < len(places):
             raise Error("Two nodes of the DAG stand for one column; rename one.")
         position = {place: v for v, place in enumerate(sorted(places))}
         parents = [0] * len(places)
         for place, tails in zip(places, dag.adjacency.parents, strict=True):
             parents[position[place]] = mask_of(position[places[u]] for u in tails)
-        if columns is None:
-            return FittedNetwork(table.take(columns=list(position)), parents, Score(score))
-        used = dict(item for place, item in enumerate(columns.items()) if place in position)
-        return FittedNetwork(observations(used, None, drop_incomplete), parents, Score(score))
+        return FittedNetwork(table.take(columns=list(position)), parents, Score(score))
 
     def intervene(self, values: Mapping[Name, object]) -> BayesianNetwork:
         """The network of the other nodes after some are set from outside: Pearl's do(x = value).
@@ -187,7 +188,7 @@ class BayesianNetwork(StructuralModel):
         return after
 
     @staticmethod
-    def from_json(data: Any) -> BayesianNetwork:
+    def from_json(data: object) -> BayesianNetwork:
         """The network that `to_json` describes.
 
         Parameters

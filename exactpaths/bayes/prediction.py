@@ -12,6 +12,7 @@ from exactpaths.exact import rational
 from exactpaths.graphs import Lookup, Name
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.observations import named_columns
+from exactpaths.matrices.floating import Array
 from exactpaths.tables import Rows, Table, headings
 
 
@@ -64,7 +65,7 @@ class Predictions(Rows[Prediction]):
 
 
 def predictions(
-    nodes: Mapping[Name, Regression], means: Floats, table: Any, node: Name
+    nodes: Mapping[Name, Regression], means: Floats, table: object, node: Name
 ) -> Predictions:
     names = Lookup(nodes, "node")
     target = names.position(node)
@@ -89,7 +90,7 @@ def predictions(
     return Predictions(names.name(node), predicted, sds)
 
 
-def _values(table: Any, nodes: list[Name], target: int) -> Floats:
+def _values(table: object, nodes: list[Name], target: int) -> Floats:
     """A column for each node, with NaN for what is not known, which the target never is."""
     is_bare = isinstance(table, np.ndarray) and table.shape[1:] == (len(nodes),)
     columns, names = named_columns(table, nodes if is_bare else None), Lookup(nodes)
@@ -107,7 +108,7 @@ def _values(table: Any, nodes: list[Name], target: int) -> Floats:
     return values
 
 
-def _doubles(column: np.ndarray[Any, Any]) -> Floats:
+def _doubles(column: Array) -> Floats:
     if column.dtype.kind in "biuf" and not np.isinf(column).any():
         return column.astype(float)
     return np.array([np.nan if x is None or x != x else float(rational(x)) for x in column])

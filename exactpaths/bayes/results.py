@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from exactpaths.exact import Exact
 from exactpaths.graphs import Name
 from exactpaths.matrices.definite import Value
+from exactpaths.tables import Table, Tabular, headings
 
 
 @dataclass(frozen=True)
-class Regression:
+class Regression(Tabular):
     """One node given its parents: intercept + Σ coefficient·parent + a normal error.
 
     Parameters
@@ -35,6 +36,11 @@ class Regression:
     def sd(self) -> Value:
         """The standard deviation of the error."""
         return square_root(self.variance)
+
+    def table(self) -> Table:
+        slopes = [("coefficient", parent, b) for parent, b in self.coefficients.items()]
+        rows = [("intercept", None, self.intercept), *slopes, ("sd", None, self.sd)]
+        return Table(headings("parameter", "parent", "value"), rows, keys=2)
 
 
 def square_root(value: Value) -> Value:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from exactpaths.bayes.bounds import Flags, Indices
-from exactpaths.bayes.sample import Batch
+from exactpaths.bayes.sample import SampleBatch
 from exactpaths.bayes.strings import as_dag
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Graph, as_graph
@@ -31,9 +31,9 @@ class Rules:
     @staticmethod
     def of(
         columns: Graph,
-        whitelist: Any = (),
-        blacklist: Any = (),
-        start: Any = None,
+        whitelist: object = (),
+        blacklist: object = (),
+        start: object = None,
         max_parents: int | None = None,
     ) -> Rules:
         """From the user's arcs over the names in `columns`."""
@@ -64,7 +64,7 @@ class Rules:
         """The arcs that must be there, those that may come and go, and those to start from."""
         return self.required, self.allowed & ~self.required, self.start
 
-    def most(self, batch: Batch) -> Indices:
+    def most(self, batch: SampleBatch) -> Indices:
         """Each sample's parent limit. With more parents than this, RSS would be zero."""
         return np.asarray(np.clip(batch.distinct - 2, 0, self.max_parents))
 

@@ -54,7 +54,7 @@ class Sample:
         return self.table.is_constant(self.order[column], self.counts() > 0)
 
 
-class Batch:
+class SampleBatch:
     """Samples of one table with their scatter matrices in doubles, each in its own order."""
 
     def __init__(self, samples: Sequence[Sample], doubles: Floats) -> None:

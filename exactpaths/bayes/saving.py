@@ -46,7 +46,7 @@ def _written(value: Value) -> object:
     return {"formula": tree(value)}
 
 
-def read(data: Any) -> tuple[Graph, dict[Edge, Value], Numbers, Numbers]:
+def read(data: object) -> tuple[Graph, dict[Edge, Value], Numbers, Numbers]:
     """The DAG, the coefficients, the variances and the intercepts."""
     if not isinstance(data, dict) or not {"format", "nodes"} <= data.keys():
         raise Error("This is not a saved network; write one with `fit --save` or `learn --save`.")

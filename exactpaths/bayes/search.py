@@ -9,7 +9,7 @@ from exactpaths.bayes.climbing import hill_climb, tabu_search
 from exactpaths.bayes.equivalence import compelled
 from exactpaths.bayes.optimal import VARIABLES, optimal_dag
 from exactpaths.bayes.rules import Rules, parent_masks
-from exactpaths.bayes.sample import Batch, Sample
+from exactpaths.bayes.sample import Sample, SampleBatch
 from exactpaths.bayes.scores import Score
 from exactpaths.errors import Limit, unknown
 from exactpaths.graphs.paths import mask_of, members
@@ -36,7 +36,7 @@ class Found(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Search:
+class DagSearch:
     method: str
     rules: Rules
     score: Score
@@ -61,7 +61,7 @@ class Search:
         together = max(1, min(_PAIRS // len(table.names) ** 2, _ROWS // table.rows))
         together = 1 if self.method == "optimal" else together
         while taken := list(islice(samples, together)):
-            batch = Batch(taken, doubles)
+            batch = SampleBatch(taken, doubles)
             for sample, varying, (dag, certified) in zip(
                 taken, batch.varying, self._search(batch), strict=True
             ):
@@ -70,7 +70,7 @@ class Search:
                     parents[v] = mask_of(order[u] for u in members(mask))
                 yield Found(parents, sample.order[~varying].tolist(), certified)
 
-    def _search(self, batch: Batch) -> Iterator[tuple[list[int], bool | None]]:
+    def _search(self, batch: SampleBatch) -> Iterator[tuple[list[int], bool | None]]:
         rules, score = self.rules, self.score
         if self.method == "optimal":
             required, free, _ = map(batch.arranged, rules.matrices)

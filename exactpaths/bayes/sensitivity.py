@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exactpaths.bayes.consensus import Candidate
-from exactpaths.bayes.search import Search
+from exactpaths.bayes.search import DagSearch
 from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.graph import Edge
@@ -52,7 +52,7 @@ class Level(NamedTuple):
 
 
 def changes(
-    search: Search,
+    search: DagSearch,
     columns: Graph,
     original: list[int],
     variants: Iterable[tuple[Name, list[int]]],

@@ -166,7 +166,7 @@ class StructuralModel(Tabular, Model):
             return Conditional(self, self.mean, B, self.interventions)
         return super().given(B)
 
-    def predict(self, table: Any, node: Name) -> Predictions:
+    def predict(self, table: object, node: Name) -> Predictions:
         """For each new row, the mean of a node given all the row's other values, in doubles.
 
         Children and other descendants count as evidence too. A missing cell or column is left
@@ -291,11 +291,7 @@ class StructuralModel(Tabular, Model):
         >>> ep.BayesianNetwork("a->b", {("a", "b"): 2}).parameters().rows[3]
         ('b', 'coefficient', 'a', Exact(2))
         """
-        rows: list[tuple[Name, str, Name, Value]] = []
-        for name, node in self.nodes.items():
-            rows.append((name, "intercept", None, node.intercept))
-            rows += [(name, "coefficient", u, b) for u, b in node.coefficients.items()]
-            rows.append((name, "sd", None, node.sd))
+        rows = [(name, *row) for name, node in self.nodes.items() for row in node.table().rows]
         return Table(headings("node", "parameter", "parent", "value"), rows, keys=3)
 
     def table(self) -> Table:

@@ -118,7 +118,7 @@ def _dag(given: str) -> Graph:
     return read_given_graph(given, directed=True)
 
 
-def _arcs(given: list[str] | None) -> list[Any]:
+def _arcs(given: list[str] | None) -> list[object]:
     """Typed arcs as they are, and those of files. A list may hold a cycle, which no graph does."""
     from exactpaths.files import read_arcs
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from exactpaths.errors import Error, Limit, quoted, whole_number
-from exactpaths.estimation.estimator import Estimator, Network, in_units
+from exactpaths.estimation.estimator import Estimator, Fit, in_units
 from exactpaths.estimation.intervals import Intervals, Section, percentiles, uncertainties
 from exactpaths.estimation.repeating import repeat, without_singular
 from exactpaths.graphs import Name
@@ -149,7 +149,7 @@ def _refit(
     groups: Sequence[Array],
     _: int,
     random: np.random.Generator,
-) -> Network:
+) -> Fit:
     return estimator(table.take(resample(table.rows, groups, random)))
 
 

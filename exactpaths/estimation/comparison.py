@@ -247,7 +247,7 @@ def _differences(
 ) -> dict[str, list[Difference]]:
     """The groups' exact values with the p-values, each table from its clearest difference down."""
     names, graph = models[0].names, models[0].graph
-    values: dict[str, dict[int, tuple[Any, list[Value]]]] = {name: {} for name in tested}
+    values: dict[str, dict[int, tuple[Name, list[Value]]]] = {name: {} for name in tested}
     for i, (u, v) in enumerate(np.transpose(np.triu_indices(len(names), 1)).tolist()):
         if any(model.graph.masks[u] >> v & 1 for model in models):
             edge = graph.names([u, v])

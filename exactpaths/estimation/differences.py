@@ -56,7 +56,7 @@ class GroupComparison(Tabular):
         _models: Mapping[Name, FittedModel],
         _found: Mapping[str, list[Difference]],
         _notes: Sequence[str],
-        _facts: Mapping[str, Any],
+        _facts: Mapping[str, object],
     ) -> None:
         self.models, self._found, self._notes, self._facts = _models, _found, _notes, _facts
         self.edges, self.paths, self.vertices = (

@@ -29,7 +29,7 @@ class Singular(Error):
     """These rows have no maximum-likelihood fit."""
 
 
-class Network(NamedTuple):
+class Fit(NamedTuple):
     free: Array
     """The graph as a Boolean matrix, with the diagonal."""
     K: Array
@@ -65,7 +65,7 @@ class Estimator:
     def is_fixed(self) -> bool:
         return self.name in ("none", "graph")
 
-    def __call__(self, table: Observations) -> Network:
+    def __call__(self, table: Observations) -> Fit:
         table = table.ranks() if self.ranks else table
         R, deviations = correlations(table)
         found: tuple[Array, Array] | None
@@ -89,7 +89,7 @@ class Estimator:
                 "so no fit exists; give a sparser graph or more rows."
             )
         free, K = found
-        return Network(free, K, np.ones(len(R)) if self.ranks else deviations)
+        return Fit(free, K, np.ones(len(R)) if self.ranks else deviations)
 
 
 def in_units(deviations: Array, x: int, y: int, measure: str) -> Array:

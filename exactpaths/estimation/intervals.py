@@ -49,7 +49,7 @@ class Section:
     """The key of the rows in JSON."""
     after: str
     """The column whose values the intervals are for."""
-    rows: Mapping[Any, Uncertainty]
+    rows: Mapping[Name, Uncertainty]
     """In the table's order, by path, pair or name."""
     nipc: Sequence[Interval] = ()
     """For edges, the interval of each one's second value."""
@@ -111,7 +111,7 @@ class Intervals(Tabular):
         self._sections, self._notes, self._facts = _sections, _notes, _facts
 
     @property
-    def bounds(self) -> dict[Any, Interval]:
+    def bounds(self) -> dict[Name, Interval]:
         """Each row's interval by its path, edge or variable, as the pictures take them."""
         return {key: row.interval for key, row in self._sections[0].rows.items()}
 

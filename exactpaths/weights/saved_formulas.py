@@ -3,8 +3,6 @@
 A tree is a fraction as text, a symbol as an object, or a list of an operation and its operands.
 """
 
-from typing import Any
-
 import sympy
 
 from exactpaths.errors import Error, quoted
@@ -32,7 +30,7 @@ def _tree(value: sympy.Expr) -> object:
     return [type(value).__name__, *map(_tree, value.args)]
 
 
-def expression(saved: Any, power: int = 1, depth: int = 0) -> sympy.Expr:
+def expression(saved: object, power: int = 1, depth: int = 0) -> sympy.Expr:
     """`power` is the product of the exponents above this part, which bounds the work."""
     match saved:
         case _ if depth > _DEEPEST:

@@ -75,7 +75,7 @@ def _triangle(rows: Sequence[Mapping[int, fmpq]]) -> list[tuple[int, int, str]]:
     return [(u, v, str(x)) for u, row in enumerate(rows) for v, x in sorted(row.items()) if u <= v]
 
 
-def read(data: Any) -> tuple[Definite, Graph, Origin]:
+def read(data: object) -> tuple[Definite, Graph, Origin]:
     """The parts of the model that `save` wrote."""
     if not isinstance(data, dict) or data.get("kind") != "model":
         raise Error("This is not a saved model; write one with `fit --save` or Model.save.")

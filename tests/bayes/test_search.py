@@ -8,7 +8,7 @@ import pytest
 import exactpaths as ep
 from exactpaths.bayes import optimal
 from exactpaths.bayes.bounds import log_minors, log_ratios
-from exactpaths.bayes.sample import Batch, Sample
+from exactpaths.bayes.sample import Sample, SampleBatch
 from exactpaths.bayes.scores import Score
 from exactpaths.inputs.observations import observations
 from tests.bayes.by_definition import REAL, TIE, Reference, awkward_table, random_rules
@@ -92,7 +92,7 @@ def test_the_bounds_enclose_the_exact_values(seed):
     table = awkward_table(random, 5, 20)
     picks = np.array(random.choices(range(len(table)), k=len(table)))
     data, reference = observations(table), Reference(table[picks])
-    batch = Batch([Sample(data, picks)], data.centred)
+    batch = SampleBatch([Sample(data, picks)], data.centred)
 
     def log_rss(node, parents):
         residual = reference.residual(node, tuple(sorted(parents)))
