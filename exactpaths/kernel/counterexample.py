@@ -9,7 +9,7 @@ from exactpaths.errors import Limit
 from exactpaths.exact import Exact, rational
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import is_path
-from exactpaths.kernel.rules import require
+from exactpaths.kernel.rejection import require
 from exactpaths.language.directed import parameters_of
 from exactpaths.language.instance import Instance, Value
 from exactpaths.language.matrix import Arithmetic, Rows
