@@ -16,6 +16,7 @@ from exactpaths.errors import Limit, TooLarge, quoted
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Masks, ball, crossings, mask_of, members, simple_paths
 from exactpaths.matrices.definite import Definite, Scalar
+from exactpaths.matrices.digits_first import DigitsFirst
 from exactpaths.matrices.rational import RationalMatrix
 
 T = TypeVar("T", bound=Hashable)
@@ -32,6 +33,7 @@ SYMBOLIC = Limit("estimated number of paths of a symbolic model", 20_000, "give 
 STREAMED = Limit("estimated number of paths in a stream", 100_000_000, _CURE)
 _COUNTLESS = 1e24
 _SHORT_BITS, _MOST_IN_BALLS = 3_000, 300_000
+_FEW_PATHS, _FEW_VERTICES = 2_000, 30
 _SAMPLE, _TAIL, _REMEMBERED = 48, 5, 1 << 15
 
 
@@ -136,9 +138,11 @@ class Listing:
             )
 
     def _is_quicker_in_balls(self, K: RationalMatrix) -> bool:
-        """Integers win while they are short, or where there is no memory for a recipe a path."""
-        is_long = K.digits_first is not K and K.bits > _SHORT_BITS
-        return is_long and self.count() <= _MOST_IN_BALLS
+        """Integers cost an exact inverse and a minor for each set, and then little for a path."""
+        M, count = K.digits_first, self.count()
+        if not isinstance(M, DigitsFirst) or K.bits <= _SHORT_BITS or count > _MOST_IN_BALLS:
+            return False
+        return count <= _FEW_PATHS or len(self._kept) > _FEW_VERTICES or not M.is_affordable(1)
 
     def _arithmetic(
         self, counts: list[float]
