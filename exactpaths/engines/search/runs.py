@@ -1,7 +1,7 @@
 """The quick pass, the hard search and the trial on one graph."""
 
 from collections.abc import Mapping
-from itertools import repeat
+from itertools import cycle, repeat
 from random import Random
 
 from exactpaths.budget import Budget
@@ -64,15 +64,20 @@ def gather(
     """For hypotheses that are hard to meet: look for so many instances, for a few seconds."""
     trials = Trials(statement, Random(f"gather {seed}"), Budget(4e6, deadline), measured=True)
     samplers = [Sampler(side) for side in trials.sides]
-    while trials.budget.left > 1000 and not trials.found:
-        for sampler in samplers:
-            if (missing := instances - len(trials.met)) > 0:
-                sampler.sample(sampler.small_graphs(), missing, 60_000)
-        if len(trials.met) >= instances:
+
+    def drawn() -> bool:
+        return any(
+            s.sample(s.small_graphs(), instances - len(trials.met), 60_000) for s in samplers
+        )
+
+    ways = [
+        drawn,
+        lambda: _sweep(samplers, 150_000, aimed=False),
+        lambda: _minimise(samplers, 500_000, aimed=False, smallest=True),
+    ]
+    for way in cycle(ways):
+        if way() or len(trials.met) >= instances or trials.budget.left < 1000:
             break
-        _minimise(samplers, 200_000, aimed=False)
-        if not trials.met:
-            _sweep(samplers, 200_000, aimed=False)
     return trials.result
 
 
