@@ -11,7 +11,6 @@ from itertools import pairwise
 from exactpaths.errors import Error, Limit, quoted, unknown
 from exactpaths.exact import rational
 from exactpaths.language.definitions import OURS, SPECIAL, WORDS, Definition, read_definitions
-from exactpaths.language.expansions import ignores_direction as ignores_direction
 from exactpaths.language.expansions import over_pairs, unconditioned, without_traces
 from exactpaths.language.powers import EXPONENT as EXPONENT
 from exactpaths.language.powers import checked_degree, constant

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from exactpaths.exact import fraction_text
 from exactpaths.language.syntax import COMPARISONS, LOOPS, SET, Term, name
-from exactpaths.latex import latex_text as latex_text
+from exactpaths.latex import latex_text
 
 # How tightly each operation binds, as in Python.
 _BINDING = {

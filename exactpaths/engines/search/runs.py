@@ -1,6 +1,6 @@
 """The quick pass, the hard search and the trial on one graph."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import cycle, repeat
 from random import Random
 
@@ -70,7 +70,7 @@ def gather(
             s.sample(s.small_graphs(), instances - len(trials.met), 60_000) for s in samplers
         )
 
-    ways = [
+    ways: list[Callable[[], bool]] = [
         drawn,
         lambda: _sweep(samplers, 150_000, aimed=False),
         lambda: _minimise(samplers, 500_000, aimed=False, smallest=True),
