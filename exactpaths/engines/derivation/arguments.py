@@ -43,6 +43,7 @@ class _Teller:
     def __init__(self, checked: Checked) -> None:
         self.checked, self.worded = checked, Wording(checked.statement)
         self._cited: dict[Deduction, str] = {}
+        self._applied: set[Deduction] = set()
         self._plain: set[Deduction] = set()
         """The facts that follow from others at a glance."""
 
@@ -92,12 +93,16 @@ class _Teller:
             yield Line("Proof.")
 
     def _merge_citations(self, block: Sequence[Deduction], wanted: set[Deduction]) -> None:
-        """A cited implication gets no line if it only serves to draw plain conclusions."""
+        """An implication or a general fact gets no line if it only serves to draw conclusions."""
         users = [each for each in every(block) if each in wanted]
         for cited in self._cited:
             if cited.term is not None and cited.term.op in ("implies", "iff"):
                 own = (each for each in users if cited in each.uses)
                 cited.is_silent = all(each in self._plain and each.term for each in own)
+        for general in (*self._cited, *self._applied):
+            if general.term is not None and general.term.op == "all" and not general.is_kept:
+                own = (each for each in users if general in each.uses)
+                general.is_silent = all(each in self._applied and each.term for each in own)
 
     def _shown(self, context: Context, term: Term) -> Term:
         return self.worded(tidy(context, _without_idle_loops(context, term)))
@@ -160,7 +165,9 @@ class _Teller:
                 return self._cite(context, step, *record.facts)
             case steps.Apply():
                 model = Deduction(uses=_why(context, step.fact) or [])
-                return self._added(context, record.facts, model)
+                context, found = self._added(context, record.facts, model)
+                self._applied.update(found)
+                return context, found
             case steps.Enter():
                 model = Deduction(role="as the terms have values")
                 context, found = self._added(context, needs(*record.facts), model)
@@ -171,7 +178,8 @@ class _Teller:
             case steps.Copy():
                 choice = Deduction(closing=_copy(step, context))
             case _:
-                return self._added(context, record.facts, Deduction(role="along the path"))
+                role = "along the path" if isinstance(step, steps.Cut) else "for equal arguments"
+                return self._added(context, record.facts, Deduction(role=role))
         choice.is_kept = True
         context, found = self._added(context, record.facts, Deduction(uses=[choice], role="chosen"))
         if all(each.is_silent for each in found):

@@ -70,8 +70,15 @@ class Calculation:
                 lines = self.reduction(stripped(fact)[0], "The two sides come to the same,")
                 return [Deduction(uses=uses, opening=lines, closing=("so ", "", " is false."))]
             given += self._learn(known, polynomial, signs, line, is_general=not uses)
+            if not uses and self.unknowns.is_about_a_size(polynomial):
+                line.is_silent, line.rule = True, ""
         block = self._refuted(known, self.step.identities)
         wanted = needed([*given, *block])
+        stating = [each for each in given if each in wanted and each.term is not None]
+        if not self.step.identities and len(stating) > 1 and all(each.uses for each in stating):
+            uses = [used for each in stating for used in each.uses]
+            closing = ("Written out, ", "", " give one quantity signs that it cannot have at once.")
+            return [Deduction(uses=uses, closing=closing)]
         if sum(each in wanted and not each.is_silent for each in every(block)) > _MOST_LINES:
             count = sum(each in wanted for each in every(block))
             words = (
@@ -177,9 +184,9 @@ class Calculation:
         line = Deduction(uses=[each.line for each in used if each.line is not None])
         is_general = all(each.is_general for each in used)
         if not left:
-            line.closing = ("By ", "", ", the sides of this identity would differ.")
+            line.closing = ("By ", "", ", the signs of the terms contradict this identity.")
             if not any(each.line and (each.line.term or each.line.uses) for each in used):
-                line.closing = ("The sides of this identity would differ in sign.",)
+                line.closing = ("The signs of the terms contradict this identity.",)
             line.identity = self._identity(known, step)
             if line.identity is None:
                 line.closing = ("There is a contradiction in ", "", ".")
@@ -200,8 +207,12 @@ class Calculation:
         yield _primitive(step.target)[1]
 
     def _identity(self, known: _Known, step: Identity) -> Term | None:
-        """The products with the target on the left, and the others on the right, if they differ."""
+        """The products with the target on the left, the others on the right; None if trivial."""
         consulted, target = set(self._consulted(known, step)), _primitive(step.target)[1]
+        if len(step.products) == 2 and all(
+            len(factor.terms) == 1 for _, powers in step.products for factor, _ in powers
+        ):
+            return None
         sides: tuple[list[tuple[Fraction, list[Term]]], ...] = [], []
         for c, powers in step.products:
             factors, is_left = [], False

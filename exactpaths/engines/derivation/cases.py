@@ -1,5 +1,6 @@
 """A proof by cases, told with each reduction and each inequality beside the axiom that gives it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,7 +18,7 @@ from exactpaths.kernel.ledger import Ledger
 from exactpaths.kernel.proof import Leaf, read_form
 from exactpaths.kernel.reduction import Assumption, Branch
 from exactpaths.kernel.regions import Case, Clause
-from exactpaths.language import Statement, Term, text
+from exactpaths.language import Statement, Term
 from exactpaths.language.conditions import conditions
 from exactpaths.language.substitution import fresh
 from exactpaths.language.syntax import CONDITION, LOOPS, MATRIX, NUMBER, SET, VERTEX, index, name
@@ -178,9 +179,14 @@ def _reduction(clause: Clause, branch: Branch, notation: Notation) -> list[Line]
     is_plain = (
         reduced.op in ("det", "entry") and term.op == "det" and _names(term) == _names(reduced)
     )
-    if is_plain or text(reduced) == text(shown):
+    if is_plain or _pieces(reduced) == _pieces(shown):
         return []
     return [Line(_by(branch.axioms) or "by definition", make("==", shown, reduced))]
+
+
+def _pieces(term: Term) -> Counter[object]:
+    """What a term is made of, in whatever order."""
+    return Counter((part.op, part.value) for part in term.walk())
 
 
 def _names(term: Term) -> set[str]:
@@ -226,7 +232,11 @@ def _evaluation(leaf: Leaf, notation: Notation) -> list[Line]:
     if term.args[0].sort is MATRIX and len(term.args) == 2:
         words = "Both sides are the same scaling of the same Schur complement, or of its inverse"
         return [Line(f"{words}, {_by(['BLOCK', *branch.axioms])}.")]
-    return [Line(f"The claim holds {_by(branch.axioms) or 'by what is supposed'}.")]
+    return [
+        Line(
+            f"The claim holds {_by(branch.axioms) or 'by what is known of the sets and the graph'}."
+        )
+    ]
 
 
 def _merged(ways: list[Lines]) -> list[Lines]:
@@ -274,7 +284,8 @@ def _contradiction(leaf: Leaf, notation: Notation) -> Iterator[Line]:
         if (form, sign) not in _predicates(leaf)
     ]
     ending = f"and the {leaf.way} of these is a contradiction."
-    if len(leaf.steps) == 2 and leaf.steps[0][1].form == -leaf.steps[1][1].form:
+    sides = [line.term.args for line in (*supposed, *cited) if line.term]
+    if len(sides) == 2 and sides[0] == sides[1][::-1]:
         ending = "which is a contradiction."
     if signs or supposed:
         yield from [Line("The claim could fail with"), *signs, *supposed]

@@ -67,7 +67,7 @@ def _rows(line: Line) -> list[str]:
         rows = wrap(words, WIDTH - len(margin), break_on_hyphens=False)
         return [margin + row for row in rows]
     start = f"{margin}{line.label:>5} " if line.label else margin + " " * 6
-    first, *others = _broken(_text(line.term), WIDTH - len(start) - 2)
+    first, *others = broken(_text(line.term), WIDTH - len(start) - 2)
     rows = [start + first, *(" " * (len(start) + 2) + row for row in others)]
     if len(rows[-1]) + 3 + len(words) <= WIDTH:
         return [*rows[:-1], (rows[-1] + words.rjust(WIDTH - len(rows[-1]))).rstrip()]
@@ -79,7 +79,7 @@ def _text(term: Term) -> str:
     return re.sub(r"\bnot (\w+'*) in ", r"\1 not in ", text(term))
 
 
-def _broken(formula: str, width: int) -> Iterator[str]:
+def broken(formula: str, width: int) -> Iterator[str]:
     """Rows that end where the brackets are shallowest and the operation binds most loosely."""
     while len(formula) > width:
         depth, costs = 0, {}

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial, reduce
 
 from exactpaths.engines.derivation.lines import Line, letter
 from exactpaths.kernel.arguments.algebra import Algebra
 from exactpaths.kernel.arguments.polynomials import Polynomial, Quotient
-from exactpaths.kernel.arguments.terms import ONE, ZERO, joined, make, number
+from exactpaths.kernel.arguments.terms import ONE, ZERO, make, number
 from exactpaths.language import Term, text
 from exactpaths.language.substitution import fresh
 from exactpaths.language.syntax import LOOPS, VERTEX, name
@@ -22,12 +23,16 @@ def total(terms: Sequence[tuple[Fraction, Sequence[Term]]]) -> Term:
     """The sum of rationals times products, with the positive ones first."""
     result = None
     for c, factors in sorted(terms, key=lambda term: term[0] < 0):
-        product = joined("*", factors if abs(c) == 1 else [number(abs(c)), *factors], ONE)
+        product = _product(factors if abs(c) == 1 else [number(abs(c)), *factors])
         if result is None:
             result = product if c > 0 else make("neg", product)
         else:
             result = make("+" if c > 0 else "-", result, product)
     return result or ZERO
+
+
+def _product(factors: Sequence[Term]) -> Term:
+    return reduce(partial(make, "*"), factors) if factors else ONE
 
 
 class Unknowns:
@@ -44,8 +49,10 @@ class Unknowns:
     def legend(self, terms: Iterable[Term]) -> list[Line]:
         """What the names in the terms stand for."""
         used = {part for term in terms for part in term.walk() if part in self._meanings}
-        meanings = (self._meanings[each] for each in used)
-        used |= {p for m in meanings if isinstance(m, Term) for p in m.walk() if p.op == "letter"}
+        # A meaning holds only names that were given before it.
+        for symbol, meaning in reversed(self._meanings.items()):
+            if symbol in used and isinstance(meaning, Term):
+                used.update(part for part in meaning.walk() if part in self._meanings)
         lines, remarks = [], []
         for symbol in sorted(used, key=lambda each: (each.value[0] not in "rs", each.value)):
             if isinstance(meaning := self._meanings[symbol], Term):
@@ -53,6 +60,14 @@ class Unknowns:
             else:
                 remarks.append(Line((symbol, f" is {meaning}.")))
         return [Line("Write"), *lines, *remarks] if lines else remarks
+
+    def is_about_a_size(self, polynomial: Polynomial) -> bool:
+        """Whether its sign goes without saying: it is |p|, or |p|² − p², for an unknown p."""
+        monomials = [powers for _, powers in polynomial]
+        if len(monomials) > 2 or any(len(powers) != 1 for powers in monomials):
+            return False
+        symbols = [self._symbol(powers[0][0]) for powers in monomials]
+        return any(each.op == "abs" for each in symbols)
 
     def quotient(self, value: Quotient) -> Term:
         above, below = (
@@ -64,7 +79,7 @@ class Unknowns:
             for side in (1, -1)
         )
         top = total([(value.constant, above)] if value.constant else [])
-        return make("/", top, joined("*", below, ONE)) if below else top
+        return make("/", top, _product(below)) if below else top
 
     def polynomial(self, polynomial: Polynomial, sign: int = 1) -> Term:
         if (count := len(polynomial.terms)) > _MOST_TERMS:
@@ -93,13 +108,17 @@ class Unknowns:
             case Polynomial():
                 square = self.polynomial(meaning)
                 is_square = square.op == "**" and square.args[1] == number(2)
-                return make("abs", square.args[0]) if is_square else make("sqrt", square)
+                if is_square:
+                    return make("abs", square.args[0])
+                return self._shortened(make("sqrt", square))
             case Term("sqrt", args=(Term("entry", args=(_, v, _)),)):
                 return self._deviation(v)
             case Term("/", args=(Term("entry", args=(M, u, v)) as entry, Term("sqrt"))):
                 if (symbol := self._scaled_entry(entry, M, u, v)) is not None:
                     return symbol
-        shown = self.shown(_with_plain_names(meaning, self.algebra.context.words))
+        return self._shortened(self.shown(_with_plain_names(meaning, self.algebra.context.words)))
+
+    def _shortened(self, shown: Term) -> Term:
         if len(text(shown)) <= _SHORT:
             return shown
         self._counted += 1

@@ -8,6 +8,7 @@ from exactpaths.language import Statement, Term
 from exactpaths.language.syntax import CONDITION, EMPTY, NUMBER, name
 
 SIGMA = name("Sigma")
+_OF_SETS = ("separated", "neighbours", "parents", "children", "ancestors", "descendants")
 _DENIALS = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
@@ -42,8 +43,16 @@ class Wording:
             case Term("|", args=(Term("set") as A, Term("set") as B)):
                 return make("set", *dict.fromkeys(A.args + B.args))
             case Term("uncorrelated", args=(A, B, M)) if C := _given(M):
-                return replace(_call("independent", *map(self, (A, B, C))), sort=CONDITION)
+                call = _call("independent", _bare(self(A)), _bare(self(B)), self(C))
+                return replace(call, sort=CONDITION)
+            case Term(op, args=sets) if op in _OF_SETS:
+                return replace(term, args=tuple(_bare(self(S)) for S in sets))
         return replace(term, args=tuple(map(self, term.args)))
+
+
+def _bare(S: Term) -> Term:
+    """Where a set is wanted, a vertex stands for the set that holds it alone."""
+    return S.args[0] if S.op == "set" and len(S.args) == 1 else S
 
 
 def _is_usual(call: Term) -> bool:
