@@ -13,6 +13,7 @@ from exactpaths.campaigns.rechecking import read_certificate
 from exactpaths.campaigns.report import Entry, Verification, tally
 from exactpaths.campaigns.settling import entry as entry_of
 from exactpaths.engines import witness
+from exactpaths.engines.derivation.lines import WIDTH, broken
 from exactpaths.engines.outcome import Verdict
 from exactpaths.errors import Error
 from exactpaths.kernel.axioms import AXIOMS
@@ -50,7 +51,7 @@ def write_proofs(
     sources["claims"] = [row for row in rows if not any(row in each for each in sources.values())]
     sources = {name: each for name, each in sources.items() if each}
     pages = {name: _page(name, each) for name, each in sources.items()}
-    pages |= {"README": _index(sources), "errata": _errata(rows)}
+    pages |= {"README": _index(sources, (top / "rules.md").is_file()), "errata": _errata(rows)}
     for page in (top / f"{name}.md" for name in pages):
         if page.is_file() and not page.read_bytes().startswith(_MARK.encode()):
             raise Error(f"{page} was not written by exactpaths; name another directory.")
@@ -97,17 +98,25 @@ def _title(name: str) -> tuple[str, str]:
     return title.rstrip("."), text.strip()
 
 
-def _index(sources: dict[str, list[Row]]) -> Iterator[str]:
+def _index(sources: dict[str, list[Row]], has_rules: bool) -> Iterator[str]:
     yield _INDEX
+    if has_rules:
+        yield "The [rules of the kernel](rules.md) are stated and proved on a page of their own."
     yield f"In all: {tally(entry for rows in sources.values() for _, entry in rows)}."
     for name, rows in sources.items():
         yield f"## [{_title(name)[0]}]({name}.md)"
         lines = [
-            f"| [{_plain(e.id)}]({name}.md#{quote(e.id.lower(), safe='')}) | {_plain(e.place)} "
+            f"| [{_plain(e.id)}]({_link(name, e)}) | {_plain(e.place)} "
             f"| {e.counts_as} | {_plain(e.evidence)} |"
             for _, e in rows
         ]
         yield "\n".join(["| Claim | Place | Verdict | Evidence |", "|---|---|---|---|", *lines])
+
+
+def _link(source: str, entry: Entry) -> str:
+    """To the section of a claim. The claims of an axiom share one."""
+    heading = entry.place if SOURCES.get(source) is axioms else entry.id
+    return f"{source}.md#{quote(heading.lower(), safe='')}"
 
 
 def _page(name: str, rows: list[Row]) -> Iterator[str]:
@@ -115,11 +124,14 @@ def _page(name: str, rows: list[Row]) -> Iterator[str]:
     yield from filter(None, [f"# {title}", introduction])
     if SOURCES.get(name) is axioms:
         for key, axiom in AXIOMS.items():
-            yield f"## {key}: {axiom.says}"
-            for statement, where in axiom.claims.values():
-                yield _code(statement + (f"\n  where {where}" if where else ""))
+            yield f"## {key}\n\n{axiom.says[0].upper()}{axiom.says[1:]}."
+            for id, (statement, where) in axiom.claims.items():
+                yield _stated(Claim(id, key, statement, where, on=axiom.on))
             yield axioms.PROOFS[key].strip()
-        yield "# The axioms as claims\n\nThose that the paper states are on its page."
+            own = (entry for _, entry in rows if entry.id in axiom.claims)
+            if checks := [f"- {_plain(e.id)} is {e.verdict}: {_plain(e.evidence)}." for e in own]:
+                yield "\n".join(checks)
+        return
     for row in rows:
         yield from _section(*row)
 
@@ -142,7 +154,8 @@ def _stated(claim: Claim | Computation) -> str:
     lines += [f"let {each}" for each in claim.let]
     lines += [] if claim.on == "undirected" else [f"on {GRAPH_CLASSES[claim.on]}s"]
     lines += [f"where {claim.where}"] if claim.where else []
-    return _code("\n  ".join(" ".join(line.split()) for line in lines))
+    rows = (row for line in lines for row in broken(" ".join(line.split()), WIDTH - 2))
+    return _code("\n  ".join(rows))
 
 
 def _section(claim: Claim | Computation, entry: Entry) -> Iterator[str]:

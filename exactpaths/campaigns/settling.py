@@ -142,9 +142,8 @@ def _settled(task: _Task) -> list[Entry]:
         # The long search is for what is in doubt. The tests run it on the `tested` statements.
         hard = isinstance(each, Claim) or claim.exists or claim.expected == Verdict.REFUTED
         deadline = deadline_after(effort.seconds)
-        found = settle(
-            claim.parsed(), effort.seed, deadline, effort.max_vertices, hard, task.lemmas
-        )
+        size = effort.max_vertices or claim.max_vertices
+        found = settle(claim.parsed(), effort.seed, deadline, size, hard, task.lemmas)
         entries.append(entry(claim, found))
     return entries
 

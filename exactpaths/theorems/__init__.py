@@ -1,6 +1,6 @@
 """The catalogue: one module for each section of a source."""
 
-from exactpaths.theorems import axioms, bayesian_networks, chain_graphs, path_weights
+from exactpaths.theorems import axioms, bayesian_networks, chain_graphs, classical, path_weights
 from exactpaths.theorems.claim import Claim, Computation, Effort
 
 __all__ = ["CATALOGUE", "SOURCES", "Claim", "Computation", "Effort"]
@@ -9,6 +9,7 @@ __all__ = ["CATALOGUE", "SOURCES", "Claim", "Computation", "Effort"]
 SOURCES = {
     "path-weights": path_weights,
     "axioms": axioms,
+    "classical": classical,
     "chain-graphs": chain_graphs,
     "bayesian-networks": bayesian_networks,
 }

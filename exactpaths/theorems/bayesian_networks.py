@@ -62,10 +62,15 @@ def _scores_on(skeleton: Graph, random: Random) -> bool | None:
     return bool(prod(node.variance for node in fits[0]) == prod(node.variance for node in fits[1]))
 
 
-def _on_dags(id: str, place: str, statement: str, where: str | None, note: str) -> Claim:
-    return Claim(
-        id, f"Bayesian networks, {place}", statement, where, Verdict.BOUNDED, note=note, on="dag"
-    )
+def _on_dags(
+    id: str,
+    place: str,
+    statement: str,
+    where: str | None,
+    note: str,
+    expected: Verdict = Verdict.BOUNDED,
+) -> Claim:
+    return Claim(id, f"Bayesian networks, {place}", statement, where, expected, note=note, on="dag")
 
 
 _SERIAL = "parents(x) == {} and parents(y) == {x} and parents(z) == {y}"
@@ -121,6 +126,7 @@ CLAIMS = (
         None,
         "A trek is a path with no collider. Its weight is the variance of its source times the "
         "coefficients along it.",
+        Verdict.PROVED,
     ),
     _on_dags(
         "bayes-moral-graph",
@@ -128,6 +134,7 @@ CLAIMS = (
         "K[x, y] == 0",
         "not adjacent(x, y) and children(x) & children(y) == {}",
         "K is zero off the moral graph.",
+        Verdict.PROVED,
     ),
     Computation(
         "bayes-score-equivalence",

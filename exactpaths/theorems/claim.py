@@ -8,7 +8,7 @@ from random import Random
 from exactpaths.engines.outcome import Finding, Verdict
 from exactpaths.errors import Limit
 from exactpaths.graphs import Graph
-from exactpaths.kernel.axioms import AXIOMS
+from exactpaths.kernel.axioms import AXIOM_OF, AXIOMS
 from exactpaths.language import Statement, parse
 
 _parse = lru_cache(1024)(parse)
@@ -39,12 +39,15 @@ class Claim:
     let: tuple[str, ...] = ()
     using: tuple[str, ...] = ()
     """The ids of claims that its proof may cite."""
+    max_vertices: int | None = None
+    """The size to exhaust graphs up to, where the engines' own default would take too long."""
 
     @staticmethod
     def axiom(id: str, place: str, expected: Verdict, note: str = "") -> "Claim":
         """One of the kernel's axioms, which the other engines check."""
-        [(name, claim)] = [(name, a.claims[id]) for name, a in AXIOMS.items() if id in a.claims]
-        return Claim(id, place, *claim, expected, note=f"The axiom {name}. {note}".strip())
+        name = AXIOM_OF[id]
+        axiom, note = AXIOMS[name], f"The axiom {name}. {note}".strip()
+        return Claim(id, place, *axiom.claims[id], expected, note=note, on=axiom.on)
 
     def parsed(self) -> Statement:
         """What the engines are given: for a claim of existence, its denial."""

@@ -9,13 +9,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exactpaths as ep
+from exactpaths.engines.prover.library import LEMMAS
 from exactpaths.engines.search import hunt, on_graph
+from exactpaths.kernel.arguments.steps import Step
 from exactpaths.kernel.axioms import AXIOMS
+from exactpaths.language import Matrix
 from exactpaths.strategies import graphs
-from exactpaths.theorems import CATALOGUE, SOURCES, Claim, axioms
-from exactpaths.theorems.path_weights import dietary_networks
+from exactpaths.theorems import CATALOGUE, SOURCES, Claim, Effort, axioms
+from exactpaths.theorems.path_weights import dietary_networks, finite_checks
 
 PROOFS = Path(__file__).parents[2] / "proofs"
+
+
+def of_another_model(model, betweenness=ep.Model.betweenness):
+    size = len(model.names)
+    chain = [[3 * (u == v) - (abs(u - v) == 1) for v in range(size)] for u in range(size)]
+    return betweenness(ep.Model.from_precision(chain))
 
 
 def contents(top):
@@ -24,12 +33,13 @@ def contents(top):
 
 def test_verdicts_are_as_expected_and_proofs_is_up_to_date(tmp_path):
     shutil.copytree(PROOFS / "certificates", tmp_path / "certificates")
+    shutil.copy(PROOFS / "rules.md", tmp_path)
     report = ep.verify(write=tmp_path, jobs=2)
     assert [entry.id for entry in report if not entry.as_expected] == []
     assert sum(report[c.id].verdict == "proved" for c in SOURCES["path-weights"].CLAIMS) >= 60
     for id in ("covariance-decomposition-corrected", "schur-determinant", "jacobi-minor"):
         assert report[id].max_vertices == 8
-    assert report["tree-correlation-product"].max_vertices == 6
+    assert all(report[id].verdict == "proved" for id in LEMMAS)
     assert contents(tmp_path) == contents(PROOFS), "run: exactpaths verify --write proofs"
     certified = {e.id for e in report if e.settlement is not None and e.settlement.certificate}
     assert {path.stem for path in ep.recheck(PROOFS)} == certified
@@ -40,6 +50,24 @@ def test_ids_are_unique_and_every_axiom_is_a_claim_with_a_proof():
     assert set(axioms.PROOFS) == set(AXIOMS)
     for axiom in AXIOMS.values():
         assert all(CATALOGUE[id].expected in ("bounded", "tested") for id in axiom.claims)
+
+
+def test_every_step_of_an_argument_has_its_rule_stated():
+    rules = (PROOFS / "rules.md").read_text()
+    assert [step for step in Step.__subclasses__() if f"**{step.__name__}.**" not in rules] == []
+
+
+@pytest.mark.parametrize(
+    ("id", "owner", "attribute", "wrong"),
+    [
+        ("neumann-series", Matrix, "inflated", property(lambda M: M.corr)),
+        ("betweenness-normalisation", ep.Model, "betweenness", of_another_model),
+        ("variation-independence", finite_checks, "_diagonal", lambda M: M**0 / 1000),
+    ],
+)
+def test_a_finite_check_fails_on_a_wrong_computation(id, owner, attribute, wrong, monkeypatch):
+    monkeypatch.setattr(owner, attribute, wrong)
+    assert CATALOGUE[id].settle(Effort()).verdict == "refuted"
 
 
 def is_true_of_every_graph(claim):

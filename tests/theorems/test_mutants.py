@@ -6,16 +6,26 @@ from fractions import Fraction
 
 import pytest
 
-from exactpaths.engines.prover import find_proof
+from exactpaths.engines.prover import attempt_proof
 from exactpaths.engines.search import sample
 from exactpaths.engines.settle import settle
 from exactpaths.language import Term, parse, text
 from exactpaths.language.conditions import needs
 from exactpaths.language.syntax import NUMBER
-from exactpaths.theorems import CATALOGUE, Claim
+from exactpaths.theorems import SOURCES, Claim
 from tests.statements import complemented, rewritten
 
 REVERSED = {"<=": ">=", ">=": "<=", "<": ">", ">": "<", "==": "!=", "!=": "=="}
+CLAIMS = [
+    claim
+    for claim in (*SOURCES["path-weights"].CLAIMS, *SOURCES["chain-graphs"].CLAIMS)
+    if isinstance(claim, Claim) and claim.on == "undirected"
+    if not claim.exists and claim.expected != "refuted"
+]
+
+
+def find_proof(statement, work=100_000):
+    return attempt_proof(statement, work=work).certificate
 
 
 def slips(term):
@@ -60,18 +70,16 @@ def is_shown_true(claim, mutant):
     if claim.id == "inflation-is-vif":
         # A loop over {v} indexes a matrix without v, so only one-vertex graphs define the terms.
         on_more = parse(mutant.text, "size(V) > 1")
-        return not sample(on_more).instances and find_proof(parse(mutant.text, "V == {v}"))
+        return not sample(on_more).instances and find_proof(parse(mutant.text, "V == {v}"), 1e6)
     # The bound is at least 1, as a path has two vertices or more.
     weaker = "abs(phi(pi)) < (2**(2 - size(P)))**(-1)"
-    return mutant.text == weaker and find_proof(parse("abs(phi(pi)) < 1 and size(P) >= 2"))
+    return mutant.text == weaker and find_proof(parse("abs(phi(pi)) < 1 and size(P) >= 2"), 1e6)
 
 
 @pytest.mark.parametrize("half", [0, 1])
 def test_mutants_are_refuted_or_true(half):
     verdicts = Counter()
-    for claim in list(CATALOGUE.values())[half::2]:
-        if not isinstance(claim, Claim) or claim.exists or claim.expected == "refuted":
-            continue
+    for claim in CLAIMS[half::2]:
         each = {(m.conclusion, m.hypotheses): m for m in mutants(claim.parsed())}
         assert each, claim.id
         for mutant in each.values():

@@ -84,12 +84,14 @@ CLAIMS = (
         "side(S) = (neighbours(S) | parents(S) | children(S)) & H <= C "
         "and all(married(v) & S == {} or married(v) <= S | C for v in H)",
     ),
-    _stated(
+    Claim(
         "separation-is-vanishing-minor",
         "Chain graphs, separation",
-        "The global Markov property: the minor of Σ with rows x, C and columns y, C is zero.",
         "cov(x, y, C) == 0",
         "separated(x, y, C)",
+        note="The global Markov property: the minor of Σ with rows x, C and columns y, C is zero. "
+        f"{_RECONSTRUCTED}",
+        on="chain",
     ),
     _exhausted(
         "separation-is-complete",
@@ -181,7 +183,6 @@ CLAIMS = (
         "separation-removes-paths",
         _CONCENTRATION,
         "iff(separated({x}, {y}, C), all(size(P & C) > 0 for pi in paths(x, y)))",
-        expected=Verdict.BOUNDED,
     ),
     Claim(
         "separation-partial-covariance",
@@ -219,20 +220,17 @@ CLAIMS = (
         "Graphoid rules",
         "independent(A, B | D, C)",
         "independent(A, B, C | D) and independent(A, D, C | B)",
-        expected=Verdict.TESTED,
     ),
     Claim(
         "gaussoid-composition",
         "Gaussoid rules",
         "independent(A, B | D, C)",
         "independent(A, B, C) and independent(A, D, C)",
-        expected=Verdict.TESTED,
     ),
     Claim(
         "gaussoid-weak-transitivity",
         "Gaussoid rules",
         "independent(x, z, C) or independent(y, z, C)",
         "independent(x, y, C) and independent(x, y, C | z)",
-        expected=Verdict.TESTED,
     ),
 )

@@ -3,13 +3,14 @@
 from exactpaths.engines.outcome import Verdict
 from exactpaths.theorems.claim import Claim
 
+_STEPPING = "sum(weight(pi) for pi in paths(x, y) for w, z in edges(pi) if w == {} and z == {})"
+
 CLAIMS = (
     Claim(
         "induced-paths",
         "Section 2.1",
         "all(P <= A for pi in paths(x, y, A)) and sum(1 for pi in paths(x, y, A))"
         " == sum(1 for pi in paths(x, y) if P <= A)",
-        expected=Verdict.BOUNDED,
     ),
     Claim.axiom("partitioned-inverse", "Section 2.1", Verdict.BOUNDED),
     Claim(
@@ -28,5 +29,16 @@ CLAIMS = (
     ),
     Claim.axiom(
         "covariance-decomposition-corrected", "Theorem 2.1", Verdict.BOUNDED, "It needs x ≠ y."
+    ),
+    Claim(
+        "edge-flow",
+        "a consequence of Theorem 2.1",
+        f"all({_STEPPING.format('u', 'v')} - {_STEPPING.format('v', 'u')}"
+        " == -K[u, v] * (Sigma[x, u] * Sigma[v, y] - Sigma[x, v] * Sigma[u, y])"
+        " for u in V for v in V)",
+        expected=Verdict.BOUNDED,
+        max_vertices=3,
+        note="Not in the paper. The weights of the paths that step from u to v, less those that"
+        " step from v to u, are the flow that `Model.flow` gives.",
     ),
 )

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache
+from itertools import combinations
 from random import Random
 from typing import Any
 
@@ -97,17 +98,22 @@ def _signed_mtp2() -> Result:
     return all(signs), f"MTP2 once the sign of {', '.join(sorted(flipped))} is flipped"
 
 
-def _betweenness(corrections: dict[str, dict[str, tuple[int, int]]]) -> Result:
+def _betweenness(rounded: Callable[[Exact], Exact]) -> Result:
     figures = []
     for name in (WOMEN, MEN):
         B = network(name).betweenness()
         for food in map(str, B):
-            row = {**TABLE_2.get(food, {}), **corrections.get(food, {})}
-            total, normalised = row.get(name, (0, 0))
+            total, normalised = TABLE_2.get(food, {}).get(name, (0, 0))
             who = f"{food} for {name.removeprefix('diet-')}"
-            figures.append((f"B of {who}", Exact(B[food]), total))
-            figures.append((f"normalised B of {who}", Exact(B.normalised[food]), normalised))
+            figures.append((f"B of {who}", rounded(Exact(B[food])), total))
+            figures.append(
+                (f"normalised B of {who}", rounded(Exact(B.normalised[food])), normalised)
+            )
     return _reproduced(figures)
+
+
+def _rounded_twice(value: Exact) -> Exact:
+    return Exact(Fraction((round(1000 * value) + 5) // 10, 100))
 
 
 def _shortest_paths() -> Result:
@@ -151,11 +157,21 @@ def _soup_share() -> Result:
 
 
 def _normalisation(graph: Graph, rng: Random) -> bool | None:
-    if len(graph.vertices) > 9:
+    """Betweenness from a list of all paths, normalised, is what `Model.betweenness` gives."""
+    if len(graph.vertices) > 6:
         return None
-    B = Model.from_precision(random_precision(graph, rng)).betweenness()
-    scaled = [Exact(value) for value in B.normalised.values() if value is not None]
-    return min(scaled) == 0 and max(scaled) == 1 if len(set(B.values())) > 1 else None
+    model = Model.from_precision(random_precision(graph, rng))
+    B = dict.fromkeys(model.names, Exact(0))
+    for x, y in combinations(model.names, 2):
+        sizes = {term.path: abs(term.weight) for term in model.decompose(x, y) if term.weight}
+        for path, size in sizes.items():
+            for v in path[1:-1]:
+                B[v] += size / sum(sizes.values())
+    least, most = min(B.values()), max(B.values())
+    if least == most:
+        return None
+    normalised = model.betweenness().normalised
+    return all(normalised[v] == (B[v] - least) / (most - least) for v in B)
 
 
 def _through(M: str) -> str:
@@ -170,7 +186,7 @@ CLAIMS = (
         "after (28)",
         "Normalised betweenness has minimum 0 and maximum 1.",
         _normalisation,
-        "it runs from 0 to 1",
+        "it agrees with listed paths, and so runs from 0 to 1",
         "It is undefined when betweenness is constant, which the paper does not mention.",
     ),
     Claim(
@@ -202,15 +218,15 @@ CLAIMS = (
         "diet-betweenness",
         "Table 2",
         "The printed betweenness follows from Table 1.",
-        lambda: _betweenness({}),
+        lambda: _betweenness(lambda value: value),
         Verdict.REFUTED,
         "One figure differs. Rounding twice would explain it, and so would unrounded inputs.",
     ),
     _computed(
         "diet-betweenness-corrected",
         "Table 2",
-        "It does so once the normalised betweenness of cabbage for men reads 0.06.",
-        lambda: _betweenness({"cabbage": {MEN: (219, 6)}}),
+        "It does so if each figure was rounded to three decimals and then, half up, to two.",
+        lambda: _betweenness(_rounded_twice),
     ),
     _computed(
         "diet-shortest-paths",

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import product
 from random import Random
-from typing import Any
 
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from exactpaths.engines.outcome import Finding, Verdict
 from exactpaths.exact import Exact
@@ -13,12 +13,13 @@ from exactpaths.graphs import Graph
 from exactpaths.instances.graphs import random_graph
 from exactpaths.instances.matrices import random_precision
 from exactpaths.language import Matrix
-from exactpaths.matrices.arithmetic import FlintArithmetic, to_fmpq
+from exactpaths.matrices.arithmetic import FlintArithmetic, to_exact, to_fmpq
 from exactpaths.theorems.claim import Computation, Effort
 from exactpaths.weights import Model
 
 Trial = Callable[[Graph, Random], bool | None]
 _TRIALS = 60
+_TERMS = 30
 
 
 def sampled(id: str, place: str, says: str, trial: Trial, checked: str, note: str) -> Computation:
@@ -58,13 +59,18 @@ def _determinant_extremes(graph: Graph, rng: Random) -> bool:
     return bool(_matrix(_diagonal(Sigma)).corr.det == 1 and collinear.corr.det == 0)
 
 
-def _neumann_remainder(graph: Graph, rng: Random) -> bool:
-    K = _random(graph, rng)
-    # These are R and its inflated correlations up to one similarity, which clears the roots.
-    D = _diagonal(K)
-    R, W = D.inv() * (D - K), K.inv() * D
-    terms = rng.randint(1, 8)
-    return bool(W - sum((R**k for k in range(1, terms)), R**0) == R**terms * W)
+def _neumann_series(graph: Graph, rng: Random) -> bool:
+    vertices = range(len(graph.vertices))
+    R = fmpq_mat(len(vertices), len(vertices))
+    for u, v in graph.lines:
+        # No row of R adds up to more than 1/2 in size, so a term of the series is at most 1/2ᵏ.
+        R[u, v] = R[v, u] = fmpq(rng.randint(-100, 100), 200 * len(vertices))
+    scales = [rng.randint(1, 9) for _ in vertices]
+    D = fmpq_mat([[scales[u] if u == v else 0 for v in vertices] for u in vertices])
+    inflated = _matrix((D * (R**0 - R) * D).inv()).inflated
+    series = sum((R**k for k in range(1, _TERMS + 1)), R**0)
+    errors = (inflated.entry(u, v) - to_exact(series[u, v]) for u in vertices for v in vertices)
+    return all(abs(error) <= Fraction(1, 2**_TERMS) for error in errors)
 
 
 def _inflated_map(_: Graph, rng: Random) -> bool:
@@ -83,13 +89,22 @@ def _near_the_bound(graph: Graph, rng: Random) -> bool | None:
     return bool(1 - Fraction(size, t) < ratio < 1)
 
 
-def _completion(graph: Graph, rng: Random) -> bool:
-    one, other = (_random(each, rng).tolist() for each in (graph, random_graph(3, rng)))
-    whole: list[list[Any]] = [[*row, *[0] * len(other)] for row in one] + [
-        [*[0] * len(one), *row] for row in other
-    ]
-    M = _matrix(fmpq_mat(whole)).corr
-    return all(M.submatrix(frozenset(range(k + 1))).det > 0 for k in M.index)
+def _completion(graph: Graph, rng: Random) -> bool | None:
+    size = len(graph.vertices)
+    side = [rng.randrange(2) for _ in range(size)]
+    across = [(u, v) for u, v in graph.lines if side[u] != side[v]]
+    if not across:
+        return None
+    blocks = _random(graph, rng), _random(graph, rng)
+    K = fmpq_mat(size, size)
+    for u, v in product(range(size), repeat=2):
+        K[u, v] = blocks[side[u]][u, v] if side[u] == side[v] else 0
+    # A correlation matrix has no eigenvalue below a third of its determinant.
+    small = K.det() / _diagonal(K).det() * min(K[v, v] for v in range(size)) / (3 * size)
+    for u, v in across:
+        K[u, v] = K[v, u] = rng.choice([-1, 1]) * small
+    rows = K.tolist()
+    return all(fmpq_mat([row[:k] for row in rows[:k]]).det() > 0 for k in range(1, size + 1))
 
 
 DETERMINANT_EXTREMES = sampled(
@@ -104,9 +119,10 @@ NEUMANN_SERIES = sampled(
     "neumann-series",
     "after Lemma 4.1",
     "If the spectral radius of R is below 1, the inflated correlations are I + R + R² + ...",
-    _neumann_remainder,
-    "needs analysis; the remainder of the series is as claimed",
-    "Only the finite remainder is checked. That Rᵏ tends to 0 needs analysis.",
+    _neumann_series,
+    "needs analysis; the series is within its bound of the inflated correlations",
+    "Only 30 terms are added, for rows of R that add up to at most 1/2 in size. The limit needs"
+    " analysis.",
 )
 INFLATED_MAP = sampled(
     "inflated-map-bijective",
@@ -129,6 +145,6 @@ VARIATION_INDEPENDENCE = sampled(
     "end of section 6.3",
     "Any two definite blocks with unit diagonals are the diagonal blocks of a definite I − R.",
     _completion,
-    "zeros between the blocks leave it definite",
-    "Each leading minor of the completion is a product of leading minors of the blocks.",
+    "small entries on all edges between the blocks leave it definite",
+    "Zeros between the blocks would do, but would change the graph, so the check keeps its edges.",
 )

@@ -63,7 +63,6 @@ CLAIMS = (
         "after Proposition 6.2",
         "corr(Sigma)[x, y] == prod(corr(Sigma)[u, v] for u, v in edges(pi))",
         where="tree(G)",
-        expected=Verdict.BOUNDED,
     ),
     Claim(
         "chordless-correlation-product",

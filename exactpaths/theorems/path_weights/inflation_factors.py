@@ -10,7 +10,6 @@ CLAIMS = (
         "after (3)",
         "IF({v}) == 1 / (1 - sum(Sigma[v, u] * inv(Sigma[~{v}])[u, w] * Sigma[w, v] for u in"
         " ~{v} for w in ~{v}) / Sigma[v, v])",
-        expected=Verdict.BOUNDED,
         note="The quotient is the squared multiple correlation of v on the rest.",
     ),
     Claim(
