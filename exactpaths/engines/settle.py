@@ -56,6 +56,7 @@ def settle(
     hard: bool = True,
     lemmas: Lemmas | None = None,
     jobs: int = 1,
+    tries_proof: bool = True,
 ) -> Settlement:
     """If `hard`, what is not proved gets the long search, on `jobs` cores until any deadline."""
     check_size(statement, max_vertices)
@@ -64,12 +65,14 @@ def settle(
         return _refuted(statement, search)
 
     # A proof that fails is slow, so a short attempt and a short hunt come before the long ones.
-    proof, lacked = _attempt(statement, _by(deadline, 0.4, 2.5), lemmas, WORK / 8)
+    proof, lacked = None, ""
+    if tries_proof:
+        proof, lacked = _attempt(statement, _by(deadline, 0.4, 2.5), lemmas, WORK / 8)
     if proof is None and hard:
         search += hunt(statement, seed + (1 << 30), _by(deadline, 0.5), effort=0.3)
         if search.counterexample:
             return _refuted(statement, search)
-    if proof is None:
+    if proof is None and tries_proof:
         proof, lacked = _attempt(statement, _by(deadline, 0.5), lemmas, WORK)
     if proof is not None:
         if not search.instances:

@@ -37,7 +37,7 @@ CLAIMS = (
         " == -K[u, v] * (Sigma[x, u] * Sigma[v, y] - Sigma[x, v] * Sigma[u, y])"
         " for u in V for v in V)",
         expected=Verdict.BOUNDED,
-        max_vertices=3,
+        max_vertices=4,
         note="Not in the paper. The weights of the paths that step from u to v, less those that"
         " step from v to u, are the flow that `Model.flow` gives.",
     ),
