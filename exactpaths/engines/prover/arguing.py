@@ -35,7 +35,7 @@ _FARTHEST, _ANY_DISTANCE = (1, 2, 2, 3), 6
 _DEEPEST = 24
 _FEW_FACTS, _MOST_FACTS = 10, 900
 # The work that one calculation of each effort may take, in microseconds.
-_CALCULATION_WORK = (400_000, 1_000_000, 2_500_000, 4_000_000)
+_CALCULATION_WORK = (600_000, 1_000_000, 2_500_000, 4_000_000)
 _CASES_WORK, _TERMWISE_WORK = 1_200_000, 800_000
 
 

@@ -72,7 +72,7 @@ class Attempts:
 
     def found(self) -> Evidence | None:
         ways: list[tuple[float, Callable[[], Evidence | None]]] = [
-            (0.04, lambda: self._argued(top=0)),
+            (0.12, lambda: self._argued(top=0)),
             (0.5, self._by_cases),
             (0.4, lambda: self._argued(top=1)),
             (0.5, self._by_copies),

@@ -27,7 +27,8 @@ def calculation(
 ) -> Calculate | None:
     """`central` holds those of the facts that come from the statement and not from lemmas."""
     frame = frame_for(context, [fact for fact in facts if fact in central] or facts, facts)
-    frame = replace(frame, facts=[*facts, *_definiteness(context, frame, _LARGEST_MINOR[effort])])
+    largest = _LARGEST_MINOR[effort] + (effort > 0 and len(facts) < 3)
+    frame = replace(frame, facts=[*facts, *_definiteness(context, frame, largest)])
     if (found := _attempt(context, frame, central, effort)) is None:
         return None
     # The unknowns are numbered as the facts bring them in, so fewer facts need a new search.
@@ -111,7 +112,7 @@ def _attempt(
         sources += [number] * (len(algebra.signs) - len(sources))
         if fact in central and fact.args[0].op != "det":
             stated.append(len(sources) - 1)
-    rows = _correlations(algebra) if effort > 1 else []
+    rows = _correlations(algebra) if effort else []
     ring = Ring(len(algebra.unknowns), context.sets.budget)
     polys = [ring.from_the_kernel(polynomial) for polynomial, _ in algebra.signs]
     roots = {i for i, meaning in enumerate(algebra.unknowns) if isinstance(meaning, Polynomial)}

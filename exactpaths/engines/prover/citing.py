@@ -36,6 +36,7 @@ from exactpaths.kernel.arguments.definitions import block
 from exactpaths.kernel.arguments.instances import instance, names_no_graph
 from exactpaths.kernel.arguments.steps import Cite
 from exactpaths.kernel.arguments.terms import make
+from exactpaths.language.conditions import conditions
 from exactpaths.language.parser import parse_part
 from exactpaths.language.substitution import substitute
 from exactpaths.language.syntax import (
@@ -173,11 +174,11 @@ class Scene:
         return [*reversed(found.values())]
 
     def citations(self, id: str, lemma: Statement, cue: Cue) -> Iterator[Move]:
-        is_general = all(map(names_no_graph, (lemma.conclusion, *lemma.hypotheses)))
-        rules = [each for each in lemma.hypotheses if is_about_sets(each)]
-        matcher = _Matcher(self, is_general and lemma.on == "undirected", rules)
-        if cue.needs_sets and not self.has_sets:
+        if (cue.needs_sets and not self.has_sets) or not self._has_changed(id, lemma, cue):
             return
+        is_general = all(map(names_no_graph, (lemma.conclusion, *lemma.hypotheses)))
+        rules = [each for each in (*lemma.hypotheses, *conditions(lemma)) if is_about_sets(each)]
+        matcher = _Matcher(self, is_general and lemma.on == "undirected", rules)
         trials = (
             (at, distance)
             for binding, distance in matcher.all(cue.patterns, {})
@@ -186,6 +187,19 @@ class Scene:
         )
         found = (self._cited(id, lemma, cue, *trial) for trial in islice(trials, _MOST_TRIALS))
         yield from islice(filter(None, found), _MOST_INSTANCES)
+
+    def _has_changed(self, id: str, lemma: Statement, cue: Cue) -> bool:
+        """Whether a cue may give other instances than when it was last tried."""
+        context, seen = self.context, []
+        for pattern, wanted in cue.patterns:
+            terms = self.seen(pattern)
+            seen.append(tuple(t for t in terms if wanted is None or truth(context, t) == wanted))
+            if not seen[-1]:
+                return False
+        cued = {pattern.op for pattern, wanted in cue.patterns if wanted}
+        waits = any(not is_about_sets(each) and each.op not in cued for each in lemma.hypotheses)
+        known = len(context.facts) if waits and not cue.is_eager else 0
+        return self.state.is_new("cued", id, context.venn, context.words, known, *seen)
 
     def _completed(self, lemma: Statement, binding: Binding) -> Iterator[dict[str, Term]]:
         known = {word: binding[word] for word in (*lemma.variables, "Sigma") if word in binding}
@@ -251,7 +265,7 @@ class _Matcher:
     def _is_allowed(self, binding: Binding, before: Binding) -> bool:
         if "Sigma" in binding:
             return True
-        ready = [r for r in self.rules if r.free <= binding.keys() and not r.free <= before.keys()]
+        ready = [r for r in self.rules if r.free <= binding.keys() and "pi" not in r.free and not r.free <= before.keys()]
         self.scene.context.sets.budget.charge(30 + 40 * len(ready))
         return all(self.scene.context.why(substitute(r, binding)) is not None for r in ready)
 

@@ -95,7 +95,10 @@ class Venn:
             case "~":
                 return sets.without(EVERYTHING, *parts)
         # A set such as parents(A) is a set of its own, and so is a path within one.
-        return sets.named((term.op, *parts))
+        own = sets.named((term.op, *parts))
+        if term.op in ("parents", "children", "neighbours"):
+            return sets.without(own, *parts)
+        return sets.either(own, *parts) if term.op in ("ancestors", "descendants") else own
 
 
 def _label(name: Term, bound: Bound) -> Hashable:

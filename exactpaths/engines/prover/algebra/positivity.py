@@ -54,9 +54,8 @@ def contradict(
         if not _multiplied(products, nearby, variables, top, most):
             break
         _close(products)
-    if effort >= 2:
-        for products in proposed_squares(nearby, goals, matrices, ledger, effort):
-            _close(products)
+    for products in proposed_squares(nearby, goals, matrices, ledger, effort):
+        _close(products)
 
 
 def _connected(polys: list[Poly], central: Collection[Poly]) -> list[Poly]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from exactpaths.engines.prover.algebra.ledger import Ledger
-from exactpaths.engines.prover.algebra.ring import Poly, Product
+from exactpaths.engines.prover.algebra.ring import Poly, Product, powers_of
 
 # The coefficient of each monomial.
 Vector = dict[int, int]
@@ -56,6 +56,11 @@ class Matrix:
 
     def holds(self, variable: int) -> bool:
         return any(variable in entry.degrees for row in self.rows for entry in row)
+
+    def is_linear(self, p: Poly) -> bool:
+        """Whether a polynomial is of degree one in the entries."""
+        degrees = {sum(k for i, k in powers_of(m) if self.holds(i)) for m in p.terms}
+        return max(degrees, default=0) <= 1
 
     def quadratic_form(self, v: Sequence[Poly], ledger: Ledger) -> Poly:
         """vᵀMv. The ledger learns its sign, from the squares that Gaussian elimination gives."""

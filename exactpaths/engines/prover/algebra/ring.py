@@ -14,6 +14,7 @@ from exactpaths.kernel.arguments.polynomials import Polynomial
 Product = tuple[int, tuple[tuple["Poly", int], ...]]
 # A monomial is one integer, with this many bits for the exponent of each variable.
 BITS = 8
+_MOST_TERMS_TO_FACTOR = 500
 
 
 class Poly:
@@ -39,7 +40,9 @@ class Poly:
 
     @cached_property
     def factored(self) -> Product:
-        self.ring.budget.charge(30 + 15 * self.size)
+        if self.size > _MOST_TERMS_TO_FACTOR:
+            return 1, ((self, 1),)
+        self.ring.budget.charge(30 + 15 * self.size + self.size**2 / 20)
         constant, factors = self.flint.factor()
         return int(constant), tuple((self.ring.poly(f), int(power)) for f, power in factors)
 
@@ -73,7 +76,7 @@ class Ring:
         self.one = self.poly(self.context.constant(1))
 
     def poly(self, flint: fmpq_mpoly) -> Poly:
-        self.budget.charge(10 + 3 * len(flint))
+        self.budget.charge(10 + 8 * len(flint))
         key = str(flint)
         if key not in self._polys:
             self._polys[key] = Poly(self, flint, len(self._polys))

@@ -11,7 +11,8 @@ from exactpaths.engines.prover.algebra.products import Matrix
 from exactpaths.engines.prover.algebra.ring import Poly
 from exactpaths.kernel.arguments.terms import ANY_SIGN, NEGATIVE, NIL, POSITIVE, Signs
 
-_MOST_TERMS = 4_000
+# Past these sizes a polynomial is forgotten: one from a lemma, and one from the statement.
+_MOST_TERMS = (150, 15_000)
 _DEEPEST = 14
 
 
@@ -63,11 +64,9 @@ def _simplified(problem: Problem, ledger: Ledger) -> Problem:
         for p in polys:
             if p.degrees.get(i, 0) < e.degrees[i] or (p is e and e.degrees[i] > 1):
                 images[p] = p
-            elif p is not e and p.size * e.size ** p.degrees[i] <= 50 * _MOST_TERMS:
-                image, identity = ledger.ring.remainder(p, e, i)
-                if image.size <= _MOST_TERMS:
-                    ledger.relate(identity)
-                    images[p] = image
+            elif p is not e and p.size <= _MOST_TERMS[p in problem.central]:
+                images[p], identity = ledger.ring.remainder(p, e, i)
+                ledger.relate(identity)
         reached = [images[p] for p in images if p in problem.central]
         if e in problem.central and not reached:
             reached = [image for p, image in images.items() if image is not p]

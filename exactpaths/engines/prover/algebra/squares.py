@@ -22,7 +22,7 @@ from exactpaths.engines.prover.algebra.ring import BITS, Poly, powers_of
 
 # One polynomial for each row of a block's matrix, by (row, monomial).
 Element = dict[tuple[int, int], int]
-_MOST_UNKNOWNS = (0, 0, 2_500, 9_000)
+_MOST_UNKNOWNS = (0, 500, 2_500, 9_000)
 _LARGEST_BLOCK, _MOST_VARIABLES = 40, 12
 _NEGLIGIBLE = 1e-6
 
@@ -53,9 +53,11 @@ def proposed_squares(
     if len(variables) > _MOST_VARIABLES:
         return
     # The matrix and the statement's own facts often do, and then the solution is far easier to round.
+    is_linear = any(all(M.is_linear(p) for p in goals) for M in matrices)
     own = [p for p in polys if p in goals or ledger.is_zero(p)]
-    plans = [(own, top, True) for top in (degree, degree + 1, degree + 2) if matrices]
-    plans += [(polys, top, False) for top in range(degree, degree + 2 * effort - 1)]
+    plans = [(own, top, True) for top in (degree, degree + 2) if is_linear]
+    if effort > 1:
+        plans += [(polys, top, False) for top in range(degree, degree + 2 * effort - 1)]
     for some, top, is_lean in plans:
         search = _Search(ledger, some, variables, top)
         blocks = search.blocks(matrices)
