@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from exactpaths.budget import Budget
-from exactpaths.errors import Limit
+from exactpaths.errors import Error, Limit, TooLarge
 from exactpaths.kernel.arguments.reading import read_steps
 from exactpaths.kernel.arguments.steps import Calculate, Cite, Copy, Record, Setting, replay
 from exactpaths.kernel.axioms import AXIOM_OF, axiom_stated, axiom_statements
@@ -43,6 +43,8 @@ class Checked:
     records: tuple[Record, ...] = ()
     measure: Term | None = None
     lemmas: Mapping[str, Checked] = field(default_factory=dict)
+    is_for_any_delta: bool = False
+    """Whether the argument also holds where `delta` is zero, as nothing cited says it is not."""
 
 
 def certificate(statement: Statement, **evidence: Any) -> dict[str, Any]:
@@ -91,20 +93,31 @@ def _proved(
         return Checked(statement, leaves=tuple(leaves), axioms=tuple(sorted(axioms)))
     argument = data["argument"]
     citable = {**axiom_statements(), **{id: each.statement for id, each in lemmas.items()}}
-    setting = Setting(statement, citable)
+    for_any_delta = {id for id, each in lemmas.items() if each.is_for_any_delta}
+    setting = Setting(statement, citable, for_any_delta)
     if argument.get("induction") is not None:
         setting = replace(setting, measure=parse_part(argument["induction"], SET, statement.on))
-    records = replay(setting.start(budget), read_steps(argument["steps"], statement.on), setting)
+    try:
+        steps = read_steps(argument["steps"], statement.on, budget)
+        records = replay(setting.start(budget), steps, setting)
+    except (Rejected, TooLarge):
+        raise
+    except (Error, RecursionError):
+        raise Rejected("The certificate is rejected: it is malformed.") from None
 
     axioms, cited = {"POS"}, {}
+    is_for_any_delta = True
     for step in (record.step for record in _every(records)):
         axioms.update(_RESTS_ON.get(type(step), ()))
+        if isinstance(step, Cite) and citable[step.lemma].uses_delta:
+            is_for_any_delta &= step.lemma in setting.for_any_delta
         if isinstance(step, Cite) and step.lemma in lemmas:
             cited[step.lemma] = lemmas[step.lemma]
             axioms.update(lemmas[step.lemma].axioms)
         elif isinstance(step, Cite):
             axioms.add(AXIOM_OF[step.lemma])
-    return Checked(statement, None, (), tuple(sorted(axioms)), (*records,), setting.measure, cited)
+    found = Checked(statement, axioms=tuple(sorted(axioms)), records=tuple(records), lemmas=cited)
+    return replace(found, measure=setting.measure, is_for_any_delta=is_for_any_delta)
 
 
 def _every(records: Sequence[Record]) -> Iterator[Record]:

@@ -27,7 +27,7 @@ from exactpaths.engines.prover.trimming import trimmed
 from exactpaths.kernel import Rejected, typed
 from exactpaths.kernel.arguments.steps import Cite, Name, Show, Step, replay
 from exactpaths.kernel.arguments.terms import make, negation, stripped
-from exactpaths.language.syntax import EMPTY, VERTEX, Statement, Term, name
+from exactpaths.language.syntax import EMPTY, VERTEX, Statement, Term, V, name
 
 HARDEST = 3
 # By level: how far from the statement a fact may be and still cue a lemma.
@@ -151,6 +151,8 @@ class Arguer:
         near = Scene(state, _FARTHEST[level], is_wide=level > 1)
         # What a lemma of level 0 gives is no more than its cue means, however far that is.
         whole = Scene(state, _ANY_DISTANCE, is_wide=level > 1)
+        if level and "quadratic-form" in self.lemmas:
+            yield from summands.quadratic_forms(state)
         for offer in self.offers:
             scene = near if offer.level else whole
             for cue in offer.cues if offer.level <= level else ():
@@ -174,6 +176,8 @@ class Arguer:
         if level > 1:
             yield from logic.guards(state, 1)
             yield from logic.alternatives(state, 9)
+            if not context.vertices and "v" not in context.words:
+                yield make("==", make("|", V, EMPTY), EMPTY)
             sizes = [term for term in parts(state.central) if term.op == "size"]
             for term in sizes if len(context.vertices) < 6 else ():
                 is_named = make("==", unnamed(context, *term.args), EMPTY)

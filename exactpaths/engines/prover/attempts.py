@@ -13,9 +13,10 @@ from exactpaths.engines.prover.cases import find_cases
 from exactpaths.engines.prover.citing import Cue, cues_of
 from exactpaths.engines.prover.copies import by_copies
 from exactpaths.engines.prover.induction import inductions
-from exactpaths.engines.prover.library import AXIOM_CUES, LEMMAS, Lemma
+from exactpaths.engines.prover.library import AXIOM_CUES, FOR_ANY_DELTA, LEMMAS, Lemma
 from exactpaths.engines.prover.state import State
 from exactpaths.engines.prover.writing import write_steps
+from exactpaths.errors import Error
 from exactpaths.kernel.arguments.instances import names_no_graph
 from exactpaths.kernel.arguments.reading import read_steps
 from exactpaths.kernel.arguments.steps import Setting, Step
@@ -62,7 +63,7 @@ class Attempts:
             if id in lemmas and _may_apply(lemmas[id], statement)
         ]
         self.setting, self.arguer = (
-            Setting(statement, lemmas),
+            Setting(statement, lemmas, FOR_ANY_DELTA),
             Arguer(lemmas, offers, budget, prefix),
         )
 
@@ -83,7 +84,7 @@ class Attempts:
         for share, way in ways:
             with (
                 self.budget.at_most(share * self.budget.left),
-                suppress(ArithmeticError, RecursionError),
+                suppress(ArithmeticError, RecursionError, Error),
             ):
                 if (evidence := way()) is not None:
                     return evidence
@@ -92,7 +93,9 @@ class Attempts:
     def sketched(self, lemma: Lemma) -> Evidence | None:
         measure = parse_part(lemma.induction, SET, lemma.on) if lemma.induction else None
         with self.budget.at_most(self.budget.left):
-            return self._argued(HARDEST, read_steps(list(lemma.sketch), lemma.on), measure)
+            return self._argued(
+                HARDEST, read_steps(list(lemma.sketch), lemma.on, self.budget), measure
+            )
         return None
 
     def _by_cases(self) -> Evidence | None:

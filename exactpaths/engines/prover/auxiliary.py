@@ -8,7 +8,7 @@ from exactpaths.engines.prover.sights import condition, different, set_atoms, ti
 from exactpaths.engines.prover.state import State
 from exactpaths.engines.prover.summands import written_out
 from exactpaths.kernel.arguments.context import Context
-from exactpaths.kernel.arguments.terms import disjoint, make, negation, stripped
+from exactpaths.kernel.arguments.terms import ZERO, disjoint, make, negation, stripped
 from exactpaths.kernel.proof import has_cases
 from exactpaths.language import Statement, Term, parse, text
 from exactpaths.language.source import LENGTH
@@ -19,11 +19,12 @@ _MOST_FACTS, _MOST_SETS = 8, 6
 _PREDICATES = ("separated", "uncorrelated", "unique", "chordless", "mtp2", "signed_mtp2")
 
 
-def auxiliary(state: State, more: Sequence[Term] = ()) -> tuple[Statement, dict[str, Term]] | None:
+def auxiliary(state: State) -> tuple[Statement, dict[str, Term]] | None:
     """That the main facts contradict each other, and the values at which to cite that."""
     context = state.context
     predicates = [f for f in state.facts(4) if f.truth and f.term.op in _PREDICATES]
-    facts = [*map(condition, predicates), *state.central, *more]
+    chosen = [f for f in state.facts(3) if f.term in state.asked and _is_about_minors(f.term)]
+    facts = [*map(condition, (*predicates, *chosen)), *state.central]
     facts = [tidy(context, fact) for fact in facts if not _is_routine(context, fact)]
     if state.setting.statement.on != "undirected":
         facts = [fact for fact in facts if not _speaks_of_the_graph(fact)]
@@ -59,6 +60,10 @@ def _is_routine(context: Context, fact: Term) -> bool:
     if written_out(context, fact) != fact:
         return True
     return term.op in ("all", "any") or context.why(fact) == frozenset()
+
+
+def _is_about_minors(term: Term) -> bool:
+    return ZERO in term.args or any(each.op in ("det", "IF") for each in term.walk())
 
 
 def _speaks_of_the_graph(fact: Term) -> bool:

@@ -28,7 +28,7 @@ def calculation(
     """`central` holds those of the facts that come from the statement and not from lemmas."""
     frame = frame_for(context, [fact for fact in facts if fact in central] or facts, facts)
     largest = _LARGEST_MINOR[effort] + (effort > 0 and len(facts) < 3)
-    frame = replace(frame, facts=[*facts, *_definiteness(context, frame, largest)])
+    frame = replace(frame, facts=[*_definiteness(context, frame, largest), *facts])
     if (found := _attempt(context, frame, central, effort)) is None:
         return None
     # The unknowns are numbered as the facts bring them in, so fewer facts need a new search.
@@ -110,7 +110,7 @@ def _attempt(
     for number, fact in enumerate(frame.facts):
         algebra.assume(fact)
         sources += [number] * (len(algebra.signs) - len(sources))
-        if fact in central and fact.args[0].op != "det":
+        if fact in central:
             stated.append(len(sources) - 1)
     rows = _correlations(algebra) if effort else []
     ring = Ring(len(algebra.unknowns), context.sets.budget)

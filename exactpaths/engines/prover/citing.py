@@ -40,7 +40,6 @@ from exactpaths.language.conditions import conditions
 from exactpaths.language.parser import parse_part
 from exactpaths.language.substitution import substitute
 from exactpaths.language.syntax import (
-    COMPARISONS,
     CONDITION,
     EMPTY,
     LOOPS,
@@ -129,6 +128,16 @@ class Scene:
                 sets += [make("|", given, S) for S in (EMPTY, A, B, make("|", A, B))]
             elif term.op == "uncorrelated" and truth(self.context, term):
                 sets.append(block(term.args[2], SIGMA).given)
+        sets = self._distinct(sets)
+        # The named vertices of one set, with the rest of a smaller one.
+        rests = self._distinct([unnamed(self.context, S) for S in sets])
+        named = make("set", *self.vertices)
+        sets += [
+            make("|", rest, make("&", S, named))
+            for S in sets
+            for rest in rests
+            if truth(self.context, make("<=", rest, S))
+        ]
         sets = self._distinct(sets)
         if self.is_wide:
             alone = [make("set", v) for v in self.vertices]
@@ -265,7 +274,11 @@ class _Matcher:
     def _is_allowed(self, binding: Binding, before: Binding) -> bool:
         if "Sigma" in binding:
             return True
-        ready = [r for r in self.rules if r.free <= binding.keys() and "pi" not in r.free and not r.free <= before.keys()]
+        ready = [
+            r
+            for r in self.rules
+            if r.free <= binding.keys() and "pi" not in r.free and not r.free <= before.keys()
+        ]
         self.scene.context.sets.budget.charge(30 + 40 * len(ready))
         return all(self.scene.context.why(substitute(r, binding)) is not None for r in ready)
 

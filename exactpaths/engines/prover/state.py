@@ -9,7 +9,7 @@ from exactpaths.engines.prover.sights import condition, stated
 from exactpaths.errors import Error, TooLarge
 from exactpaths.kernel.arguments.context import Context, Fact
 from exactpaths.kernel.arguments.steps import Setting, Step
-from exactpaths.kernel.arguments.terms import negation
+from exactpaths.kernel.arguments.terms import negation, stripped
 from exactpaths.language.substitution import fresh
 from exactpaths.language.syntax import Sort, Term, name
 
@@ -38,6 +38,12 @@ class State:
     def central(self) -> list[Term]:
         """The facts that no lemma gave."""
         return [condition(fact) for fact in self.facts(0)]
+
+    @property
+    def asked(self) -> set[Term]:
+        """The conditions that were branched on, or were the last of some alternatives."""
+        terms = (fact.term for fact in self.context.facts if fact.term.op == "or" and fact.truth)
+        return {stripped(arg)[0] for term in terms for arg in term.args}
 
     def is_new(self, *key: Hashable) -> bool:
         is_new = key not in self.tried

@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import combinations, product
 
 from exactpaths.engines.prover.calculating import frame_for
-from exactpaths.engines.prover.sights import compared, different, parts, tidy, truth
-from exactpaths.engines.prover.state import State
+from exactpaths.engines.prover.sights import SIGMA, compared, different, parts, tidy, truth
+from exactpaths.engines.prover.state import Move, State
 from exactpaths.kernel.arguments.context import Context
 from exactpaths.kernel.arguments.loops import Loops
+from exactpaths.kernel.arguments.steps import Cite
 from exactpaths.kernel.arguments.terms import (
     ONE,
     ZERO,
@@ -73,6 +74,28 @@ def sign_claims(state: State) -> Iterator[Sequence[Term]]:
         if s.op == "prod" or -1 in plain_signs(s) or s.args[2:] or s.args[1] != ONE:
             relations = ("==", ">=", "<=") if s.op == "prod" or -1 in plain_signs(s) else ("==",)
             yield [make(relation, s, neutral) for relation in relations]
+
+
+def quadratic_forms(state: State) -> Iterator[Move]:
+    """Cites that a double sum of f(u)·f(v)·M[u, v] is not negative, for each f and M in sight."""
+    context = state.context
+    loops = Loops(context, SIGMA, ())
+    for term in dict.fromkeys(parts(state.central)):
+        if term.op != "sum" or term.args[1].op != "sum" or not state.is_new("form", term):
+            continue
+        for _, outer in _combination(loops, make("==", term, ZERO)):
+            factors = list(_factors(outer.args[1]))
+            weights = [f for f in factors if f.op != "sum"]
+            inner = [f for each in factors if each.op == "sum" for f in _factors(each.args[1])]
+            for M in (f.args[0] for f in inner if f.op == "entry" and f.args[1] != f.args[2]):
+                if M.free <= context.words and outer.args[0].op == "vertices":
+                    delta = replace(outer, args=(outer.args[0], joined("*", weights, ONE)))
+                    at = {"A": outer.args[0].args[0], "Sigma": M, "delta": delta}
+                    yield Cite("quadratic-form", at), 1
+
+
+def _factors(term: Term) -> Iterator[Term]:
+    return (f for arg in term.args for f in _factors(arg)) if term.op == "*" else iter([term])
 
 
 def _with_open_loops(state: State) -> list[Term]:

@@ -118,7 +118,9 @@ class Context:
 
     def _entry(self, term: Term, truth: bool | None) -> tuple[Hashable, Signs]:
         if truth is None:
-            return ("defined", self.venn.key(term)), _TRUE
+            # A set's key does not show whether the subpaths in it are defined.
+            has_subpath = any(each.op == "subpath" for each in term.walk())
+            return ("defined", term if has_subpath else self.venn.key(term)), _TRUE
         if _compares_numbers(term):
             return ("sign", *map(self.venn.key, term.args)), claimed_signs(term, truth)
         if (emptiness := _emptiness(term)) is not None:
@@ -136,6 +138,7 @@ class Context:
 
     def why(self, condition: Term, truth: bool | None = True) -> Reasons | None:
         """The steps that show the condition to have that truth; None if it is not known."""
+        self.sets.budget.charge(4)
         term, truth = (condition, None) if truth is None else stripped(condition, truth)
         key, wanted = self._entry(term, truth)
         possible, reasons = ANY_SIGN, _PLAINLY
@@ -186,6 +189,7 @@ class Context:
 
     def is_defined(self, term: Term) -> bool:
         """Whether a term is known to have a value. This records the reasons."""
+        self.sets.budget.charge(2)
         if term.op == "name":
             return term.free <= self.words
         if term.op == "whole":

@@ -76,7 +76,8 @@ def unfolded(term: Term, context: Context, reference: Term) -> Term:
             index, given, inverted = block(M, reference)
             entry = conditional(reference, u, v, given)
             if inverted:
-                entry = make("entry", make("inv", make("submatrix", entry.args[0], index)), u, v)
+                whole = _union(given, index)
+                entry = make("entry", make("inv", make("submatrix", reference, whole)), u, v)
             if scale(M, u) == ONE:
                 return entry
             return make("*", make("*", scale(M, u), scale(M, v)), entry)

@@ -14,8 +14,10 @@ from exactpaths.language.syntax import (
     EMPTY,
     LOOPS,
     MATRIX,
+    NUMBER,
     SET,
     VERTEX,
+    Sort,
     Statement,
     Term,
     index,
@@ -33,6 +35,11 @@ _ON_THE_WHOLE_INDEX = {"det", "inv", "inflated", "partial", "diagonal", "mtp2", 
 _WITHOUT_GRAPH = {*_MARGINAL, *_ON_THE_WHOLE_INDEX, "~", "delta", "scaled"}
 # Names that stand in for the new matrix and its index until all variables are replaced at once.
 _MATRIX, _INDEX = Term("name", MATRIX, value="Sigma'"), Term("name", SET, value="V'")
+_DELTA = Term("name", NUMBER, value="delta'")
+
+
+def sort_of(word: str) -> Sort:
+    return NUMBER if word == "delta" else name(word).sort
 
 
 def names_no_graph(term: Term) -> bool:
@@ -59,10 +66,14 @@ def instance(
     """The fact that a true statement gives at some values, and the measure at those values.
 
     A statement that names no graph holds of every definite matrix, which `at["Sigma"]` may give.
+    `at["delta"]` is a loop such as `sum(1 / Sigma[v, v] for v in V)`, whose body replaces delta[v].
     """
-    require(set(at) - {"Sigma"} == set(lemma.variables), "it cites a lemma at other variables")
+    require(
+        set(at) - {"Sigma", "delta"} == set(lemma.variables), "it cites a lemma at other variables"
+    )
     are_values = all(
-        value.sort is name(word).sort and context.is_defined(value) for word, value in at.items()
+        value.sort is sort_of(word) and (word == "delta" or context.is_defined(value))
+        for word, value in at.items()
     )
     require(are_values, "a value is of the wrong sort or may be undefined")
     vertices = [at[word] for word in lemma.names(VERTEX)]
@@ -89,7 +100,13 @@ def instance(
         fact, measure = _for_any_matrix(fact), _for_any_matrix(measure)
         values |= {_MATRIX.value: M, _INDEX.value: index(M)}
     require(all(map(context.holds, needed)), "the values of a lemma's variables are no instance")
-    fact = substitute(fact, values)
+    if "delta" in at:
+        is_function = at["delta"].op == "sum" and at["delta"].args[0].op == "vertices"
+        is_plain = all(term.op != "scaled" for term in fact.walk())
+        require(is_function and is_plain, "it replaces a delta that is not arbitrary")
+        fact = _applied(substitute(_for_any_delta(fact), values | {_DELTA.value: at["delta"]}))
+    else:
+        fact = substitute(fact, values)
     require(context.is_defined(fact), "a term may be undefined")
     return fact, substitute(measure, values)
 
@@ -99,3 +116,16 @@ def _for_any_matrix(term: Term) -> Term:
         return {"Sigma": _MATRIX, "K": make("inv", _MATRIX), "V": _INDEX}.get(term.value, term)
     args = tuple(map(_for_any_matrix, term.args))
     return make("without", _INDEX, *args) if term.op == "~" else replace(term, args=args)
+
+
+def _for_any_delta(term: Term) -> Term:
+    args = tuple(map(_for_any_delta, term.args))
+    return make("applied", _DELTA, *args) if term.op == "delta" else replace(term, args=args)
+
+
+def _applied(term: Term) -> Term:
+    if term.op != "applied":
+        return replace(term, args=tuple(map(_applied, term.args)))
+    function, v = term.args
+    over, body, *_ = function.args
+    return substitute(body, {over.value[0]: v})

@@ -99,7 +99,7 @@ class Loops:
 
     def monomials(self, term: Term) -> list[Monomial]:
         """A term as a sum of monomials."""
-        self.context.sets.budget.charge(20)
+        self.context.sets.budget.charge(100)
         if (value := constant(term)) is not None:
             return [(value, {})]
         match term.op, term.args:

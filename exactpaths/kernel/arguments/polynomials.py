@@ -69,6 +69,8 @@ def expand(products: Iterable[Product], budget: Budget) -> Polynomial:
         for monomial, c in terms.items():
             total[monomial] = total.get(monomial, 0) + c
         highest = max(highest, degree)
+    # Whoever gets the result reads each exponent of each term.
+    budget.charge(len(total) * (2 + max(total, default=0).bit_length() / _BITS / 2))
     return Polynomial(total, highest)
 
 

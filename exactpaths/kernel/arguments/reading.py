@@ -16,10 +16,12 @@ product is `[coefficient, [i, exponent], ...]` and i is a place in `polynomials`
 
 from typing import Any
 
+from exactpaths.budget import Budget
 from exactpaths.errors import Limit
 from exactpaths.exact import rational
 from exactpaths.kernel.arguments import steps
 from exactpaths.kernel.arguments.identities import Exclusion, Identity
+from exactpaths.kernel.arguments.instances import sort_of
 from exactpaths.kernel.arguments.polynomials import DEGREE, Polynomial, Powers
 from exactpaths.kernel.rejection import require
 from exactpaths.language.parser import parse_part
@@ -29,14 +31,15 @@ NESTING = Limit("depth of nesting in an argument", 100)
 UNKNOWNS = Limit("number of unknowns in a calculation", 2_000)
 
 
-def read_steps(written: list[Any], on: str, depth: int = 0) -> list[steps.Step]:
+def read_steps(written: list[Any], on: str, budget: Budget, depth: int = 0) -> list[steps.Step]:
     NESTING.check(depth)
 
     def term(text: str, sort: Sort = CONDITION) -> Term:
+        budget.charge(100 + 5 * len(text))
         return parse_part(text, sort, on)
 
     def values(at: dict[str, str]) -> dict[str, Term]:
-        return {word: term(text, name(word).sort) for word, text in at.items()}
+        return {word: term(text, sort_of(word)) for word, text in at.items()}
 
     def named(word: str) -> Term:
         return term(word, name(word).sort)
@@ -44,7 +47,9 @@ def read_steps(written: list[Any], on: str, depth: int = 0) -> list[steps.Step]:
     def step(data: Any) -> steps.Step:
         match data:
             case {"show": condition}:
-                return steps.Show(term(condition), read_steps(data.get("by", []), on, depth + 1))
+                return steps.Show(
+                    term(condition), read_steps(data.get("by", []), on, budget, depth + 1)
+                )
             case {"cite": str(lemma), "at": at}:
                 return steps.Cite(lemma, values(at))
             case {"induct": at}:

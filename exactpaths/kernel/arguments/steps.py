@@ -6,7 +6,7 @@ instance, and at the end the facts must contradict each other. `replay` records 
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
@@ -54,6 +54,8 @@ class Setting:
 
     statement: Statement
     lemmas: Mapping[str, Statement]
+    for_any_delta: Collection[str] = ()
+    """The lemmas that hold for any real `delta`, zero included."""
     measure: Term | None = None
 
     def start(self, budget: Budget) -> Context:
@@ -120,6 +122,10 @@ class Cite(Step):
     def taken(self, context: Context, setting: Setting) -> tuple[Context, list[Term]]:
         require(self.lemma in setting.lemmas, "it cites what is neither an axiom nor proved before")
         lemma = setting.lemmas[self.lemma]
+        if "delta" in self.at:
+            require(
+                self.lemma in setting.for_any_delta, "it replaces a delta that is not arbitrary"
+            )
         fact, _ = instance(lemma, self.at, context, setting.statement.on)
         return context, [fact]
 
@@ -133,6 +139,7 @@ class Induct(Step):
     def taken(self, context: Context, setting: Setting) -> tuple[Context, list[Term]]:
         statement, measure = setting.statement, setting.measure
         require(measure is not None, "its induction has no measure")
+        require("delta" not in self.at, "it replaces a delta that is not arbitrary")
         fact, smaller = instance(statement, self.at, context, statement.on, measure or EMPTY)
         require(
             context.holds(make("<", smaller, measure or EMPTY)), "its induction does not shrink"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import reduce
 from itertools import combinations, product
 
 from exactpaths.language.syntax import (
@@ -17,6 +16,8 @@ from exactpaths.language.syntax import (
     SET,
     VERTEX,
     Term,
+    V,
+    name,
     visited,
 )
 
@@ -52,8 +53,12 @@ ZERO, ONE = number(0), number(1)
 
 
 def joined(op: str, terms: Iterable[Term], nothing: Term) -> Term:
+    """By halves, so that a long sum is not nested deeply."""
     terms = list(terms)
-    return reduce(lambda a, b: make(op, a, b), terms) if terms else nothing
+    if len(terms) < 2:
+        return terms[0] if terms else nothing
+    half = (len(terms) + 1) // 2
+    return make(op, joined(op, terms[:half], nothing), joined(op, terms[half:], nothing))
 
 
 def loop(op: str, body: Term, word: str, S: Term, *only: Term) -> Term:
@@ -138,6 +143,8 @@ def requirements(term: Term) -> Iterator[Term]:
         case "subpath", (path, u, v):
             yield from (make("in", u, visited(path)), make("in", v, visited(path)))
             yield make("!=", u, v)
+        case "scaled", _:
+            yield loop("all", make("!=", make("delta", name("v")), ZERO), "v", V)
         case "distance", ends:
             yield make("connected", *ends)
         case "/", (_, below):

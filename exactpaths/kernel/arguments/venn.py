@@ -1,7 +1,7 @@
 """What is known of sets, and which terms are therefore the same.
 
-A vertex is handled as the set that holds it alone. Two terms get the same key only if they have the
-same value and are defined together.
+A vertex is handled as the set that holds it alone. Two defined terms get the same key only if they
+have the same value. Unless they hold a subpath, one is also defined just when the other is.
 """
 
 from __future__ import annotations

@@ -75,7 +75,8 @@ GRAPH_AXIOMS = {
                 None,
             ),
             "axiom-last-edge": (
-                "any(visited(subpath(pi, v, y)) == {v, y} for v in P - {y})",
+                "any(visited(subpath(pi, v, y)) == {v, y} for v in P - {y})"
+                " and visited(subpath(pi, x, y)) == P",
                 None,
             ),
             "axiom-chordless-halves": (
@@ -84,6 +85,11 @@ GRAPH_AXIOMS = {
                 "chordless(pi)",
             ),
             "axiom-only-path": ("separated(x, y, z)", "unique(pi) and z in P"),
+            "axiom-one-of-the-paths": (
+                "abs(weight(pi, given(Sigma, C)))"
+                " <= sum(abs(weight(pi, given(Sigma, C))) for pi in paths(x, y, ~C))",
+                None,
+            ),
             "axiom-zero-weight": (
                 "any(K[u, v] == 0 for u, v in edges(pi))",
                 "weight(pi) == 0",
@@ -93,7 +99,10 @@ GRAPH_AXIOMS = {
     "TREE": Axiom(
         "a tree is connected, its models are signed MTP2, and three vertices have a median",
         {
-            "axiom-tree-connected": ("connected(x, y) and signed_mtp2(K)", "tree(G)"),
+            "axiom-tree-connected": (
+                "signed_mtp2(K) and all(connected(u, v) for u in V for v in V)",
+                "tree(G)",
+            ),
             "axiom-median": (
                 "any(separated({x} - {v}, {y, z} - {v}, v) and separated({y} - {v}, {z} - {v}, v)"
                 " for v in V)",

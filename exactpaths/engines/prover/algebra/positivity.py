@@ -49,6 +49,14 @@ def contradict(
     variables = {i for p in goals for i in p.degrees}
     nearby = [p for p in signed if p.degrees.keys() <= variables]
     degree = max((p.degree for p in goals), default=0)
+    linear = [p for p in nearby if p.degree == 1]
+    if len(linear) < len(nearby) and all(p.degree == 1 for p in goals):
+        # The other facts are then what must be bounded, on the cone that the statement gives.
+        products = Products(ledger)
+        if _multiplied(products, linear, variables, max(p.degree for p in nearby), most):
+            for p in nearby:
+                products.add(((p, 1),))
+            _close(products)
     for top in sorted({degree, degree + 1, max(3, degree + 2)})[:effort]:
         products = Products(ledger)
         if not _multiplied(products, nearby, variables, top, most):

@@ -14,11 +14,13 @@ from exactpaths.engines.prover.library import dags, graphs, matrices, positive, 
 from exactpaths.engines.prover.library.axioms import AXIOM_CUES
 from exactpaths.engines.prover.library.lemma import Lemma
 
-__all__ = ["AXIOM_CUES", "LEMMAS", "PROOFS", "Lemma", "stored"]
+__all__ = ["AXIOM_CUES", "FOR_ANY_DELTA", "LEMMAS", "PROOFS", "Lemma", "stored"]
 
 LEMMAS = {
     lemma.id: lemma for part in (matrices, sums, positive, graphs, dags) for lemma in part.LEMMAS
 }
+# The kernel checks that their proofs do not rest on delta's being non-zero.
+FOR_ANY_DELTA = ("quadratic-form", "quadratic-form-at-a-vertex", "loewner-order")
 PROOFS = Path(__file__).with_name("proofs.jsonl")
 
 

@@ -1,6 +1,6 @@
 """Separation, paths and trees in undirected graphs."""
 
-from exactpaths.engines.prover.library.lemma import Lemma, cite
+from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, cut, induct, show
 
 _MEDIAN = (
     "any(cor(x, y) == cor(x, v) * cor(v, y) and cor(x, z) == cor(x, v) * cor(v, z)"
@@ -9,6 +9,9 @@ _MEDIAN = (
 
 _XY, _XZ, _XU = "cor(x, y) * cor(z, u)", "cor(x, z) * cor(y, u)", "cor(x, u) * cor(y, z)"
 _BRANCHES = [cite("axiom-median", x="x", y="y", z="z")]
+
+_ALONG = "prod(partial(Sigma)[u, v] for u, v in edges({}))"
+_LAST_EDGE = "any(visited(subpath(pi, v, y)) == {v, y} for v in P - {y})"
 
 LEMMAS = (
     Lemma(
@@ -43,11 +46,19 @@ LEMMAS = (
         cues=["+unique(pi); weight(pi)", "+unique(pi); chordless(pi)"],
     ),
     Lemma(
-        "only-path-given",
-        "Given vertices off the only path, the covariance is zero just when the weight is.",
-        "iff(cov(x, y, C) == 0, weight(pi) == 0)",
-        "unique(pi) and P & C == {}",
-        cues=["+unique(pi); cov(x, y, C)"],
+        "weight-given",
+        "Conditioning on vertices off a path divides its weight by an inflation factor.",
+        "weight(pi) == weight(pi, given(Sigma, C)) * IF(P, C)",
+        cues=["weight(pi, given(Sigma, C))"],
+        level=0,
+    ),
+    Lemma(
+        "neighbours-separate",
+        "A set that holds the neighbours of a vertex separates it from all the rest.",
+        "separated(x, ~(C | {x}), C)",
+        "all(v in C for v in V if adjacent(x, v))",
+        cues=["?all(adjacent(x, s) for s in V); given(Sigma, C)"],
+        sketch=[cite("axiom-boundary", A="{x}"), show("neighbours(x) <= C")],
     ),
     Lemma(
         "median",
@@ -88,7 +99,33 @@ LEMMAS = (
         "A weight is zero only if K is zero on an edge of the path.",
         "any(K[u, v] == 0 for u in P for v in P if adjacent(u, v))",
         "weight(pi) == 0",
-        cues=["?+unique(pi); all(K[s, t] != 0 for s in V)"],
+        cues=["?all(K[s, t] != 0 for s in V)"],
         sketch=[cite("axiom-zero-weight", pi="pi", x="x", y="y")],
+    ),
+    Lemma(
+        "chordless-product-bound",
+        "Along a chordless path each further edge shrinks the partial correlations' product by half.",
+        f"({_ALONG.format('pi')} * 2**size(P))**2 <= 16 * (1 - 1 / (K[y, y] * var(y, ~P)))",
+        "chordless(pi)",
+        cues=["+chordless(pi); phi(pi)", "+chordless(pi); prod(1 for u, v in edges(pi))"],
+        induction="P",
+        sketch=[
+            show("P != {x, y}", cut(_ALONG.format("pi"))),
+            cite("axiom-last-edge", pi="pi", x="x", y="y"),
+            choose("z", _LAST_EDGE),
+            show("z != x"),
+            cite("axiom-chordless-halves", pi="pi", x="x", y="y", z="z"),
+            cut(_ALONG.format("pi"), "z"),
+            cut(_ALONG.format("subpath(pi, z, y)")),
+            induct(pi="subpath(pi, x, z)", x="x", y="z"),
+            show("var(y, ~P | {z}) == 1 / K[y, y]"),
+            show("slope(y, z, ~P) == -K[y, z] / K[y, y]"),
+        ],
+    ),
+    Lemma(
+        "phi-within-product",
+        "The bounded weight is at most the product of the partial correlations.",
+        f"abs(phi(pi)) <= abs({_ALONG.format('pi')})",
+        cues=["phi(pi)"],
     ),
 )

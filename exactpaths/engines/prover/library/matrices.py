@@ -4,7 +4,7 @@ from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, induct
 
 _BETWEEN = "independent(A, B, C) and x in A and C <= D <= E <= A | B | C and E - D <= B"
 _GIVEN = "!+independent(A, B, C); given(Sigma, D); given(Sigma, E)"
-_IRRELEVANT = "independent(x, E - D, D)"
+_XY, _YZ, _ZX = (f"(1 - cor({ends})**2)" for ends in ("x, y", "y, z", "z, x"))
 _SHRUNK = cite("independence-of-parts", A="A", B="B", C="C", D="{x}", E="E - D", F="D")
 
 LEMMAS = (
@@ -22,7 +22,7 @@ LEMMAS = (
         "A variance does not grow when more is given.",
         "var(x, B) <= var(x, A)",
         "A <= B",
-        cues=["!Sigma[A]; Sigma[B]", "!cov(x, x, A); cov(x, x, B)"],
+        cues=["!Sigma[A]; Sigma[B]", "!cov(x, x, B); given(Sigma, A)"],
     ),
     Lemma(
         "explained-covariance",
@@ -91,6 +91,40 @@ LEMMAS = (
             cite("conditioning-lowers-variance", x="z", A="D", B="E"),
             cite("explained-covariance", x="x", y="z", A="D", B="E"),
         ],
+    ),
+    Lemma(
+        "independent-predictors",
+        "What independent sets explain adds up.",
+        "all(cov(x, y, A | B | C) == cov(x, y, A | C) + cov(x, y, B | C) - cov(x, y, C)"
+        " for x in ~(A | B | C) for y in ~(A | B | C))",
+        "independent(A, B, C)",
+        cues=["!+independent(A, B, C); cov(s, t, A | B | C)"],
+        induction="B",
+        sketch=[
+            choose("z", "B != {}"),
+            cite("independence-of-parts", A="A", B="B", C="C", D="A", E="B - {z}", F="C | {z}"),
+            induct(A="A", B="B - {z}", C="C | {z}"),
+        ],
+    ),
+    Lemma(
+        "heron",
+        "The sines of the angles between three variables can be the sides of a triangle.",
+        f"2 * ({_XY} * {_YZ} + {_YZ} * {_ZX} + {_ZX} * {_XY}) > {_XY}**2 + {_YZ}**2 + {_ZX}**2",
+    ),
+    Lemma(
+        "sine-metric",
+        "The sine of the angle between variables obeys the triangle inequality.",
+        "sqrt(1 - cor(x, y, C)**2) < sqrt(1 - cor(x, z, C)**2) + sqrt(1 - cor(y, z, C)**2)",
+        cues=["sqrt(1 - cor(x, y, C)**2)"],
+        sketch=[cite("heron", x="x", y="y", z="z", Sigma="given(Sigma, C)")],
+    ),
+    Lemma(
+        "information-through-a-third",
+        "Two variables share, within log 4, at least what one of them shares with a third.",
+        "IF(x, z) <= 4 * IF(x, y) or IF(y, z) <= 4 * IF(x, y)",
+        cues=["IF({x}, {y})"],
+        level=2,
+        sketch=[cite("heron", x="x", y="y", z="z")],
     ),
     Lemma(
         "weak-transitivity",

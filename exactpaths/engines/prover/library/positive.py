@@ -136,4 +136,23 @@ LEMMAS = (
         cues=["+mtp2(K); weight(pi, given(Sigma, C))"],
         level=0,
     ),
+    Lemma(
+        "no-cancellation",
+        "Under signed MTP2 the weights between two vertices do not cancel.",
+        "sum(abs(weight(pi, given(Sigma, C))) for pi in paths(x, y, ~C)) == abs(cov(x, y, C))",
+        "signed_mtp2(K)",
+        cues=[f"{_SIGNED}; sum(abs(1) for pi in paths(x, y)); given(Sigma, C)"],
+        sketch=[cite("paths-given", x="x", y="y", C="C")],
+    ),
+    Lemma(
+        "weight-within-covariance",
+        "Under signed MTP2 no weight exceeds the covariance in size.",
+        "abs(weight(pi, given(Sigma, C))) <= abs(cov(x, y, C))",
+        "signed_mtp2(K)",
+        cues=[f"{_SIGNED}; cov(x, y, C)"],
+        sketch=[
+            cite("no-cancellation", x="x", y="y", C="C"),
+            cite("axiom-one-of-the-paths", pi="pi", x="x", y="y", C="C"),
+        ],
+    ),
 )

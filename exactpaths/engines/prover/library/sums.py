@@ -4,6 +4,7 @@ from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, induct,
 
 _IN_A_SUM = "sum(K[s, t] for s in V)"
 _FORM = "sum(delta[u] * delta[v] * {} for u in A for v in A)"
+_DOMINANT = "all({0}[v, v] >= sum(abs({0}[u, v]) for u in {1} - {{v}}) for v in {1})"
 
 LEMMAS = (
     Lemma(
@@ -37,6 +38,21 @@ LEMMAS = (
         sketch=[cite("axiom-schur-complement", B="B")],
     ),
     Lemma(
+        "normal-equations",
+        "The slopes of a regression reproduce the covariance with each predictor.",
+        "sum(slope(y, v, A - {v}) * cov(v, x) for v in A) == cov(x, y)",
+        "x in A and y not in A",
+        cues=["sum(cov(y, s) / var(s, A - {s}) for s in A)", "?sum(cov(y, s) for s in A)"],
+        sketch=[cite("row-times-other-column", x="x", y="y", Sigma="Sigma[A | {y}]")],
+    ),
+    Lemma(
+        "explained-variance",
+        "The variance that a regression explains, as a sum over the predictors.",
+        "sum(slope(y, v, A - {v}) * cov(v, y) for v in A) == var(y) - var(y, A)",
+        cues=["sum(cov(y, s) for s in A); cov(y, y, A)"],
+        sketch=[cite("row-times-own-column", x="y", Sigma="Sigma[A | {y}]")],
+    ),
+    Lemma(
         "quadratic-form",
         "A quadratic form in a definite matrix is not negative.",
         f"{_FORM.format('Sigma[u, v]')} >= 0",
@@ -45,6 +61,68 @@ LEMMAS = (
             choose("z", "A != {}"),
             show("~{z} != {}"),
             induct(A="A - {z}", Sigma="given(Sigma, {z})"),
+        ],
+    ),
+    Lemma(
+        "quadratic-form-at-a-vertex",
+        "A quadratic form is at least what one coordinate forces, so it is positive.",
+        f"{_FORM.format('Sigma[u, v]')} >= delta[x]**2 * var(x, A - {{x}})",
+        "x in A",
+        cues=["sum(delta[s] for s in A); sum(Sigma[s, t] for s in A)"],
+        induction="A",
+        sketch=[
+            choose("z", "A - {x} != {}"),
+            induct(x="x", A="A - {z}", Sigma="given(Sigma, {z})"),
+        ],
+    ),
+    Lemma(
+        "fiedler",
+        "Fiedler's inequality: the entrywise product of Σ and K dominates the identity.",
+        "sum(delta[u] * delta[v] * Sigma[u, v] * K[u, v] for u in V for v in V)"
+        " >= sum(delta[v]**2 for v in V)",
+        cues=["sum(delta[s] for s in V); sum(K[s, t] for s in V)"],
+        induction="V",
+        sketch=[
+            choose("z", "V != {}"),
+            cite(
+                "quadratic-form-at-a-vertex",
+                x="z",
+                A="V",
+                Sigma="K",
+                delta="sum(delta[v] * Sigma[v, z] for v in V)",
+            ),
+            show("~{z} != {}"),
+            induct(Sigma="given(Sigma, {z})"),
+        ],
+    ),
+    Lemma(
+        "dominance-of-marginals",
+        "If K is diagonally dominant, it stays so when a variable is left out.",
+        "inv(Sigma[~{z}])[x, x] >= sum(abs(inv(Sigma[~{z}])[u, x]) for u in ~{x, z})",
+        "K[x, x] >= sum(abs(K[u, x]) for u in ~{x}) and K[z, z] >= sum(abs(K[u, z]) for u in ~{z})",
+        sketch=[
+            show(
+                "sum(abs(inv(Sigma[~{z}])[u, x]) for u in ~{x, z})"
+                " <= sum(abs(K[u, x]) for u in ~{x, z})"
+                " + abs(K[x, z]) / K[z, z] * sum(abs(K[u, z]) for u in ~{x, z})"
+            )
+        ],
+    ),
+    Lemma(
+        "ostrowski",
+        "If K is diagonally dominant, no covariance exceeds a variance in size.",
+        "abs(Sigma[x, y]) <= Sigma[x, x]",
+        _DOMINANT.format("K", "V"),
+        cues=["?all(K[s, t] != 0 for s in V)"],
+        induction="V",
+        sketch=[
+            choose("z", "~{x, y} != {}"),
+            show(
+                _DOMINANT.format("inv(Sigma[~{z}])", "~{z}"),
+                choose("w", "not " + _DOMINANT.format("inv(Sigma[~{z}])", "~{z}")),
+                cite("dominance-of-marginals", x="w", z="z"),
+            ),
+            induct(x="x", y="y", Sigma="Sigma[~{z}]"),
         ],
     ),
     Lemma(
