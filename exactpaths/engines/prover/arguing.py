@@ -20,7 +20,6 @@ from exactpaths.engines.prover.sights import (
     placings,
     set_atoms,
     truth,
-    unnamed,
 )
 from exactpaths.engines.prover.state import Move, State
 from exactpaths.engines.prover.trimming import trimmed
@@ -136,7 +135,11 @@ class Arguer:
         return min(map(state.distance, facts), default=0)
 
     def _saturated(self, state: State, level: int, names: bool = True) -> State:
-        sources: list[Callable[[State], Iterable[Move]]] = [logic.forced, logic.applications]
+        sources: list[Callable[[State], Iterable[Move]]] = [
+            logic.forced,
+            logic.applications,
+            logic.equations,
+        ]
         sources += [logic.witness] if names else []
         sources.append(lambda state: self._citations(state, level))
         while len(state.context.facts) < _MOST_FACTS and state.context.contradiction() is None:
@@ -171,6 +174,7 @@ class Arguer:
     def _further_questions(self, state: State, level: int) -> Iterator[Term]:
         context = state.context
         yield from placings(context, set_atoms(state.central))
+        yield from logic.other_members(state, is_bounded_only=True)
         if level > 0:
             yield from logic.alternatives(state, level)
         if level > 1:
@@ -178,11 +182,7 @@ class Arguer:
             yield from logic.alternatives(state, 9)
             if not context.vertices and "v" not in context.words:
                 yield make("==", make("|", V, EMPTY), EMPTY)
-            sizes = [term for term in parts(state.central) if term.op == "size"]
-            for term in sizes if len(context.vertices) < 6 else ():
-                is_named = make("==", unnamed(context, *term.args), EMPTY)
-                if truth(context, is_named) is None:
-                    yield is_named
+            yield from logic.other_members(state, is_bounded_only=False)
 
     def _closing(self, state: State, level: int, depth: int) -> Sequence[Step] | None:
         if level == 0:

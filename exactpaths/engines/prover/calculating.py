@@ -9,7 +9,7 @@ from exactpaths.engines.prover.algebra.ledger import Contradiction, Ledger, Reas
 from exactpaths.engines.prover.algebra.products import Matrix
 from exactpaths.engines.prover.algebra.ring import Poly, Ring
 from exactpaths.engines.prover.algebra.solving import Problem, solve
-from exactpaths.engines.prover.sights import SIGMA, K, different, simplest, unnamed
+from exactpaths.engines.prover.sights import SIGMA, K, different, parts, simplest, unnamed
 from exactpaths.kernel.arguments.algebra import Algebra
 from exactpaths.kernel.arguments.context import Context
 from exactpaths.kernel.arguments.definitions import block, conditional, minor
@@ -52,16 +52,21 @@ def frame_for(context: Context, central: Sequence[Term], facts: Sequence[Term]) 
         """How many named vertices and other sets are given."""
         regions = set(map(region, _conditionings(central, reference)))
         pieces = [*map(region, context.vertices), region(unnamed(context, V))]
-        return sum(bool(context.sets.both(S, piece)) for S in regions for piece in pieces)
+        given = sum(bool(context.sets.both(S, piece)) for S in regions for piece in pieces)
+        # In a loop, only an entry that is not of an inverse can be taken apart.
+        loops = [term for term in parts(central) if term.op in LOOPS]
+        entries = {term for loop in loops for term in loop.walk() if term.op == "entry"}
+        return given + 3 * sum(block(entry.args[0], reference).inverted for entry in entries)
 
     reference = min((SIGMA, K), key=depth)
     sets = [*{region(S): S for S in _conditionings(central, reference)}.values()][:40]
     standard = reduce(lambda S, T: make("&", S, T), sets) if sets else EMPTY
     always = {region(S): S for S in _conditionings(facts, reference)}.values()
+    has_loops = any(term.op in LOOPS for term in parts(facts))
     vertices = [
         v
         for v in different(context)
-        if not always or not all(context.holds(make("in", v, S)) for S in always)
+        if has_loops or not always or not all(context.holds(make("in", v, S)) for S in always)
     ]
     standard = simplest(context, make("without", standard, make("set", *vertices)))
     return Calculate(facts, reference, vertices, standard, ())

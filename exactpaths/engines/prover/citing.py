@@ -169,6 +169,8 @@ class Scene:
         return self._seen[pattern]
 
     def _sought(self, pattern: Term) -> list[Term]:
+        if pattern == name("P"):
+            return [pattern] if "pi" in self.context.words else []
         if pattern.sort is MATRIX:
             sets = self.conditionings if pattern.op == "given" else self.bases
             return [make(pattern.op, SIGMA, S) for S in sets]

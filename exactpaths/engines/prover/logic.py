@@ -3,10 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from exactpaths.engines.prover.sights import condition, different, parts, stated, truth
+from exactpaths.engines.prover.sights import (
+    condition,
+    different,
+    parts,
+    placings,
+    set_atoms,
+    stated,
+    truth,
+    unnamed,
+)
 from exactpaths.engines.prover.state import Move, State
 from exactpaths.kernel.arguments.context import Context, Fact, membership, ways
-from exactpaths.kernel.arguments.steps import Apply, Enter, Name, Show
+from exactpaths.kernel.arguments.steps import Apply, Enter, Equate, Name, Show
 from exactpaths.kernel.arguments.terms import make, negation, stripped
 from exactpaths.language.substitution import substitute
 from exactpaths.language.syntax import COMPARISONS, EMPTY, LOOPS, SET, Term, V, name
@@ -66,6 +75,16 @@ def entries(state: State) -> Iterator[Move]:
                     yield Enter(fact.term, v), 0
 
 
+def equations(state: State) -> Iterator[Move]:
+    """That sets such as parents(u) and parents(v) are equal, once u and v are."""
+    venn, first = state.context.venn, {}
+    if state.is_new("equated", venn, len(state.context.facts)):
+        for S in set_atoms(fact.term for fact in stated(state.context)):
+            other = first.setdefault((S.op, S.value, *map(venn.key, S.args)), S)
+            if venn.key(other) != venn.key(S):
+                yield Equate(other, S), 0
+
+
 def is_general(fact: Fact) -> bool:
     return (fact.term.op, fact.truth) in (("all", True), ("any", False))
 
@@ -94,7 +113,7 @@ def witness(state: State) -> Iterator[Move]:
             continue
         if "pi" in words and "pi" in context.words:
             continue
-        if len(different(context)) < MOST_VERTICES and state.is_new("named", fact):
+        if len(context.vertices) < MOST_VERTICES + 3 and state.is_new("named", fact):
             names: list[Term] = []
             for word in words:
                 if word in context.words | {each.value for each in names} and len(word) == 1:
@@ -138,10 +157,26 @@ def coincidences(context: Context) -> Iterator[Term]:
             yield from (c for u in named if truth(context, c := make("==", v, u)) is None)
 
 
+def other_members(state: State, is_bounded_only: bool) -> Iterator[Term]:
+    """Whether a set whose size is spoken of holds only named vertices."""
+    context = state.context
+    comparisons = [stripped(fact)[0] for fact in state.central]
+    bounded = [term.args[0] for term in comparisons if term.op in ("<", "<=", "==")]
+    for term in bounded if is_bounded_only else parts(state.central):
+        if term.op == "size" and len(context.vertices) < MOST_VERTICES - 2:
+            question = make("==", unnamed(context, *term.args), EMPTY)
+            if truth(context, question) is None:
+                yield question
+
+
 def guards(state: State, farthest: int) -> Iterator[Term]:
     """Open questions of whether a loop takes in a named element."""
     context = state.context
     for term in parts(fact.term for fact in state.facts(farthest)):
+        if term.op == "size" and not term.args[0].free.isdisjoint(
+            v.value for v in context.vertices
+        ):
+            yield from placings(context, term.args)
         if term.op in LOOPS and term.args[0].op == "vertices":
             yield from _guards(context, term)
 

@@ -38,7 +38,7 @@ def termwise_claims(state: State) -> Iterator[list[Term]]:
     expanded = {fact: _combination(loops, fact) for fact in facts}
     every = {context.venn.key(s): s for terms in expanded.values() for _, s in terms}
     sums = [s for s in every.values() if s.op == "sum"][:_MOST_LOOPS]
-    for fact in reversed(central):
+    for fact in central:
         if _is_pure(stripped(fact)[0]) and written_out(context, fact) == fact:
             yield [negation(fact)]
         terms = [make("*", c, s) if c != ONE else s for c, s in expanded[fact] if s.op == "sum"]

@@ -28,6 +28,8 @@ def _step(step: steps.Step) -> dict[str, Any]:
             return {"enter": text(step.loop), "at": text(step.vertex)}
         case steps.Name():
             return {"name": [*map(text, step.names)], "from": text(step.fact)}
+        case steps.Equate():
+            return {"equate": [text(step.one), text(step.other)]}
         case steps.Cut():
             return {"cut": text(step.loop), "at": step.vertex and text(step.vertex)}
         case steps.Copy():

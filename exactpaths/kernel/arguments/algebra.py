@@ -51,6 +51,7 @@ class Algebra:
         self._positive: set[Polynomial] = set()
         self._squares: dict[Polynomial, Polynomial] = {}
         self._values: dict[Term, Quotient] = {}
+        self._entries: dict[Hashable, Quotient] = {}
         self._minors: dict[Hashable, Polynomial] = {}
 
     def assume(self, fact: Term) -> None:
@@ -235,7 +236,10 @@ class Algebra:
         region = self.context.venn.region
         if u == v and region(base) == region(self.standard):
             return Quotient()
-        variances = (conditional(self.reference, z, z, self.standard) for z in (u, v))
-        scale = make("sqrt", make("*", *variances))
-        entry = make("/", conditional(self.reference, u, v, base), scale)
-        return self._unknown(entry, POSITIVE if u == v else ANY_SIGN)
+        key = region(base), frozenset((u, v))
+        if key not in self._entries:
+            variances = (conditional(self.reference, z, z, self.standard) for z in (u, v))
+            scale = make("sqrt", make("*", *variances))
+            entry = make("/", conditional(self.reference, u, v, base), scale)
+            self._entries[key] = self._unknown(entry, POSITIVE if u == v else ANY_SIGN)
+        return self._entries[key]

@@ -147,7 +147,8 @@ class Loops:
         if _varies(given) or not (_varies(u) or _varies(v)):
             return term
         for z in self.vertices:
-            if self.context.holds(make("in", z, given)):
+            # Where the facts contradict each other, z is nowhere and would be in every set.
+            if self.context.holds(make("in", z, given)) and self.context.venn.region(z):
                 rest = make("without", given, make("set", z))
                 uv, uz, vz, zz = (
                     conditional(self.reference, *pair, rest)

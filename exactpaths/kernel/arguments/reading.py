@@ -6,7 +6,7 @@
 | `{"cite": id, "at": {variable: value}}`, `{"induct": {variable: value}}` | `Cite`, `Induct` |
 | `{"apply": fact, "to": element}`, `{"name": words, "from": fact}` | `Apply`, `Name` |
 | `{"cut": loop, "at": vertex or null}`, `{"copy": word, "of": set, "over": set}` | `Cut`, `Copy` |
-| `{"enter": loop, "at": vertex}` | `Enter` |
+| `{"enter": loop, "at": vertex}`, `{"equate": [set, set]}` | `Enter`, `Equate` |
 | `{"calculate": facts, "reference", "vertices", "standard", "polynomials", "by"}` | `Calculate` |
 
 A polynomial is a list of terms `[coefficient, [unknown, exponent], ...]`. The lines under `by` are
@@ -63,6 +63,8 @@ def read_steps(written: list[Any], on: str, budget: Budget, depth: int = 0) -> l
                 return steps.Enter(term(loop, sort), term(vertex, VERTEX))
             case {"name": list(words), "from": fact}:
                 return steps.Name(term(fact), [named(word) for word in words])
+            case {"equate": [one, other]}:
+                return steps.Equate(term(one, SET), term(other, SET))
             case {"cut": loop, "at": vertex}:
                 return steps.Cut(term(loop, NUMBER), vertex and term(vertex, VERTEX))
             case {"copy": word, "of": original, "over": over}:

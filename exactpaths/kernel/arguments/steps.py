@@ -212,6 +212,20 @@ class Name(Step):
 
 
 @dataclass(frozen=True, eq=False)
+class Equate(Step):
+    """A set such as parents(A) is the same for equal arguments."""
+
+    one: Term
+    other: Term
+
+    def taken(self, context: Context, setting: Setting) -> tuple[Context, list[Term]]:
+        equation = make("==", self.one, self.other)
+        one, other = ((S.op, S.value, *map(context.venn.key, S.args)) for S in equation.args)
+        require(one == other and context.is_defined(equation), "it equates sets that may differ")
+        return context, [equation]
+
+
+@dataclass(frozen=True, eq=False)
 class Cut(Step):
     """A sum or a product along a path is cut at an inner vertex, or has only one term."""
 

@@ -33,8 +33,9 @@ def solve(problem: Problem, ledger: Ledger, depth: int = 0) -> None:
     while depth <= _DEEPEST:
         problem = _simplified(problem, ledger)
         question = next(_zero_factors(problem, ledger), None)
+        effort = problem.effort if question is None else 0
+        contradict(problem.polys, problem.central, problem.matrices, ledger, effort)
         if question is None:
-            contradict(problem.polys, problem.central, problem.matrices, ledger, problem.effort)
             question = next(_questions(problem, ledger), None) if problem.effort else None
         if question is None:
             fewer = _conjugated(problem, ledger) or _projected(problem, ledger)
@@ -109,7 +110,7 @@ def _eliminations(problem: Problem, ledger: Ledger) -> Iterator[tuple[tuple[int,
 
 def _zero_factors(problem: Problem, ledger: Ledger) -> Iterator[tuple[Poly, Signs]]:
     """A product that is zero has a factor that is."""
-    for e in sorted(problem.polys, key=lambda p: (p not in problem.central, p.size)):
+    for e in sorted(problem.polys, key=lambda p: (p not in problem.central, -p.size)):
         if ledger.is_zero(e) and len(e.factored[1]) > 1:
             yield from ((f, NIL) for f, _ in e.factored[1] if NIL < ledger[f])
 

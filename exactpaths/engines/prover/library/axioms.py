@@ -15,10 +15,10 @@ AXIOM_CUES: dict[str, tuple[int, tuple[str, ...]]] = {
     "axiom-inseparable": (0, ("separated({x}, {y}, C)",)),
     "axiom-no-loops": (0, ("adjacent(x, x)",)),
     "axiom-weak-transitivity": (2, ("+separated(A, B, C)",)),
-    "axiom-transitivity": (1, ("+separated(A, B, C)",)),
+    "axiom-transitivity": (2, ("+separated(A, B, C)",)),
     "axiom-separation-by-paths": (
         1,
-        ("+separated({x}, {y}, C)", "-separated({x}, {y}, C)"),
+        ("+separated({x}, {y}, C); P", "-separated({x}, {y}, C)"),
     ),
     "axiom-neighbours": (0, ("neighbours(A)",)),
     "axiom-boundary": (0, ("neighbours(A)",)),
@@ -42,7 +42,7 @@ AXIOM_CUES: dict[str, tuple[int, tuple[str, ...]]] = {
     "axiom-collider": (1, ("separated({x}, {y}, C)",)),
     "axiom-directed-path": (2, ("+separated({x}, {y}, C)",)),
     "axiom-coefficient": (1, ("coefficient(x, y)",)),
-    "axiom-effect-by-steps": (2, ("effect(x, y)", "effect(x, x)")),
+    "axiom-effect-by-steps": (1, ("effect(x, x)", "effect(s, t); children(x)")),
     "axiom-effect-as-slope": (0, ("effect(x, y)",)),
     "axiom-trek-rule": (0, ("sum(1 for tau in treks(x, y))",)),
 }

@@ -1,5 +1,7 @@
 """Separation, paths and trees in undirected graphs."""
 
+from itertools import combinations
+
 from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, cut, induct, show
 
 _MEDIAN = (
@@ -8,7 +10,21 @@ _MEDIAN = (
 )
 
 _XY, _XZ, _XU = "cor(x, y) * cor(z, u)", "cor(x, z) * cor(y, u)", "cor(x, u) * cor(y, z)"
-_BRANCHES = [cite("axiom-median", x="x", y="y", z="z")]
+_SPLIT = "separated({{{}, {}}} - {{w}}, {{{}, {}}} - {{w}}, w)"
+_PAIRINGS = ("xyzu", "xzyu", "xuyz")
+_QUARTET = f"any({' or '.join(_SPLIT.format(*each) for each in _PAIRINGS)} for w in V)"
+_SPLIT_PAIRS = (
+    f"all({_XZ} == {_XU} and abs({_XZ}) == abs({_XU}) <= abs({_XY})"
+    f" for w in V if {_SPLIT.format(*'xyzu')})"
+)
+_CENTRE = (
+    "any(separated({x} - {v}, {y, z} - {v}, v) and separated({y} - {v}, {z} - {v}, v) for v in V)"
+)
+_TURNS = ("ABD", "BDA", "DAB")
+_BRANCHES = (
+    cite("quartet", x="x", y="y", z="z", u="u"),
+    *(cite("split-pairs", **dict(zip("xyzu", each, strict=True))) for each in _PAIRINGS),
+)
 
 _ALONG = "prod(partial(Sigma)[u, v] for u, v in edges({}))"
 _LAST_EDGE = "any(visited(subpath(pi, v, y)) == {v, y} for v in P - {y})"
@@ -68,6 +84,67 @@ LEMMAS = (
         cues=["+tree(G)"],
         level=3,
         sketch=[cite("axiom-median", x="x", y="y", z="z")],
+    ),
+    Lemma(
+        "union-of-separated",
+        "What is separated from each of two sets is separated from their union.",
+        "separated(A, B | D, C)",
+        "separated(A, B, C) and separated(A, D, C)",
+        cues=["+separated(A, B, C); +separated(A, D, C); separated(A, B | D, C)"],
+        sketch=[
+            cite("axiom-strong-union", A="A", B="D", C="C", D="A", E="D - B", F="B | C"),
+            cite("axiom-contraction", A="A", B="B", D="D - B", C="C"),
+        ],
+    ),
+    Lemma(
+        "separated-unions",
+        "Unions are separated when their parts are.",
+        "separated(A | B, D | E, C)",
+        "separated(A, D, C) and separated(A, E, C) and separated(B, D, C) and separated(B, E, C)",
+        sketch=[
+            *(cite("union-of-separated", A=S, B="D", D="E", C="C") for S in "AB"),
+            cite("union-of-separated", A="D | E", B="A", D="B", C="C"),
+        ],
+    ),
+    Lemma(
+        "three-branches",
+        "Of three sets that are separated from each other, a vertex joins at most one.",
+        " or ".join(f"separated({S} | {{u}}, {T} | {U}, C)" for S, T, U in _TURNS),
+        "separated(A, B, C) and separated(B, D, C) and separated(D, A, C)",
+        sketch=[
+            *(cite("axiom-transitivity", A=S, B=T, C="C", z="u") for S, T, _ in _TURNS),
+            *(cite("separated-unions", A=S, B="{u}", D=T, E=U, C="C") for S, T, U in _TURNS),
+        ],
+    ),
+    Lemma(
+        "quartet",
+        "In a tree, some vertex splits any four into two pairs.",
+        _QUARTET,
+        "tree(G)",
+        sketch=[
+            cite("axiom-median", x="x", y="y", z="z"),
+            choose("v", _CENTRE),
+            show("v != u"),
+            cite("three-branches", A="{x} - {v}", B="{y} - {v}", D="{z} - {v}", C="{v}", u="u"),
+        ],
+    ),
+    Lemma(
+        "through-any-vertex",
+        "In a tree, a correlation is at least the product through a vertex, and that if it separates.",
+        "all(abs(cor(x, y)) >= abs(cor(x, w)) * abs(cor(w, y)) and implies("
+        "separated({x} - {w}, {y} - {w}, w), cor(x, y) == cor(x, w) * cor(w, y)"
+        " and abs(cor(x, y)) == abs(cor(x, w)) * abs(cor(w, y))) for w in V)",
+        "tree(G)",
+    ),
+    Lemma(
+        "split-pairs",
+        "If a vertex splits two pairs in a tree, a tetrad vanishes and the pairs dominate.",
+        _SPLIT_PAIRS,
+        "tree(G)",
+        sketch=[
+            choose("w", f"not {_SPLIT_PAIRS}"),
+            *(cite("through-any-vertex", x=x, y=y) for x, y in combinations("xyzu", 2)),
+        ],
     ),
     Lemma(
         "tetrad",

@@ -1,11 +1,19 @@
 """Conditioning and independence, for any definite matrix."""
 
-from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, induct
+from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, induct, show
 
 _BETWEEN = "independent(A, B, C) and x in A and C <= D <= E <= A | B | C and E - D <= B"
 _GIVEN = "!+independent(A, B, C); given(Sigma, D); given(Sigma, E)"
 _XY, _YZ, _ZX = (f"(1 - cor({ends})**2)" for ends in ("x, y", "y, z", "z, x"))
 _SHRUNK = cite("independence-of-parts", A="A", B="B", C="C", D="{x}", E="E - D", F="D")
+_SUM = f"({_XY} + {_YZ} + {_ZX})"
+_OF_Z = {"x": "z", "A": "B", "B": "A", "C": "C", "D": "C", "E": "A | C"}
+_ONE_PREDICTOR = (
+    choose("z", "B != {}"),
+    cite("independence-of-parts", A="A", B="B", C="C", D="A", E="B - {z}", F="C | {z}"),
+    cite("irrelevant-to-variance", **_OF_Z),
+    cite("irrelevant-to-covariance", y="x", **_OF_Z),
+)
 
 LEMMAS = (
     Lemma(
@@ -94,22 +102,34 @@ LEMMAS = (
     ),
     Lemma(
         "independent-predictors",
-        "What independent sets explain adds up.",
-        "all(cov(x, y, A | B | C) == cov(x, y, A | C) + cov(x, y, B | C) - cov(x, y, C)"
-        " for x in ~(A | B | C) for y in ~(A | B | C))",
+        "The variances that independent sets explain add up.",
+        "var(x, A | B | C) == var(x, A | C) + var(x, B | C) - var(x, C)",
         "independent(A, B, C)",
-        cues=["!+independent(A, B, C); cov(s, t, A | B | C)"],
+        cues=["!+independent(A, B, C); cov(x, x, A | B | C)"],
+        induction="B",
+        sketch=[*_ONE_PREDICTOR, induct(x="x", A="A", B="B - {z}", C="C | {z}")],
+    ),
+    Lemma(
+        "independent-explanations",
+        "The covariances that independent sets explain add up.",
+        "cov(x, y, A | B | C) == cov(x, y, A | C) + cov(x, y, B | C) - cov(x, y, C)",
+        "independent(A, B, C)",
+        cues=["!+independent(A, B, C); cov(x, y, A | B | C)"],
         induction="B",
         sketch=[
-            choose("z", "B != {}"),
-            cite("independence-of-parts", A="A", B="B", C="C", D="A", E="B - {z}", F="C | {z}"),
-            induct(A="A", B="B - {z}", C="C | {z}"),
+            *_ONE_PREDICTOR,
+            cite("irrelevant-to-covariance", y="y", **_OF_Z),
+            induct(x="x", y="y", A="A", B="B - {z}", C="C | {z}"),
         ],
     ),
     Lemma(
         "heron",
         "The sines of the angles between three variables can be the sides of a triangle.",
         f"2 * ({_XY} * {_YZ} + {_YZ} * {_ZX} + {_ZX} * {_XY}) > {_XY}**2 + {_YZ}**2 + {_ZX}**2",
+        sketch=[
+            show(f"{_SUM} <= 2", show(f"{_XY}**2 + {_YZ}**2 + {_ZX}**2 <= {_SUM}")),
+            show(f"(2 * cor(x, y) * cor(y, z) * cor(z, x))**2 > (2 - {_SUM})**2"),
+        ],
     ),
     Lemma(
         "sine-metric",

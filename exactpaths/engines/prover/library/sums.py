@@ -4,6 +4,10 @@ from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, induct,
 
 _IN_A_SUM = "sum(K[s, t] for s in V)"
 _FORM = "sum(delta[u] * delta[v] * {} for u in A for v in A)"
+_SLOPES = (
+    "sum(slope(y, v, A - {{v}}) * cov(v, {0}) for v in A)"
+    " + var(y, A) * sum(Sigma[{0}, v] * inv(Sigma[A | {{y}}])[v, y] for v in A) == 0"
+)
 _DOMINANT = "all({0}[v, v] >= sum(abs({0}[u, v]) for u in {1} - {{v}}) for v in {1})"
 
 LEMMAS = (
@@ -43,14 +47,20 @@ LEMMAS = (
         "sum(slope(y, v, A - {v}) * cov(v, x) for v in A) == cov(x, y)",
         "x in A and y not in A",
         cues=["sum(cov(y, s) / var(s, A - {s}) for s in A)", "?sum(cov(y, s) for s in A)"],
-        sketch=[cite("row-times-other-column", x="x", y="y", Sigma="Sigma[A | {y}]")],
+        sketch=[
+            show(_SLOPES.format("x")),
+            cite("row-times-other-column", x="x", y="y", Sigma="Sigma[A | {y}]"),
+        ],
     ),
     Lemma(
         "explained-variance",
         "The variance that a regression explains, as a sum over the predictors.",
         "sum(slope(y, v, A - {v}) * cov(v, y) for v in A) == var(y) - var(y, A)",
         cues=["sum(cov(y, s) for s in A); cov(y, y, A)"],
-        sketch=[cite("row-times-own-column", x="y", Sigma="Sigma[A | {y}]")],
+        sketch=[
+            show(_SLOPES.format("y")),
+            cite("row-times-own-column", x="y", Sigma="Sigma[A | {y}]"),
+        ],
     ),
     Lemma(
         "quadratic-form",
@@ -113,7 +123,7 @@ LEMMAS = (
         "If K is diagonally dominant, no covariance exceeds a variance in size.",
         "abs(Sigma[x, y]) <= Sigma[x, x]",
         _DOMINANT.format("K", "V"),
-        cues=["?all(K[s, t] != 0 for s in V)"],
+        cues=["?sum(abs(K[s, t]) for s in V)"],
         induction="V",
         sketch=[
             choose("z", "~{x, y} != {}"),
