@@ -143,9 +143,11 @@ def figures(runs: int = 100) -> Iterator[Figure]:
         "150 and 350 skewed rows": (skewed, {}),
         "clusters, with `--group`": (in_schools, {"group": "school"}),
     }
+    # The level, and two standard errors of a count over so many runs.
+    most = round(100 * (0.05 + 2 * (0.05 * 0.95 / runs) ** 0.5), 1)
     for name, (draw, options) in nulls.items():
         found = rejections(draw, runs, 59, JOBS, **options)
-        yield percent(f"Any false finding at 0.05: {name}", found, at_most=5)
+        yield percent(f"Any false finding at 0.05: {name}", found, at_most=most)
     lacking = two_groups((500, 500), network(CLEAR | NEAR | {"bc": 0}))
     found = [("b", "c") in items for items in rejections(lacking, runs // 4, 59, JOBS)]
     yield percent("Finding an edge of 0.35 that one group of 500 rows lacks", found)
