@@ -9,7 +9,7 @@ from flint import fmpq, fmpz_mpoly
 
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.exact import rational
-from exactpaths.language.parser import EXPONENT
+from exactpaths.language.powers import EXPONENT
 from exactpaths.matrices.atoms import Power, Samples, common_roots, is_rational_power, powers_in
 from exactpaths.matrices.symbolic_printing import Expression as Expression
 from exactpaths.matrices.symbolic_printing import latex

@@ -57,8 +57,8 @@ class Style(Page):
 
     @classmethod
     def of(cls, variables: Iterable[Name], options: Options) -> Self:
-        for name in options.keys() - Options.__annotations__:
-            raise unknown("option of a picture", name, Options.__annotations__)
+        if strangers := sorted(options.keys() - Options.__annotations__):
+            raise unknown("option of a picture", strangers[0], Options.__annotations__)
         return cls(variables=list(dict.fromkeys(variables)), **options)
 
     def __post_init__(self) -> None:
