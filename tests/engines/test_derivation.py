@@ -1,7 +1,10 @@
 import re
 import shutil
 import subprocess
+from fractions import Fraction
 from functools import cache
+from operator import add, mul, neg, sub
+from random import Random
 
 import pytest
 
@@ -12,7 +15,10 @@ from exactpaths.engines.derivation import as_latex, as_text, derivation
 from exactpaths.engines.prover.attempts import certified
 from exactpaths.engines.prover.cases import find_cases
 from exactpaths.engines.prover.library import LEMMAS, stored
-from exactpaths.language import parse
+from exactpaths.engines.search import sample
+from exactpaths.language import parse, text
+
+OPERATIONS = {"+": add, "-": sub, "*": mul, "**": pow, "neg": neg}
 
 
 @cache
@@ -89,3 +95,50 @@ def test_each_way_to_fail_keeps_a_strict_inequality():
 def test_loops_of_a_derivation_avoid_the_letters_of_the_statement():
     told = by_cases("det(corr(K)[A]) * K[v, v] * K[t, t] <= K[v, v] * K[t, t]")
     assert " for " in told and not re.search(r"for [vt] in", told)
+
+
+def evaluated(term, sides, values):
+    """With any rational for each unknown, and the left side of a line for [n]."""
+    if term.op == "number":
+        return term.value
+    if term.op == "letter" and term.value in sides:
+        return evaluated(sides[term.value], sides, values)
+    if term.op in OPERATIONS:
+        return OPERATIONS[term.op](*(evaluated(arg, sides, values) for arg in term.args))
+    return values.setdefault(term, Fraction(Random(len(values)).randint(2, 10**6)))
+
+
+def test_every_printed_identity_holds():
+    count = 0
+    for lines in (lines_of(id) for id in LEMMAS if id in stored()):
+        sides = {f"[{line.label[1:-1]}]": line.term.args[0] for line in lines if line.label}
+        for line in lines:
+            if line.parts == ("identity",) and "too long to print" not in as_text(lines):
+                values = {}
+                left, right = (evaluated(side, sides, values) for side in line.term.args)
+                assert left == right, as_text([line])
+                count += 1
+    assert count > 20
+
+
+@pytest.mark.parametrize(
+    ("statement", "where"),
+    [
+        ("IF(A, B) * IF(A | B) >= IF(A)", None),
+        ("det(corr(Sigma)[A]) * var(x, A) <= var(x)", None),
+        ("prod(var(v, B) for v in A) >= det(given(Sigma, B)[A])", None),
+        ("det(inflated(Sigma)[A]) >= det(corr(Sigma)[A])", "x in A"),
+        ("independent(A, B, C)", "independent(A, B | D, C)"),
+        ("abs(cov(x, y, C)) < sqrt(var(x, C) * var(y))", None),
+    ],
+)
+def test_what_is_printed_beside_an_axiom_survives_the_search(statement, where):
+    parsed = parse(statement, where)
+    checked = kernel.check(kernel.certificate(parsed, proof=find_cases(parsed, Budget())))
+    lines = [line for line in derivation(checked) if line.term and as_text([line]).count(" by ")]
+    holds = f"({statement}) and ({where or statement})"
+    assert lines
+    for line in lines:
+        if not line.depth:
+            found = sample(parse(text(line.term), holds), instances=15)
+            assert found.instances and not found.counterexample, text(line.term)
