@@ -5,7 +5,7 @@ in a context where the source of each fact is the line that states it.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -16,11 +16,12 @@ from exactpaths.engines.derivation.cases import told_cases
 from exactpaths.engines.derivation.deductions import Deduction, Numbering, every, needed
 from exactpaths.engines.derivation.lines import Line, Sentence, indented, listed
 from exactpaths.engines.derivation.wording import Wording, conjuncts
+from exactpaths.engines.prover.sights import condition as condition_of
 from exactpaths.engines.prover.sights import tidy
 from exactpaths.errors import Limit
 from exactpaths.kernel import Checked
 from exactpaths.kernel.arguments import steps
-from exactpaths.kernel.arguments.context import Context
+from exactpaths.kernel.arguments.context import Context, Fact
 from exactpaths.kernel.arguments.sets import Sets
 from exactpaths.kernel.arguments.terms import make, negation, stripped
 from exactpaths.kernel.arguments.venn import Venn
@@ -28,11 +29,12 @@ from exactpaths.kernel.axioms import AXIOM_OF, axiom_statements
 from exactpaths.language import Statement, Term
 from exactpaths.language.conditions import needs
 from exactpaths.language.substitution import substitute
-from exactpaths.language.syntax import LOOPS, VERTEX, name
+from exactpaths.language.syntax import COMPARISONS, LOOPS, SET, VERTEX, name
 
 _WORK = Limit("work of telling an argument", 5_000_000)
 _AUXILIARY = re.compile(r"(.*, )?step \d+")
 _INDUCTION = "induction"
+_MOST_SET_FACTS = 12
 
 
 def told_argument(checked: Checked) -> list[Line]:
@@ -50,7 +52,7 @@ class _Teller:
     def lines(self) -> list[Line]:
         statement, start = self.checked.statement, self.checked.records[0].before
         context = replace(start, venn=Venn(Sets(Budget(_WORK))), relied=set(), facts=())
-        context = context.assuming(_understood(start, statement))
+        context = self._blank = context.assuming(_understood(start, statement))
         context, hypotheses = self._supposed(context, statement.hypotheses, "hypothesis")
         if (lines := self._by_reduction(context)) is not None:
             return [Line("Proof."), *lines]
@@ -105,7 +107,7 @@ class _Teller:
                 general.is_silent = all(each in self._applied and each.term for each in own)
 
     def _shown(self, context: Context, term: Term) -> Term:
-        return self.worded(tidy(context, _without_idle_loops(context, term)))
+        return self.worded(_without_idle_loops(context, tidy(context, term)))
 
     def _supposed(
         self, context: Context, conditions: Iterable[Term], role: str
@@ -143,6 +145,8 @@ class _Teller:
             context, found = self._taken(named, record)
             block += found
         reasons = _deductions(context.contradiction())
+        reasons += self._about_sets(context, lambda each: each.contradiction() is not None)
+        reasons = list(dict.fromkeys(reasons))
         closing: Sentence = ("This is impossible, by what is known of the sets.",)
         if reasons:
             closing = ("So ", "", " cannot all hold." if reasons[1:] else " is impossible.")
@@ -151,6 +155,23 @@ class _Teller:
         block.append(Deduction(uses=reasons, closing=closing))
         self._plain.add(block[-1])
         return block
+
+    def _about_sets(self, context: Context, follows: Callable[[Context], bool]) -> list[Deduction]:
+        """Few facts about sets from which something follows, if there are few to choose from."""
+        own = [fact for fact in context.facts if _is_about_sets(fact)]
+        others = tuple(fact for fact in context.facts if not _is_about_sets(fact))
+
+        def are_enough(facts: Sequence[Fact]) -> bool:
+            blank = replace(context, venn=self._blank.venn, facts=self._blank.facts)
+            known = blank.assuming(map(condition_of, facts))
+            return follows(replace(known, facts=known.facts + others))
+
+        if not 0 < len(own) <= _MOST_SET_FACTS or are_enough([]) or not are_enough(own):
+            return []
+        for fact in list(own):
+            if are_enough(fewer := [each for each in own if each is not fact]):
+                own = fewer
+        return _deductions(fact.source for fact in own)
 
     def _calculated(self, context: Context, step: steps.Calculate, at: Context) -> list[Deduction]:
         sources = [_why(context, fact) or [] for fact in step.facts]
@@ -191,6 +212,10 @@ class _Teller:
     ) -> tuple[Context, list[Deduction]]:
         if (known := _why(context, condition)) is not None:
             return self._added(context, [condition], Deduction(uses=known))
+        shown = self._shown(context, condition)
+        for earlier in _deductions(fact.source for fact in context.facts):
+            if earlier.term == shown:
+                return context.assuming([condition], earlier), []
         denied, supposed = self._added(context, [negation(condition)], Deduction(role="supposed"))
         block = self._block(denied, records)
         if len(records) == 1:
@@ -202,7 +227,7 @@ class _Teller:
         for each in supposed:
             each.is_kept = True
         inner = [Deduction(closing=("Suppose that",)), *supposed, *block]
-        fact = Deduction(self._shown(context, condition), role="by contradiction", inner=inner)
+        fact = Deduction(shown, role="by contradiction", inner=inner)
         after = context.assuming([condition], fact)
         fact.is_kept = after.venn is not context.venn
         return after, [fact]
@@ -212,7 +237,8 @@ class _Teller:
     ) -> tuple[Context, list[Deduction]]:
         uses: list[Deduction] = []
         if fact.op == "implies" and (known := _why(context, fact.args[0])) is not None:
-            uses, fact = known, fact.args[1]
+            premise, fact = fact.args
+            uses = known + self._about_sets(context, lambda each: each.why(premise) is not None)
         id = step.lemma if isinstance(step, steps.Cite) else _INDUCTION
         lemma = self.checked.lemmas.get(id)
         if lemma is not None and lemma.leaves and _AUXILIARY.fullmatch(id):
@@ -232,7 +258,11 @@ class _Teller:
     def _in_place(
         self, proof: Deduction, context: Context, fact: Term
     ) -> tuple[Context, list[Deduction]]:
-        opening = ("The next fact follows from ", "", ".") if proof.uses else ("Next:",)
+        opening = (
+            ("The next fact follows from ", "", ".")
+            if proof.uses
+            else ("The next fact is proved in place.",)
+        )
         lead = Deduction(uses=proof.uses, closing=opening)
         proof.uses = [lead]
         context, found = self._added(context, [fact], Deduction(uses=[proof], role="as shown"))
@@ -246,6 +276,11 @@ def _understood(start: Context, statement: Statement) -> list[Term]:
     facts += [make("in", end, name("P")) for end in start.ends]
     facts += [make("iff", each, each) for each in (*statement.hypotheses, statement.conclusion)]
     return [*facts, make("!=", name("V"), make("set"))]
+
+
+def _is_about_sets(fact: Fact) -> bool:
+    compares = fact.term.op in (*COMPARISONS, "in") and fact.term.args[0].sort in (SET, VERTEX)
+    return compares and isinstance(fact.source, Deduction)
 
 
 def _deductions(reasons: Iterable[object] | None) -> list[Deduction]:
@@ -287,4 +322,8 @@ def _without_idle_loops(context: Context, term: Term) -> Term:
             body, *only = (substitute(part, {over.value[0]: v}) for part in (body, *only))
             if all(context.why(test) == frozenset() for test in only):
                 return _without_idle_loops(context, body)
+    if context.words.isdisjoint(over.value):
+        return replace(
+            term, args=(over, _without_idle_loops(context, term.args[1]), *term.args[2:])
+        )
     return term

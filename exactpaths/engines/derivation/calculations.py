@@ -108,7 +108,7 @@ class Calculation:
 
         values = {each: value(each) for side in comparison.args for each in _quantities(side)}
         lines = [
-            Line(_how(each), make("==", self.shown(each), worth))
+            Line(_how(each, worth), make("==", self.shown(each), worth))
             for each, worth in values.items()
             if worth.args and worth != self.shown(each)
         ]
@@ -246,14 +246,15 @@ def _quantities(term: Term) -> Iterator[Term]:
             yield from _quantities(arg)
 
 
-def _how(quantity: Term) -> str:
+def _how(quantity: Term, worth: Term) -> str:
     """Why a quantity has its value in terms of the unknowns."""
     if quantity.op in ("sum", "prod"):
         return "term by term"
     if quantity.op in ("det", "IF"):
         return "by MINOR"
-    is_pivoted = any(part.op in ("given", "inv") or part.value == "K" for part in quantity.walk())
-    return "by BLOCK" if is_pivoted else ""
+    is_inverted = any(part.op == "inv" or part.value == "K" for part in quantity.walk())
+    is_pivoted = any(part.op in ("+", "-") for part in worth.walk())
+    return "by BLOCK" if is_inverted or is_pivoted else "by definition"
 
 
 def _rule(signs: Signs) -> str:

@@ -18,7 +18,7 @@ from exactpaths.kernel.ledger import Ledger
 from exactpaths.kernel.proof import Leaf, read_form
 from exactpaths.kernel.reduction import Assumption, Branch
 from exactpaths.kernel.regions import Case, Clause
-from exactpaths.language import Statement, Term
+from exactpaths.language import Statement, Term, text
 from exactpaths.language.conditions import conditions
 from exactpaths.language.substitution import fresh
 from exactpaths.language.syntax import CONDITION, LOOPS, MATRIX, NUMBER, SET, VERTEX, index, name
@@ -287,6 +287,15 @@ def _contradiction(leaf: Leaf, notation: Notation) -> Iterator[Line]:
     sides = [line.term.args for line in (*supposed, *cited) if line.term]
     if len(sides) == 2 and sides[0] == sides[1][::-1]:
         ending = "which is a contradiction."
+        if supposed and cited and cited[0].term and cited[0].term.op == "==":
+            # Which side would be the larger does not matter, so both ways read the same.
+            a, b = sorted(sides[0], key=text)
+            supposed, cited = (
+                [Line("supposed", make("!=", a, b))],
+                [Line(cited[0].words, make("==", a, b))],
+            )
+    for lines in supposed, cited:
+        lines.sort(key=lambda line: text(line.term or ZERO))
     if signs or supposed:
         yield from [Line("The claim could fail with"), *signs, *supposed]
     if cited:

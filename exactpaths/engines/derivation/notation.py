@@ -15,6 +15,7 @@ from exactpaths.kernel.regions import Diagram
 from exactpaths.kernel.rules import ordered
 from exactpaths.language.conditions import EMPTY, V, complement
 from exactpaths.language.parser import parse_part
+from exactpaths.language.printer import text
 from exactpaths.language.substitution import fresh, substitute
 from exactpaths.language.syntax import (
     CONDITION,
@@ -227,6 +228,8 @@ class Notation:
                 above += [_apply("sign", factor)] if sign == 1 else []
                 factor = _apply("abs", factor)
             (above if size > 0 else below).append(_power(factor, abs(Fraction(size))))
+        # An order that does not depend on the blocks lets cases that are alike read the same.
+        above, below = (sorted(each, key=_rank) for each in (above, below))
         top = _joined("*", above, 1)
         return _apply("/", top, _joined("*", below, 1)) if below else top
 
@@ -311,6 +314,10 @@ class Notation:
             return _apply(kind, *(self.vertices[v] for v in args))
         subject = {"tree": name("G"), "mtp2": K, "signed_mtp2": K}.get(kind, name("pi"))
         return _apply(kind, *([self.set(S) for S in args] or [subject]))
+
+
+def _rank(factor: Term) -> tuple[bool, str]:
+    return factor.op != "number", text(factor)
 
 
 def _correlation(given: Term | None, x: Term, y: Term) -> Term:

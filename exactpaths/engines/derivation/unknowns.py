@@ -70,15 +70,15 @@ class Unknowns:
         return any(each.op == "abs" for each in symbols)
 
     def quotient(self, value: Quotient) -> Term:
-        above, below = (
-            [
-                self.power(self.polynomial(f), k * side)
-                for f, k in value.powers.items()
-                if k * side > 0
-            ]
-            for side in (1, -1)
-        )
-        top = total([(value.constant, above)] if value.constant else [])
+        c, above, below = value.constant, list[Term](), list[Term]()
+        for factor, power in value.powers.items():
+            # A minus sign goes into the first sum that can take it.
+            sign = -1 if c < 0 and power % 2 and len(factor.terms) > 1 else 1
+            c *= sign
+            (above if power > 0 else below).append(
+                self.power(self.polynomial(factor, sign), abs(power))
+            )
+        top = total([(c, above)] if c else [])
         return make("/", top, _product(below)) if below else top
 
     def polynomial(self, polynomial: Polynomial, sign: int = 1) -> Term:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from exactpaths.kernel.arguments.terms import make, negation, stripped
+from exactpaths.kernel.arguments.terms import ZERO, constant, make, negation, stripped
 from exactpaths.language import Statement, Term
 from exactpaths.language.syntax import CONDITION, EMPTY, NUMBER, name
 
@@ -38,6 +38,10 @@ class Wording:
                 if C == EMPTY and not self._says_cov:
                     return make("entry", SIGMA, u, v)
                 return _call("var", u, self(C)) if u == v else _call("cov", u, v, self(C))
+            case Term("+", args=(a, b)) if (minus := _negated(b)) is not None:
+                return self(make("-", a, minus))
+            case Term("-", args=(a, b)) if a == ZERO:
+                return self(make("neg", b))
             case Term("|", args=(A, B)) if EMPTY in (A, B):
                 return self(B if A == EMPTY else A)
             case Term("|", args=(Term("set") as A, Term("set") as B)):
@@ -48,6 +52,13 @@ class Wording:
             case Term(op, args=sets) if op in _OF_SETS:
                 return replace(term, args=tuple(_bare(self(S)) for S in sets))
         return replace(term, args=tuple(map(self, term.args)))
+
+
+def _negated(term: Term) -> Term | None:
+    """What a term is the negative of, if it is written as −a or as −1 times a."""
+    if term.op == "neg":
+        return term.args[0]
+    return term.args[1] if term.op == "*" and constant(term.args[0]) == -1 else None
 
 
 def _bare(S: Term) -> Term:
