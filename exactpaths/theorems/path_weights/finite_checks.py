@@ -45,6 +45,11 @@ def _random(graph: Graph, rng: Random) -> fmpq_mat:
     return fmpq_mat([[*map(to_fmpq, row)] for row in random_precision(graph, rng)])
 
 
+def _edges(graph: Graph) -> list[tuple[int, int]]:
+    """By the positions of their ends, whatever the vertices are called."""
+    return [(u, v) for u, others in enumerate(graph.adjacency.neighbours) for v in others if u < v]
+
+
 def _diagonal(M: fmpq_mat) -> fmpq_mat:
     return fmpq_mat([[x * (i == j) for j, x in enumerate(r)] for i, r in enumerate(M.tolist())])
 
@@ -62,7 +67,7 @@ def _determinant_extremes(graph: Graph, rng: Random) -> bool:
 def _neumann_series(graph: Graph, rng: Random) -> bool:
     vertices = range(len(graph.vertices))
     R = fmpq_mat(len(vertices), len(vertices))
-    for u, v in graph.lines:
+    for u, v in _edges(graph):
         # No row of R adds up to more than 1/2 in size, so a term of the series is at most 1/2ᵏ.
         R[u, v] = R[v, u] = fmpq(rng.randint(-100, 100), 200 * len(vertices))
     scales = [rng.randint(1, 9) for _ in vertices]
@@ -92,7 +97,7 @@ def _near_the_bound(graph: Graph, rng: Random) -> bool | None:
 def _completion(graph: Graph, rng: Random) -> bool | None:
     size = len(graph.vertices)
     side = [rng.randrange(2) for _ in range(size)]
-    across = [(u, v) for u, v in graph.lines if side[u] != side[v]]
+    across = [(u, v) for u, v in _edges(graph) if side[u] != side[v]]
     if not across:
         return None
     blocks = _random(graph, rng), _random(graph, rng)
