@@ -50,6 +50,7 @@ def latex_text(words: object) -> str:
     A character that pdflatex has no glyph for prints as its code point; XeLaTeX and LuaLaTeX get
     the character itself.
 
+    >>> from exactpaths.latex import latex_text
     >>> print(latex_text("IL-1β & größe"))
     IL-1\\ensuremath{\\beta} \\& gr\\"{o}\\ss{}e
     """

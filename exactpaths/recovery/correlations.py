@@ -124,7 +124,7 @@ class FisherZ(Source):
     """A source that answers each question by Fisher's z test, in doubles.
 
     With n observations, a partial correlation r given k variables counts as zero if
-    √(n − k − 3) |artanh r| is at most the upper α/2 point of the standard normal.
+    √(n − k − 3) `|artanh r|` is at most the upper α/2 point of the standard normal.
 
     Parameters
     ----------

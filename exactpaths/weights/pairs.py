@@ -171,7 +171,7 @@ class Term:
 
     @property
     def absolute_share(self) -> Value | None:
-        """|weight| over its sum on all paths between the ends; None unless all were listed."""
+        """`|weight|` over its sum on all paths between the ends; None unless all were listed."""
         return self._pair.absolute_share(self._size)
 
     @property

@@ -35,7 +35,7 @@ DIGITS = Limit("estimated number of digits in the value of a formula in n", 300_
 SYMBOLIC_SIZE = Limit("size at which a formula in n is expanded in r", 500, "give r a value too")
 
 t = sympy.Symbol("t")
-# The operations by which a term can be one rational function for |r| < 1/2, and another beyond.
+# The operations by which a term can be one rational function for `|r|` < 1/2, and another beyond.
 _PIECEWISE = {"abs", "sign", "min", "max", "sqrt"}
 _NUMBERING = {
     "star": "The centre is 0.",
@@ -57,7 +57,7 @@ class FormulaInN(Shown):
     closed_form
         The formula, with t = 2r/(1 + √(1 − 4r²)) where that is shorter; None if there is none.
     in_t
-        Whether it is claimed for |r| < 1/2 only, and not wherever K is definite.
+        Whether it is claimed for `|r|` < 1/2 only, and not wherever K is definite.
     range
         The sizes and positions for which it holds, as text.
     least_n
