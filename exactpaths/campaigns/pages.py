@@ -172,6 +172,7 @@ def _section(claim: Claim | Computation, entry: Entry) -> Iterator[str]:
         if found.conditions:
             yield f"Defined where `{' and '.join(found.conditions)}`."
         if found.counterexample:
-            yield _code("\n".join(witness.described(found.statement, found.counterexample)))
+            lines = witness.described(found.statement, found.counterexample)
+            yield _code("\n".join("\n  ".join(broken(line, WIDTH - 2)) for line in lines))
         elif derivation := found.derivation:
             yield _code(derivation)

@@ -69,8 +69,10 @@ def _on_dags(
     where: str | None,
     note: str,
     expected: Verdict = Verdict.BOUNDED,
+    size: int | None = None,
 ) -> Claim:
-    return Claim(id, f"Bayesian networks, {place}", statement, where, expected, note=note, on="dag")
+    place = f"Bayesian networks, {place}"
+    return Claim(id, place, statement, where, expected, note=note, on="dag", max_vertices=size)
 
 
 _SERIAL = "parents(x) == {} and parents(y) == {x} and parents(z) == {y}"
@@ -118,6 +120,7 @@ CLAIMS = (
         "The joint normal density is the product of the regression of each node on its parents. "
         "Those regressions have the network's coefficients, and the determinant says that their "
         "residuals are uncorrelated.",
+        size=4,
     ),
     _on_dags(
         "bayes-trek-rule",

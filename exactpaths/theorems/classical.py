@@ -1,7 +1,7 @@
 """Classical results.
 
-These are the lemmas that the prover knows, and `--using` takes their ids. All are long known; the
-statements are our own. Each is proved from the [axioms](axioms.md) and from those before it.
+These are the lemmas that the prover knows, and `--using` takes their ids. Each is proved from
+the [axioms](axioms.md) and from those before it.
 """
 
 from exactpaths.engines.prover.library import LEMMAS, stored
