@@ -35,7 +35,7 @@ DIGITS = Limit("estimated number of digits in the value of a formula in n", 300_
 SYMBOLIC_SIZE = Limit("size at which a formula in n is expanded in r", 500, "give r a value too")
 
 t = sympy.Symbol("t")
-# The operations by which a term can be one rational function for `|r|` < 1/2, and another beyond.
+# The operations by which a term can be one rational function for |r| < 1/2, and another beyond.
 _PIECEWISE = {"abs", "sign", "min", "max", "sqrt"}
 _NUMBERING = {
     "star": "The centre is 0.",
