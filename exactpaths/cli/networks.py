@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 DEFAULT_TOP = 20
+DENSE_MAX_EDGES = 3
+
+T = TypeVar("T")
 
 MeasureOption = Annotated[str | None, typer.Option(help="covariance, correlation or inflated.")]
 Given = Annotated[
@@ -76,15 +80,35 @@ def paths(
             raise Error("--treks needs a saved DAG and two variables, and no --given or --plot.")
         _show(model.treks(*ends, measure, max_edges, top), output)
     elif ends and resampling.bootstrap:
-        decomposition = model.decompose(ends[0], ends[1], measure, top, max_edges)
+        search = partial(model.decompose, ends[0], ends[1], measure, top)
+        decomposition = _searched(search, max_edges)
         _present(resampling.intervals(decomposition), "paths", decomposition, picture, output)
     elif ends:
         _decompose(model, ends, measure, top, max_edges, picture, output)
     elif top is None or measure not in (None, "inflated"):
         raise Error("Name two variables; all pairs are compared only by --top inflated weights.")
     else:
-        found = model.strongest_paths(top, 1 if min_edges is None else min_edges, max_edges)
+        least = 1 if min_edges is None else min_edges
+        found = _searched(partial(model.strongest_paths, top, least), max_edges, least)
         _present(resampling.intervals(found), "paths", found, picture, output)
+
+
+def _searched(search: Callable[[int | None], T], max_edges: int | None, min_edges: int = 1) -> T:
+    """The strongest paths, or else the strongest short ones if no length was asked for."""
+    # NumPy is slow to load.
+    from exactpaths.paths.search.ranking import TooDense
+
+    try:
+        return search(max_edges)
+    except TooDense:
+        if max_edges is not None or min_edges > DENSE_MAX_EDGES:
+            raise
+    notice(
+        "The graph is too dense to rank paths of any length, so only those of up to "
+        f"{DENSE_MAX_EDGES} edges are ranked. Set another length with --max-edges, or see "
+        "them all summed up by the command flow."
+    )
+    return search(DENSE_MAX_EDGES)
 
 
 def _decompose(
@@ -98,7 +122,7 @@ def _decompose(
 ) -> None:
     x, y = ends
     try:
-        found = model.decompose(x, y, measure, top, max_edges)
+        found = _searched(partial(model.decompose, x, y, measure, top), max_edges)
     except TooLarge:
         if top is not None or picture.plot or output.as_latex:
             raise

@@ -18,7 +18,7 @@ from exactpaths.errors import Limit
 from exactpaths.language import Evaluator, parse
 from exactpaths.matrices.arithmetic import FlintArithmetic
 from exactpaths.paths import listing
-from exactpaths.paths.search import ranking
+from exactpaths.paths.search import ranking, walks
 from exactpaths.weights import decomposition
 from exactpaths.weights.decomposition import stream
 
@@ -302,3 +302,28 @@ def test_symbolic_models_are_listed_by_length():
     for call in (lambda: model.decompose(0, 3, top=2), model.strongest_paths):
         with pytest.raises(Error, match="depend on the values of the symbols"):
             call()
+
+
+@given(models(), st.integers(1, 5), lengths, st.sampled_from([2, 40]))
+def test_the_search_of_large_blocks_ranks_as_the_definition_does(model, top, max_edges, longest):
+    with (
+        patch.object(ranking, "_LARGE_VERTICES", 0),
+        patch.object(ranking, "_LARGE_TABLES", (1, 50, 1000)),
+        patch.object(walks, "_SHORT_WALKS", longest),
+    ):
+        found = model.decompose(0, 1, "inflated", top, max_edges)
+    expected = by_definition(model, [(0, 1)], "inflated", max_edges)[:top]
+    assert [(term.path, term.weight) for term in found] == expected
+
+
+def test_a_large_network_with_a_common_factor_needs_few_steps(monkeypatch):
+    """Like stock returns: nearly singular, so that a walk gains by going back and forth."""
+    rng = np.random.default_rng(0)
+    A = nx.to_numpy_array(nx.gnm_random_graph(450, 2800, seed=0))
+    A = np.triu(A * (0.01 + rng.exponential(size=A.shape) ** 2))
+    A += A.T
+    model = Model.from_precision(np.diag(1.1 * A.sum(axis=1)) - A)
+    monkeypatch.setattr(ranking, "STEPS", Limit("steps", 50_000))
+    found = [term.path for term in model.decompose(0, 1, top=5)]
+    longest = max(map(len, found)) - 1
+    assert found == [term.path for term in model.decompose(0, 1, top=5, max_edges=longest + 1)]

@@ -5,14 +5,14 @@ from heapq import heappush, heappushpop
 from itertools import islice
 from math import ceil
 
-from exactpaths.errors import Limit
+from exactpaths.errors import Limit, TooLarge
 from exactpaths.exact import Exact
 from exactpaths.graphs.paths import Path
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.paths.measures import strength
 from exactpaths.paths.search.request import Request, Step, logarithms
 from exactpaths.paths.search.subsets import by_subsets
-from exactpaths.paths.search.walks import by_walks
+from exactpaths.paths.search.walks import by_short_walks, by_walks
 
 # Paths with the squares of their inflated weights, strongest first.
 Ranked = list[tuple[Exact, Path]]
@@ -27,6 +27,12 @@ _STEPS_A_PATH, _MICROSECONDS = 10, 30
 _SUBSET_VERTICES = 24
 # A table of walks may hold a number for each of its steps and each length of walk.
 _FIRST_TABLE, _WALK_ENTRIES = 15_000, 30_000_000
+# In a large block, tables of these sizes are tried first, on short walks alone.
+_LARGE_VERTICES, _LARGE_TABLES, _FEW_EDGES = 100, (_FIRST_TABLE, 200_000, 1_000_000), 8
+
+
+class TooDense(TooLarge):
+    """The graph has so many strong edges that no bound on its long paths is of any use."""
 
 
 def ranked(found: Iterable[tuple[Exact, Path]], top: int) -> Ranked:
@@ -67,8 +73,22 @@ def _weighing(K: RationalMatrix, vertices: int) -> float:
 
 
 def _steps(K: RationalMatrix, request: Request) -> Iterator[Step]:
-    """A search with cheap bounds, and if that does not end soon, another with tighter ones."""
+    """Searches with ever tighter bounds, each begun if the one before does not end soon."""
     free, table = K.size - len(request.ends or ()), _WALK_ENTRIES // K.size
+    if free > _LARGE_VERTICES and request.min_edges <= _FEW_EDGES:
+        steps, is_bounded = len(K.doubles.heads), False
+        # A table cannot be smaller than the edges, each in both directions.
+        for size in [size for size in _LARGE_TABLES if size > steps] or [steps]:
+            if search := by_short_walks(K, request, size):
+                yield from islice(search, 2 * _patience(free, request.top))
+                if not next(search, None):
+                    return
+                is_bounded = True
+        if steps > _FIRST_TABLE and not is_bounded:
+            raise TooDense(
+                f"Among {steps // 2:,} edges this strong, the strongest paths of any length cannot "
+                f"be told from the rest; {STEPS.cure}."
+            )
     cheap = by_walks(K, request, min(_FIRST_TABLE, table))
     yield from islice(cheap, _patience(free, request.top))
     if next(cheap, None):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, cached_property
 from heapq import heappop, heappush
-from itertools import chain
+from itertools import chain, islice
 from math import inf, log
 
 import numpy as np
@@ -15,13 +15,30 @@ from exactpaths.paths.search.request import Request, Step, log_inflation
 from exactpaths.paths.search.windows import Windows
 
 _TRUSTED_ERROR = 1e-4
+_SHORT_WALKS, _FEW_CHOICES = 40, 2
 
 
 def by_walks(K: RationalMatrix, request: Request, table: int) -> Iterator[Step]:
     """A larger `table` of steps lets walks remember more vertices, which tightens the bounds."""
-    choices = _choices(K, request, Windows(K.doubles, request.max_edges, table))
+    choices = _choices(K, request, Windows(K.doubles, request.max_edges, table), K.size)
     least_paid = next(choices)
     bounds = min(chain([least_paid], choices), key=lambda each: each.overall)
+    return _search(K, request, bounds, least_paid)
+
+
+def by_short_walks(K: RationalMatrix, request: Request, table: int) -> Iterator[Step] | None:
+    """The same search where trying every length would be slow; None if long walks keep gaining."""
+    choices = _choices(K, request, Windows(K.doubles, request.max_edges, table), _SHORT_WALKS)
+    least_paid = next(choices)
+    for bounds in chain([least_paid], islice(choices, _FEW_CHOICES)):
+        if not bounds.gains or request.max_edges <= _SHORT_WALKS:
+            return _search(K, request, bounds, least_paid)
+    return None
+
+
+def _search(
+    K: RationalMatrix, request: Request, bounds: "_Bounds", least_paid: "_Bounds"
+) -> Iterator[Step]:
     target = request.ends[1] if request.ends else None
     # An entry is a bound, a path, its window, the bounds on its edge product and its weight, the
     # vertices open to it and the rank of the step that it takes next; a rank of -1 ends the path.
@@ -58,7 +75,8 @@ def by_walks(K: RationalMatrix, request: Request, table: int) -> Iterator[Step]:
 class _Bounds:
     """Bounds that count the inflation of the `paid` vertices whether or not a path visits them.
 
-    `X` is the inflated correlation matrix given those vertices, and the identity on them.
+    `X` is the inflated correlation matrix given those vertices, and the identity on them. If
+    walks of `longest` edges still gain, the bounds hold only for paths of up to that length.
     """
 
     def __init__(
@@ -69,6 +87,7 @@ class _Bounds:
         paid: list[int],
         X: Array,
         error: float,
+        longest: int,
     ) -> None:
         self._K, self._request, self._windows, self._paid, self._X = K, request, windows, paid, X
         self._allowance, vertices = 2 * error + 1e-9, windows.vertices
@@ -83,7 +102,7 @@ class _Bounds:
             arrived[vertices != y] = -inf
         # For each window, the best walk from it to an end in at most 0, 1, 2, ... edges.
         self._walks, self.gains = [arrived], True
-        while self.gains and len(self._walks) <= K.size:
+        while self.gains and len(self._walks) <= longest:
             longer = np.maximum(self._walks[-1], self._one_more(self._walks[-1]))
             self.gains = bool((longer > self._walks[-1]).any())
             self._walks.append(longer)
@@ -130,18 +149,20 @@ class _Bounds:
         return sorted((step for step in steps if step[0] > -inf), reverse=True)
 
 
-def _choices(K: RationalMatrix, request: Request, windows: Windows) -> Iterator[_Bounds]:
+def _choices(
+    K: RationalMatrix, request: Request, windows: Windows, longest: int
+) -> Iterator[_Bounds]:
     """Bounds for ever larger sets of paid vertices, the most inflated first.
 
     It stops once doubles can be trusted and going round a cycle no longer raises a walk's bound.
     """
     paid = list(request.ends or ())
     for turn in range(K.size + 1):
-        free = np.setdiff1d(range(K.size), paid)
+        free = np.delete(np.arange(K.size), paid)
         X, block = np.eye(K.size), np.ix_(free, free)
         X[block], error = inverse(K.doubles.matrix[block], request.max_edges + 1)
         if error < _TRUSTED_ERROR:
-            yield (bounds := _Bounds(K, request, windows, paid, X, error))
+            yield (bounds := _Bounds(K, request, windows, paid, X, error, longest))
             if not bounds.gains or not len(free):
                 return
         inflated = free[np.argsort(-np.abs(X.diagonal()[free]))]
