@@ -158,7 +158,7 @@ def to_json(value: object) -> Any:
         return {str(key): to_json(each) for key, each in value.items()}
     if isinstance(value, Fraction):
         return to_json(Exact(value))
-    return int(value) if isinstance(value, Integral) else str(value)
+    return int(value) if isinstance(value, Integral) and not is_formula(value) else str(value)
 
 
 def _seventeen_digits(value: Exact) -> str:

@@ -4,6 +4,7 @@ import json
 import pickle
 from fractions import Fraction
 
+import numpy as np
 import pytest
 import sympy
 
@@ -109,3 +110,7 @@ def test_streams_agree_with_whole_tables():
     assert "\n".join(streams.csv_lines(["path", "w"], rows)) + "\n" == table.to_csv()
     streamed = json.loads("\n".join(streams.json_lines("rows", ["path", "w"], rows, {"n": 1})))
     assert streamed == {"rows": table.to_json(), "n": 1}
+
+
+def test_a_formula_is_a_string_in_json_even_if_it_is_a_whole_number():
+    assert to_json([sympy.Integer(1), np.int64(1)]) == ["1", 1]
