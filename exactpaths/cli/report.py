@@ -9,6 +9,7 @@ import typer
 from exactpaths.cli.options import grouped
 from exactpaths.cli.output import Digits, GroupsFile, LabelsFile, Layout, Seed, appearance
 from exactpaths.cli.reading import Reading, Source
+from exactpaths.cli.resampling import Selection
 from exactpaths.errors import Error, quoted
 
 commands = typer.Typer()
@@ -43,6 +44,7 @@ def report(
     digits: Digits = None,
     *,
     reading: Reading,
+    selection: Selection,
 ) -> None:
     """Write a network as one web page, to explore without Python."""
     from exactpaths.files import read_given_graph
@@ -50,13 +52,13 @@ def report(
 
     if output.suffix.lower() not in (".html", ".htm"):
         raise Error(f"A report's name ends in .html, and {quoted(str(output))} does not.")
-    model = reading.model(source)
+    model = selection.chosen_model(source, reading)
     if given:
         model = model.given(map(model.graph.lookup.name, given))
     listed = None if pairs is None else read_given_graph(pairs, directed=False).skeleton().lines
     options = {
         f"--{name.replace('_', '-')}": Path(value).name if name == "graph" else value
-        for name, value in asdict(reading).items()
+        for name, value in (asdict(reading) | asdict(selection)).items()
         if value is not None and (value is not False or name == "header")
     }
     write(

@@ -45,6 +45,25 @@ class Selection:
         gamma = {} if self.gamma is None else {"gamma": self.gamma}
         return {**options, **gamma, "graph": graph and read_given_graph(graph, directed=False)}
 
+    def chosen_model(
+        self, source: str, reading: Reading, is_resampled: bool = False, group: str | None = None
+    ) -> "Model":
+        """The model as it is read, or as it is fitted if any of these options asks for that."""
+        if self.select is None and self.gamma is None and not self.ranks and not is_resampled:
+            return reading.model(source)
+        options = self.fit_options(reading.graph)
+        if reading.kind != "data" and not (reading.kind is None and self.select):
+            option = "--bootstrap" if is_resampled else "--select" if self.select else "--ranks"
+            raise Error(
+                f"{option} needs the observations themselves; give their table, with --kind data."
+            )
+        if reading.zero_below is not None:
+            raise Error("--zero-below does not go with a chosen or resampled graph; use --select.")
+        from exactpaths.estimation import fit
+
+        options["select"] = self.select or "none"
+        return fit(reading.observations(source, group), **options)
+
 
 @dataclass(frozen=True)
 class Resampling(Selection):
@@ -58,23 +77,10 @@ class Resampling(Selection):
     jobs: Jobs = None
 
     def model(self, source: str, reading: Reading) -> "Model":
-        """The model as it is read, or as it is fitted if any of these options asks for that."""
+        """The model, with its rows kept if they are to be resampled."""
         if self.group is not None and not self.bootstrap:
             raise Error("--group says what to resample; add --bootstrap, or --ignore the column.")
-        if self.select is None and self.gamma is None and not self.ranks and not self.bootstrap:
-            return reading.model(source)
-        if reading.kind != "data" and not (reading.kind is None and self.select):
-            raise Error(
-                "--select, --ranks and --bootstrap need the observations themselves; give their "
-                "table, with --kind data."
-            )
-        if reading.zero_below is not None:
-            raise Error("--zero-below does not go with a chosen or resampled graph; use --select.")
-        from exactpaths.estimation import fit
-
-        options = self.fit_options(reading.graph)
-        options["select"] = self.select or "none"
-        return fit(reading.observations(source, self.group), **options)
+        return self.chosen_model(source, reading, bool(self.bootstrap), self.group)
 
     def intervals(self, result: Any) -> Any:
         """The result of a model from `model`, with intervals if they were asked for."""

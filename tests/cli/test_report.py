@@ -1,5 +1,7 @@
 import shutil
 
+import numpy as np
+
 
 def test_the_report_names_its_settings_and_no_folder(run, tmp_path):
     source, page = tmp_path / "items.csv", tmp_path / "report.html"
@@ -17,3 +19,12 @@ def test_the_output_is_a_page_and_never_the_input(run, tmp_path):
     assert "would replace an input" in run("report", source, "-o", source).err
     assert source.read_bytes() == before
     assert "ends in .html" in run("report", "diet-men", "-o", tmp_path / "report.pdf").err
+
+
+def test_the_graph_may_be_chosen_from_data(run, tmp_path):
+    rows = np.random.default_rng(0).normal(size=(200, 4)).cumsum(axis=1)
+    np.savetxt(tmp_path / "rows.csv", rows, "%.3f", ",", header="a,b,c,d", comments="")
+    page, options = tmp_path / "report.html", ["--kind", "data", "--select", "bic"]
+    assert run("report", tmp_path / "rows.csv", "-o", page, *options).status == 0
+    text = page.read_text(encoding="utf-8")
+    assert "--select" in text and "in the model (observed" in text
