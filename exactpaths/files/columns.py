@@ -46,6 +46,11 @@ class Columns:
 
 def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: bool) -> Columns:
     """With `numbers_only`, text is refused in every column but the `labels`."""
+    if reading.path.suffix.lower() == ".json":
+        raise Error(
+            f"{reading.path} is JSON, as a saved model is, and observations are needed; give their "
+            "table, as CSV or .xlsx."
+        )
     reading.refuse("data", "weight")
     codes = [value(text, ".") for text in reading.na if is_number(text)]
     if reading.path.suffix.lower() == ".npy":

@@ -99,6 +99,13 @@ class Sheet:
         if shown:
             self.reading.skipped.append(", ".join(shown + more))
 
+    def mark_codes(self) -> None:
+        """Take the numbers that mark a missing cell, such as −99, for missing."""
+        if codes := {numerals.value(x, ".") for x in self.reading.na if numerals.is_number(x)}:
+            cells, mark = np.flatnonzero(self.kinds >= WHOLE), self.decimal_mark(self.grid)
+            are_codes = [numerals.value(text, mark) in codes for text in self.texts(cells)]
+            self.kinds[cells[are_codes]] = MISSING
+
     def decimal_mark(self, grid: Grid) -> str:
         """The one mark that suits all the numbers among these cells."""
         kinds = self.kinds[grid]

@@ -33,6 +33,7 @@ def read_source(
     found: list[SheetTable] = []
     sheets = read_sheets(reading, content)
     for sheet in sheets:
+        sheet.mark_codes()
         found += edge_lists(sheet, weighted) or matrices(sheet)
     if len(sheets) > 1:
         # A cover sheet or a sheet of explanations holds no network.

@@ -69,3 +69,41 @@ def test_no_row_is_lost_quietly(text, cause, saved):
 def test_an_array_keeps_its_doubles(tmp_path):
     np.save(tmp_path / "x.npy", [[0.1, 2], [3, 4]])
     assert ep.read_data(tmp_path / "x.npy") == {0: [0.1, 3], 1: [2, 4]}
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["Low", "Average", "High"] * 4,
+        ["Low"] * 10 + ["Average"] * 2,
+        ["Alpha", "Delta", "Delta", "Alpha"] * 3,
+        ["Alpha", "Bravo", "Range", *"abcdefghi"],
+    ],
+)
+def test_a_group_or_a_name_is_not_taken_for_a_summary(labels, saved):
+    rows = "".join(f"{label},{i * i},{i % 5}\n" for i, label in enumerate(labels))
+    assert ep.read_data(saved("who,x,y\n" + rows))["x"] == [i * i for i in range(12)]
+
+
+def test_a_block_of_summaries_is_skipped_wherever_it_stands(saved):
+    text = "who,x,y\nMean,2,3\nSD,1,1\nann,1,2\nbo,3,4\nSubtotal,4,6\ncy,5,9\n"
+    assert ep.read_data(saved(text)) == {"x": [1, 3, 5], "y": [2, 4, 9]}
+
+
+def test_a_heading_may_begin_with_a_percent_sign(saved):
+    assert list(ep.read_data(saved("% fat,age\n" + BODY))) == ["% fat", "age"]
+
+
+def test_a_saved_model_is_not_taken_for_data(tmp_path):
+    ep.read_model("diet-men").save(tmp_path / "net.json")
+    with pytest.raises(ep.Error, match="observations are needed"):
+        ep.read_observations(tmp_path / "net.json")
+
+
+@pytest.mark.parametrize(
+    "text", ["from,to,weight\na,b,0.3\nb,c,0.90\n", ",a,b\na,0,0.9\nb,0.9,0\n"]
+)
+def test_a_code_for_missing_is_no_entry_of_a_network(text, saved):
+    assert ep.read_model(saved(text))
+    with pytest.raises(ep.Error, match="a number"):
+        ep.read_model(saved(text), na=[0.9])

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from exactpaths.errors import Error, quoted
-from exactpaths.files.layout.tables import SUMMARY, SheetTable, tables
+from exactpaths.files.layout.tables import SUMMARY, SheetTable, runs, tables
 from exactpaths.files.numerals import NUMBER, WHOLE, is_number
 from exactpaths.files.sheet import Grid, Row, Sheet
 from exactpaths.graphs import Name
@@ -19,6 +19,7 @@ _IDENTIFIER = re.compile(
 )
 # These may as well be variables, so they name the rows only if they increase.
 _ROW_NUMBER = re.compile(r"(?i:index|row|obs|case[ ._]?(id|no\.?|number)?|nr\.?)|[Nn]o\.?")
+_SUBTOTAL = re.compile("total|sum|mean|median|average|avg", re.I)
 
 
 def data_tables(sheet: Sheet) -> list[SheetTable]:
@@ -130,14 +131,29 @@ def _summaries(sheet: Sheet, body: Grid) -> Array:
     """Which rows are totals, means and the like."""
     rows = np.flatnonzero(sheet.are_text(body[:, 0]))
     labels = sheet.texts(body[rows, 0])
-    summaries = set(filter(SUMMARY.fullmatch, set(labels)))
+    summaries = {
+        label
+        for label in filter(SUMMARY.fullmatch, set(labels))
+        if not _is_category(rows[np.array(labels) == label], len(body))
+    }
     # Max may be a person, SD a state and M a sex, unless they stand at the foot with a sure one.
     sure = {label for label in summaries if len(label) > 3 or label.lower() in ("sum", "avg")}
-    may_be, is_sure = np.zeros((2, len(body)), bool)
-    may_be[rows], is_sure[rows] = ([x in found for x in labels] for found in (summaries, sure))
+    # Alpha or Range among the observations is a name, but a total or mean may follow each group.
+    subtotals = set(filter(_SUBTOTAL.search, sure))
+    may_be, is_sure, is_subtotal = np.zeros((3, len(body)), bool)
+    for flags, found in (may_be, summaries), (is_sure, sure), (is_subtotal, subtotals):
+        flags[rows] = [label in found for label in labels]
+    # A block of summaries, such as Mean, SD and N, goes as a whole.
+    for start, stop in runs(may_be):
+        is_subtotal[start:stop] = is_subtotal[start:stop].any()
     at_foot = np.logical_and.accumulate(may_be[::-1])[::-1]
     has_sure = is_sure[at_foot].any() or {x.lower() for x in labels[-2:]} == {"min", "max"}
-    return np.asarray(is_sure | (at_foot & has_sure))
+    return np.asarray(is_subtotal | (at_foot & has_sure))
+
+
+def _is_category(rows: Array, size: int) -> bool:
+    """Whether a label in these rows is one of a group, as Average is beside Low and High."""
+    return bool((np.diff(rows) == 1).any()) or len(rows) > max(2, size / 4)
 
 
 def _names_rows(sheet: Sheet, name: str, cells: Array, is_first: bool) -> bool:

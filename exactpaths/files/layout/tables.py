@@ -76,7 +76,9 @@ class SheetTable:
         widest = sheet.extents(sample).max() + 1 if sheet.separator == " " else np.inf
         rows = [list(filter(None, sheet.row(row))) for row in self.above]
         fit = [i for i, row in enumerate(rows) if needed - 1 <= len(row) <= widest]
-        fit = [i for i in fit if not CAPTION.match(" ".join(rows[i]))]
+        # A heading such as "% fat" begins as a comment does.
+        marks = "" if sheet.separator == " " or needed < 2 else "%"
+        fit = [i for i in fit if not CAPTION.match(" ".join(rows[i]).lstrip(marks))]
         fit = [i for i in fit if len(rows[i]) > 1] or (fit if needed == 1 else [])
         if len(fit) > 1 and all(map(_UNIT.fullmatch, rows[fit[-1]])):
             fit.pop()
