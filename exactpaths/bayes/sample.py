@@ -9,7 +9,8 @@ from flint import fmpz, fmpz_mat
 
 from exactpaths.bayes.bounds import Flags, Floats, Indices, scatter_matrices
 from exactpaths.graphs.paths import members
-from exactpaths.inputs.observations import Array, Observations
+from exactpaths.inputs.decimals import Array
+from exactpaths.inputs.observations import Observations
 
 
 class Sample:

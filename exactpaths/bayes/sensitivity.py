@@ -13,7 +13,8 @@ from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.graph import Edge
 from exactpaths.graphs.paths import members
-from exactpaths.inputs.observations import Array, Observations
+from exactpaths.inputs.decimals import Array
+from exactpaths.inputs.observations import Observations
 from exactpaths.inputs.resampling import clusters
 from exactpaths.tables import Rows, Table, headings
 

@@ -13,8 +13,7 @@ import numpy as np
 from exactpaths.errors import Error, Limit, notice, quoted
 from exactpaths.graphs import Lookup, Name
 from exactpaths.inputs import integers
-from exactpaths.inputs.decimals import Array as Array
-from exactpaths.inputs.decimals import Decimals
+from exactpaths.inputs.decimals import Array, Decimals
 from exactpaths.inputs.entries import is_sequence, ratio
 from exactpaths.inputs.names import Names, checked_names
 

@@ -15,8 +15,7 @@ from exactpaths.inputs import checks, fitting
 from exactpaths.inputs.arrays import plain_array
 from exactpaths.inputs.checks import ROUNDING, SOLVER_NOISE
 from exactpaths.inputs.entries import Cells, Square, named_cells
-from exactpaths.inputs.names import Labels
-from exactpaths.inputs.names import Names as Names
+from exactpaths.inputs.names import Labels, Names
 from exactpaths.inputs.observations import observations
 from exactpaths.matrices.arithmetic import to_exact, to_fmpq
 from exactpaths.matrices.definite import Definite, partial_correlation, support_graph

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from exactpaths.graphs.paths import Path
+from exactpaths.matrices import definite
 from exactpaths.matrices.definite import Vertex
 from exactpaths.matrices.floating import Array, UnitDiagonal
 from exactpaths.paths import measures
@@ -60,7 +61,7 @@ def flows(K: Array, x: int, y: int, measure: str) -> Array:
 
 def partial_correlations(K: Array) -> Array:
     u, v = np.indices(K.shape)
-    return np.where(u == v, 0, measures.partial_correlation(_Doubles(K), u, v))
+    return np.where(u == v, 0, definite.partial_correlation(_Doubles(K), u, v))
 
 
 def nipc(K: Array) -> Array:

@@ -13,8 +13,14 @@ from typing import NamedTuple
 from exactpaths.errors import Error, quoted, unknown, whole_number
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import Path
-from exactpaths.matrices.definite import Definite, Entries, N, Scalar, Value, Vertex
-from exactpaths.matrices.definite import partial_correlation as partial_correlation
+from exactpaths.matrices.definite import (
+    Definite,
+    Entries,
+    N,
+    Scalar,
+    Value,
+    Vertex,
+)
 
 MEASURES = ("covariance", "correlation", "inflated")
 

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from exactpaths.errors import Error, quoted
+from exactpaths.matrices import definite
 from exactpaths.matrices.rational import RationalMatrix
-from exactpaths.paths import measures
 from exactpaths.plots.bars import ROW_TYPE, Bar, bar_panel, draw_bars
 from exactpaths.plots.drawing import BLUE, VERMILION, filled, number_label
 from exactpaths.plots.graph import Stroke, draw_graph
@@ -109,7 +109,7 @@ def partial_correlations(model: ModelBase) -> dict[Edge, float]:
         raise Error(f"Only a model of numbers can be drawn, and {quoted(model)} is none.")
     edges, position = model.graph.lines, model.graph.position
     pairs = [(position(u), position(v)) for u, v in edges]
-    values = model.K.digits_first.values(measures.partial_correlation, pairs)
+    values = model.K.digits_first.values(definite.partial_correlation, pairs)
     return dict(zip(edges, map(float, values), strict=True))
 
 

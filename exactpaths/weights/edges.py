@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from exactpaths.graphs import Name
+from exactpaths.matrices import definite
 from exactpaths.matrices.definite import Value
 from exactpaths.paths import measures
 from exactpaths.tables import Rows, Table, headings
@@ -41,7 +42,7 @@ class Edges(Rows[Edge]):
         K, lines = _model.K.digits_first, _model.graph.lines
         position = {name: v for v, name in enumerate(_model.names)}
         pairs = [(position[x], position[y]) for x, y in lines]
-        partial, nipc = (K.values(f, pairs) for f in (measures.partial_correlation, measures.nipc))
+        partial, nipc = (K.values(f, pairs) for f in (definite.partial_correlation, measures.nipc))
         super().__init__([Edge(*e, r, w) for e, r, w in zip(lines, partial, nipc, strict=True)])
 
     @property

@@ -5,6 +5,7 @@ from functools import partial
 from exactpaths.errors import Error
 from exactpaths.graphs import Name
 from exactpaths.graphs.paths import Masks
+from exactpaths.matrices import definite
 from exactpaths.matrices.definite import (
     Formula,
     Value,
@@ -98,7 +99,7 @@ class MatrixMethods(ModelBase):
         >>> ep.Model.from_precision([[4, -1], [-1, 1]]).partial_correlation(0, 1)
         Exact(1/2)
         """
-        formula, masks = measures.partial_correlation, self.K.support
+        formula, masks = definite.partial_correlation, self.K.support
         return self._matrix(x, y, "partial correlations", formula, masks, diagonal=0)
 
     def partial_covariance(self, x: Name, y: Name, given: Vertices | None = None) -> Value:
