@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from exactpaths.engines.notation import Notation
+from exactpaths.engines.derivation.notation import Notation
 from exactpaths.graphs.paths import simple_paths
 from exactpaths.instances.graphs import edges_of, gnp
 from exactpaths.instances.matrices import random_delta, random_precision

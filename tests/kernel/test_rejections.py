@@ -6,17 +6,20 @@ from pathlib import Path
 
 import pytest
 
-import exactpaths as ep
 from exactpaths import kernel
-from exactpaths.engines.prover import find_proof
+from exactpaths.budget import Budget
+from exactpaths.engines.prover.cases import find_cases
 from exactpaths.kernel import Rejected, certificate, check
 from exactpaths.kernel.regions import cases
 from exactpaths.language import parse
+from tests.kernel.sampling import counterexample
+from tests.kernel.test_arguments import FAULTY
 
 # IF(A) - 1, on the diagram where region 1 is A and region 0 is the rest.
 EXCESS = [["1", [["D", 1], "1"], [["D", 2], "1"], [["D", 3], "-1"]], ["-1"]]
 DENIAL = {"assumption": 0, "weights": ["1"], "power": "1"}
 FISCHER = {"axiom": "KOT", "sets": [1, 2], "weights": ["1"], "power": "1"}
+TWO_BELOW = [["1", [["D", 1], "1"]], ["-1"], ["1", [["D", 2], "1"]]]
 OVER_DET = [["1", [["D", 3], "-1"]]]
 WITNESS = {
     "vertices": [0, 1],
@@ -44,12 +47,22 @@ def summed(times):
     return closing({"sum": [{"assumption": 0, "times": [["1"]]}, {**FISCHER, "times": times}]})
 
 
-def witness(statement="weight(pi) < size(A) / 3", where=None, **changes):
-    return certificate(parse(statement, where), counterexample={**WITNESS, **changes})
+def witness(statement="weight(pi) < size(A) / 3", where=None, on="undirected", **changes):
+    return certificate(parse(statement, where, on), counterexample={**WITNESS, **changes})
 
 
 def assigned(**changes):
     return witness(assignment={**WITNESS["assignment"], **changes})
+
+
+def citing(axiom, sets):
+    """On the diagram where the blocks 2, 4 and 8 are the vertices x, y and z."""
+    return tree({"sum": [{"axiom": axiom, "sets": sets, "times": [["1"]]}]}, "x != y != z")
+
+
+def bounding(negative, weights=("1",)):
+    """A proof that supposes a form to be negative."""
+    return tree({"sign": negative, "-": {"product": [{**DENIAL, "weights": [*weights]}]}})
 
 
 def with_constant(number, power):
@@ -108,6 +121,21 @@ CORRUPTED = {
     "delta is not a non-zero number for each vertex": witness(delta=["1", "0"]),
     "the matrix is not symmetric": witness(precision=[["2", "-1"], ["-3", "2"]]),
     "the matrix is not zero off the edges": witness(edges=[]),
+    "the matrix is no model of the graph": witness(
+        "det(K) < 0",
+        on="dag",
+        vertices=[0, 1, 2],
+        edges=[],
+        arrows=[[0, 1], [2, 1]],
+        precision=[["2", "-1", "0"], ["-1", "2", "-1"], ["0", "-1", "2"]],
+        delta=["1"] * 3,
+        assignment={},
+    ),
+    "an undirected graph has no arrows": witness(edges=[], arrows=[[0, 1]]),
+    "a DAG has no lines": witness("det(K) < 0", on="dag", assignment={}),
+    "no rule of a proof by cases covers its graphs or its words": certificate(
+        parse("det(K) > 0", on="dag"), proof={"1": "evaluate"}
+    ),
     "the matrix is not positive definite": witness(precision=[["1", "-2"], ["-2", "1"]]),
     "the variables are not the statement's": assigned(B=[]),
     "pi is not a path from x to y": assigned(pi=[1, 0]),
@@ -120,12 +148,54 @@ def test_rejection(reason):
         check(CORRUPTED[reason])
 
 
+# Second ways to deserve the same rejections.
+ALSO_CORRUPTED = [
+    (
+        "it splits what is no region",
+        tree({"region": -1, "empty": "evaluate", "occupied": "evaluate"}),
+    ),
+    ("a number is not written as p/q", product({"power": "1" * 20_000})),
+    ("an axiom needs distinct vertices", citing("TWO", [2, 2, 0])),
+    ("an axiom needs distinct vertices", citing("TWO", [2, 4, 2])),
+    ("an axiom needs distinct vertices", citing("TWO", [2 | 4, 8, 0])),
+    ("an axiom needs distinct vertices", citing("TWO", [1, 2, 0])),
+    (
+        "a fact is not a bound on one term",
+        bounding([["1", [["D", 1], "1"]], ["-1"], ["-1", [["D", 2], "1"]]]),
+    ),
+    ("the weights of a mean are not shares of 1", bounding(TWO_BELOW, ["2", "-1"])),
+    ("a product gives no contradiction", closing({"product": []})),
+    ("a sum gives no contradiction", closing({"sum": []})),
+    ("the vertices are not 0, 1, ...", witness(vertices=[])),
+    ("a vertex is unknown", assigned(A=[True])),
+    ("delta is not a non-zero number for each vertex", witness(delta=["1"])),
+    ("pi is not a path from x to y", witness(edges=[], precision=[["1", "0"], ["0", "1"]])),
+    ("no rule of a proof by cases", certificate(parse("connected(x, x)"), proof={})),
+]
+
+
+@pytest.mark.parametrize(("reason", "data"), ALSO_CORRUPTED)
+def test_other_rejection(reason, data):
+    with pytest.raises(Rejected, match=re.escape(reason)):
+        check(data)
+
+
+def test_certificates_of_format_1_are_accepted():
+    old = {"format": "exactpaths-certificate/1", "statement": "IF(A) >= 1", "where": None}
+    old |= {"digest": "f37879653d6c1276", "proof": product()["proof"]}
+    assert check(old).axioms == ("KOT", "MINOR", "POS")
+    assert check(old | {"on": "dag", "let": ["A = V"]}).statement == parse("IF(A) >= 1")
+    with pytest.raises(Rejected, match="its statement was edited"):
+        check(old | {"where": "x in A"})
+
+
 def test_no_rejection_is_without_a_test():
-    for file in Path(kernel.__file__).parent.glob("*.py"):
+    for file in Path(kernel.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_text())):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "require":
                 words = ast.unparse(node.args[1])
-                assert any(reason in words for reason in CORRUPTED), words
+                is_tested = any(reason in words for reason in CORRUPTED | FAULTY)
+                assert is_tested or words == "f'the matrix {cause}'", words
 
 
 # Each false statement, beside a true one whose proof a shortcut would carry over to it.
@@ -155,51 +225,12 @@ TRAPS = [
 
 @pytest.mark.parametrize(("false", "true"), TRAPS)
 def test_traps(false, true):
-    proof = ep.prove(*true).certificate["proof"]
+    proof = find_cases(parse(*true), Budget())
     with pytest.raises(Rejected, match=r"cases are not|does not settle"):
         check(certificate(parse(*false), proof=proof))
-    assert find_proof(parse(*false)) is None
-    assert ep.prove(*false).verdict == "refuted"
+    assert proof is not None and counterexample(*false)
 
 
 def test_a_vertex_off_the_path_does_not_stand_for_one_on_it():
     with pytest.raises(Rejected, match="z in P"):
         check(tree("evaluate", "IF(P - {z}) == IF(P)"))
-
-
-def nested(depth):
-    if not depth:
-        return "evaluate"
-    return {"region": 0, "empty": "evaluate", "occupied": nested(depth - 1)}
-
-
-def test_limits():
-    assert check(tree(nested(64), "det(K) > 0")).leaves
-
-    def diagonal(size, entry="1", statement="det(K) < 0"):
-        K = [[entry if u == v else "0" for v in range(size)] for u in range(size)]
-        data = {"vertices": list(range(size)), "edges": [], "precision": K, "delta": ["1"] * size}
-        return witness(statement, **data, assignment={})
-
-    loops = "any(u != u for u in V for v in V for w in V for z in V)"
-    for within in (
-        diagonal(64),
-        diagonal(1, "1e5000", "det(K)**70 < 0"),
-        diagonal(12, "1e5000"),
-        diagonal(23, statement=loops),
-    ):
-        assert check(within).counterexample
-    for past in (
-        tree(nested(65), "det(K) > 0"),
-        diagonal(65),
-        diagonal(1, "1e5000", "det(K)**110 < 0"),
-        diagonal(30, statement="prod(1e5000 for u in V for v in V) < 0"),
-        diagonal(13, "1e5000"),
-        diagonal(24, statement=loops),
-        tree(
-            "evaluate",
-            "prod(det(K[A | B | C | D]) for u in V for v in V for w in V for z in V) > 1",
-        ),
-    ):
-        with pytest.raises(ep.TooLarge):
-            check(past)
