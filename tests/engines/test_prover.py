@@ -1,18 +1,12 @@
-from collections import Counter
-from random import Random
-
 import pytest
 
 import exactpaths as ep
 from exactpaths import kernel
 from exactpaths.engines import settle
-from exactpaths.engines.prover import find_proof
-from exactpaths.engines.search import Search, sample
-from exactpaths.engines.settlement import Settlement
-from exactpaths.kernel.axioms import axiom_stated
-from exactpaths.kernel.regions import cases
+from exactpaths.engines.prover import Attempt, attempt_proof
+from exactpaths.engines.search import Search
 from exactpaths.language import parse
-from tests.statements import Writer
+from tests.kernel.sampling import counterexample
 
 # None of these is in the catalogue. A hypothesis follows the semicolon.
 THEOREMS = """
@@ -41,57 +35,100 @@ IF(A) >= IF(B); IF(A) >= IF(C) >= IF(B)
 """
 
 
+BY_RULE = {
+    "cite": """
+        independent(A, B, C | D); independent(A, B | D, C) and B & D == {}
+        cov(x, y, A | B) == 0; separated(x, y, A)
+        sum(K[y, v] * Sigma[v, x] for v in V) == 0
+        cor(x, y, A) >= cor(x, y, A | B); mtp2(K)
+    """,
+    "calculate": """
+        cor(x, y) + cor(y, z) - cor(x, z) < 3/2
+        cor(x, y, A) * cor(y, z, A) * cor(x, z, A) > -1/8
+        cor(x, y, z) < 0; cor(x, y) == 0 and cor(x, z) > 0 and cor(y, z) > 0
+        cov(x, y) == 0; cov(x, y, z) == 0 and cov(x, z, u) == 0 and cov(x, u, y) == 0
+        slope(y, x, A) == slope(y, x, A | {z}) + slope(y, z, A | {x}) * slope(z, x, A)
+    """,
+    "name": """
+        sum(cov(x, v)**2 for v in A) <= var(x) * sum(var(v) for v in A)
+        sum(var(v, B) for v in A) <= sum(var(v) for v in A)
+    """,
+    "induct": """
+        prod(1 + cor(x, v)**2 for v in A) >= 1 + sum(cor(x, v)**2 for v in A)
+    """,
+    "copy": """
+        IF(C, D)**2 <= IF(A, B) * IF(A, C | D) * \
+IF(C, D, given(Sigma, A))**3 * IF(C, D, given(Sigma, B))
+    """,
+}
+ON_OTHER_GRAPHS = [
+    ("dag", "slope(y, x, parents(x)) == effect(x, y)"),
+    ("dag", "coefficient(x, y) == 0; not arrow(x, y)"),
+    ("dag", "K[x, y] == 0; not adjacent(x, y) and children(x) & children(y) == {}"),
+    ("chain", "cov(x, y, C) == 0; separated(A, B, C) and x in A and y in B"),
+]
+
+
+def proved(line, on="undirected"):
+    """The certificate of a statement that the kernel and the second opinion both accept."""
+    statement, where, *_ = *line.strip().split("; "), None
+    certificate = attempt_proof(parse(statement, where, on)).certificate
+    assert certificate is not None and kernel.check(certificate)
+    assert not counterexample(statement, where, on, tries=2)
+    return certificate
+
+
 @pytest.mark.parametrize("line", THEOREMS.strip().splitlines())
 def test_statements_from_no_paper_are_proved(line):
-    found = ep.prove(*line.split("; "))
-    assert found.verdict == "proved" and found.instances
-    assert found.to_latex().count(r"\[") == found.to_latex().count(r"\]") > 0
-    assert all(axiom in repr(found) for axiom in found.axioms)
-
-
-@pytest.mark.parametrize("block", range(6))
-def test_prover_and_search_never_disagree(block):
-    counts = Counter()
-    for seed in range(500 * block, 500 * (block + 1)):
-        statement = Writer(Random(seed)).statement()
-        proof = None if axiom_stated(statement) else find_proof(statement)
-        found = sample(statement, seed, instances=25 if proof else 3)
-        if proof:
-            assert found.counterexample is None, seed
-            assert Settlement.certified(kernel.certificate(statement, proof=proof)).derivation
-        counts["proved" if proof else "refuted" if found.counterexample else "open"] += 1
-    assert min(counts["proved"], counts["refuted"]) > 75
-
-
-def test_the_lines_of_a_derivation_are_statements():
-    lines = ep.prove("IF(A | B) <= IF(A) * IF(B)").derivation.splitlines()
-    cited = [line.split("KOT")[1] for line in lines if "KOT" in line]
-    assert len(lines) <= 10 and len(cited) == 3
-    assert all(ep.prove(each).verdict == "proved" for each in cited)
+    proved(line)
 
 
 @pytest.mark.parametrize(
-    ("statement", "supposed"),
-    [
-        ("not unique(pi) or Sigma[x, y] == weight(pi)", "Suppose that\n    unique(pi)"),
-        ("implies(mtp2(K), Sigma[x, y] >= 0)", "supposing that\n    mtp2(K)"),
-        ("all(K[v, x] == 0 for v in A - {x} if not adjacent(v, x))", "not adjacent(v', x)"),
-        ("sum(K[v, v] for v in A) >= 0", "which is not negative"),
-        ("(K[x, x] + K[y, y] + K[z, z])**25 > 0", "a sum of 351"),
-    ],
+    ("rule", "line"),
+    [(rule, line.strip()) for rule in BY_RULE for line in BY_RULE[rule].strip().splitlines()],
 )
-def test_a_derivation_states_what_it_supposes(statement, supposed):
-    assert supposed in ep.prove(statement).derivation
+def test_each_rule_proves_something(rule, line):
+    assert f"'{rule}':" in str(proved(line))
+
+
+@pytest.mark.parametrize(("on", "line"), ON_OTHER_GRAPHS)
+def test_statements_about_arrows_are_proved(on, line):
+    proved(line, on)
+
+
+def test_a_lemma_that_is_offered_goes_into_the_certificate():
+    lemma = proved("cor(x, y) + cor(y, z) - cor(x, z) < 3/2")
+    corollary = parse("cor(u, v) + cor(v, w) - cor(u, w) < 3/2 or tree(G)")
+    certificate = attempt_proof(corollary, lemmas={"mine": lemma}).certificate
+    assert "mine" in kernel.check(certificate).lemmas
+    certificate["lemmas"][-1]["statement"] = "cor(x, y) + cor(y, z) - cor(x, z) < 1"
+    with pytest.raises(kernel.Rejected):
+        kernel.check(certificate)
+
+
+def test_using_names_a_claim_of_the_catalogue():
+    found = ep.prove("2 * det(K[A]) > det(K[A])", using=["axiom-positive-minors"])
+    assert found.verdict == "proved" and "POS" in found.axioms
+
+
+def test_no_condition_is_hidden():
+    found = ep.prove("all(implies(v not in A, var(v, A) == var(v)) for v in V)", time=1)
+    assert found.verdict == "refuted" or "A == {}" in repr(found)
+
+
+def test_every_axiom_that_is_used_is_listed():
+    assert "BLOCK" in ep.prove("inv(given(Sigma, ~A))[x, y] == K[x, y]").axioms
 
 
 def test_huge_constants_stand_for_themselves():
-    assert find_proof(parse("(1e4400)**size(A) >= sqrt(2e4400)")) is None
+    statement = parse("(1e4400)**size(A) >= sqrt(2e4400)")
+    assert attempt_proof(statement, work=300_000).certificate is None
 
 
 def test_bounds_that_are_nearly_true_are_not_proved():
     for statement in ("IF(A) >= 1 + 1e-40", "IF(A) > 1", "abs(phi(pi)) < 1 - 1e-40"):
-        assert find_proof(parse(statement)) is None
-    assert ep.prove("IF(A) > 1 - 1e-40").verdict == "proved"
+        assert attempt_proof(parse(statement), work=500_000).certificate is None
+    proved("IF(A) > 1 - 1e-40")
 
 
 def test_an_axiom_is_not_proved_from_itself():
@@ -100,13 +137,15 @@ def test_an_axiom_is_not_proved_from_itself():
 
 
 def test_untested_outranks_a_vacuous_proof():
-    assert find_proof(parse("det(K) < 0", "x in A - A")) is not None
+    assert attempt_proof(parse("det(K) < 0", "x in A - A")).certificate is not None
     assert ep.prove("det(K) < 0", "x in A - A", time=1).verdict == "untested"
 
 
 def test_a_disagreement_is_an_internal_error(monkeypatch):
+    found = settle.sample(parse("IF(A) == 1"), 0)
     monkeypatch.setattr(settle, "sample", lambda *_, **__: Search(None, 0, 0))
-    monkeypatch.setattr(settle, "find_proof", lambda *_: {})
+    monkeypatch.setattr(settle, "gather", lambda *_, **__: found)
+    monkeypatch.setattr(settle, "attempt_proof", lambda *_, **__: Attempt({}))
     with pytest.raises(settle.Disagreement):
         ep.prove("IF(A) == 1")
 
@@ -122,12 +161,6 @@ def test_assert_proved():
     ep.assert_proved("IF(A) >= 1")
     with pytest.raises(AssertionError, match="counterexample on 2 vertices"):
         ep.assert_proved("IF(A) <= 1", at_least="tested")
-
-
-def test_limit_on_regions():
-    assert len(cases(parse("size(A | B | C | D | {x, y, z}) > 0"))) == 16**3
-    with pytest.raises(ep.TooLarge, match="Venn regions"):
-        ep.prove("size(A | B | C | D | {x, y, z, u}) > 0")
 
 
 def test_command_line(run, tmp_path):

@@ -147,6 +147,9 @@ FAULTY = {
     "it puts another matrix into a lemma about the graph": [
         taking(None, cite("axiom-global-markov", A="{x}", B="{y}", C="{}", Sigma="K")),
         taking(None, cite("axiom-separated-minors", A="{x}", B="{y}", C="{}", Sigma="K")),
+        taking(
+            "z in P", cite("end", pi="pi", x="x", y="y", Sigma="K"), lemmas=[lemma("end", "x in P")]
+        ),
         taking(None, cite("path", Sigma="K"), lemmas=[lemma("path", "tree(G) or V != {}")]),
         argued("x in A", {"induct": {"x": "x", "A": "A", "Sigma": "K"}}, induction="neighbours(A)"),
     ],
@@ -179,6 +182,10 @@ FAULTY = {
         taking("x in A", apply(ALL_IN_B, "x")),
         taking(None, choose("w", SOME_IN_B)),
         taking(None, choose("w", "{x} | C != {}")),
+        taking(
+            "all(size({}) == 0 for v in V) and z in P",
+            apply("all(size(visited(subpath(pi, x, v)) & {}) == 0 for v in V)", "x"),
+        ),
         taking(None, calculate("det(K) < 0")),
         taking(None, calculate("var(x, {x}) > 0")),
     ],

@@ -106,6 +106,35 @@ all(u != x for pi in paths(y, x) for u, v in edges(pi))
 sum(1 for pi in paths(x, y, A)) == sum(1 for pi in paths(x, y))
 sum(size(P) for pi in paths(x, y)) == sum(size(A) for pi in paths(x, y)); A == P
 sum(K[x, x] for x in A) == sum(K[x, x] for v in A)
+1 == 2
+2 <= 1
+K == corr(K)
+A >= B; not A <= B
+not (A > B or 1 < 0); not A < B
+not (K[x, y] > 0 or 1 < 0)
+sum(1 / 0 for v in A) == 1
+sqrt(K[x, x] + 1) == 1
+sqrt(1 / (K[x, x] + 1)) == 1
+sqrt(2) == 1
+sqrt(1 / 2) == 1
+abs(1 / (K[x, y] + 1)) == 1
+abs(K[x, y] + 1) >= 1
+4**(size(A) / 2) == 1
+2**(size(A)**2) == 2
+sum(1 for v in A if v in A) == 0
+prod(det(K[B | {v}]) for v in A) == prod(det(K[B | {v}]) / det(K[B]) for v in A); A & B == {}
+prod(det(K[A]) for v in V) == 1
+prod(K[u, v] + 2 for u, v in edges(pi)) == prod(K[u, v]**2 for u, v in edges(pi))
+prod(IF(A, {u}) for u, v in edges(pi)) == 1
+prod(partial(K)[u, u] for u, v in edges(pi)) == prod(partial(K)[u, v] for u, v in edges(pi))
+prod(partial(K)[u, v] for u, v in edges(pi)) == prod(K[u, v] for u, v in edges(pi))
+prod(partial(K)[u, u] for u, v in edges(pi)) > 0
+prod(K[u, x] for u, v in edges(pi)) > 0
+sum(det(K[P]) for pi in paths(x, y)) == det(K[{x, y}]) * sum(1 for pi in paths(x, y))
+cov(x, z, y) == 0; unique(pi)
+cov(y, z, C) == 0; separated(x, {y, z}, C)
+cov(y, z, C) == 0; separated({y, z}, x, C)
+cov(x, y, A) != 0; unique(pi) and weight(pi) != 0
 """
 
 
@@ -145,6 +174,7 @@ sqrt(K[x, y])
 K[x, y]**-1
 K[x, y]**(1 - size(A))
 2**(size(A) / 2)
+2**(size(A) * 0.5)
 sum(var(v, B) for v in A)
 sum(1 for v in A if var(v, B) > 0)
 sum(1 for v in visited(subpath(pi, x, z)))

@@ -165,6 +165,10 @@ ALSO_CORRUPTED = [
     ),
     ("the weights of a mean are not shares of 1", bounding(TWO_BELOW, ["2", "-1"])),
     ("a product gives no contradiction", closing({"product": []})),
+    (
+        "evaluation does not settle",
+        tree({"sign": [["1", [["D", 1], "1"]]], "+": "evaluate"}, "det(K) == 1"),
+    ),
     ("a sum gives no contradiction", closing({"sum": []})),
     ("the vertices are not 0, 1, ...", witness(vertices=[])),
     ("a vertex is unknown", assigned(A=[True])),
