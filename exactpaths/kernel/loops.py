@@ -9,9 +9,9 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from exactpaths.graphs.paths import members
+from exactpaths.kernel.assumptions import Assuming
 from exactpaths.kernel.forms import (
     ONE,
     SIGNS,
@@ -28,9 +28,6 @@ from exactpaths.kernel.regions import Diagram, Scope, mask
 from exactpaths.language import Term, text
 from exactpaths.language.syntax import CONDITION, VERTEX, name
 
-if TYPE_CHECKING:
-    from exactpaths.kernel.reduction import Branch
-
 
 def label(term: Term, scope: Scope) -> str:
     """A name that two terms share only if they have one value."""
@@ -38,7 +35,7 @@ def label(term: Term, scope: Scope) -> str:
     return text(term) + "".join(f" @{word}={scope[word]}" for word in vertices)
 
 
-def number(branch: Branch, loop: Term, scope: Scope) -> Ratio:
+def number(branch: Assuming, loop: Term, scope: Scope) -> Ratio:
     over, body, *only = loop.args
     match loop.op, over.op:
         case "sum", "paths":
@@ -56,7 +53,7 @@ def number(branch: Branch, loop: Term, scope: Scope) -> Ratio:
     raise Unsupported
 
 
-def truth(branch: Branch, loop: Term, scope: Scope) -> bool:
+def truth(branch: Assuming, loop: Term, scope: Scope) -> bool:
     over, body, *only = loop.args
     if over.op != "vertices":
         raise Unsupported
@@ -87,14 +84,14 @@ def _block_label(loop: Term, scope: Scope, block: int) -> str:
     return f"{label(replace(loop, args=(over, *loop.args[1:])), scope)} @{block}"
 
 
-def _element(branch: Branch, loop: Term, scope: Scope, region: int) -> Branch:
+def _element(branch: Assuming, loop: Term, scope: Scope, region: int) -> Assuming:
     """The branch in which the loop's variable is any one vertex of the region."""
     finer = replace(branch.diagram, scope=scope).with_vertex(region)
     bound = {loop.args[0].value[0]: 1 << branch.diagram.count}
     return branch.within(replace(finer, scope={**finer.scope, **bound}))
 
 
-def _over_block(branch: Branch, loop: Term, scope: Scope, block: int) -> Ratio:
+def _over_block(branch: Assuming, loop: Term, scope: Scope, block: int) -> Ratio:
     over, body, *only = loop.args
     neutral = Ratio(ZERO if loop.op == "sum" else ONE)
     if branch.diagram.single >> block & 1:
@@ -117,7 +114,7 @@ def _over_block(branch: Branch, loop: Term, scope: Scope, block: int) -> Ratio:
     return Ratio(Form.signed("sign" if -1 in signs else "flag", *symbol))
 
 
-def _product_over_region(branch: Branch, value: Form, region: int) -> Form:
+def _product_over_region(branch: Assuming, value: Form, region: int) -> Form:
     """`value` must be a constant times powers of delta[v] and of quotients D(S ∪ v) / D(S)."""
     if len(value.terms) != 1:
         raise Unsupported
@@ -136,7 +133,7 @@ def _product_over_region(branch: Branch, value: Form, region: int) -> Form:
     return result
 
 
-def _product_over_edges(branch: Branch, ends: tuple[str, str], body: Term, scope: Scope) -> Form:
+def _product_over_edges(branch: Assuming, ends: tuple[str, str], body: Term, scope: Scope) -> Form:
     """Factor by factor. Edges start at every vertex but y, and end at every one but x."""
     x, y = branch.diagram.ends
     visited = {ends[0]: branch.P & ~y, ends[1]: branch.P & ~x}
@@ -157,7 +154,8 @@ def _product_over_edges(branch: Branch, ends: tuple[str, str], body: Term, scope
             return branch.delta(visited[term.args[0].value])
         elif term.op in ("entry", "partial") and term.args[0].free.isdisjoint(ends):
             M, words = branch.matrix(term.args[0], scope), {arg.value for arg in term.args[1:]}
-            branch.axioms.update(["BLOCK"] * (M != Derived(scope["V"])))
+            if M != Derived(scope["V"]):
+                branch.axioms.add("BLOCK")
             if words == set(ends) and term.op == "partial":
                 return branch.parity(visited[ends[0]]) * branch.along(M.inverse().corr())
             if words == set(ends):
@@ -169,7 +167,7 @@ def _product_over_edges(branch: Branch, ends: tuple[str, str], body: Term, scope
     return along(body)
 
 
-def _sum_over_paths(branch: Branch, loop: Term, scope: Scope) -> Form:
+def _sum_over_paths(branch: Assuming, loop: Term, scope: Scope) -> Form:
     over, body, *only = loop.args
     x, y, inside = (mask(arg, scope) for arg in over.args)
     if (x | y) & ~branch.diagram.single:
@@ -208,7 +206,7 @@ def _sum_over_paths(branch: Branch, loop: Term, scope: Scope) -> Form:
     return total
 
 
-def _split(branch: Branch, monomial: Monomial, split: int) -> tuple[Form, Form]:
+def _split(branch: Assuming, monomial: Monomial, split: int) -> tuple[Form, Form]:
     """The factor that is the same for every path, in outer symbols, and the factor that varies."""
     count = branch.diagram.count
     outer = (1 << count) - 1

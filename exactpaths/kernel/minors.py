@@ -103,7 +103,8 @@ class Minors:
         )
 
     def det(self, M: Derived) -> Form:
-        self.axioms.update(["MINOR"] * (M.inverted or M.given > 0))
+        if M.inverted or M.given:
+            self.axioms.add("MINOR")
         minor = self.D(M.index | M.given) / self.D(M.given)
         return minor ** (-1 if M.inverted else 1) * self.over(M.scale, M.index)
 
@@ -111,7 +112,8 @@ class Minors:
         return self.det(M.submatrix(A)) * self.det(M.submatrix(B)) / self.det(M.submatrix(A | B))
 
     def diagonal(self, M: Derived, blocks: int) -> Form:
-        self.axioms.update(["MINOR"] * (M.inverted or M.given > 0))
+        if M.inverted or M.given:
+            self.axioms.add("MINOR")
         return self.over(M.diagonal(), blocks)
 
     def entry(self, M: Derived, x: int, y: int) -> Form:

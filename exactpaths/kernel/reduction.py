@@ -6,111 +6,35 @@ A term that the rules cannot reduce becomes a symbol of its own.
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
-from exactpaths.graphs.paths import members
 from exactpaths.kernel import loops
+from exactpaths.kernel.assumptions import Assuming
+from exactpaths.kernel.assumptions import Assumption as Assumption
 from exactpaths.kernel.forms import (
-    MOST_BITS,
     ONE,
-    SIGNS,
     ZERO,
     Form,
     Ratio,
-    Symbol,
-    Undecided,
     Unsupported,
-    product,
 )
-from exactpaths.kernel.ledger import Ledger
 from exactpaths.kernel.minors import (
     CHORDLESS,
-    HALF,
     MTP2,
     SEPARATED,
     SIGNED_MTP2,
     TREE,
     UNIQUE,
     Derived,
-    Minors,
 )
-from exactpaths.kernel.regions import Diagram, Scope, mask, outside
+from exactpaths.kernel.regions import Scope, mask, outside
 from exactpaths.language import Term
 from exactpaths.language.meaning import ORDER
-from exactpaths.language.parser import EXPONENT
 from exactpaths.language.syntax import CONDITION, LOOPS, MATRIX, NUMBER, SET, VERTEX, name
 
-# A form, and its sign in this branch.
-Assumption = tuple[Form, int]
-_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
-
-class Branch(Minors):
-    def __init__(
-        self, diagram: Diagram, ledger: Ledger, assumptions: tuple[Assumption, ...] = ()
-    ) -> None:
-        known = {s: sign for form, sign in assumptions if (s := _sign_symbol(form))}
-        super().__init__(diagram, known, ledger)
-        self.assumptions = assumptions
-        self._signs: dict[Form, int] = {}
-        for form, sign in assumptions:
-            if (settled := form.with_signs(known)).terms:
-                factor, primitive = settled.primitive()
-                self._signs[primitive] = sign * factor
-
-    def assuming(self, form: Form, sign: int) -> Branch:
-        return Branch(self.diagram, self.ledger, (*self.assumptions, (form, sign)))
-
-    def within(self, diagram: Diagram) -> Branch:
-        """For the body of a loop, where symbols mean other things; only MTP2 carries over."""
-        self.ledger.charge(25)
-        kept = [(Form.symbol(*s), self.known[s]) for s in (MTP2, SIGNED_MTP2) if s in self.known]
-        return Branch(diagram, self.ledger, tuple(kept))
-
-    def signs(self, form: Form) -> set[int]:
-        """The signs that a form may have."""
-        form = form.with_signs(self.known)
-        possible = form.plain_signs()
-        if len(possible) > 1 and self._signs:
-            factor, primitive = form.primitive()
-            if primitive in self._signs:
-                return {factor * self._signs[primitive]}
-        return possible
-
-    def decide(self, value: Ratio, test: Callable[[int], int]) -> int:
-        """What `test` makes of the value's sign, if the branch leaves it no choice."""
-        above, below = self.signs(value.above), self.signs(value.below) - {0} or {1}
-        answers = {test(s * t) for s in above for t in below}
-        if len(answers) > 1:
-            raise Undecided((value.above if len(above) > 1 else value.below).with_signs(self.known))
-        return answers.pop()
-
-    def compare(self, form: Form | Ratio, op: str) -> bool:
-        value = form if isinstance(form, Ratio) else Ratio(form)
-        return bool(self.decide(value, lambda sign: ORDER[op](sign, 0)))
-
-    def flag(self, *symbol: object) -> bool:
-        return self.compare(Form.symbol(*symbol), ">")
-
-    def matrix(self, term: Term, scope: Scope) -> Derived:
-        if term.op == "name":
-            return Derived(scope["V"], inverted=term.value == "Sigma")
-        M = self.matrix(term.args[0], scope)
-        if term.op == "given" or (term.op == "inv" and term.args[0].op != "name"):
-            self.axioms.add("BLOCK")
-        if term.op in ("submatrix", "given"):
-            S = mask(term.args[1], scope)
-            return M.submatrix(S) if term.op == "submatrix" else M.schur(S)
-        if term.op == "inv":
-            return M.inverse()
-        self.axioms.add("SCALE")
-        if term.op == "inflated":
-            return M.inverse().corr().inverse()
-        return M.corr() if term.op == "corr" else M.scaled()
-
+class Branch(Assuming):
     def number(self, term: Term, scope: Scope) -> Ratio:
         try:
             if term.op in LOOPS:
@@ -139,58 +63,20 @@ class Branch(Minors):
             case "IF", [M], [A, B]:
                 return self.inflation_factor(A, B, M)
             case "entry", [M], [u, v]:
-                self.axioms.update(["BLOCK"] * (u != v and (M.inverted or M.given > 0)))
+                if u != v and (M.inverted or M.given > 0):
+                    self.axioms.add("BLOCK")
                 return self.entry(M, u, v)
             case "partial", [M], [u, v]:
                 self.axioms.update(["BLOCK", "SCALE"])
                 return ZERO if u == v else -self.entry(M.inverse().corr(), u, v)
             case "weight", [M], _:
-                self.axioms.update(["BLOCK"] * (M.index != scope["V"] or not M.inverted))
+                if M.index != scope["V"] or not M.inverted:
+                    self.axioms.add("BLOCK")
                 return self.weight(M)
             case "phi", _, _:
                 self.axioms.add("SCALE")
                 return self.det(Derived(scope["V"] & ~self.P).corr()) * self.path(0)
         raise Unsupported
-
-    def arithmetic(self, op: str, a: Ratio, b: Ratio | None = None) -> Ratio:
-        if b is not None:
-            if op in ("min", "max"):
-                return a if self.compare(a - b, "<=") == (op == "min") else b
-            if op == "**":
-                return self._power(a, b.form())
-            value: Ratio = _ARITHMETIC[op](a, b)
-            return Ratio(self.folded(value.above), value.below)
-        if op == "neg":
-            return -a
-        if op == "sqrt":
-            return Ratio(a.form() ** HALF) if a.above.terms else a
-        if a.is_monomial:
-            return Ratio(abs(a.above) if op == "abs" else a.above.sign_part())
-        if op == "abs":
-            return a if self.compare(a, ">=") else -a
-        return Ratio(Form.constant(self.decide(a, int)))
-
-    def _power(self, base: Ratio, exponent: Form) -> Ratio:
-        """The exponent is an integer plus integer multiples of the sizes of regions."""
-        sizes = {self.size(1 << r): 1 << r for r in members(self.diagram.regions)}
-        result = Ratio(ONE)
-        for powers, count in exponent.terms.items():
-            region = sizes.get(Form([(powers, 1)]), 0)
-            if count.denominator != 1 or abs(int(count)) > EXPONENT.most or (powers and not region):
-                raise Unsupported
-            factor = Ratio(self.to_the_size(base.form(), region)) if region else base
-            result = result * factor ** int(count)
-        return result
-
-    def to_the_size(self, base: Form, blocks: int) -> Form:
-        """A constant to the power of the number of vertices in some blocks."""
-        c = base.as_constant()
-        if not c or (c.numerator * c.denominator).bit_length() > MOST_BITS:
-            raise Unsupported
-        regions = [] if abs(c) == 1 else members(blocks & self.diagram.regions)
-        powers = product(Form.symbol("power", abs(c.numerator), c.denominator, r) for r in regions)
-        singles = abs(base) ** (blocks & self.diagram.single).bit_count()
-        return powers * singles * (self.parity(blocks) if c < 0 else ONE)
 
     def truth(self, term: Term, scope: Scope) -> bool:
         self.ledger.charge(1)
@@ -211,19 +97,6 @@ class Branch(Minors):
                 return self._comparison(term, scope)
             return self._predicate(term, scope)
         return self.flag("flag", "term", loops.label(term, scope))
-
-    def some(self, wanted: bool, parts: Iterable[Callable[[], bool]]) -> bool:
-        """`wanted` if some part has that truth, and its opposite if all have the opposite."""
-        question = None
-        for part in parts:
-            try:
-                if part() == wanted:
-                    return wanted
-            except Undecided as undecided:
-                question = question or undecided
-        if question:
-            raise question
-        return not wanted
 
     def _comparison(self, term: Term, scope: Scope) -> bool:
         left, right = term.args
@@ -267,11 +140,3 @@ class Branch(Minors):
         return bool(self.known.get(MTP2)) or self.flag(
             *(MTP2 if term.op == "mtp2" else SIGNED_MTP2)
         )
-
-
-def _sign_symbol(form: Form) -> Symbol | None:
-    """The symbol, if the form is just one sign or flag."""
-    symbols = form.symbols()
-    if len(symbols) == 1 and symbols[0][0] in SIGNS and form == Form.symbol(*symbols[0]):
-        return symbols[0]
-    return None

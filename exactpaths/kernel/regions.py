@@ -108,7 +108,7 @@ def cases(statement: Statement) -> list[Case]:
     found: list[Case] = []
     size = 0
     for number, goal in enumerate(_goals(whole), 1):
-        sets = statement.names(SET) + ["P"] * goal.has_path
+        sets = statement.names(SET) + (["P"] if goal.has_path else [])
         places = [_places(goal, sets, vertex) for vertex in goal.vertices]
         size += max(1, prod(map(len, places))) * (2 ** len(sets) + len(places))
         REGIONS.check(size)

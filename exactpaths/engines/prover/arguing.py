@@ -1,4 +1,7 @@
-"""The search for an argument: draw what follows, try to close, branch, and then try harder."""
+"""The search for an argument: draw what follows, try to close, branch, and then try harder.
+
+Effort comes in levels. Each adds lemmas to cite, longer calculations and more to branch on.
+"""
 
 from __future__ import annotations
 
@@ -9,10 +12,12 @@ from typing import Any
 
 from exactpaths.budget import Budget
 from exactpaths.engines.prover import logic, summands
-from exactpaths.engines.prover.auxiliary import auxiliary
+from exactpaths.engines.prover.auxiliary import auxiliary, suits_cases
 from exactpaths.engines.prover.calculating import calculation
 from exactpaths.engines.prover.cases import find_cases
-from exactpaths.engines.prover.citing import Cue, Scene
+from exactpaths.engines.prover.citing import citations
+from exactpaths.engines.prover.cues import Cue
+from exactpaths.engines.prover.scene import Scene
 from exactpaths.engines.prover.sights import (
     compared,
     is_about_sets,
@@ -24,8 +29,8 @@ from exactpaths.engines.prover.sights import (
 from exactpaths.engines.prover.state import Move, State
 from exactpaths.engines.prover.trimming import trimmed
 from exactpaths.kernel import Rejected, typed
-from exactpaths.kernel.arguments.steps import Cite, Name, Show, Step, replay
-from exactpaths.kernel.arguments.terms import make, negation, stripped
+from exactpaths.kernel.arguments.steps import Cite, Induct, Name, Show, Step, replay
+from exactpaths.kernel.arguments.terms import ZERO, make, negation, stripped
 from exactpaths.language.syntax import EMPTY, VERTEX, Statement, Term, V, name
 
 HARDEST = 3
@@ -109,11 +114,15 @@ class Arguer:
             if question is None:
                 if (closing := self._closing(state, level, depth)) is not None:
                     return (*state.steps, *closing)
-                if level and (lemmas := self._signs_of_loops(state, depth)):
+                if level and (lemmas := list(self._signs_of_loops(state, depth))):
                     state = state.after(lemmas)
                     continue
                 question = next(self._further_questions(state, level), None)
             if question is None:
+                # The slow calculations wait until there is nothing left to branch on.
+                slow = self._calculations(state, level) if level > 1 else ()
+                if (step := next(filter(None, slow), None)) is not None:
+                    return (*state.steps, step)
                 level += 1
                 continue
             distance = self._distance(state, question)
@@ -131,7 +140,7 @@ class Arguer:
 
     def _distance(self, state: State, question: Term) -> int:
         term, _ = stripped(question)
-        facts = (fact for fact in state.facts(9) if term in parts([fact.term]))
+        facts = (fact for fact in state.facts(_ANY_DISTANCE) if term in parts([fact.term]))
         return min(map(state.distance, facts), default=0)
 
     def _saturated(self, state: State, level: int, names: bool = True) -> State:
@@ -159,7 +168,7 @@ class Arguer:
         for offer in self.offers:
             scene = near if offer.level else whole
             for cue in offer.cues if offer.level <= level else ():
-                yield from scene.citations(offer.id, self.lemmas[offer.id], cue)
+                yield from citations(scene, offer.id, self.lemmas[offer.id], cue)
 
     def _needed_questions(self, state: State) -> Iterator[Term]:
         context = state.context
@@ -168,7 +177,7 @@ class Arguer:
         yield from logic.alternatives(state, 0)
         for term in parts(state.central):
             if term.op == "sign":
-                signs = (make(op, *term.args, summands.ZERO) for op in ("<", ">", "=="))
+                signs = (make(op, *term.args, ZERO) for op in ("<", ">", "=="))
                 yield from (each for each in signs if truth(context, each) is None)
 
     def _further_questions(self, state: State, level: int) -> Iterator[Term]:
@@ -179,45 +188,49 @@ class Arguer:
             yield from logic.alternatives(state, level)
         if level > 1:
             yield from logic.guards(state, 1)
-            yield from logic.alternatives(state, 9)
-            if not context.vertices and "v" not in context.words:
-                yield make("==", make("|", V, EMPTY), EMPTY)
+            yield from logic.alternatives(state, _ANY_DISTANCE)
+            if not context.vertices:
+                # The other branch names a vertex.
+                yield make("<=", V, EMPTY)
             yield from logic.other_members(state, is_bounded_only=False)
 
     def _closing(self, state: State, level: int, depth: int) -> Sequence[Step] | None:
-        if level == 0:
-            step = self._calculation(state, 1)
-            return None if step is None else [step]
-        if (steps := self._by_cases(state)) is not None:
-            return steps
-        for part in (state, *_one_lemma_at_a_time(state)):
-            if (step := self._calculation(part, level if part is state else 1)) is not None:
-                return [step]
-        return self._by_terms(state, depth)
+        step = next(filter(None, self._calculations(state, min(level, 1))), None)
+        if step is not None:
+            return [step]
+        return (self._by_cases(state) or self._by_terms(state, depth)) if level else None
 
-    def _calculation(self, state: State, effort: int, more: Sequence[Term] = ()) -> Step | None:
+    def _calculations(self, state: State, level: int) -> Iterator[Step | None]:
+        has_lemmas = any(isinstance(step, Cite | Induct) for step in state.distances)
+        if has_lemmas:
+            yield self._calculation(state, max(level, 1), is_abstract=True)
+        yield self._calculation(state, max(level, 1))
+        for part in _one_lemma_at_a_time(state) if level == 1 else ():
+            yield self._calculation(part, 1)
+
+    def _calculation(
+        self, state: State, effort: int, more: Sequence[Term] = (), is_abstract: bool = False
+    ) -> Step | None:
         context = state.context.assuming(more)
         facts = [fact for fact in compared(context) if fact not in state.aside]
-        if facts and state.is_new("calculated", context.venn, effort, frozenset(facts)):
-            with (
-                self.budget.at_most(_CALCULATION_WORK[effort]),
-                suppress(ArithmeticError, Rejected),
-            ):
-                return calculation(context, facts, {*state.central, *more}, effort)
+        if facts and state.is_new("calculated", context.venn, effort, is_abstract, *facts):
+            work = _CALCULATION_WORK[effort] / (3 if is_abstract else 1)
+            with self.budget.at_most(work), suppress(ArithmeticError, Rejected):
+                return calculation(context, facts, {*state.central, *more}, effort, is_abstract)
         return None
 
     def _by_cases(self, state: State) -> Sequence[Step] | None:
         context, shown = state.context, []
         # Loops over named vertices are written out first, by a calculation.
-        for fact in compared(context):
-            if fact in state.central and (plain := summands.written_out(context, fact)) != fact:
-                if (step := self._calculation(state.denying(plain), 0)) is not None:
-                    shown.append(Show(plain, [step]))
+        for fact in filter(state.central.__contains__, compared(context)):
+            plain = summands.written_out(context, fact)
+            if plain != fact and (step := self._calculation(state.denying(plain), 0)):
+                shown.append(Show(plain, [step]))
         state = state.after((step, 0) for step in shown)
         if (found := auxiliary(state)) is None:
             return None
         statement, at = found
-        id = self.by_cases(statement)
+        id = self.by_cases(statement) if suits_cases(statement) else None
         if id is None:
             return None
         cited = self._saturated(state.after([(Cite(id, at), 0)]), 0, names=False)
@@ -247,46 +260,39 @@ class Arguer:
             return None
         for claims in summands.termwise_claims(state):
             for claim in filter(context.is_defined, claims):
-                if (known := truth(context, claim)) is None:
-                    last = self._calculation(state, 0, [claim])
-                if known is False or (known is None and last is not None):
-                    if (shown := self._termwise(state, claim, 1, depth)) is not None:
-                        return [shown] if known is False or last is None else [shown, last]
+                known = truth(context, claim)
+                last = self._calculation(state, 0, [claim]) if known is None else None
+                if known is False or last:
+                    if shown := self._termwise(state, claim, 1, depth):
+                        return [shown, last] if last else [shown]
                     break
         return None
 
-    def _signs_of_loops(self, state: State, depth: int) -> list[Move]:
-        moves: list[Move] = []
+    def _signs_of_loops(self, state: State, depth: int) -> Iterator[Move]:
+        context = state.context
         for claims in summands.sign_claims(state):
-            if state.context.is_defined(claims[0]) and not any(
-                truth(state.context, c) for c in claims
-            ):
-                shown = (self._termwise(state, claim, 0, depth) for claim in claims)
-                moves += [(step, 1) for step in [next(filter(None, shown), None)] if step]
-        return moves
+            if context.is_defined(claims[0]) and not any(truth(context, c) for c in claims):
+                attempts = (self._termwise(state, claim, 0, depth) for claim in claims)
+                if shown := next(filter(None, attempts), None):
+                    yield shown, 1
 
     def _termwise(self, state: State, claim: Term, top: int, depth: int) -> Show | None:
         """The claim, from the same at any one element."""
+        has_room = len(state.context.vertices) < logic.MOST_VERTICES
+        if not has_room or not state.is_new("termwise", claim, top):
+            return None
         ranges = {term.args[0].op for term in parts([claim]) if term.op in ("sum", "prod")}
         element = name("pi") if ranges == {"paths"} else state.fresh(VERTEX, claim)
-        if (
-            not state.is_new("termwise", claim, top)
-            or len(state.context.vertices) >= logic.MOST_VERTICES
-        ):
-            return None
         denied = state.denying(claim)
         aside = frozenset(filter(summands.has_loops, compared(denied.context)))
         # Only the new fact is central, so that the other sums are not taken apart in turn.
         distances = {fact.source: max(1, denied.distance(fact)) for fact in denied.context.facts}
-        named = replace(denied, distances=distances, aside=aside).after(
-            [(Name(negation(claim), [element]), 0)]
-        )
+        focused = replace(denied, distances=distances, aside=aside)
+        named = focused.after([(Name(negation(claim), [element]), 0)])
         if named.steps:
             with self.budget.at_most(_TERMWISE_WORK):
-                if (
-                    by := self._trimmed(denied, self._refute(named, 0, top, depth + 4))
-                ) is not None:
-                    return Show(claim, by)
+                by = self._trimmed(denied, self._refute(named, 0, top, depth + 4))
+                return None if by is None else Show(claim, by)
         return None
 
 

@@ -9,9 +9,10 @@ from typing import Any
 from exactpaths import kernel
 from exactpaths.budget import Budget
 from exactpaths.engines.prover.arguing import HARDEST, Arguer, Offer
+from exactpaths.engines.prover.auxiliary import suits_cases
 from exactpaths.engines.prover.cases import find_cases
-from exactpaths.engines.prover.citing import Cue, cues_of
 from exactpaths.engines.prover.copies import by_copies
+from exactpaths.engines.prover.cues import Cue, cues_of
 from exactpaths.engines.prover.induction import inductions
 from exactpaths.engines.prover.library import AXIOM_CUES, FOR_ANY_DELTA, LEMMAS, Lemma
 from exactpaths.engines.prover.state import State
@@ -28,6 +29,10 @@ from exactpaths.language.syntax import ONLY_ON, SET
 
 # A `proof` or an `argument`, or a whole lemma, as a certificate holds it.
 Evidence = dict[str, Any]
+
+
+def statement_of(entry: Evidence) -> Statement:
+    return _parsed(entry["statement"], entry["where"], entry["on"], tuple(entry["let"]))
 
 
 @cache
@@ -52,9 +57,7 @@ class Attempts:
         """`entries` holds the lemmas that may be cited, and `offered` those to try first."""
         self.statement, self.budget, self._entries = statement, budget, entries
         lemmas = dict(axiom_statements())
-        for id, entry in entries.items():
-            parts = entry["statement"], entry["where"], entry["on"], tuple(entry["let"])
-            lemmas[id] = _parsed(*parts)
+        lemmas |= {id: statement_of(entry) for id, entry in entries.items()}
         written = {id: (lemma.level, tuple(lemma.cues)) for id, lemma in LEMMAS.items()}
         offers = [Offer(id, cues_of(lemmas[id]), 0) for id in offered]
         offers += [
@@ -79,8 +82,10 @@ class Attempts:
             (0.5, self._by_copies),
             (0.6, lambda: self._argued(top=2)),
             (0.7, self._by_induction),
-            (1, lambda: self._argued(top=HARDEST)),
+            (0.8, lambda: self._argued(top=HARDEST)),
         ]
+        if not suits_cases(self.statement):
+            ways.append(ways.pop(1))
         for share, way in ways:
             with (
                 self.budget.at_most(share * self.budget.left),

@@ -1,21 +1,44 @@
 """Closes an argument with a lemma made for the purpose, which has a proof by cases."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations
 
-from exactpaths.engines.prover.sights import condition, different, set_atoms, tidy, truth
+from exactpaths.engines.prover.sights import (
+    K,
+    condition,
+    different,
+    is_about_sets,
+    set_atoms,
+    stated,
+    tidy,
+    truth,
+)
 from exactpaths.engines.prover.state import State
 from exactpaths.engines.prover.summands import written_out
 from exactpaths.kernel.arguments.context import Context
 from exactpaths.kernel.arguments.terms import ZERO, disjoint, make, negation, stripped
+from exactpaths.kernel.arguments.venn import Venn
 from exactpaths.kernel.proof import has_cases
 from exactpaths.language import Statement, Term, parse, text
 from exactpaths.language.source import LENGTH
 from exactpaths.language.substitution import fresh, substitute
-from exactpaths.language.syntax import COMPARISONS, EMPTY, SET, VERTEX, name
+from exactpaths.language.syntax import SET, VERTEX, name
 
 _MOST_FACTS, _MOST_SETS = 8, 6
+_FOR_CASES = (
+    "det",
+    "IF",
+    "~",
+    "sum",
+    "prod",
+    "separated",
+    "tree",
+    "mtp2",
+    "signed_mtp2",
+    "inflated",
+    "partial",
+)
 _PREDICATES = ("separated", "uncorrelated", "unique", "chordless", "mtp2", "signed_mtp2")
 
 
@@ -50,10 +73,16 @@ def auxiliary(state: State) -> tuple[Statement, dict[str, Term]] | None:
     return statement, {word: values[word] for word in statement.variables}
 
 
+def suits_cases(statement: Statement) -> bool:
+    """Whether a statement says more than entries on named vertices can, which calculation knows."""
+    has_sets = bool(statement.names(SET)) or "pi" in statement.variables
+    return has_sets or any(term.op in _FOR_CASES or term == K for term in statement.walk())
+
+
 def _is_routine(context: Context, fact: Term) -> bool:
     """Whether a fact is about sets, holds in any case, or has been settled by its parts."""
     term, _ = stripped(fact)
-    if term.op in (*COMPARISONS, "in") and term.args[0].sort in (SET, VERTEX):
+    if is_about_sets(term):
         return True
     if term.op in ("or", "implies", "iff", "and"):
         return any(truth(context, part) is not None for part in term.args)
@@ -85,7 +114,7 @@ def _renaming(context: Context, facts: Sequence[Term]) -> dict[Term, Term]:
         names[v] = ends.get(context.venn.region(v), v)
     for v in context.vertices:
         same = [u for u in names if context.venn.region(u) == context.venn.region(v)]
-        names[v] = names[same[0]] if same else make("connected")
+        names[v] = names[same[0]] if same else v
     variables = [name(word) for fact in facts for word in sorted(fact.free)]
     for atom in set_atoms([*facts, *variables]):
         names[atom] = atom if atom.op == "name" else name(fresh(SET, taken))
@@ -103,24 +132,22 @@ def _renamed(term: Term, names: Mapping[Term, Term]) -> Term:
     return substitute(abstracted(term), vertices)
 
 
-def _relations(state: State, atoms: Sequence[Term], vertices: Sequence[Term]) -> Iterator[Term]:
+def _relations(state: State, atoms: Sequence[Term], vertices: Sequence[Term]) -> list[Term]:
+    """What is known of some sets and vertices, with nothing said twice."""
     context = state.context
-    simple = [make("in", v, S) for v in vertices for S in atoms]
-    simple += [negation(each) for each in simple]
-    simple += [make("<=", *pair) for pair in permutations(atoms, 2)]
-    simple += [disjoint(*pair) for pair in combinations(atoms, 2)]
-    yield from (each for each in simple if truth(context, each))
-    blank = Context(type(context.venn)(context.sets), set()).naming(*vertices)
-    blank = blank.assuming([*(make("!=", *pair) for pair in combinations(vertices, 2))])
-    blank = blank.assuming([each for each in simple if truth(context, each)])
-    named = {v.value for v in vertices}.union(*(atom.free for atom in atoms))
-    for fact in map(condition, state.facts(4)):
-        term, _ = stripped(fact)
-        is_about_sets = term.op in (*COMPARISONS, "in") and term.args[0].sort in (SET, VERTEX)
-        is_within = term.free <= named and set(set_atoms([term])) <= set(atoms)
-        if (is_about_sets and is_within and term.args[1] != EMPTY) or (
-            is_about_sets and is_within and term.free
-        ):
-            if not truth(blank, fact):
-                blank = blank.assuming([fact])
-                yield fact
+    placed = [make("in", v, S) for v in vertices for S in atoms]
+    candidates = [*placed, *map(negation, placed)]
+    candidates += [make("<=", *pair) for pair in permutations(atoms, 2)]
+    candidates += [disjoint(*pair) for pair in combinations(atoms, 2)]
+    words = {v.value for v in vertices}.union(*(atom.free for atom in atoms))
+    for fact in map(condition, stated(context)):
+        if fact.free and fact.free <= words and set(set_atoms([fact])) <= set(atoms):
+            candidates += [fact] if is_about_sets(fact) else []
+    told = Context(Venn(context.sets), set()).naming(*vertices)
+    told = told.assuming(make("!=", *pair) for pair in combinations(vertices, 2))
+    relations = []
+    for each in candidates:
+        if truth(context, each) and not truth(told, each):
+            told = told.assuming([each])
+            relations.append(each)
+    return relations

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import combinations
 
-from exactpaths.engines.prover.algebra.ledger import Contradiction, Ledger, Reason
+from exactpaths.engines.prover.algebra.knowledge import Contradiction, Knowledge, Reason
 from exactpaths.engines.prover.algebra.products import Matrix
 from exactpaths.engines.prover.algebra.ring import Poly, Ring
 from exactpaths.engines.prover.algebra.solving import Problem, solve
@@ -23,11 +23,19 @@ _LARGEST_MINOR = (2, 3, 4, 5)
 
 
 def calculation(
-    context: Context, facts: Sequence[Term], central: Collection[Term], effort: int
+    context: Context,
+    facts: Sequence[Term],
+    central: Collection[Term],
+    effort: int,
+    is_abstract: bool = False,
 ) -> Calculate | None:
-    """`central` holds those of the facts that come from the statement and not from lemmas."""
+    """`central` holds those of the facts that come from the statement and not from lemmas.
+
+    An abstract calculation names no vertex, so that each entry and each sum stands for itself.
+    """
     frame = frame_for(context, [fact for fact in facts if fact in central] or facts, facts)
-    largest = _LARGEST_MINOR[effort] + (effort > 0 and len(facts) < 3)
+    frame = replace(frame, vertices=(), standard=EMPTY) if is_abstract else frame
+    largest = _LARGEST_MINOR[effort] + (effort > 0 and len(frame.vertices) < 5)
     frame = replace(frame, facts=[*_definiteness(context, frame, largest), *facts])
     if (found := _attempt(context, frame, central, effort)) is None:
         return None
@@ -122,12 +130,12 @@ def _attempt(
     polys = [ring.from_the_kernel(polynomial) for polynomial, _ in algebra.signs]
     roots = {i for i, meaning in enumerate(algebra.unknowns) if isinstance(meaning, Polynomial)}
     matrices = [Matrix([[ring.from_the_kernel(p) for p in row] for row in rows])] if rows else []
-    ledger = Ledger(ring)
+    knowledge = Knowledge(ring)
     try:
         for p, (_, signs), source in zip(polys, algebra.signs, sources, strict=False):
-            ledger.give(p, signs, source)
+            knowledge.give(p, signs, source)
         goals: list[Poly] = [polys[i] for i in stated] or polys
-        solve(Problem(polys, goals, roots, matrices, effort), ledger)
+        solve(Problem(polys, goals, roots, matrices, effort), knowledge)
     except Contradiction as found:
         return replace(frame, identities=found.reason.lines()), _used(found.reason, frame)
     return None

@@ -5,6 +5,7 @@ Linear programmes try one copy and then two, and a proof by cases finishes the f
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import combinations
@@ -54,10 +55,10 @@ def by_copies(state: State, arguer: Arguer) -> list[Step] | None:
         return None
     if not all(truth(context, each) for each in apart):
         return None
-    try:
-        given = [column for fact in state.central for column in _columns(context, blocks, fact)]
-    except _NotLinear:
-        return None
+    given: list[Column] = []
+    for fact in state.central:
+        with suppress(_NotLinear):
+            given += _columns(context, blocks, fact)
     for choices in _choices(len(blocks)) if given else ():
         size = len(blocks) + len(choices)
         context.sets.budget.charge(25 * len(_shannon(size)))

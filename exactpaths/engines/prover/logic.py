@@ -1,6 +1,6 @@
 """The steps that need no thought: what a fact says of named elements, and of its own parts."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from exactpaths.engines.prover.sights import (
@@ -77,7 +77,8 @@ def entries(state: State) -> Iterator[Move]:
 
 def equations(state: State) -> Iterator[Move]:
     """That sets such as parents(u) and parents(v) are equal, once u and v are."""
-    venn, first = state.context.venn, {}
+    venn = state.context.venn
+    first: dict[Hashable, Term] = {}
     if state.is_new("equated", venn, len(state.context.facts)):
         for S in set_atoms(fact.term for fact in stated(state.context)):
             other = first.setdefault((S.op, S.value, *map(venn.key, S.args)), S)
@@ -140,9 +141,9 @@ def _is_occupied(context: Context, fact: Fact) -> bool:
 def alternatives(state: State, farthest: int) -> Iterator[Term]:
     """Conditions to branch on, in order to learn which part of a fact holds."""
     context = state.context
-    facts = [fact for fact in state.facts(farthest) if ("settled", fact) not in state.tried]
+    facts = [fact for fact in state.facts(farthest)[::-1] if ("settled", fact) not in state.tried]
     found = [(fact, open_ways(context, fact.term, bool(fact.truth))) for fact in facts]
-    for _, options in sorted(found[::-1], key=lambda each: (state.distance(each[0]), len(each[1]))):
+    for _, options in sorted(found, key=lambda each: (state.distance(each[0]), len(each[1]))):
         if options:
             claim = options[0][0]
             while inner := open_ways(context, claim, True):

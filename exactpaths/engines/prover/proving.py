@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from exactpaths.budget import Budget
-from exactpaths.engines.prover.attempts import Attempts, Evidence, certified
+from exactpaths.engines.prover.attempts import Attempts, Evidence, certified, statement_of
 from exactpaths.engines.prover.library import LEMMAS, stored
-from exactpaths.kernel.axioms import AXIOM_OF
+from exactpaths.kernel.axioms import AXIOM_OF, says_the_same
 from exactpaths.language import Statement
 
 # About a microsecond each. With a deadline, half of the time may be used if that is more.
@@ -37,14 +37,9 @@ def attempt_proof(
 ) -> Attempt:
     """`lemmas` are tried first. Each is the certificate of a proof, or None if `is_lemma`."""
     entries = dict(stored())
-    for id, lemma in LEMMAS.items():
-        if (lemma.statement, lemma.where, lemma.on) == (
-            statement.text,
-            statement.where,
-            statement.on,
-        ):
-            if id in entries:
-                return Attempt(certified(statement, entries[id], entries))
+    for id in LEMMAS.keys() & entries.keys():
+        if says_the_same(statement_of(entries[id]), statement):
+            return Attempt(certified(statement, entries[id], entries))
     offered = [_included(id, each, entries) for id, each in (lemmas or {}).items()]
     if deadline is not None:
         work = max(work, (deadline - time.monotonic()) / 2 * 1e6)

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import combinations, product
 
 from exactpaths.kernel.arguments.context import Context, Fact
-from exactpaths.kernel.arguments.terms import make, negation
+from exactpaths.kernel.arguments.terms import inverse, make, negation
 from exactpaths.language.syntax import (
     COMPARISONS,
     EMPTY,
@@ -126,10 +126,8 @@ def tidy(context: Context, term: Term, bound: frozenset[str] = frozenset()) -> T
             EMPTY if term.op == "given" else index(M)
         ):
             return M
-        case Term("inv", args=(Term("name") as M,)):
-            return K if M == SIGMA else SIGMA
-        case Term("inv", args=(Term("inv", args=(M,)),)):
-            return M
+        case Term("inv", args=(M,)):
+            return inverse(M)
     return term
 
 

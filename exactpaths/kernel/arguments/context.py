@@ -138,7 +138,7 @@ class Context:
 
     def why(self, condition: Term, truth: bool | None = True) -> Reasons | None:
         """The steps that show the condition to have that truth; None if it is not known."""
-        self.sets.budget.charge(4)
+        self.sets.budget.charge(12)
         term, truth = (condition, None) if truth is None else stripped(condition, truth)
         key, wanted = self._entry(term, truth)
         possible, reasons = ANY_SIGN, _PLAINLY
@@ -161,8 +161,8 @@ class Context:
             return _PLAINLY if NOTHING in outside else None
         for way in ways(term, truth):
             reasons = _PLAINLY
-            for part in way:
-                if (found := self.why(*part)) is None:
+            for condition, its_truth in way:
+                if (found := self.why(condition, its_truth)) is None:
                     break
                 reasons |= found
             else:

@@ -21,9 +21,9 @@ from exactpaths.language.syntax import EMPTY, VERTEX, Term, V, name
 
 
 class Block(NamedTuple):
-    """The block on `index` of the reference given `given`, or the inverse of that block."""
+    """The block on `vertices` of the reference given `given`, or the inverse of that block."""
 
-    index: Term
+    vertices: Term
     given: Term
     inverted: bool
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from exactpaths.kernel.arguments.context import Context
-from exactpaths.kernel.arguments.terms import make, within
+from exactpaths.kernel.arguments.terms import inverse, make, within
 from exactpaths.kernel.axioms import axiom_statements
 from exactpaths.kernel.rejection import require
 from exactpaths.language.substitution import substitute
@@ -35,7 +35,7 @@ _ON_THE_WHOLE_INDEX = {"det", "inv", "inflated", "partial", "diagonal", "mtp2", 
 _WITHOUT_GRAPH = {*_MARGINAL, *_ON_THE_WHOLE_INDEX, "~", "delta", "scaled"}
 # Names that stand in for the new matrix and its index until all variables are replaced at once.
 _MATRIX, _INDEX = Term("name", MATRIX, value="Sigma'"), Term("name", SET, value="V'")
-_DELTA = Term("name", NUMBER, value="delta'")
+_INVERSE, _DELTA = Term("name", MATRIX, value="K'"), Term("name", NUMBER, value="delta'")
 
 
 def sort_of(word: str) -> Sort:
@@ -95,10 +95,10 @@ def instance(
         require(is_general, "it puts another matrix into a lemma about the graph")
         needed += [each for value in values.values() for each in within(value, M)]
         # The axioms hold of the empty matrix too, but a statement speaks of at least one vertex.
-        if lemma not in axiom_statements().values():
+        if all(lemma is not axiom for axiom in axiom_statements().values()):
             needed.append(make("!=", index(M), EMPTY))
         fact, measure = _for_any_matrix(fact), _for_any_matrix(measure)
-        values |= {_MATRIX.value: M, _INDEX.value: index(M)}
+        values |= {_MATRIX.value: M, _INVERSE.value: inverse(M), _INDEX.value: index(M)}
     require(all(map(context.holds, needed)), "the values of a lemma's variables are no instance")
     if "delta" in at:
         is_function = at["delta"].op == "sum" and at["delta"].args[0].op == "vertices"
@@ -113,7 +113,7 @@ def instance(
 
 def _for_any_matrix(term: Term) -> Term:
     if term.op == "name":
-        return {"Sigma": _MATRIX, "K": make("inv", _MATRIX), "V": _INDEX}.get(term.value, term)
+        return {"Sigma": _MATRIX, "K": _INVERSE, "V": _INDEX}.get(term.value, term)
     args = tuple(map(_for_any_matrix, term.args))
     return make("without", _INDEX, *args) if term.op == "~" else replace(term, args=args)
 

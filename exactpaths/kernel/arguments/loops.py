@@ -63,7 +63,7 @@ class Loops:
             parts += [_raised(over_the_rest(f), k) for f, k in (*powers, *factors.values())]
             return joined(*_combining(loop, parts))
         for c, factors in inner.monomials(body):
-            fixed, varying = [number(c)], []
+            fixed, varying = [number(c)], list[Term]()
             for factor, power in factors.values():
                 is_fixed = factor.free.isdisjoint(names) and self._is_free_standing(factor, power)
                 (fixed if is_fixed else varying).append(_raised(factor, power))
@@ -124,7 +124,7 @@ class Loops:
                     return [_power((c, factors), _HALF)]
             case "abs", (a,):
                 c, factors = self.single(a)
-                sizes = [(abs(c), {})]
+                sizes: list[Monomial] = [(abs(c), {})]
                 for factor, power in factors.values():
                     is_own_size = plain_signs(factor) == POSITIVE or factor.op == "abs"
                     size = self._factor(factor if is_own_size else make("abs", factor))

@@ -65,6 +65,12 @@ def loop(op: str, body: Term, word: str, S: Term, *only: Term) -> Term:
     return Term(op, LOOPS[op], (Term("vertices", RANGE, (S,), (word,)), body, *only))
 
 
+def inverse(M: Term) -> Term:
+    if M.op == "name":
+        return name("K" if M.value == "Sigma" else "Sigma")
+    return M.args[0] if M.op == "inv" else make("inv", M)
+
+
 def negation(condition: Term) -> Term:
     return condition.args[0] if condition.op == "not" else make("not", condition)
 

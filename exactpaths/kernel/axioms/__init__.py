@@ -26,8 +26,14 @@ def axiom_statements() -> dict[str, Statement]:
 
 def axiom_stated(statement: Statement) -> str | None:
     """The axiom that this very statement is, if any. An axiom is never proved from itself."""
-    parts = statement.conclusion, statement.hypotheses, statement.on
-    for id, each in axiom_statements().items():
-        if (each.conclusion, each.hypotheses, each.on) == parts:
-            return AXIOM_OF[id]
-    return None
+    same = (id for id, each in axiom_statements().items() if says_the_same(each, statement))
+    return next((AXIOM_OF[id] for id in same), None)
+
+
+def says_the_same(one: Statement, other: Statement) -> bool:
+    """Whether two statements differ only in how they were typed."""
+    return (one.conclusion, one.hypotheses, one.on) == (
+        other.conclusion,
+        other.hypotheses,
+        other.on,
+    )

@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import chain, combinations, combinations_with_replacement, product
 from math import lcm, prod
 
-from exactpaths.engines.prover.algebra.ledger import Ledger
+from exactpaths.engines.prover.algebra.knowledge import Knowledge
 from exactpaths.engines.prover.algebra.products import Factors, Matrix, Products
 from exactpaths.engines.prover.algebra.ring import BITS, Poly, Product, powers_of
 from exactpaths.engines.prover.algebra.squares import proposed_squares
@@ -25,44 +25,47 @@ def contradict(
     polys: Sequence[Poly],
     central: Collection[Poly],
     matrices: Sequence[Matrix],
-    ledger: Ledger,
+    knowledge: Knowledge,
     effort: int,
 ) -> None:
     """Raises `Contradiction` if it finds one."""
     polys = [p for p in polys if p.degree <= _HIGHEST_DEGREE and p.size <= _MOST_TERMS]
     polys = _connected([p for p in polys if p.size > 1], central)
     goals = [p for p in polys if p in central]
-    signed = [p for p in polys if ledger[p] != NEGATIVE | POSITIVE]
+    signed = [p for p in polys if knowledge[p] != NEGATIVE | POSITIVE]
     if not signed:
         return
-    products, most = Products(ledger), _MOST_PRODUCTS[effort]
+    products, most = Products(knowledge), _MOST_PRODUCTS[effort]
     for p in signed:
         products.add(((p, 1),))
     _close(products)
     if effort == 0:
         return
     for goal in sorted(goals, key=lambda p: -p.size)[:3]:
-        if boxed := _in_a_box(goal, signed, ledger, 2 * most):
+        if boxed := _in_a_box(goal, signed, knowledge, 2 * most):
             _close(boxed)
-    for _ in _matching(products, [*signed, *_squared_bounds(signed, ledger)], goals, most):
+    for _ in _matching(products, [*signed, *_squared_bounds(signed, knowledge)], goals, most):
         _close(products)
-    variables = {i for p in goals for i in p.degrees}
+    variables = {i for p in central for i in p.degrees}
+    for p in signed * 2:
+        if p.degree == 1 and not variables.isdisjoint(p.degrees):
+            variables |= p.degrees.keys()
     nearby = [p for p in signed if p.degrees.keys() <= variables]
     degree = max((p.degree for p in goals), default=0)
     linear = [p for p in nearby if p.degree == 1]
     if len(linear) < len(nearby) and all(p.degree == 1 for p in goals):
         # The other facts are then what must be bounded, on the cone that the statement gives.
-        products = Products(ledger)
+        products = Products(knowledge)
         if _multiplied(products, linear, variables, max(p.degree for p in nearby), most):
             for p in nearby:
                 products.add(((p, 1),))
             _close(products)
     for top in sorted({degree, degree + 1, max(3, degree + 2)})[:effort]:
-        products = Products(ledger)
+        products = Products(knowledge)
         if not _multiplied(products, nearby, variables, top, most):
             break
         _close(products)
-    for products in proposed_squares(nearby, goals, matrices, ledger, effort):
+    for products in proposed_squares(nearby, goals, sorted(variables), matrices, knowledge, effort):
         _close(products)
 
 
@@ -79,20 +82,22 @@ def _connected(polys: list[Poly], central: Collection[Poly]) -> list[Poly]:
         polys = kept
 
 
-def _in_a_box(goal: Poly, polys: Sequence[Poly], ledger: Ledger, most: int) -> Products | None:
+def _in_a_box(
+    goal: Poly, polys: Sequence[Poly], knowledge: Knowledge, most: int
+) -> Products | None:
     """Products of the bounds on each variable, of the goal's degrees: the Bernstein basis."""
-    ring, choices = ledger.ring, []
+    ring, choices = knowledge.ring, []
     for i, degree in goal.degrees.items():
         v = ring.variables[i]
-        bounds = [p for p in (*polys, v) if p.degrees == {i: 1} and not {-1, 1} <= ledger[p]]
+        bounds = [p for p in (*polys, v) if p.degrees == {i: 1} and not {-1, 1} <= knowledge[p]]
         # A bound ax + b is at −b/a, and is from below if it has the sign of a.
         places = {p: Fraction(-p.terms.get(0, 0), p.terms[1 << BITS * i]) for p in bounds}
-        lower = [p for p in bounds if (-1 in ledger[p]) == (p.terms[1 << BITS * i] < 0)]
+        lower = [p for p in bounds if (-1 in knowledge[p]) == (p.terms[1 << BITS * i] < 0)]
         below = sorted(lower, key=places.__getitem__)[-1:]
         above = sorted((p for p in bounds if p not in lower), key=places.__getitem__)[:1]
         is_even = all(not monomial >> BITS * i & 1 for monomial in goal.terms)
         sides: list[Factors] = [((p, 1),) for p in (*below, *above)]
-        if is_even and {-1, 1} <= ledger[v]:
+        if is_even and {-1, 1} <= knowledge[v]:
             sides, degree = [((v, 2),), sum(sides, ()) if len(sides) == 2 else ()], degree // 2
         if not sides:
             return None
@@ -100,7 +105,7 @@ def _in_a_box(goal: Poly, polys: Sequence[Poly], ledger: Ledger, most: int) -> P
         choices.append([one * k + other * (degree - k) for k in range(degree + 1)])
     if prod(map(len, choices)) > most:
         return None
-    products = Products(ledger)
+    products = Products(knowledge)
     products.add(((goal, 1),))
     for choice in product(*choices):
         powers = Counter[Poly]()
@@ -110,46 +115,46 @@ def _in_a_box(goal: Poly, polys: Sequence[Poly], ledger: Ledger, most: int) -> P
     return products
 
 
-def _squared_bounds(polys: Sequence[Poly], ledger: Ledger) -> Iterator[Poly]:
+def _squared_bounds(polys: Sequence[Poly], knowledge: Knowledge) -> Iterator[Poly]:
     """From bounds on both sides, such as −1 < r < 1, their product."""
     for one, other in combinations([p for p in polys if p.size == 2], 2):
         if one.terms.keys() == other.terms.keys():
-            both = ledger.ring.product([(one, 1), (other, 1)])
-            ledger.factor(both)
+            both = knowledge.ring.product([(one, 1), (other, 1)])
+            knowledge.factor(both)
             yield both
 
 
 def _close(products: Products) -> None:
-    ledger = products.ledger
+    knowledge = products.knowledge
     for monomial in products.monomials():
-        products.add(ledger.ring.monomial(monomial))
+        products.add(knowledge.ring.monomial(monomial))
     columns = [
-        Column({"product": each}, vector, ledger.signs_of(each) == POSITIVE, cost=1 + degree)
+        Column({"product": each}, vector, knowledge.signs_of(each) == POSITIVE, cost=1 + degree)
         for each, vector in products.vectors.items()
         for degree in [sum(f.degree * k for f, k in each[1])]
     ]
-    ledger.ring.budget.charge(3_000 + sum(10 + 4 * len(column.vector) for column in columns))
+    knowledge.ring.budget.charge(3_000 + sum(10 + 4 * len(column.vector) for column in columns))
     found = cancelling(columns)
     scale = lcm(*(x.denominator for _, x in found))
     identity: list[Product] = [
         (int(c * x * scale), factors) for column, x in found for c, factors in column.step.values()
     ]
     if identity:
-        ledger.close(identity)
+        knowledge.close(identity)
 
 
 def _matching(
     products: Products, polys: Sequence[Poly], goals: Sequence[Poly], most: int
 ) -> Iterator[None]:
     """Adds, in rounds, the multiples in which a term meets a term that is still to be cancelled."""
-    ledger, ring = products.ledger, products.ledger.ring
+    knowledge, ring = products.knowledge, products.knowledge.ring
     targets = {monomial for p in goals for monomial in p.terms}
     for one, other in combinations_with_replacement(goals[:8], 2):
         if one.size * other.size <= 100:
             products.add(((one, 1), (other, 1)) if one is not other else ((one, 2),))
     # A quotient of monomials has borrowed from the next exponent unless it is a monomial.
     borrowed = sum(1 << BITS * i + BITS - 1 for i in range(len(ring.variables)))
-    unsigned = sum(1 << BITS * i for i, v in enumerate(ring.variables) if {-1, 1} <= ledger[v])
+    unsigned = sum(1 << BITS * i for i, v in enumerate(ring.variables) if {-1, 1} <= knowledge[v])
     seen: set[int] = set()
     for _ in range(5):
         fresh, before = sorted(targets - seen), len(products.vectors)
@@ -158,12 +163,12 @@ def _matching(
         multiples = (
             ((p, 1), *ring.monomial(target - own))
             for p in sorted(polys, key=lambda p: (p not in goals, p.size))
-            for forbidden in [borrowed | (0 if ledger.is_zero(p) else unsigned)]
+            for forbidden in [borrowed | (0 if knowledge.is_zero(p) else unsigned)]
             for own in p.terms
             for target in fresh
             if target >= own and not (target - own) & forbidden
         )
-        for factors in chain(list(_binomial_squares(ledger, fresh, targets)), multiples):
+        for factors in chain(list(_binomial_squares(knowledge, fresh, targets)), multiples):
             if len(products.vectors) >= most:
                 break
             targets.update(products.add(factors))
@@ -173,11 +178,11 @@ def _matching(
 
 
 def _binomial_squares(
-    ledger: Ledger, fresh: Iterable[int], targets: set[int]
+    knowledge: Knowledge, fresh: Iterable[int], targets: set[int]
 ) -> Iterator[tuple[tuple[Poly, int], ...]]:
     """For a target halfway between two others, the square of a binomial with all three."""
-    ring = ledger.ring
-    if len(targets) > 150:
+    ring = knowledge.ring
+    if len(targets) > 60:
         return
     middles = {2 * each for each in fresh}
     for one, other in combinations(sorted(targets), 2):
@@ -185,19 +190,20 @@ def _binomial_squares(
             theirs = dict(powers_of(other))
             shared = sum(min(k, theirs.get(i, 0)) << BITS * i for i, k in powers_of(one))
             a, b = (one - shared) // 2, (other - shared) // 2
-            for sign in (1, -1):
-                yield ((ring.from_terms({a: 1, b: sign}), 2), *ring.monomial(shared))
+            for c, d in product((1, 2), (1, -1, 2, -2)):
+                if c * abs(d) < 4:
+                    yield ((ring.from_terms({a: c, b: d}), 2), *ring.monomial(shared))
 
 
 def _multiplied(
     products: Products, polys: Sequence[Poly], variables: set[int], top: int, most: int
 ) -> bool:
     """Adds all products up to a degree, unless they are too many."""
-    ledger, ring = products.ledger, products.ledger.ring
-    equations = [p for p in polys if ledger.is_zero(p)]
+    knowledge, ring = products.knowledge, products.knowledge.ring
+    equations = [p for p in polys if knowledge.is_zero(p)]
     plain = [(ring.variables[i], 1) for i in sorted(variables)]
     factors = [(p, 1) for p in polys if p not in equations]
-    factors += [(v, 2 if {-1, 1} <= ledger[v] else 1) for v, _ in plain]
+    factors += [(v, 2 if {-1, 1} <= knowledge[v] else 1) for v, _ in plain]
     found = list(_up_to(factors, top, most))
     for e in equations:
         found += [((e, 1), *each) for each in _up_to(plain, top - e.degree, most)]

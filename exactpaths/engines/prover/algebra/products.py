@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from exactpaths.engines.prover.algebra.ledger import Ledger
+from exactpaths.engines.prover.algebra.knowledge import Knowledge
 from exactpaths.engines.prover.algebra.ring import Poly, Product, powers_of
 
 # The coefficient of each monomial.
@@ -20,15 +20,15 @@ def times(one: Vector, other: Vector) -> Vector:
 
 
 class Products:
-    def __init__(self, ledger: Ledger) -> None:
-        self.ledger = ledger
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
         self.vectors: dict[Product, Vector] = {}
 
     def add(self, factors: Factors) -> Vector:
         """Add the product, its opposite or both, whichever is not negative; give its terms."""
-        signs = self.ledger.signs_of((1, factors))
+        signs = self.knowledge.signs_of((1, factors))
         wanted = [c for c in (1, -1) if -c not in signs and (c, factors) not in self.vectors]
-        self.ledger.ring.budget.charge(20)
+        self.knowledge.ring.budget.charge(20)
         if not wanted:
             return {}
         vector = self.expanded(factors)
@@ -40,7 +40,7 @@ class Products:
         vector = {0: 1}
         for factor, power in factors:
             for _ in range(power):
-                self.ledger.ring.budget.charge(4 + len(vector) * factor.size / 2)
+                self.knowledge.ring.budget.charge(4 + len(vector) * factor.size / 2)
                 vector = times(vector, factor.terms)
         return vector
 
@@ -62,16 +62,16 @@ class Matrix:
         degrees = {sum(k for i, k in powers_of(m) if self.holds(i)) for m in p.terms}
         return max(degrees, default=0) <= 1
 
-    def quadratic_form(self, v: Sequence[Poly], ledger: Ledger) -> Poly:
-        """vᵀMv. The ledger learns its sign, from the squares that Gaussian elimination gives."""
-        ring = ledger.ring
+    def quadratic_form(self, v: Sequence[Poly], knowledge: Knowledge) -> Poly:
+        """vᵀMv. The knowledge learns its sign, from the squares that Gaussian elimination gives."""
+        ring, zero = knowledge.ring, knowledge.ring.context.constant(0)
         rows = [[entry.flint for entry in row] for row in self.rows]
         size = 1 + max(i for i, each in enumerate(v) if each.size)
         pairs = [(i, j) for i in range(size) for j in range(size)]
-        form = ring.poly(sum(v[i].flint * rows[i][j] * v[j].flint for i, j in pairs))
+        form = ring.poly(sum((v[i].flint * rows[i][j] * v[j].flint for i, j in pairs), zero))
         minors, sides = [ring.one], []
         for k in range(size):
-            sides.append(ring.poly(sum(rows[k][j] * v[j].flint for j in range(k, size))))
+            sides.append(ring.poly(sum((rows[k][j] * v[j].flint for j in range(k, size)), zero)))
             minors.append(ring.poly(rows[k][k]))
             # Bareiss's step keeps every entry a minor.
             rows = [
@@ -88,6 +88,6 @@ class Matrix:
             others = [(minor, 1) for i, minor in enumerate(minors) if i not in (k, k + 1)]
             identity.append((1, ((side, 2), *others)))
         for each in (*minors, *sides):
-            ledger.factor(each)
-        ledger.relate(identity)
+            knowledge.factor(each)
+        knowledge.relate(identity)
         return form

@@ -11,20 +11,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
-from math import lcm, sqrt
+from math import comb, lcm, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exactpaths.engines.prover.algebra.ledger import Ledger
+from exactpaths.engines.prover.algebra.knowledge import Knowledge
 from exactpaths.engines.prover.algebra.products import Factors, Matrix, Products, Vector, times
 from exactpaths.engines.prover.algebra.ring import BITS, Poly, powers_of
 
 # One polynomial for each row of a block's matrix, by (row, monomial).
 Element = dict[tuple[int, int], int]
 _MOST_UNKNOWNS = (0, 500, 2_500, 9_000)
+_MOST_MONOMIALS = (0, 0, 350, 1_000)
 _LARGEST_BLOCK, _MOST_VARIABLES = 40, 12
-_NEGLIGIBLE = 1e-6
+_NEGLIGIBLE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -44,47 +45,56 @@ class _Block:
 def proposed_squares(
     polys: Sequence[Poly],
     goals: Sequence[Poly],
+    variables: Sequence[int],
     matrices: Sequence[Matrix],
-    ledger: Ledger,
+    knowledge: Knowledge,
     effort: int,
 ) -> Iterator[Products]:
-    variables = sorted({i for p in goals for i in p.degrees})
     degree = max((p.degree for p in goals), default=0)
     if len(variables) > _MOST_VARIABLES:
         return
-    # The matrix and the statement's own facts often do, and then the solution is far easier to round.
+    # The matrix and the statement's own facts often do, and give a solution that is easy to round.
     is_linear = any(all(M.is_linear(p) for p in goals) for M in matrices)
-    own = [p for p in polys if p in goals or ledger.is_zero(p)]
+    own = [p for p in polys if p in goals or knowledge.is_zero(p) or p.degree == 1 < len(p.degrees)]
+    plans: list[tuple[Sequence[Poly], int, bool]]
     plans = [(own, top, True) for top in (degree, degree + 2) if is_linear]
     if effort > 1:
         plans += [(polys, top, False) for top in range(degree, degree + 2 * effort - 1)]
     for some, top, is_lean in plans:
-        search = _Search(ledger, some, variables, top)
+        if not is_lean and comb(len(variables) + top, top) > _MOST_MONOMIALS[effort]:
+            return
+        search = _Search(knowledge, some, variables, top)
         blocks = search.blocks(matrices)
         if is_lean:
             blocks = [b for b in blocks if b.matrix or (b.factors and len(b.basis) == 1)]
         if sum(len(block.pairs) for block in blocks) > _MOST_UNKNOWNS[effort]:
             return
-        for _ in range(4):
-            if (grams := search.solved(blocks)) is None:
-                break
+        solution = None
+        while (grams := search.solved(blocks)) is not None:
+            solution = blocks, grams
             ranges = [_within_range(*each) for each in zip(blocks, grams, strict=True)]
             if all(len(a.basis) == len(b.basis) for a, b in zip(ranges, blocks, strict=True)):
-                yield search.near(blocks, grams)
                 break
             blocks = [block for block in ranges if block.basis]
+        if solution:
+            yield search.near(*solution)
 
 
 class _Search:
     def __init__(
-        self, ledger: Ledger, polys: Sequence[Poly], variables: Sequence[int], top: int
+        self, knowledge: Knowledge, polys: Sequence[Poly], variables: Sequence[int], top: int
     ) -> None:
-        self.ledger, self.ring, self.variables, self.top = ledger, ledger.ring, variables, top
-        self.products = Products(ledger)
-        self.equations = [p for p in polys if ledger.is_zero(p)]
+        self.knowledge, self.ring, self.variables, self.top = (
+            knowledge,
+            knowledge.ring,
+            variables,
+            top,
+        )
+        self.products = Products(knowledge)
+        self.equations = [p for p in polys if knowledge.is_zero(p)]
         signed = (self.ring.variables[i] for i in variables)
         self.inequalities = [p for p in polys if p not in self.equations]
-        self.inequalities += [v for v in signed if not {-1, 1} <= ledger[v]]
+        self.inequalities += [v for v in signed if not {-1, 1} <= knowledge[v]]
         self.multiples = [
             ((e, 1), *self.ring.monomial(monomial))
             for e in self.equations
@@ -94,7 +104,7 @@ class _Search:
 
     def _monomials(self, degree: int) -> list[int]:
         steps = [0, *(1 << BITS * i for i in self.variables)]
-        if degree < 0 or len(steps) ** degree > 100_000:
+        if degree < 0 or comb(len(self.variables) + degree, degree) > 2_000:
             return []
         return sorted(map(sum, combinations_with_replacement(steps, degree)))
 
@@ -105,10 +115,11 @@ class _Search:
         for factors in weights:
             half = (self.top - sum(p.degree for p, _ in factors)) // 2
             # Monomials that a change of signs tells apart need not meet in a square.
+            self.ring.budget.charge(20 + 40 * len(self._monomials(half)))
             classes: dict[tuple[int, ...], list[Element]] = {}
             for monomial in self._monomials(half):
                 classes.setdefault(self._parities(monomial), []).append({(0, monomial): 1})
-                if 0 not in self.ledger.signs_of((1, (*factors, *self.ring.monomial(monomial)))):
+                if 0 not in self.knowledge.signs_of((1, (*factors, *self.ring.monomial(monomial)))):
                     blocks.append(_Block(factors, [{(0, monomial): 1}], is_strict=True))
             blocks += [_Block(factors, basis) for basis in classes.values()]
         for M in matrices:
@@ -129,7 +140,7 @@ class _Search:
         # The monomial -1 stands for the equation that the strict products have a trace of 1.
         columns: list[dict[int, float]] = []
         for block in blocks:
-            sign = -1 if -1 in self.ledger.signs_of((1, block.factors)) else 1
+            sign = -1 if -1 in self.knowledge.signs_of((1, block.factors)) else 1
             weight = self.products.expanded(block.factors)
             for i, j in block.pairs:
                 vector = times(_form(block, block.basis[i], block.basis[j]), weight)
@@ -171,12 +182,12 @@ class _Search:
 
     def near(self, blocks: Sequence[_Block], grams: Sequence[NDArray[np.float64]]) -> Products:
         """Squares that span a cone around the solution, and the multiples of the equations."""
-        products = Products(self.ledger)
+        products = Products(self.knowledge)
         for factors in self.multiples:
             products.add(factors)
         for block, gram in zip(blocks, grams, strict=True):
             values, vectors = np.linalg.eigh(gram)
-            if values[-1] < _NEGLIGIBLE:
+            if values[-1] < _NEGLIGIBLE**2:
                 continue
             unit = np.eye(len(gram))
             directions = [*unit, *(a + s * b for a, b in combinations(unit, 2) for s in (1, -1))]
@@ -192,8 +203,8 @@ class _Search:
             for row in range(len(block.matrix.rows) if block.matrix else 1)
         ]
         if block.matrix:
-            return block.matrix.quadratic_form(v, self.ledger), 1
-        self.ledger.factor(v[0])
+            return block.matrix.quadratic_form(v, self.knowledge), 1
+        self.knowledge.factor(v[0])
         return v[0], 2
 
 

@@ -13,7 +13,7 @@ from exactpaths.budget import Budget
 from exactpaths.engines.prover.attempts import Attempts, Evidence, certified
 from exactpaths.engines.prover.library import LEMMAS, PROOFS, Lemma, stored
 
-_WORK = float(__import__("os").environ.get("W", 15e6))
+_WORK = 15_000_000
 
 
 def main(anew: Collection[str]) -> None:
@@ -23,7 +23,13 @@ def main(anew: Collection[str]) -> None:
         if not found and (id in anew or not anew):
             found = _proved(lemma, entries)
             print(f"{id}: {'proved' if found else 'no proof was found'}", flush=True)
+            # A long run that is stopped keeps what it has found.
+            _store(stored() | entries | found)
         entries |= found
+    _store(entries)
+
+
+def _store(entries: dict[str, Evidence]) -> None:
     lines = (json.dumps(entry, separators=(",", ":")) + "\n" for entry in entries.values())
     PROOFS.write_text("".join(lines))
 

@@ -37,7 +37,7 @@ AXIOM_CUES: dict[str, tuple[int, tuple[str, ...]]] = {
     "axiom-local-markov": (2, ("neighbours(x); ancestors(A)",)),
     "axiom-descent": (2, ("y in descendants(x)",)),
     "axiom-non-descendants": (0, ("",)),
-    "axiom-common-ancestor": (1, ("separated(A, B, {})",)),
+    "axiom-common-ancestor": (1, ("separated(A, B, {})", "independent(A, B, {})")),
     "axiom-moral-graph": (1, ("",)),
     "axiom-collider": (1, ("separated({x}, {y}, C)",)),
     "axiom-directed-path": (2, ("+separated({x}, {y}, C)",)),

@@ -1,7 +1,5 @@
 """Separation, paths and trees in undirected graphs."""
 
-from itertools import combinations
-
 from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, cut, induct, show
 
 _MEDIAN = (
@@ -13,18 +11,13 @@ _XY, _XZ, _XU = "cor(x, y) * cor(z, u)", "cor(x, z) * cor(y, u)", "cor(x, u) * c
 _SPLIT = "separated({{{}, {}}} - {{w}}, {{{}, {}}} - {{w}}, w)"
 _PAIRINGS = ("xyzu", "xzyu", "xuyz")
 _QUARTET = f"any({' or '.join(_SPLIT.format(*each) for each in _PAIRINGS)} for w in V)"
-_SPLIT_PAIRS = (
-    f"all({_XZ} == {_XU} and abs({_XZ}) == abs({_XU}) <= abs({_XY})"
-    f" for w in V if {_SPLIT.format(*'xyzu')})"
-)
+_DOMINATE = f"{_XZ} == {_XU} and abs({_XZ}) == abs({_XU}) <= abs({_XY})"
 _CENTRE = (
     "any(separated({x} - {v}, {y, z} - {v}, v) and separated({y} - {v}, {z} - {v}, v) for v in V)"
 )
-_TURNS = ("ABD", "BDA", "DAB")
-_BRANCHES = (
-    cite("quartet", x="x", y="y", z="z", u="u"),
-    *(cite("split-pairs", **dict(zip("xyzu", each, strict=True))) for each in _PAIRINGS),
-)
+_LEAF = {"A": "{y}", "B": "~(C | {y, z})", "C": "C | {z}"}
+_TURNS = (("A", "B", "D"), ("B", "D", "A"), ("D", "A", "B"))
+_BRANCHES = (cite("quartet", x="x", y="y", z="z", u="u"),)
 
 _ALONG = "prod(partial(Sigma)[u, v] for u, v in edges({}))"
 _LAST_EDGE = "any(visited(subpath(pi, v, y)) == {v, y} for v in P - {y})"
@@ -129,21 +122,36 @@ LEMMAS = (
         ],
     ),
     Lemma(
-        "through-any-vertex",
-        "In a tree, a correlation is at least the product through a vertex, and that if it separates.",
-        "all(abs(cor(x, y)) >= abs(cor(x, w)) * abs(cor(w, y)) and implies("
-        "separated({x} - {w}, {y} - {w}, w), cor(x, y) == cor(x, w) * cor(w, y)"
-        " and abs(cor(x, y)) == abs(cor(x, w)) * abs(cor(w, y))) for w in V)",
-        "tree(G)",
+        "product-across",
+        "Correlations multiply across a vertex that separates.",
+        "cor(x, y) == cor(x, w) * cor(w, y) and abs(cor(x, y)) == abs(cor(x, w)) * abs(cor(w, y))",
+        "separated(x, y, w)",
     ),
     Lemma(
         "split-pairs",
         "If a vertex splits two pairs in a tree, a tetrad vanishes and the pairs dominate.",
-        _SPLIT_PAIRS,
-        "tree(G)",
+        _DOMINATE,
+        "tree(G) and separated({x, y}, {z, u}, w)",
+        cues=["+tree(G); +separated({x, y}, {z, u}, {w})"],
+        level=0,
         sketch=[
-            choose("w", f"not {_SPLIT_PAIRS}"),
-            *(cite("through-any-vertex", x=x, y=y) for x, y in combinations("xyzu", 2)),
+            *(cite("product-across", x=x, y=y, w="w") for x in "xy" for y in "zu"),
+            cite("axiom-tree-connected"),
+            cite("path-product", x="x", y="y", z="w", C="{}"),
+            cite("path-product", x="z", y="u", z="w", C="{}"),
+        ],
+    ),
+    Lemma(
+        "split-at-a-member",
+        "The same holds if the vertex is one of the four.",
+        _DOMINATE,
+        "tree(G) and separated(y, {z, u}, x)",
+        cues=["+tree(G); +separated({y}, {z, u}, {x})"],
+        level=0,
+        sketch=[
+            *(cite("product-across", x="y", y=y, w="x") for y in "zu"),
+            cite("axiom-tree-connected"),
+            cite("path-product", x="z", y="u", z="x", C="{}"),
         ],
     ),
     Lemma(
@@ -180,8 +188,18 @@ LEMMAS = (
         sketch=[cite("axiom-zero-weight", pi="pi", x="x", y="y")],
     ),
     Lemma(
+        "last-pivot",
+        "The partial correlation on the edge to a leaf, in terms of two pivots of K.",
+        "partial(Sigma)[y, z]**2 * K[z, z] * var(z, C | {y}) == 1 - 1 / (K[y, y] * var(y, C))",
+        "independent(y, ~(C | {y, z}), C | {z})",
+        sketch=[
+            cite("irrelevant-to-variance", x="y", D="C | {z}", E="~{y}", **_LEAF),
+            cite("irrelevant-to-slope", x="y", z="z", D="C", E="~{y, z}", **_LEAF),
+        ],
+    ),
+    Lemma(
         "chordless-product-bound",
-        "Along a chordless path each further edge shrinks the partial correlations' product by half.",
+        "On a chordless path each further edge halves the bound on the product of correlations.",
         f"({_ALONG.format('pi')} * 2**size(P))**2 <= 16 * (1 - 1 / (K[y, y] * var(y, ~P)))",
         "chordless(pi)",
         cues=["+chordless(pi); phi(pi)", "+chordless(pi); prod(1 for u, v in edges(pi))"],
@@ -192,11 +210,15 @@ LEMMAS = (
             choose("z", _LAST_EDGE),
             show("z != x"),
             cite("axiom-chordless-halves", pi="pi", x="x", y="y", z="z"),
+            show("2**size(P) == 2 * 2**size(visited(subpath(pi, x, z)))"),
+            induct(pi="subpath(pi, x, z)", x="x", y="z"),
+            show(
+                f"({_ALONG.format('subpath(pi, x, z)')} * 2**size(visited(subpath(pi, x, z))))**2"
+                " <= 4 * K[z, z] * var(z, ~P | {y})"
+            ),
             cut(_ALONG.format("pi"), "z"),
             cut(_ALONG.format("subpath(pi, z, y)")),
-            induct(pi="subpath(pi, x, z)", x="x", y="z"),
-            show("var(y, ~P | {z}) == 1 / K[y, y]"),
-            show("slope(y, z, ~P) == -K[y, z] / K[y, y]"),
+            cite("last-pivot", y="y", z="z", C="~P"),
         ],
     ),
     Lemma(

@@ -11,7 +11,7 @@ from exactpaths.language import Statement, parse
 class Lemma:
     """A classical result, when the prover should cite it, and a sketch of its own proof.
 
-    `cues` are described in `prover.citing`, and `level` is the effort from which they count.
+    `cues` are described in `prover.cues`, and `level` is the effort from which they count.
     The steps of `sketch` are written as in a certificate; the prover fills in the rest.
     """
 

@@ -46,7 +46,7 @@ LEMMAS = (
     ),
     Lemma(
         "balanced-triangle",
-        "Under signed MTP2 the three covariances of a triangle have a product that is not negative.",
+        "Under signed MTP2 the product of the three covariances of a triangle is not negative.",
         "cov(x, y, C) * cov(y, z, C) * cov(z, x, C) >= 0",
         "signed_mtp2(K)",
         cues=[f"{_SIGNED}; Sigma[C]"],
@@ -60,7 +60,7 @@ LEMMAS = (
     ),
     Lemma(
         "path-product",
-        "Under signed MTP2 a correlation is at least, in size, the product of two that link its ends.",
+        "Under signed MTP2 a correlation is in size at least the product through any vertex.",
         "abs(cor(x, y, C)) >= abs(cor(x, z, C) * cor(z, y, C))",
         "signed_mtp2(K)",
         cues=[f"{_SIGNED}; Sigma[C]"],

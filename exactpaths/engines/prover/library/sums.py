@@ -46,7 +46,7 @@ LEMMAS = (
         "The slopes of a regression reproduce the covariance with each predictor.",
         "sum(slope(y, v, A - {v}) * cov(v, x) for v in A) == cov(x, y)",
         "x in A and y not in A",
-        cues=["sum(cov(y, s) / var(s, A - {s}) for s in A)", "?sum(cov(y, s) for s in A)"],
+        cues=["sum(Sigma[x, s] for s in A)"],
         sketch=[
             show(_SLOPES.format("x")),
             cite("row-times-other-column", x="x", y="y", Sigma="Sigma[A | {y}]"),
@@ -82,6 +82,10 @@ LEMMAS = (
         induction="A",
         sketch=[
             choose("z", "A - {x} != {}"),
+            show(
+                f"{_FORM.format('Sigma[u, v]')} == sum(delta[v] * cov(v, z) for v in A)**2 / var(z)"
+                " + sum(delta[u] * delta[v] * cov(u, v, z) for u in A - {z} for v in A - {z})"
+            ),
             induct(x="x", A="A - {z}", Sigma="given(Sigma, {z})"),
         ],
     ),
@@ -150,7 +154,7 @@ LEMMAS = (
         "hadamard-for-cofactors",
         "Hadamard's inequality for the inverse of a marginal.",
         "prod(det(Sigma[A - {v}]) / det(Sigma[A]) for v in A) >= 1 / det(Sigma[A])",
-        cues=["prod(det(Sigma) for s in A)"],
+        cues=["prod(1 for s in A); det(Sigma)"],
     ),
     Lemma(
         "hadamard",

@@ -61,7 +61,7 @@ class Contradiction(Exception):
         self.reason = reason
 
 
-class Ledger:
+class Knowledge:
     """Learns signs from identities until nothing changes, and raises `Contradiction` on one."""
 
     def __init__(self, ring: Ring) -> None:
@@ -87,7 +87,7 @@ class Ledger:
     def give(self, p: Poly, signs: Signs, fact: int) -> None:
         self._narrow(Reason(p, self._behind([p]), fact), signs)
 
-    def refutes(self, p: Poly, signs: Signs, attempt: Callable[[Ledger], None]) -> bool:
+    def refutes(self, p: Poly, signs: Signs, attempt: Callable[[Knowledge], None]) -> bool:
         """Suppose that p has one of these signs. If the attempt contradicts that, learn so."""
         branch, supposition = copy(self), Reason(p, self._behind([p]))
         branch.known, branch._reasons = dict(self.known), dict(self._reasons)
