@@ -13,12 +13,12 @@ from exactpaths.graphs.paths import members
 from exactpaths.kernel.forms import ONE, SIGNS, Form, Monomial, Ratio, Rational, Symbol, product
 from exactpaths.kernel.regions import Diagram
 from exactpaths.kernel.rules import ordered
-from exactpaths.language.conditions import EMPTY, V, complement
 from exactpaths.language.parser import parse_part
 from exactpaths.language.printer import text
 from exactpaths.language.substitution import fresh, substitute
 from exactpaths.language.syntax import (
     CONDITION,
+    EMPTY,
     FUNCTIONS,
     MATRIX,
     NUMBER,
@@ -27,6 +27,8 @@ from exactpaths.language.syntax import (
     VERTEX,
     Sort,
     Term,
+    V,
+    complement,
     name,
 )
 
