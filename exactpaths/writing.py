@@ -3,7 +3,6 @@
 import errno
 import os
 import re
-import secrets
 import shutil
 import sys
 from collections.abc import Iterable
@@ -81,7 +80,7 @@ def _regular_file(path: Path) -> Path | None:
 
 
 def _draft(target: Path) -> Path:
-    return target.with_name(f".{secrets.token_hex(8)}.part")
+    return target.with_name(f".{os.urandom(8).hex()}.part")
 
 
 def _replace(target: Path, data: bytes) -> None:

@@ -129,7 +129,8 @@ class Inverse(Enclosure):
         if np.size(u) < np.size(v):  # The matrix is symmetric, so take the fewer columns.
             u, v = v, u
         if not self._known[v].all():
-            self._refine(np.unique(v) if self.size > _COLUMNS else np.arange(self.size))
+            asked = np.flatnonzero(np.bincount(np.ravel(v)))
+            self._refine(asked if self.size > _COLUMNS else np.arange(self.size))
         return Balls(*self._first[:, v, u])
 
     def _refine(self, columns: Array) -> None:

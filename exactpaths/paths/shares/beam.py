@@ -5,6 +5,9 @@ weight, relative to all the weight that has reached its end so far, and is then 
 probability. Weights are logarithms of absolute values, so nothing underflows.
 """
 
+# Evaluating the annotations would load numpy.random for every command.
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import NamedTuple
 

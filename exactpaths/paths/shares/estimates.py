@@ -1,5 +1,8 @@
 """Shares estimated from a sample of paths, with standard errors. See docs/algorithms.md."""
 
+# Evaluating the annotations would load numpy.random for every command.
+from __future__ import annotations
+
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
