@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -148,7 +148,7 @@ def _with_labels(
     ignore: Iterable[Name],
     columns: Iterable[Name],
 ) -> Observations:
-    if by is None or by == group:
+    if by is None or not isinstance(by, Hashable) or by == group:
         raise Error("Name the column of the two groups with by (--by); group is for clusters.")
     labels = [] if isinstance(table, Observations) else [by]
     return observations(
