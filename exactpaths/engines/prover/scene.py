@@ -19,6 +19,7 @@ from exactpaths.kernel.arguments.definitions import block
 from exactpaths.kernel.arguments.terms import make
 from exactpaths.language.syntax import (
     EMPTY,
+    LOOPS,
     MATRIX,
     SET,
     Term,
@@ -104,7 +105,7 @@ class Scene:
             for term, distance in reversed(self.distances.items())
             if (term.op, term.sort) == (pattern.op, pattern.sort)
             or (is_entry and term.op == "partial")
-            if distance == 0 or not (is_entry or term.op in ("sum", "prod", "det", "IF"))
+            if distance == 0 or not (is_entry or term.op in (*LOOPS, "det", "IF"))
         }
         return [*reversed(found.values())]
 

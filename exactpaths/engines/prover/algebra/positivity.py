@@ -184,9 +184,9 @@ def _binomial_squares(
     ring = knowledge.ring
     if len(targets) > 60:
         return
-    middles = {2 * each for each in fresh}
+    doubled = {2 * each for each in targets}
     for one, other in combinations(sorted(targets), 2):
-        if one + other in middles:
+        if one + other in doubled and not {one, other, (one + other) // 2}.isdisjoint(fresh):
             theirs = dict(powers_of(other))
             shared = sum(min(k, theirs.get(i, 0)) << BITS * i for i, k in powers_of(one))
             a, b = (one - shared) // 2, (other - shared) // 2

@@ -21,6 +21,21 @@ LEMMAS = (
         sketch=[cite("axiom-common-ancestor", A="{x}", B="{y}")],
     ),
     Lemma(
+        "residual-of-a-sink",
+        "Given all else, a variable without children has its residual variance.",
+        "K[x, x] * var(x, parents(x)) == 1",
+        "children(x) == {}",
+        on="dag",
+        cues=["K[x, x]"],
+        sketch=[
+            show(
+                "descendants(x) <= {x}",
+                choose("y", "not descendants(x) <= {x}"),
+                cite("axiom-descent", x="x", y="y"),
+            )
+        ],
+    ),
+    Lemma(
         "no-effect",
         "A variable has no effect on what does not descend from it.",
         "effect(x, y) == 0",

@@ -202,7 +202,7 @@ LEMMAS = (
         "On a chordless path each further edge halves the bound on the product of correlations.",
         f"({_ALONG.format('pi')} * 2**size(P))**2 <= 16 * (1 - 1 / (K[y, y] * var(y, ~P)))",
         "chordless(pi)",
-        cues=["+chordless(pi); phi(pi)", "+chordless(pi); prod(1 for u, v in edges(pi))"],
+        cues=["+chordless(pi); prod(1 for u, v in edges(pi))"],
         induction="P",
         sketch=[
             show("P != {x, y}", cut(_ALONG.format("pi"))),
@@ -226,5 +226,18 @@ LEMMAS = (
         "The bounded weight is at most the product of the partial correlations.",
         f"abs(phi(pi)) <= abs({_ALONG.format('pi')})",
         cues=["phi(pi)"],
+    ),
+    Lemma(
+        "phi-on-a-chordless-path",
+        "On a chordless path each further edge halves the bound on the bounded weight.",
+        "abs(phi(pi)) < 2**(2 - size(P))",
+        "chordless(pi)",
+        cues=["+chordless(pi); phi(pi)"],
+        sketch=[
+            cite("chordless-product-bound", pi="pi", x="x", y="y"),
+            show(f"({_ALONG.format('pi')} * 2**size(P))**2 < 16"),
+            show(f"abs({_ALONG.format('pi')}) * 2**size(P) < 4"),
+            cite("phi-within-product", pi="pi", x="x", y="y"),
+        ],
     ),
 )
