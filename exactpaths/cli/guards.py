@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
+from exactpaths.errors import TooLarge
 from exactpaths.writing import File, check_outputs
 
 _OUTPUTS = ("plot", "save", "output")
@@ -17,6 +18,8 @@ def guarded(arguments: Mapping[str, object]) -> Iterator[None]:
     outputs = _files(arguments.get(name) for name in _OUTPUTS)
     inputs = _files(value for name, value in arguments.items() if name not in _OUTPUTS)
     check_outputs(outputs, inputs)
+    # As `report` and `compare` do, which can choose a graph but cannot limit its paths.
+    takes_any_length = "select" in arguments and "max_edges" not in arguments
     log, handler = logging.getLogger("exactpaths"), logging.StreamHandler(sys.stderr)
     handler.setFormatter(logging.Formatter("Note: %(message)s"))
     level = log.level
@@ -24,6 +27,11 @@ def guarded(arguments: Mapping[str, object]) -> Iterator[None]:
     log.setLevel(logging.INFO)
     try:
         yield
+    except TooLarge as error:
+        cause, _, cure = str(error).partition("; ")
+        if "--max-edges" in cure and takes_any_length:
+            raise TooLarge(f"{cause}; choose a sparser graph with --select or --graph.") from None
+        raise
     finally:
         log.removeHandler(handler)
         log.setLevel(level)

@@ -123,11 +123,11 @@ def appearance(groups: Path | None, labels: Path | None, layout: str | None) -> 
     # Like the rest of the package, the readers are loaded only by a command that needs them.
     from exactpaths import files
 
-    is_file = layout is not None and (Path(layout).suffix or Path(layout).exists())
+    file = layout if layout and (Path(layout).suffix or Path(layout).exists()) else None
     return {
         "groups": groups and files.read_groups(groups),
         "labels": labels and files.read_groups(labels),
-        "layout": files.read_layout(layout) if is_file else layout,
+        "layout": files.read_layout(file) if file else layout,
     }
 
 

@@ -28,3 +28,10 @@ def test_the_graph_may_be_chosen_from_data(run, tmp_path):
     assert run("report", tmp_path / "rows.csv", "-o", page, *options).status == 0
     text = page.read_text(encoding="utf-8")
     assert "--select" in text and "in the model (observed" in text
+
+
+def test_a_graph_too_dense_is_refused_with_an_option_that_the_command_has(run, tmp_path):
+    np.save(tmp_path / "rows.npy", np.random.default_rng(0).normal(size=(140, 130)))
+    options = ["--kind", "data", "--pairs", "0--1", "-o", tmp_path / "report.html"]
+    found = run("report", tmp_path / "rows.npy", *options)
+    assert found.status == 2 and "--select" in found.err and "--max-edges" not in found.err
