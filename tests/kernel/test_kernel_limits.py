@@ -82,6 +82,28 @@ def test_the_limit_on_regions_admits_four_sets_and_three_vertices():
         regions.cases(parse("size(A | B | C | D | {x, y, z, u}) > 0"))
 
 
+@pytest.mark.parametrize(
+    ("most", "value", "statement"),
+    [
+        ("forms.MOST_TERMS", 3, "(det(K) + 1) * (det(K) + 2) > 0"),
+        ("forms.MOST_FACTORS", 2, "(det(K) + 1)**3 > 0"),
+        ("forms.MOST_BITS", 20, "1000**3 > 0"),
+        ("reduction.MOST_BITS", 5, "1000**size(A) > 0"),
+    ],
+)
+def test_what_is_too_long_to_expand_stays_a_symbol(monkeypatch, most, value, statement):
+    assert check(tree("evaluate", statement)).leaves
+    monkeypatch.setattr(f"exactpaths.kernel.{most}", value)
+    with pytest.raises(Rejected, match="evaluation does not settle"):
+        check(tree("evaluate", statement))
+
+
+def test_a_computed_exponent_is_held_to_the_limit_too():
+    assert check(tree("evaluate", "det(K)**(500 * size({x, y})) > 0")).leaves
+    with pytest.raises(Rejected, match="evaluation does not settle"):
+        check(tree("evaluate", "det(K)**(501 * size({x, y})) > 0"))
+
+
 def nested(pattern, innermost, depth):
     return pattern.format(nested(pattern, innermost, depth - 1)) if depth else innermost
 

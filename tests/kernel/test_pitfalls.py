@@ -116,6 +116,10 @@ sum(1 / 0 for v in A) == 1
 sqrt(K[x, x] + 1) == 1
 sqrt(1 / (K[x, x] + 1)) == 1
 sqrt(2) == 1
+sqrt(2) == 0
+sum(size(P - {x, y}) for pi in paths(x, y)) > 0; Sigma[x, y] != 0
+sum(1 for pi in paths(x, y, {x, y})) == 0; K[x, y] == 0
+sum(K[x, z]**2 for pi in paths(x, y)) == 0; K[x, y] == 0
 sqrt(1 / 2) == 1
 abs(1 / (K[x, y] + 1)) == 1
 abs(K[x, y] + 1) >= 1
