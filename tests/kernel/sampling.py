@@ -54,9 +54,9 @@ def random_model(graph, on, rng):
 
 
 @cache
-def models(on):
+def models(on, count=60):
     rng = Random(on)
-    larger = [random_graph(on, rng, rng.randint(4, LARGEST)) for _ in range(60)]
+    larger = [random_graph(on, rng, rng.randint(4, LARGEST)) for _ in range(count)]
     return [random_model(graph, on, rng) for graph in (*small_graphs(on), *larger)]
 
 

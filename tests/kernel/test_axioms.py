@@ -10,7 +10,7 @@ from exactpaths.kernel.arguments.instances import names_no_graph
 from exactpaths.kernel.axioms import axiom_statements
 from tests.kernel import by_definition, generator, sampling
 from tests.kernel.by_definition import Graph, Model, variables
-from tests.kernel.sampling import counterexample, instances, small_graphs
+from tests.kernel.sampling import counterexample, instances, models, small_graphs
 
 AXIOMS = axiom_statements()
 CITABLE = AXIOMS | {id: lemma.parsed() for id, lemma in LEMMAS.items()}
@@ -19,9 +19,12 @@ CITABLE = AXIOMS | {id: lemma.parsed() for id, lemma in LEMMAS.items()}
 @pytest.mark.parametrize("id", CITABLE)
 def test_what_may_be_cited_is_true(id):
     statement = CITABLE[id]
-    found = list(instances(statement.text, statement.where, statement.on))
+    parts = statement.text, statement.where, statement.on
+    found = list(instances(*parts))
+    if len(found) < 40:
+        found = list(instances(*parts, among=models(statement.on, 1000)))
     assert [instance for truth, *instance in found if not truth] == []
-    assert len(found) >= 10
+    assert len(found) >= 20
     for word in filter(str.isupper, variables(statement.text, statement.where)):
         assert any(values[word] for *_, values in found), f"{word} was always empty"
 

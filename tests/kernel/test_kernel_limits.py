@@ -88,7 +88,7 @@ def test_the_limit_on_regions_admits_four_sets_and_three_vertices():
         ("forms.MOST_TERMS", 3, "(det(K) + 1) * (det(K) + 2) > 0"),
         ("forms.MOST_FACTORS", 2, "(det(K) + 1)**3 > 0"),
         ("forms.MOST_BITS", 20, "1000**3 > 0"),
-        ("reduction.MOST_BITS", 5, "1000**size(A) > 0"),
+        ("assumptions.MOST_BITS", 5, "1000**size(A) > 0"),
     ],
 )
 def test_what_is_too_long_to_expand_stays_a_symbol(monkeypatch, most, value, statement):
