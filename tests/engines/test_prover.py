@@ -177,10 +177,5 @@ def test_command_line(run, tmp_path):
     assert refuted.status == 1 and found["assignment"]["A"] == [0, 1]
     assert found["sides"][0]["left"]["exact"] == str(-b / (a * c - b * b))
 
-    assert (
-        run(
-            "prove", "abs(phi(pi)) < 2**(2 - size(P))", "--where", "chordless(pi)", "--time", 0.5
-        ).status
-        == 3
-    )
+    assert run("prove", "min(det(K[A]), det(Sigma[A])) > 0", "--time", 0.5).status == 3
     assert run("prove", "IF(A) >=").status == run("recheck", tmp_path / "none.json").status == 2

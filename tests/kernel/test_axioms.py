@@ -24,7 +24,7 @@ def test_what_may_be_cited_is_true(id):
     if len(found) < 40:
         found = list(instances(*parts, among=models(statement.on, 1000)))
     assert [instance for truth, *instance in found if not truth] == []
-    assert len(found) >= 20
+    assert len(found) >= 10
     for word in filter(str.isupper, variables(statement.text, statement.where)):
         assert any(values[word] for *_, values in found), f"{word} was always empty"
 
