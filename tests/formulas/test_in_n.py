@@ -90,6 +90,28 @@ def test_the_formula_holds_across_its_range(family, term):
 
 
 @pytest.mark.parametrize(
+    ("family", "term", "least"),
+    [
+        ("complete:n", "sum(phi(pi) for pi in paths(0, 1))", 2),
+        ("complete:n", "sum(weight(pi) for pi in paths(0, 1) if not chordless(pi))", 2),
+        ("complete:n", "sum(2 * weight(pi, corr(Sigma)) for pi in paths(0, 1)) / n", 2),
+        ("path:n", "sum(1 for v in {0} if diagonal(K[V - {0}]))", 3),
+        ("path:n", "sum(Sigma[0, v] for v in V if Sigma[0, v] != 0)", 1),
+        ("cycle:n", "sum(1 for v in V - {0} if uncorrelated({0}, {v}, K))", 3),
+    ],
+)
+def test_a_loop_that_cannot_be_derived_is_guessed_and_called_so(family, term, least):
+    formula = ep.derive(family, term)
+    assert (formula.proved, formula.to_json()["proved"], formula.least_n) == (False, False, least)
+    assert "Not proved" in str(formula) and "Proved" not in str(formula)
+    # The definition lists every path, which a large complete graph does not allow.
+    for size in (least, 7 if family == "complete:n" else formula.confirmed_to + 6):
+        value = F(-7, 50)
+        expected = direct(family, term, {"n": size}, value)
+        assert close(formula.subs({"n": size, "r": value}), expected)
+
+
+@pytest.mark.parametrize(
     ("family", "term", "entry"),
     [
         ("wheel:n", "cor(1, 3)", lambda u, v: "s" if 0 in (u, v) else "r"),
@@ -253,11 +275,12 @@ def test_a_sign_that_only_large_graphs_fix_is_not_used_on_small_ones():
         ("path:n", "sum(cor(0, v) for v in V)", None, "denominator|square root"),
         ("path:n", "1 / K[0, 2]", None, "division by zero"),
         ("path:n", "sum(1 for v in V if size(V) > 1000)", None, "does not settle"),
-        ("path:n", "sum(1 for v in V if independent(0, 1, {}))", None, "for some n"),
+        ("band:n:2", "sum(1 for v in V if independent(0, 1, {}))", None, "for some n"),
+        ("path:n", "sum(1 for v in V if independent(0, k, {}))", None, "for some n"),
         ("path:n", "1 / (1 + corr(Sigma)[0, 1])", None, "sum of roots"),
         ("band:n:2", "sum(1 for pi in paths(0, 1))", None, "limit them"),
         ("band:n:2", "1 / (trace(K) - sum(K[0, v] * Sigma[0, v] for v in V) * n)", None, "by zero"),
-        ("complete:n", "sum(1 for pi in paths(0, 1))", None, "does not settle"),
+        ("complete:n", "sum(1 for pi in paths(0, 1))", None, "limit them"),
         ("complete:n", "sum(1 for S in subsets(V))", None, "subsets"),
     ],
 )

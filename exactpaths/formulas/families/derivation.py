@@ -11,6 +11,7 @@ from flint import fmpq
 from exactpaths.errors import Error
 from exactpaths.formulas.families.closed_forms import ClosedForms, ClosedFormsInT, DoesNotSplit
 from exactpaths.formulas.families.forms import Forms, NoFormula
+from exactpaths.formulas.families.guessing import GuessingMember, can_guess
 from exactpaths.formulas.families.layout import TooShort
 from exactpaths.formulas.families.member import ElasticMember
 from exactpaths.formulas.families.minors import FamilyMatrix
@@ -18,7 +19,7 @@ from exactpaths.formulas.families.positions import Coordinates, constant_part
 from exactpaths.formulas.families.sequences import NamedSequences
 from exactpaths.language import Term, Undefined
 from exactpaths.matrices.symbols import Expression
-from exactpaths.polynomials import Radical, RationalFunction, Region
+from exactpaths.polynomials import Radical, RationalFunction, Region, UnknownSign
 from exactpaths.polynomials.layout import layout
 from exactpaths.polynomials.minors import ONE
 
@@ -34,10 +35,14 @@ Parts = list[tuple[RationalFunction, RationalFunction]]
 
 
 class Derivation:
-    """`number` is the term wherever each coordinate has at least its value in `least`."""
+    """`number` is the term wherever each coordinate has at least its value in `least`.
 
-    def __init__(self, K: FamilyMatrix, term: Term, kind: type[Forms]) -> None:
-        self.K, self.term = K, term
+    Unless `proved`, loops may be guessed. `confirmed` is the largest value of the coordinates at
+    which it was compared with direct computation.
+    """
+
+    def __init__(self, K: FamilyMatrix, term: Term, kind: type[Forms], proved: bool) -> None:
+        self.K, self.term, self.proved, self.confirmed = K, term, proved, CONFIRMED[-1]
         self.forms, self.number = self._for_large_members(kind)
         if isinstance(self.forms, NamedSequences):
             self.number = self.forms.merged(self.number)
@@ -52,11 +57,22 @@ class Derivation:
 
     @staticmethod
     def best(K: FamilyMatrix, term: Term) -> Derivation:
+        """Proved if it can be. Where a guess fails too, the refusal says what stopped the proof."""
+        try:
+            return Derivation._simplest(K, term, proved=True)
+        except (NoFormula, UnknownSign):
+            if can_guess(K):
+                with suppress(Error):
+                    return Derivation._simplest(K, term, proved=False)
+            raise
+
+    @staticmethod
+    def _simplest(K: FamilyMatrix, term: Term, proved: bool) -> Derivation:
         """In closed form if the roots allow it."""
         for kind in (ClosedForms, ClosedFormsInT):
             with suppress(DoesNotSplit):
-                return Derivation(K, term, kind)
-        return Derivation(K, term, NamedSequences)
+                return Derivation(K, term, kind, proved)
+        return Derivation(K, term, NamedSequences, proved)
 
     def _on(self, face: Face) -> Parts:
         return [(self.forms.at(a, face), self.forms.at(p, face)) for a, p in self._parts]
@@ -67,12 +83,19 @@ class Derivation:
 
     def _for_large_members(self, kind: type[Forms]) -> tuple[Forms, Radical]:
         # A ring needs three pieces, and a class of like vertices two, on every face.
+        # A guess needs members that are past the exceptions among the smallest.
         is_line = all(part.links and not part.closed for part in self.K.family.parts)
-        for length in STRETCHES if is_line else STRETCHES[1:]:
+        for length in STRETCHES if is_line and self.proved else STRETCHES[1:]:
             coordinates = Coordinates.of(self.K.family, self.term, length)
             forms = kind(self.K, coordinates)
             with suppress(TooShort):
-                return forms, ElasticMember(forms, self.term, coordinates.letters).number(self.term)
+                if self.proved:
+                    member = ElasticMember(forms, self.term, coordinates.letters)
+                    return forms, member.number(self.term)
+                guessing = GuessingMember(forms, self.term, coordinates.letters)
+                number = guessing.number(self.term)
+                self.confirmed = max(self.confirmed, guessing.confirmed)
+                return forms, number
         raise NoFormula("a loop, a distance or a comparison of sizes does not settle as n grows")
 
     def _extends(self, y: Expression) -> bool:

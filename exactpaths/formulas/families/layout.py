@@ -28,6 +28,10 @@ class TooShort(Exception):
     """The stretches of this member are too short for it to stand for the larger ones."""
 
 
+class Undecided(TooShort):
+    """A comparison of sizes holds on some of the larger members and fails on others."""
+
+
 class Piece(NamedTuple):
     part: int
     place: int

@@ -13,7 +13,7 @@ import sympy
 from exactpaths.errors import Error
 from exactpaths.formulas.evaluation import FormulaEvaluator, LoopValue
 from exactpaths.formulas.families.forms import Forms, NoFormula
-from exactpaths.formulas.families.layout import ElasticLayout, TooShort
+from exactpaths.formulas.families.layout import ElasticLayout, TooShort, Undecided
 from exactpaths.formulas.families.minors import COLUMN, KEPT, ROW
 from exactpaths.formulas.families.positions import (
     Count,
@@ -24,6 +24,7 @@ from exactpaths.formulas.families.positions import (
     substituted,
 )
 from exactpaths.formulas.filters import PathSearch
+from exactpaths.graphs.families import GraphFamily
 from exactpaths.graphs.paths import Path, mask_of, members
 from exactpaths.graphs.separation import spread, trace
 from exactpaths.language import Sort, Term, text
@@ -66,8 +67,7 @@ class ElasticMember(FormulaEvaluator):
         self.minors = _Minors(forms, ElasticLayout.of(family, positions_in(term), letters, steps))
         lengths = family.lengths({str(x): constant_part(count) for x, count in letters.items()})
         super().__init__(family.graph(lengths), self.minors.matrix())
-        self._is_chain = not family.joins and all(p.rows == p.reach == 1 for p in family.parts)
-        self._depth = 0
+        self.term, self._is_chain, self._depth = term, is_chain(family), 0
 
     @property
     def layout(self) -> ElasticLayout:
@@ -173,10 +173,14 @@ class ElasticMember(FormulaEvaluator):
             return super().over_paths(op, search, body)
         layout, outcomes = self.layout, []
         for piece in layout.extra:
-            if (reach := layout.part(piece).reach) and search.inside >> layout.pieces[piece][0] & 1:
-                if search.most_vertices is None:
-                    raise NoFormula("the paths grow in number; limit them, as by `if size(P) <= 4`")
+            if not search.inside >> layout.pieces[piece][0] & 1:
+                continue
+            reach = layout.part(piece).reach
+            is_clique = any(one == other == piece.part for one, other, _ in layout.family.joins)
+            if search.most_vertices is not None:
                 layout.require_room(piece, (search.most_vertices - 2) * reach)
+            elif reach or (is_clique and not search.chordless):
+                raise NoFormula("the paths grow in number; limit them, as by `if size(P) <= 4`")
         alike = [
             mask_of(
                 layout.pieces[q][0] for q in layout.pieces if q.part == p and q not in layout.named
@@ -222,7 +226,7 @@ class ElasticMember(FormulaEvaluator):
         if (sign := number.sign(strict)) is not None:
             return sign
         if self.forms.is_arithmetic(number):
-            raise TooShort
+            raise Undecided
         raise UnknownSign("a formula in r and n")
 
     def _add(self, a: Radical, b: Radical) -> Radical:
@@ -242,6 +246,11 @@ class ElasticMember(FormulaEvaluator):
         if count is None or len(base.terms) != 1:
             raise NoFormula("a power is not that of one product to a linear exponent")
         return self.radical(*(self.forms.power(part, count) for part in base.terms[0]))
+
+
+def is_chain(family: GraphFamily) -> bool:
+    """Whether its members are paths or cycles."""
+    return not family.joins and all(part.rows == part.reach == 1 for part in family.parts)
 
 
 @cache

@@ -15,7 +15,7 @@ from exactpaths.formulas.curves import Curve
 from exactpaths.formulas.families import limits
 from exactpaths.formulas.families.closed_forms import ClosedForms, ClosedFormsInT
 from exactpaths.formulas.families.definiteness import is_definite
-from exactpaths.formulas.families.derivation import CONFIRMED, Derivation
+from exactpaths.formulas.families.derivation import Derivation
 from exactpaths.formulas.families.drawn import Choices, member_curves
 from exactpaths.formulas.families.minors import FamilyMatrix
 from exactpaths.formulas.families.named import NamedSequence, as_code, equations, n, named_sequences
@@ -63,7 +63,7 @@ class FormulaInN(Shown):
     least_n
         The least n for which it holds.
     proved
-        Whether it is proved for every size in its range. No other formula is given.
+        Whether it is proved for every size in its range. If not, a loop's recurrence was guessed.
     confirmed_to
         The largest n at which it was also compared with direct computation.
 
@@ -74,8 +74,6 @@ class FormulaInN(Shown):
     ('n >= 3, 0 <= k <= n - 1', True)
     """
 
-    proved = True
-
     def __init__(self, family: GraphFamily, written: str, by_class: bool = False) -> None:
         term, self.written = parse_term(written), " ".join(written.split())
         self.family, self.term, self._K = family.name, term, FamilyMatrix(family, by_class)
@@ -84,8 +82,8 @@ class FormulaInN(Shown):
         self._range = Range(found)
         self.range, size = str(self._range), max(self._range.least, key=str)
         self.least_n = self._range.least[size]
-        confirmed = found.coordinates.at(dict.fromkeys(found.least, CONFIRMED[-1]))
-        self.confirmed_to = int(confirmed[size])
+        confirmed = found.coordinates.at(dict.fromkeys(found.least, found.confirmed))
+        self.proved, self.confirmed_to = found.proved, int(confirmed[size])
         is_closed = isinstance(found.forms, ClosedForms)
         self.closed_form = self._closed(found.number) if is_closed else None
         # Any other term is analytic, so a rational formula holds wherever K is definite.
@@ -132,7 +130,7 @@ class FormulaInN(Shown):
             return found
         if len(found.least) == 1:
             with suppress(Error):
-                named = Derivation(self._K, self.term, NamedSequences)
+                named = Derivation(self._K, self.term, NamedSequences, found.proved)
                 return named if str(Range(named)) == self.range else None
         return None
 
@@ -349,6 +347,11 @@ class FormulaInN(Shown):
         return [f"As n grows it tends to {readable(self.closed_limit)} for {where}{but}."]
 
     def _evidence(self) -> str:
+        if not self.proved:
+            return (
+                "Not proved: a recurrence was guessed, and only confirmed exactly for "
+                f"n = {self.least_n} to {self.confirmed_to}."
+            )
         reason = f"its minors obey recurrences of order at most {self._order}"
         return (
             f"Proved for every size in that range: {reason if self._order else 'no minor grows'}."
