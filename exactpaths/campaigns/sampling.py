@@ -13,7 +13,7 @@ from exactpaths import kernel
 from exactpaths.campaigns.journal import Journal
 from exactpaths.campaigns.report import Entry, Verification
 from exactpaths.campaigns.settling import Sent, entry, received, sent
-from exactpaths.campaigns.sources import BATCH, Batch, Supply
+from exactpaths.campaigns.sources import BATCH, GraphBatch, Supply
 from exactpaths.engines.outcome import Finding, Verdict
 from exactpaths.engines.search import on_graph
 from exactpaths.engines.settlement import Settlement
@@ -128,7 +128,9 @@ def _as_recorded(
     return kept
 
 
-def _resumed(journal: Journal, tally: _Tally, batches: Iterator[Batch]) -> Iterator[Batch]:
+def _resumed(
+    journal: Journal, tally: _Tally, batches: Iterator[GraphBatch]
+) -> Iterator[GraphBatch]:
     """The batches that are left, once the source has proved to be the journal's."""
     try:
         for record in journal.records():
@@ -146,7 +148,7 @@ def _resumed(journal: Journal, tally: _Tally, batches: Iterator[Batch]) -> Itera
     return chain(gaps, batches)
 
 
-def _tried(claims: tuple[Sent, ...], seed: int, each: int, batch: Batch) -> dict[str, Any]:
+def _tried(claims: tuple[Sent, ...], seed: int, each: int, batch: GraphBatch) -> dict[str, Any]:
     graphs = [Graph(lines, arrows, range(size)) for size, lines, arrows in batch.graphs if size]
     instances: Counter[str] = Counter()
     failures: dict[str, Any] = {}

@@ -29,7 +29,7 @@ Plain = tuple[int, Pairs, Pairs]
 
 
 @dataclass(frozen=True)
-class Batch:
+class GraphBatch:
     number: int
     graphs: tuple[Plain, ...]
 
@@ -49,10 +49,10 @@ class Supply:
     """How many instances a claim gets on one graph."""
     count: int | None = None
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[GraphBatch]:
         stream = map(_plain, self.graphs)
         chunks = iter(lambda: tuple(islice(stream, BATCH)), ())
-        return (Batch(number, chunk) for number, chunk in enumerate(chunks))
+        return (GraphBatch(number, chunk) for number, chunk in enumerate(chunks))
 
 
 def source(given: object, instances: int | None, seed: int) -> Supply:

@@ -7,7 +7,7 @@ import sympy
 from exactpaths.errors import Error, quoted
 from exactpaths.formulas.families.result import FormulaInN
 from exactpaths.formulas.formula import Formula, NamedFormula
-from exactpaths.formulas.setting import Setting
+from exactpaths.formulas.setting import FormulaSetting
 from exactpaths.graphs import as_graph
 from exactpaths.graphs.families import GraphFamily, named_family
 from exactpaths.language import parse_term
@@ -53,10 +53,10 @@ def derive(graph: object, term: str, entries: object = None, minors: bool = Fals
     if isinstance(graph, Model):
         if entries is not None:
             raise Error("A model has its entries already; leave them out.")
-        setting = Setting.of_model(graph)
+        setting = FormulaSetting.of_model(graph)
     else:
         given = _by_class(family, graph) if kind == "classes" else entries
-        setting = Setting.of_graph(as_graph(graph), given, family.sizes if family else {})
+        setting = FormulaSetting.of_graph(as_graph(graph), given, family.sizes if family else {})
     return (NamedFormula if minors else Formula)(setting, parse_term(term, setting.graph_class))
 
 

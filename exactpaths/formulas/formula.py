@@ -13,7 +13,7 @@ from exactpaths.formulas.code import Determinant, code, long_code
 from exactpaths.formulas.curves import Curve, curve
 from exactpaths.formulas.named import NamedMinor, in_minors
 from exactpaths.formulas.series import series
-from exactpaths.formulas.setting import Setting
+from exactpaths.formulas.setting import FormulaSetting
 from exactpaths.formulas.shown import Shown
 from exactpaths.language import Term
 from exactpaths.language.syntax import EMPTY, name
@@ -34,7 +34,9 @@ TABLE_TERMS = Limit(
 class _OnOneGraph(Shown):
     """Its text and LaTeX do not go through SymPy when it is large."""
 
-    def __init__(self, setting: Setting, term: Term, symbols: Symbols, number: Radical) -> None:
+    def __init__(
+        self, setting: FormulaSetting, term: Term, symbols: Symbols, number: Radical
+    ) -> None:
         self.model, self.term = setting.model, term
         self._setting, self._symbols, self._number = setting, symbols, number
 
@@ -76,7 +78,7 @@ class Formula(_OnOneGraph):
     b_x_y*b_y_z
     """
 
-    def __init__(self, setting: Setting, term: Term) -> None:
+    def __init__(self, setting: FormulaSetting, term: Term) -> None:
         number = setting.evaluator().number(term)
         super().__init__(setting, term, setting.K.source.symbols, number)
 
@@ -183,7 +185,7 @@ class NamedFormula(_OnOneGraph):
     (D_2/D_1, [20, 19])
     """
 
-    def __init__(self, setting: Setting, term: Term) -> None:
+    def __init__(self, setting: FormulaSetting, term: Term) -> None:
         symbols, number, self.minors = in_minors(setting, term)
         super().__init__(setting, term, symbols, number)
 

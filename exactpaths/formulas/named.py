@@ -6,7 +6,7 @@ import sympy
 
 from exactpaths.errors import Error, Limit
 from exactpaths.formulas.evaluation import FormulaEvaluator
-from exactpaths.formulas.setting import Setting
+from exactpaths.formulas.setting import FormulaSetting
 from exactpaths.graphs import Name
 from exactpaths.language import Term
 from exactpaths.matrices.symbolic import MinorSource, SymbolicMatrix
@@ -49,7 +49,7 @@ class _Naming(Minors):
 
 
 def in_minors(
-    setting: Setting, term: Term
+    setting: FormulaSetting, term: Term
 ) -> tuple[Symbols, Radical, dict[Expression, NamedMinor]]:
     graph, K = setting.graph, setting.K
     if graph.arrows:

@@ -16,7 +16,7 @@ from exactpaths.weights import Model
 
 
 @dataclass(frozen=True)
-class Setting:
+class FormulaSetting:
     """A model's own graph is undirected, while `graph` keeps any arrows. `sizes` are m and n."""
 
     model: Model
@@ -24,13 +24,15 @@ class Setting:
     sizes: Mapping[str, int] = field(default_factory=dict)
 
     @staticmethod
-    def of_model(model: Model) -> Setting:
-        return Setting(model, model.dag if isinstance(model, BayesianNetwork) else model.graph)
+    def of_model(model: Model) -> FormulaSetting:
+        return FormulaSetting(
+            model, model.dag if isinstance(model, BayesianNetwork) else model.graph
+        )
 
     @staticmethod
-    def of_graph(graph: Graph, entries: object, sizes: Mapping[str, int]) -> Setting:
+    def of_graph(graph: Graph, entries: object, sizes: Mapping[str, int]) -> FormulaSetting:
         if not graph.arrows:
-            return Setting(
+            return FormulaSetting(
                 Model.symbolic(graph, "generic" if entries is None else entries), graph, sizes
             )
         if not (entries is None or (isinstance(entries, str) and entries == "generic")):
@@ -39,8 +41,8 @@ class Setting:
                 "leave out the entries, or give a BayesianNetwork with symbols of your own."
             )
         if graph.lines:
-            return Setting(Model(chain_matrix(graph), graph.moral_graph()), graph, sizes)
-        return Setting(BayesianNetwork.symbolic(graph), graph, sizes)
+            return FormulaSetting(Model(chain_matrix(graph), graph.moral_graph()), graph, sizes)
+        return FormulaSetting(BayesianNetwork.symbolic(graph), graph, sizes)
 
     @property
     def K(self) -> SymbolicMatrix:

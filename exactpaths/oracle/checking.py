@@ -18,7 +18,7 @@ from exactpaths.progress import track
 Code = Callable[..., object] | Implementation
 
 
-class Options(TypedDict, total=False):
+class CheckOptions(TypedDict, total=False):
     """The keyword arguments of `check`."""
 
     seed: int
@@ -89,7 +89,7 @@ def check(
 
 
 def assert_passes(
-    function: Code, quantity: str, precision: str = "double", **options: Unpack[Options]
+    function: Code, quantity: str, precision: str = "double", **options: Unpack[CheckOptions]
 ) -> None:
     """`check` for use in a test: it raises an `AssertionError` that carries the whole report.
 
@@ -109,7 +109,7 @@ def assert_passes(
 
 
 def family_tests(
-    function: Code, quantity: str, precision: str = "double", **options: Unpack[Options]
+    function: Code, quantity: str, precision: str = "double", **options: Unpack[CheckOptions]
 ) -> Callable[[str], None]:
     """A test for each family of cases. Give the result a name that pytest collects.
 

@@ -17,44 +17,44 @@ Doubles = NDArray[np.float64]
 _SMALL = 10
 
 
-class Number(SupportsFloat, Protocol):
+class Unrounded(SupportsFloat, Protocol):
     """A ball or a rational."""
 
-    def __add__(self, other: Number, /) -> Number: ...
-    def __mul__(self, other: Number, /) -> Number: ...
-    def __truediv__(self, other: Number, /) -> Number: ...
-    def __neg__(self) -> Number: ...
+    def __add__(self, other: Unrounded, /) -> Unrounded: ...
+    def __mul__(self, other: Unrounded, /) -> Unrounded: ...
+    def __truediv__(self, other: Unrounded, /) -> Unrounded: ...
+    def __neg__(self) -> Unrounded: ...
 
 
-class Matrix(Protocol):
+class FlintMatrix(Protocol):
     """FLINT's matrix of balls or of rationals."""
 
-    def det(self) -> Number: ...
-    def inv(self) -> Matrix: ...
-    def entries(self) -> list[Number]: ...
-    def tolist(self) -> list[list[Number]]: ...
+    def det(self) -> Unrounded: ...
+    def inv(self) -> FlintMatrix: ...
+    def entries(self) -> list[Unrounded]: ...
+    def tolist(self) -> list[list[Unrounded]]: ...
 
 
-class Arithmetic(NamedTuple):
+class NumberKind(NamedTuple):
     """What differs between balls and rationals."""
 
-    number: Callable[[float], Number]
-    matrix: Callable[[Sequence[Sequence[float | Number]]], Matrix]
-    over_root: Callable[[Number, Number], Number]
+    number: Callable[[float], Unrounded]
+    matrix: Callable[[Sequence[Sequence[float | Unrounded]]], FlintMatrix]
+    over_root: Callable[[Unrounded, Unrounded], Unrounded]
     """a / √b. This must be the last step, since a rational only rounds as the true value does."""
 
 
 class Elimination(NamedTuple):
     vertex: int
-    pivot: Number
-    slopes: list[tuple[int, Number]]
+    pivot: Unrounded
+    slopes: list[tuple[int, Unrounded]]
     """Those of the vertex's regression on its remaining neighbours."""
 
 
 class UnroundedMatrix:
     """A symmetric matrix of doubles K, on which nothing is computed with an unknown error."""
 
-    def __init__(self, K: Doubles, arithmetic: Arithmetic) -> None:
+    def __init__(self, K: Doubles, arithmetic: NumberKind) -> None:
         self.K, self.size, self._arithmetic = K, len(K), arithmetic
         self.number, self.over_root = arithmetic.number, arithmetic.over_root
         self.entries: list[list[float]] = K.tolist()
@@ -63,13 +63,13 @@ class UnroundedMatrix:
     def neighbours(self) -> list[list[int]]:
         return [[v for v in row.nonzero()[0].tolist() if v != u] for u, row in enumerate(self.K)]
 
-    def minor(self, vertices: Sequence[int]) -> Number:
+    def minor(self, vertices: Sequence[int]) -> Unrounded:
         if self._is_dense(vertices):
             return self._block(vertices).det()
         steps, _, core = self._eliminate(vertices)
         return prod((pivot for _, pivot, _ in steps), start=core.det())
 
-    def inverse(self) -> list[Number]:
+    def inverse(self) -> list[Unrounded]:
         """The entries of Σ, row by row. Eliminated vertices come back by Takahashi's recurrence."""
         every = range(self.size)
         if self._is_dense(every):
@@ -90,11 +90,13 @@ class UnroundedMatrix:
     def _is_dense(self, vertices: Sequence[int]) -> bool:
         return len(vertices) <= _SMALL or bool(np.count_nonzero(self.K) > self.size**2 / 2)
 
-    def _block(self, vertices: Sequence[int]) -> Matrix:
+    def _block(self, vertices: Sequence[int]) -> FlintMatrix:
         entries = self.entries
         return self._arithmetic.matrix([[entries[u][v] for v in vertices] for u in vertices])
 
-    def _eliminate(self, vertices: Sequence[int]) -> tuple[list[Elimination], list[int], Matrix]:
+    def _eliminate(
+        self, vertices: Sequence[int]
+    ) -> tuple[list[Elimination], list[int], FlintMatrix]:
         """Eliminate vertices with at most two neighbours, which never adds to the edges.
 
         Returns the eliminations, the vertices that are left, and their Schur complement.
@@ -121,7 +123,7 @@ class UnroundedMatrix:
 
 
 def correctly_rounded(
-    K: Doubles, compute: Callable[[UnroundedMatrix], Iterable[Number]]
+    K: Doubles, compute: Callable[[UnroundedMatrix], Iterable[Unrounded]]
 ) -> list[float]:
     """The nearest doubles to the true values: from balls whose ends round alike, or exactly."""
     for bits in (128, 512, 1536):
@@ -160,5 +162,5 @@ def _rational_over_root(a: fmpq, b: fmpq) -> fmpq:
 
 
 # FLINT's stubs accept only operands of the same kind, which the protocols above cannot say.
-_BALLS = Arithmetic(arb, arb_mat, _ball_over_root)  # type: ignore[arg-type]
-_RATIONALS = Arithmetic(_rational, _rational_matrix, _rational_over_root)  # type: ignore[arg-type]
+_BALLS = NumberKind(arb, arb_mat, _ball_over_root)  # type: ignore[arg-type]
+_RATIONALS = NumberKind(_rational, _rational_matrix, _rational_over_root)  # type: ignore[arg-type]

@@ -9,7 +9,7 @@ import numpy as np
 
 from exactpaths.errors import Limit
 from exactpaths.graphs.paths import Path, components, mask_of, members, reachable, simple_paths
-from exactpaths.oracle.minors import Doubles, Number, UnroundedMatrix, correctly_rounded
+from exactpaths.oracle.minors import Doubles, Unrounded, UnroundedMatrix, correctly_rounded
 
 Edges = list[tuple[int, int]]
 Value = float | bool | Doubles | dict[Path, float]
@@ -22,7 +22,7 @@ def covariance(K: Doubles) -> Doubles:
 
 
 def partial_correlation(S: Doubles) -> Doubles:
-    def compute(M: UnroundedMatrix) -> Iterator[Number]:
+    def compute(M: UnroundedMatrix) -> Iterator[Unrounded]:
         K, diagonal = M.inverse(), M.size + 1
         for u, v in combinations(range(M.size), 2):
             yield M.over_root(-K[u * M.size + v], K[u * diagonal] * K[v * diagonal])
@@ -37,7 +37,7 @@ def weight(K: Doubles, path: Sequence[int]) -> float:
 
 
 def partial_weight(K: Doubles, path: Sequence[int], given: Sequence[int]) -> float:
-    def compute(M: UnroundedMatrix) -> Iterator[Number]:
+    def compute(M: UnroundedMatrix) -> Iterator[Unrounded]:
         rest = M.minor(_without(M, {*path, *given}))
         yield _edge_product(M, path) * rest / M.minor(_without(M, set(given)))
 
@@ -45,7 +45,7 @@ def partial_weight(K: Doubles, path: Sequence[int], given: Sequence[int]) -> flo
 
 
 def correlation_weight(K: Doubles, path: Sequence[int]) -> float:
-    def compute(M: UnroundedMatrix) -> Iterator[Number]:
+    def compute(M: UnroundedMatrix) -> Iterator[Unrounded]:
         # Each variance is a minor over det K, which cancels that of the weight.
         variances = M.minor(_without(M, {path[0]})) * M.minor(_without(M, {path[-1]}))
         yield M.over_root(_edge_product(M, path) * M.minor(_without(M, set(path))), variances)
@@ -54,7 +54,7 @@ def correlation_weight(K: Doubles, path: Sequence[int]) -> float:
 
 
 def inflated_weight(K: Doubles, path: Sequence[int]) -> float:
-    def compute(M: UnroundedMatrix) -> Iterator[Number]:
+    def compute(M: UnroundedMatrix) -> Iterator[Unrounded]:
         ratio = M.minor(_without(M, set(path))) / M.minor(range(M.size))
         ends = M.minor([path[0]]) * M.minor([path[-1]])
         yield M.over_root(_edge_product(M, path) * ratio * ends, ends)
@@ -63,7 +63,7 @@ def inflated_weight(K: Doubles, path: Sequence[int]) -> float:
 
 
 def inflation_factor(K: Doubles, A: Sequence[int]) -> float:
-    def compute(M: UnroundedMatrix) -> Iterator[Number]:
+    def compute(M: UnroundedMatrix) -> Iterator[Unrounded]:
         yield M.minor(A) * M.minor(_without(M, set(A))) / M.minor(range(M.size))
 
     return correctly_rounded(K, compute)[0]
@@ -75,7 +75,7 @@ def decomposition(K: Doubles, x: int, y: int) -> dict[Path, float]:
         paths.append(path)
         PATHS.check(len(paths) * len(K))
 
-    def compute(M: UnroundedMatrix) -> Iterator[Number]:
+    def compute(M: UnroundedMatrix) -> Iterator[Unrounded]:
         whole = M.minor(range(M.size))
         ratio = cache(lambda on_path: M.minor(_without(M, on_path)) / whole)
         return (_edge_product(M, path) * ratio(frozenset(path)) for path in paths)
@@ -86,7 +86,7 @@ def decomposition(K: Doubles, x: int, y: int) -> dict[Path, float]:
 def betweenness(K: Doubles) -> Doubles:
     masks = _masks(K)
 
-    def compute(M: UnroundedMatrix) -> list[Number]:
+    def compute(M: UnroundedMatrix) -> list[Unrounded]:
         minor = cache(lambda vertices: M.minor(members(vertices)))
         zero = M.number(0.0)
         totals = [zero] * M.size
@@ -142,9 +142,9 @@ def _neighbours(n: int, edges: Edges) -> list[int]:
     return masks
 
 
-def _edge_products(M: UnroundedMatrix) -> dict[tuple[int, int], dict[int, Number]]:
+def _edge_products(M: UnroundedMatrix) -> dict[tuple[int, int], dict[int, Unrounded]]:
     """For each pair and set of vertices, the sum of |∏ κ_uv| over the pair's paths on that set."""
-    products: dict[tuple[int, int], dict[int, Number]] = {}
+    products: dict[tuple[int, int], dict[int, Unrounded]] = {}
     stack = [(x, x, 1 << x, M.number(1.0)) for x in range(M.size)]
     count = 0
     while stack:
@@ -160,7 +160,7 @@ def _edge_products(M: UnroundedMatrix) -> dict[tuple[int, int], dict[int, Number
     return products
 
 
-def _edge_product(M: UnroundedMatrix, path: Sequence[int]) -> Number:
+def _edge_product(M: UnroundedMatrix, path: Sequence[int]) -> Unrounded:
     product = M.number(1.0)
     for u, v in pairwise(path):
         product *= M.number(-M.entries[u][v])

@@ -75,7 +75,7 @@ def oriented(function: RationalFunction, signs: dict[Factor, int | None]) -> Pro
     return Product(coefficient, sorted(powers, key=lambda power: len(power[0])))
 
 
-class Notation(NamedTuple):
+class Templates(NamedTuple):
     """Templates for `str.format`. `exponents` rewrites FLINT's text of a polynomial."""
 
     times: str
@@ -87,10 +87,10 @@ class Notation(NamedTuple):
     exponents: Callable[[str], str]
 
 
-TEXT = Notation(
+TEXT = Templates(
     "*", "({})", "{}**{}", "{}/({})", "sqrt({})", "Abs({})", lambda text: text.replace("^", "**")
 )
-LATEX = Notation(
+LATEX = Templates(
     " ",
     r"\left({}\right)",
     "{}^{{{}}}",
@@ -101,7 +101,7 @@ LATEX = Notation(
 )
 
 
-def written(summands: Sequence[Summand], names: Sequence[str], notation: Notation) -> str:
+def written(summands: Sequence[Summand], names: Sequence[str], notation: Templates) -> str:
     def product(part: Product, above: Sequence[str] = (), below: Sequence[str] = ()) -> str:
         p, q = part.coefficient.p, part.coefficient.q
         lines = [[str(number)] if number > 1 else [] for number in (abs(p), q)]

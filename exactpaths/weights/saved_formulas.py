@@ -7,7 +7,7 @@ import sympy
 
 from exactpaths.errors import Error, quoted
 from exactpaths.exact import rational
-from exactpaths.language.parser import EXPONENT
+from exactpaths.language.powers import EXPONENT
 
 _FUNCTIONS = ("Abs", "exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh")
 _CONSTANTS = {"Pi": sympy.pi, "Exp1": sympy.E}

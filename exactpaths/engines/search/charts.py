@@ -99,7 +99,7 @@ class Cholesky(Chart):
         return np.asarray(K / (roots * roots[:, None]))
 
 
-class Symmetric(Chart):
+class SymmetricChart(Chart):
     """The models in which edges of one colour are alike: few numbers, however large the graph.
 
     If W holds the numbers and -λ is its least eigenvalue, then I + W / (1 + λ) is definite, and

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from exactpaths.budget import Budget
 from exactpaths.engines.goals import Goal
-from exactpaths.engines.search.charts import Chart, Cholesky, Symmetric
+from exactpaths.engines.search.charts import Chart, Cholesky, SymmetricChart
 from exactpaths.engines.search.descent import Descent, Proposal
 from exactpaths.engines.search.lattice import small_integers
 from exactpaths.engines.search.layouts import Layout
@@ -186,7 +186,7 @@ def _at_size(
         if member := _member(sampler, plan, family, size):
             signs = _signs(plan, family.least, rng)
             signs = signs and [signs[colour] for colour in member.colours]
-            chart = Symmetric(member.graph, member.colours, member.edge_colours, signs, rng)
+            chart = SymmetricChart(member.graph, member.colours, member.edge_colours, signs, rng)
             chart.kinds = member.kinds
             descent = _descent(sampler, plan, chart, member.assignment, rng)
             proposal = descent.run(start=earlier.point if earlier else None)

@@ -22,7 +22,7 @@ from exactpaths.polynomials.line import between
 from exactpaths.polynomials.minors import ONE, ZERO
 
 
-class Basis:
+class SolutionBasis:
     """The solutions n^degree·root^n of a recurrence, each given by its root and its degree."""
 
     def __init__(self, solutions: Sequence[tuple[RationalFunction, int]]) -> None:
@@ -54,7 +54,7 @@ class ClosedForms(Forms):
     def _solve(self, sequence: Recurrence) -> Values:
         return self._basis(sequence.characteristic).weights(list(map(self.lift, sequence.initial)))
 
-    def _solutions(self, characteristic: Characteristic) -> Basis:
+    def _solutions(self, characteristic: Characteristic) -> SolutionBasis:
         x, basis = self.first - 1, []
         polynomial = self.lift(ONE.product(characteristic.factors))
         for factor, multiplicity in polynomial.factored().powers.items():
@@ -64,9 +64,9 @@ class ClosedForms(Forms):
                 slope = ONE.of(factor.polynomial.derivative(x))
                 root = self.variables[x] - ONE.of(factor.polynomial) / slope
                 basis += [(root.factored(), k) for k in range(multiplicity)]
-        return Basis(basis)
+        return SolutionBasis(basis)
 
-    def _combined(self, basis: Basis, weights: Values, count: Count) -> RationalFunction:
+    def _combined(self, basis: SolutionBasis, weights: Values, count: Count) -> RationalFunction:
         solutions = (
             self.power(root, count) * self.number(count) ** k for root, k in basis.solutions
         )
@@ -84,7 +84,7 @@ class ClosedForms(Forms):
             if degree < 0 or any(v in self.atoms for v in ratio.variables):
                 raise NoFormula("a sum over the vertices is not geometric")
             last_solution = ONE, degree + 1 if ratio == 1 else 0
-            basis = Basis([*((ratio, k) for k in range(degree + 1)), last_solution])
+            basis = SolutionBasis([*((ratio, k) for k in range(degree + 1)), last_solution])
             sums = list(accumulate(ratio**i * i**degree for i in range(degree + 2)))
             total += coefficient * self._combined(basis, basis.weights(sums), last)
         return front * total

@@ -32,7 +32,7 @@ GAP = "..."
 Pattern = tuple[tuple[str, ...], ...]
 
 
-class Product(NamedTuple):
+class SequenceProduct(NamedTuple):
     """A coefficient times one sequence for each gap."""
 
     coefficient: RationalFunction
@@ -51,7 +51,7 @@ class FamilyMatrix:
         """The largest bound on the order of a recurrence that was needed so far."""
         self.minor, self._characteristic = cache(self._minor), cache(self._bound)
 
-    def _minor(self, pattern: Pattern) -> list[Product]:
+    def _minor(self, pattern: Pattern) -> list[SequenceProduct]:
         """The minor as a sum of products, which its values on a box of small members fix."""
         gaps = [(p, i) for p, cells in enumerate(pattern) for i, c in enumerate(cells) if c == GAP]
         bounds = [self._gap_bound(pattern, *gap) for gap in gaps]
@@ -141,19 +141,19 @@ def _separated(
     bounds: Sequence[Characteristic],
     starts: Sequence[int],
     meaning: str = "one factor of a minor of K",
-) -> list[Product]:
+) -> list[SequenceProduct]:
     """M(g, ...) = Σ eᵢ(g)·M(start + i, ...), where eᵢ starts with 1 in place i and 0 elsewhere."""
     if not bounds:
-        return [Product(table[()], ())]
+        return [SequenceProduct(table[()], ())]
     bound, others = bounds[0], [steps[1:] for steps in table if not steps[0]]
     lines = [[table[i, *rest] for i in range(bound.order)] for rest in others]
     if len(bounds) == 1:
         sequence = Recurrence.of(bound, starts[0], lines[0], meaning)
-        return [Product(ONE, (sequence,))] if sequence.initial else []
+        return [SequenceProduct(ONE, (sequence,))] if sequence.initial else []
     shortest, products = bound.shortest(lines), []
     for i in range(shortest.order):
         unit = [ONE if i == j else ZERO for j in range(shortest.order)]
         first = Recurrence(shortest, starts[0], unit, "a basic solution")
         rest = _separated({rest: table[i, *rest] for rest in others}, bounds[1:], starts[1:])
-        products += [Product(coefficient, (first, *more)) for coefficient, more in rest]
+        products += [SequenceProduct(coefficient, (first, *more)) for coefficient, more in rest]
     return products
