@@ -12,13 +12,10 @@ from exactpaths.language.syntax import (
     Statement,
     Term,
     V,
-    complement,
     index,
     name,
     visited,
 )
-
-__all__ = ["EMPTY", "ZERO", "V", "complement", "conditions", "needs", "own_needs"]
 
 ZERO = Term("number", NUMBER, value=Fraction(0))
 

@@ -12,7 +12,6 @@ from exactpaths.errors import Error, Limit, quoted, unknown
 from exactpaths.exact import rational
 from exactpaths.language.definitions import OURS, SPECIAL, WORDS, Definition, read_definitions
 from exactpaths.language.expansions import over_pairs, unconditioned, without_traces
-from exactpaths.language.powers import EXPONENT as EXPONENT
 from exactpaths.language.powers import checked_degree, constant
 from exactpaths.language.source import Expression
 from exactpaths.language.substitution import substitute
