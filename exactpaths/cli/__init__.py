@@ -1,5 +1,6 @@
 """The command line: thin calls into the Python API. Commands import what they need when run."""
 
+import atexit
 import gc
 import io
 import os
@@ -76,6 +77,7 @@ def run(arguments: list[str] | None = None) -> None:
 def main() -> None:
     # A command makes many objects and few cycles, so frequent collections would only cost time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Spares the last collection, as Python ends.
     # Python's own handler would wait for FLINT to return. Only the oracle needs it, to stop the
     # program under test, which the terminal's Ctrl-C does not reach.
     if sys.argv[1:2] != ["oracle"]:
