@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from exactpaths import kernel
-from exactpaths.budget import Budget
+from exactpaths.budget import Budget, Spent
 from exactpaths.engines.prover.arguing import HARDEST, Arguer, Offer
 from exactpaths.engines.prover.auxiliary import suits_cases
 from exactpaths.engines.prover.cases import find_cases
@@ -56,6 +56,7 @@ class Attempts:
     ) -> None:
         """`entries` holds the lemmas that may be cited, and `offered` those to try first."""
         self.statement, self.budget, self._entries = statement, budget, entries
+        self._cases_were_cut_short = False
         lemmas = dict(axiom_statements())
         lemmas |= {id: statement_of(entry) for id, entry in entries.items()}
         written = {id: (lemma.level, tuple(lemma.cues)) for id, lemma in LEMMAS.items()}
@@ -77,7 +78,7 @@ class Attempts:
     def found(self) -> Evidence | None:
         ways: list[tuple[float, Callable[[], Evidence | None]]] = [
             (0.12, lambda: self._argued(top=0)),
-            (0.5, self._by_cases),
+            (0.3, lambda: self._by_cases(self.budget)),
             (0.4, lambda: self._argued(top=1)),
             (0.5, self._by_copies),
             (0.6, lambda: self._argued(top=2)),
@@ -93,6 +94,9 @@ class Attempts:
             ):
                 if (evidence := way()) is not None:
                     return evidence
+        if self._cases_were_cut_short:
+            with suppress(Spent):
+                return self._by_cases(Budget(self.budget.limit, self.budget.deadline))
         return None
 
     def sketched(self, lemma: Lemma) -> Evidence | None:
@@ -103,8 +107,10 @@ class Attempts:
             )
         return None
 
-    def _by_cases(self) -> Evidence | None:
-        proof = find_cases(self.statement, self.budget)
+    def _by_cases(self, budget: Budget) -> Evidence | None:
+        self._cases_were_cut_short = True
+        proof = find_cases(self.statement, budget)
+        self._cases_were_cut_short = False
         return None if proof is None else {"proof": proof}
 
     def _start(self, measure: Term | None = None) -> State:

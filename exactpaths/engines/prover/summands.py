@@ -81,7 +81,11 @@ def quadratic_forms(state: State) -> Iterator[Move]:
     context = state.context
     loops = Loops(context, SIGMA, ())
     for term in dict.fromkeys(parts(state.central)):
-        if term.op != "sum" or term.args[1].op != "sum" or not state.is_new("form", term):
+        if (
+            term.op != "sum"
+            or term.args[1].op != "sum"
+            or not state.is_new("form", term, context.words)
+        ):
             continue
         for _, outer in _combination(loops, make("==", term, ZERO)):
             factors = list(_factors(outer.args[1]))
@@ -92,6 +96,8 @@ def quadratic_forms(state: State) -> Iterator[Move]:
                     delta = replace(outer, args=(outer.args[0], joined("*", weights, ONE)))
                     at = {"A": outer.args[0].args[0], "Sigma": M, "delta": delta}
                     yield Cite("quadratic-form", at), 1
+                    for v in different(context)[:1]:
+                        yield Cite("quadratic-form-at-a-vertex", {**at, "x": v}), 1
 
 
 def _factors(term: Term) -> Iterator[Term]:

@@ -160,6 +160,7 @@ class Context:
             outside = (self.sets.without(self.venn.region(v), region) for v in self.vertices)
             return _PLAINLY if NOTHING in outside else None
         for way in ways(term, truth):
+            self.sets.budget.charge(100 if term.op == "iff" else 0)
             reasons = _PLAINLY
             for condition, its_truth in way:
                 if (found := self.why(condition, its_truth)) is None:

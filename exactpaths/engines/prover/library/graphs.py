@@ -20,6 +20,7 @@ _TURNS = (("A", "B", "D"), ("B", "D", "A"), ("D", "A", "B"))
 _BRANCHES = (cite("quartet", x="x", y="y", z="z", u="u"),)
 
 _ALONG = "prod(partial(Sigma)[u, v] for u, v in edges({}))"
+_UNEXPLAINED = "prod(1 - cor(u, v)**2 for u, v in edges(pi))"
 _LAST_EDGE = "any(visited(subpath(pi, v, y)) == {v, y} for v in P - {y})"
 
 LEMMAS = (
@@ -160,7 +161,6 @@ LEMMAS = (
         f"{_XY} == {_XZ} or {_XY} == {_XU} or {_XZ} == {_XU}",
         "tree(G)",
         cues=["+tree(G)"],
-        level=2,
         sketch=_BRANCHES,
     ),
     Lemma(
@@ -169,7 +169,6 @@ LEMMAS = (
         f"abs({_XY}) >= abs({_XZ}) or abs({_XY}) >= abs({_XU})",
         "tree(G)",
         cues=["+tree(G)"],
-        level=2,
         sketch=_BRANCHES,
     ),
     Lemma(
@@ -186,6 +185,24 @@ LEMMAS = (
         "weight(pi) == 0",
         cues=["?all(K[s, t] != 0 for s in V)"],
         sketch=[cite("axiom-zero-weight", pi="pi", x="x", y="y")],
+    ),
+    Lemma(
+        "chow-liu-bound",
+        "A path of pairs explains no more than all dependence among its vertices.",
+        f"det(corr(Sigma)[P]) <= {_UNEXPLAINED}",
+        cues=["prod(1 for s, t in edges(pi))"],
+        induction="P",
+        sketch=[
+            show("P - {x, y} != {}", cut(_UNEXPLAINED)),
+            choose("z", "P - {x, y} != {}"),
+            show(
+                "det(corr(Sigma)[P]) <= det(corr(Sigma)[visited(subpath(pi, x, z))])"
+                " * det(corr(Sigma)[visited(subpath(pi, z, y))])"
+            ),
+            cut(_UNEXPLAINED, "z"),
+            induct(pi="subpath(pi, x, z)", x="x", y="z"),
+            induct(pi="subpath(pi, z, y)", x="z", y="y"),
+        ],
     ),
     Lemma(
         "last-pivot",

@@ -123,6 +123,12 @@ LEMMAS = (
         ],
     ),
     Lemma(
+        "correlation-determinant",
+        "The determinant of a correlation matrix does not grow with more variables.",
+        "det(corr(Sigma)) <= det(corr(Sigma)[A])",
+        cues=["det(corr(Sigma)); det(corr(Sigma)[A])", "det(corr(Sigma)); P"],
+    ),
+    Lemma(
         "heron",
         "The sines of the angles between three variables can be the sides of a triangle.",
         f"2 * ({_XY} * {_YZ} + {_YZ} * {_ZX} + {_ZX} * {_XY}) > {_XY}**2 + {_YZ}**2 + {_ZX}**2",
