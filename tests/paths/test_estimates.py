@@ -98,3 +98,10 @@ def test_plain_doubles_agree_with_exact_results(measure):
     assert doubles.partial_correlations(K) == pytest.approx(np.array(model.partial_correlation()))
     rough = doubles.betweenness(K, np.random.default_rng(0), quota=1e9)
     assert rough == pytest.approx([float(b) for b in model.betweenness().values()], rel=1e-4)
+
+
+def test_slow_sampling_is_announced_once(monkeypatch, small_samples):
+    monkeypatch.setattr(estimates, "_SLOW_SECONDS", 0)
+    with pytest.warns(ep.Notice, match="minutes") as notices:
+        model_on(nx.complete_graph(8)).betweenness(estimate=True)
+    assert len(notices) == 1

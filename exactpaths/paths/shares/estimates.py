@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from exactpaths.errors import Limit
+from exactpaths.errors import Limit, notice
 from exactpaths.matrices.floating import Array, UnitDiagonal
 from exactpaths.paths.shares.beam import Level, PathSampler
 from exactpaths.paths.shares.task import CORES, Task
@@ -22,7 +22,7 @@ SECONDS = Limit(
 )
 # Work is counted, not timed, so that a seed gives the same answer on any machine.
 _WORK_A_SECOND, _WORK_A_VERTEX = 600_000_000, 26_000_000
-_VERTICES_A_SOURCE = 20
+_VERTICES_A_SOURCE, _SLOW_SECONDS = 20, 120
 _REPLICATES, _PILOT_QUOTA, _LEAST_QUOTA = 8, 2, 1.0
 _MOST_BOOST, _MOST_PATHS = 100, 300_000
 # The work in the widest level of a batch: about what fits in the cache, and at most in the memory.
@@ -130,6 +130,12 @@ def _plan(sample: Sample, sources: Array, rng: np.random.Generator) -> tuple[flo
             levels.append(level)
             work, widest = work + level.work, max(widest, level.work / len(some))
             SECONDS.check(least * work / done * len(sources) / _WORK_A_SECOND)
+        seconds = least * work / done * len(sources) / _WORK_A_SECOND
+        if done == len(some) and seconds > _SLOW_SECONDS:
+            notice(
+                f"Much of the weight lies on long paths, so sampling takes some {seconds / 60:.0f} "
+                "minutes of processor time; betweenness over short paths alone is much quicker."
+            )
         rough += sample.shares(levels, some, 1)[:, :, -1].sum(axis=0)
     # Paths through a vertex of small betweenness are rare, so it costs little to keep more.
     typical = np.median(rough[rough > 0]) if rough.any() else 0
