@@ -25,11 +25,7 @@ CLAIMS = (
         "not in the paper",
         "abs(phi(pi)) < 2**(2 - size(P))",
         where="chordless(pi)",
-        expected=Verdict.TESTED,
-        note="A sharper bound. On a chordless path I − R is tridiagonal, with pivots p₁ = 1"
-        " and pᵢ > 0 such that rᵢ² = pᵢ(1 − pᵢ₊₁). So the product of the rᵢ² is (1 − pₖ) times"
-        " the product of pᵢ(1 − pᵢ) over the inner vertices, each at most 1/4;"
-        " and by HAD the other factor of φ is at most 1.",
+        note="A sharper bound, by induction along the path.",
     ),
     Claim("weight-bound", "Proposition 6.4, (27)", f"abs(weight(pi, scaled(Sigma))) <= {BOUND}"),
     Claim(
