@@ -11,7 +11,6 @@ from functools import partial
 
 from exactpaths.kernel import loops
 from exactpaths.kernel.assumptions import Assuming
-from exactpaths.kernel.assumptions import Assumption as Assumption
 from exactpaths.kernel.forms import (
     ONE,
     ZERO,

@@ -20,6 +20,7 @@ from exactpaths.engines.prover.cues import Cue
 from exactpaths.engines.prover.scene import Scene
 from exactpaths.engines.prover.sights import (
     compared,
+    compares_numbers,
     is_about_sets,
     parts,
     placings,
@@ -36,7 +37,7 @@ from exactpaths.language.syntax import EMPTY, VERTEX, Statement, Term, V, name
 HARDEST = 3
 # By level: how far from the statement a fact may be and still cue a lemma.
 _FARTHEST, _ANY_DISTANCE = (1, 2, 2, 3), 6
-_DEEPEST = 24
+_DEEPEST, _MOST_TRIED_BRANCHES = 24, 20
 _FEW_FACTS, _MOST_FACTS = 10, 900
 # The work that one calculation of each effort may take, in microseconds.
 _CALCULATION_WORK = (600_000, 1_000_000, 2_500_000, 4_000_000)
@@ -185,7 +186,13 @@ class Arguer:
         yield from placings(context, set_atoms(state.central))
         yield from logic.other_members(state, is_bounded_only=True)
         if level > 0:
-            yield from logic.alternatives(state, level)
+            questions = list(logic.alternatives(state, level))
+            # A branch that closes at once is likely to be of the right alternatives.
+            numeric = [each for each in questions if compares_numbers(each)]
+            for each in numeric[:_MOST_TRIED_BRANCHES] if len(questions) > 2 else ():
+                if self._calculation(state, 0, [each]):
+                    yield each
+            yield from questions
         if level > 1:
             yield from logic.guards(state, 1)
             yield from logic.alternatives(state, _ANY_DISTANCE)
@@ -213,7 +220,8 @@ class Arguer:
     ) -> Step | None:
         context = state.context.assuming(more)
         facts = [fact for fact in compared(context) if fact not in state.aside]
-        if facts and state.is_new("calculated", context.venn, effort, is_abstract, *facts):
+        key = "calculated", context.venn, effort, is_abstract, bool(more), *facts
+        if facts and state.is_new(*key):
             work = _CALCULATION_WORK[effort] / (3 if is_abstract else 1)
             with self.budget.at_most(work), suppress(ArithmeticError, Rejected):
                 return calculation(context, facts, {*state.central, *more}, effort, is_abstract)

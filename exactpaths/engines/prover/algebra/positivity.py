@@ -152,6 +152,10 @@ def _matching(
     for one, other in combinations_with_replacement(goals[:8], 2):
         if one.size * other.size <= 100:
             products.add(((one, 1), (other, 1)) if one is not other else ((one, 2),))
+    # A chain of bounds between monomials may pass through a variable that the goal lacks.
+    links = {i for p in polys if p.size == 2 for i in p.degrees}
+    for goal, i in product([p for p in goals[:2] if p.size == 2], sorted(links)[:12]):
+        targets.update(products.add(((goal, 1), (ring.variables[i], 1))))
     # A quotient of monomials has borrowed from the next exponent unless it is a monomial.
     borrowed = sum(1 << BITS * i + BITS - 1 for i in range(len(ring.variables)))
     unsigned = sum(1 << BITS * i for i, v in enumerate(ring.variables) if {-1, 1} <= knowledge[v])
