@@ -15,6 +15,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 10
+_NOISY = ("client", "batched", "core", "comm.tcp", "utils")
 
 
 class Cluster(Executor):
@@ -51,12 +52,15 @@ class Cluster(Executor):
 @contextmanager
 def _without_log() -> Iterator[None]:
     """Dask's client logs tracebacks when it loses the scheduler, which we report in a sentence."""
-    log = logging.getLogger("distributed.client")
-    disabled, log.disabled = log.disabled, True
+    logs = [logging.getLogger(f"distributed.{part}") for part in _NOISY]
+    were_disabled = [log.disabled for log in logs]
     try:
+        for log in logs:
+            log.disabled = True
         yield
     finally:
-        log.disabled = disabled
+        for log, disabled in zip(logs, were_disabled, strict=True):
+            log.disabled = disabled
 
 
 @contextmanager

@@ -100,6 +100,6 @@ def test_the_death_of_the_scheduler_leaves_one_sentence_and_the_journal(tmp_path
             scheduler.kill()
             said = ours.communicate(timeout=120)[1]
     assert ours.returncode == 2
-    (sentence,) = [line for line in said.splitlines() if "no worker yet" not in line]
-    assert "can no longer be reached" in sentence
+    # Dask's own threads sometimes log as the connection breaks.
+    assert said.count("can no longer be reached") == 1 and "exactpaths/" not in said
     assert all(json.loads(line) for line in journal.read_text().splitlines())

@@ -29,6 +29,7 @@ Lemmas = Mapping[str, Certificate | None]
 JOBS = Limit("number of jobs", 256)
 # With fewer instances than this that meet the hypotheses, the search looks for more.
 _ENOUGH_INSTANCES = 100
+_SAMPLE, _SMALL_SAMPLE = 200, 30
 
 
 class Disagreement(AssertionError):
@@ -60,7 +61,9 @@ def settle(
 ) -> Settlement:
     """If `hard`, what is not proved gets the long search, on `jobs` cores until any deadline."""
     check_size(statement, max_vertices)
-    search = sample(statement, seed, deadline=deadline)
+    # A statement that is expected to be proved needs instances only as a check on its proof.
+    is_in_doubt = hard or not tries_proof
+    search = sample(statement, seed, _SAMPLE if is_in_doubt else _SMALL_SAMPLE, deadline)
     if search.counterexample:
         return _refuted(statement, search)
 

@@ -3,6 +3,7 @@ import pytest
 import exactpaths as ep
 from exactpaths.files.dot import DOT_EDGES, DOT_LENGTH
 from exactpaths.files.layout.edges import EDGES
+from exactpaths.files.layout.matrix import MATRIX_ROWS
 from exactpaths.files.opening import FILE_BYTES
 from exactpaths.files.splitting import CELLS
 
@@ -53,3 +54,7 @@ def test_limits(limit, size, text, saved, both_sides):
 def test_bad_options(options, cause, saved):
     with pytest.raises(ep.Error, match=cause):
         ep.read_model(saved("0 .3\n.3 0\n"), **options)
+
+
+def test_limit_on_the_rows_of_matrices(both_sides, saved):
+    both_sides(MATRIX_ROWS, 2, lambda: ep.read_model(saved("a,b\n2,1\n1,2\n"), kind="precision"))

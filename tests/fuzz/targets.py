@@ -86,7 +86,7 @@ def signed(data):
     """With the digest of its own statement, so that the kernel goes on to the evidence."""
     content = json.loads(data)
     with suppress(ep.Error, KeyError):
-        content["digest"] = certificate(parse(content["statement"], content["where"]))["digest"]
+        content |= certificate(parse(content["statement"], content["where"]))
     return json.dumps(content).encode()
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from exactpaths.errors import Error
+from exactpaths.errors import Error, Limit
 from exactpaths.files.layout.tables import SUMMARY, SheetTable, tables
 from exactpaths.files.numerals import EMPTY, NUMBER, WORD, is_number, kind_of
 from exactpaths.files.sheet import NO_CELL, Grid, Row, Sheet
@@ -14,12 +14,14 @@ from exactpaths.inputs.names import is_counting, number_of, unnumbered
 
 # How SPSS, JASP and jamovi call the rows of correlations, among those of p-values and counts.
 STATISTIC = re.compile(r"pearson|spearman|kendall|correlation|^r$", re.I)
+MATRIX_ROWS = Limit("number of rows in a table of matrices", 100_000, "for data, add --kind data")
 
 
 def matrices(sheet: Sheet) -> list[SheetTable]:
     """The tables of a sheet, joined where a console has wrapped one, and cut where one is two."""
     found: list[SheetTable] = []
     for table in tables(sheet):
+        MATRIX_ROWS.check(len(table.body))
         if found and (whole := _unwrapped(found[-1], table)):
             found[-1] = whole
         else:
