@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import overload
+from typing import TypeGuard, overload
 
-from exactpaths.errors import Error, quoted
+from exactpaths.errors import Error, notice, quoted
 from exactpaths.exact import Exact, rational
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import mask_of, members
@@ -14,6 +14,7 @@ from exactpaths.matrices.definite import Scalar, Value
 from exactpaths.tables import Table, Tabular, headings
 from exactpaths.weights import Model
 from exactpaths.weights.origin import assignments
+from exactpaths.writing import File
 
 
 class Conditional(Tabular, Model):
@@ -66,7 +67,7 @@ class Conditional(Tabular, Model):
         >>> network.given({"c": 0}).given({"b": 5}).mean("a")
         Exact(2)
         """
-        if not isinstance(B, Mapping):
+        if not has_values(B):
             return super().given(B)
         evidence = self.evidence | checked_values(self.graph, B)
         return Conditional(self._joint, self._means, evidence)
@@ -110,6 +111,23 @@ class Conditional(Tabular, Model):
         x = self._joint.graph.lookup.name(x)
         return Exact(0) if x in self.evidence else self.covariance(x, x)
 
+    def save(self, path: File) -> None:
+        """Write the `Model` of the other variables, which has no means, and say so.
+
+        Parameters
+        ----------
+        path
+            The file, whose name should end in `.json`.
+
+        Examples
+        --------
+        >>> ep.BayesianNetwork("a->b", {("a", "b"): 2}).given({"b": 5}).save("rest.json")
+        >>> ep.read_model("rest.json").covariance("a", "a")
+        Exact(1/5)
+        """
+        super().save(path)
+        notice("The file has no values and no means; save the network itself to keep those.")
+
     @cached_property
     def _pulls(self) -> list[tuple[list[tuple[int, Scalar]], Value]]:
         """For each known variable, its column of −K among the others, and its value less its mean.
@@ -141,9 +159,15 @@ class Conditional(Tabular, Model):
         return Table(columns, rows, title, name="variables", facts=facts)
 
 
+def has_values(given: object) -> TypeGuard[Mapping[Name, object]]:
+    """Whether it is a mapping, or a Series of pandas with names for its index."""
+    index = getattr(given, "index", None)
+    return isinstance(given, Mapping) or getattr(index, "inferred_type", None) == "string"
+
+
 def checked_values(graph: Graph, values: object) -> dict[Name, Value]:
     """A user's values by name, as exact numbers or SymPy expressions."""
-    if not isinstance(values, Mapping):
+    if not has_values(values):
         raise Error(f"Give the values as a mapping such as {{'a': 1}}, not {quoted(values)}.")
     checked = {
         graph.lookup.name(name): x if getattr(x, "free_symbols", None) else Exact(rational(x))

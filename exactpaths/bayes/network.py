@@ -288,6 +288,7 @@ class FittedNetwork(BayesianNetwork):
             for v, name in enumerate(table.names)
         }
         super().__init__(dag_of(Graph(vertices=table.names), parents), *_parameters(nodes))
+        self.origin = replace(self.origin, sample=table)
 
     def _residuals(self, node: Regression) -> tuple[fmpq, int]:
         k = len(node.coefficients)

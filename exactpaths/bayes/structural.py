@@ -10,7 +10,7 @@ import numpy as np
 
 from exactpaths.bayes import strings
 from exactpaths.bayes.bounds import Floats
-from exactpaths.bayes.evidence import Conditional
+from exactpaths.bayes.evidence import Conditional, has_values
 from exactpaths.bayes.matrices import Equations, NetworkMatrix
 from exactpaths.bayes.prediction import Predictions, predictions
 from exactpaths.bayes.regression import Regression
@@ -179,7 +179,7 @@ class StructuralModel(Tabular, Model):
         >>> seen.mean("a"), seen.variance("a")
         (Exact(2), Exact(1/5))
         """
-        if isinstance(B, Mapping):
+        if has_values(B):
             return Conditional(self, self._means, B)
         return super().given(B)
 

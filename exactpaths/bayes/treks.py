@@ -108,15 +108,14 @@ def treks(
         weighed.sort(key=lambda each: abs(each[0].weight), reverse=True)
     elif top is not None:
         raise Error("The strongest treks depend on the values of the symbols; leave out top.")
-    if top is not None:
+    every = counted(len(weighed), "trek")
+    if top is not None and whole_number("value of top", top) < len(weighed):
+        every = f"the strongest {top} of {every}"
         del weighed[whole_number("value of top", top) :]
     found, rest = [trek for trek, _ in weighed], total - sum(weight for _, weight in weighed)
     kind = "inflated correlation" if measure == "inflated" else measure
     limit = "" if budget is None else f" of up to {counted(budget, 'arc')}"
-    title = (
-        f"The {kind} of {x} and {y}{scope.condition} in the model, "
-        f"over {counted(len(found), 'trek')}{limit}"
-    )
+    title = f"The {kind} of {x} and {y}{scope.condition} in the model, over {every}{limit}"
     return Treks(found, M.value(total, square), M.value(rest, square), title, scope)
 
 

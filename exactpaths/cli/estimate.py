@@ -33,6 +33,7 @@ def fit(
     picture.only_colours()
     table = reading.observations(data)
     picture.check_variables(len(table.names))
+    picture.check_names(table.names)
     model = estimation.fit(table, **selection.fit_options(graph))
     if save:
         model.save(save)
@@ -75,6 +76,7 @@ def compare(
         refuse_unused("applies to paths, so it needs their ends X and Y", measure=measure, top=top)
     table = reading.observations(data, group, [by])
     picture.check_variables(len(table.names))
+    picture.check_names(table.names)
     found = estimation.compare(
         table,
         x,

@@ -94,6 +94,9 @@ def learn(
         searching = [bootstrap, threshold, whitelist, blacklist, start, sensitivity, group]
         if any(searching) or max_parents is not None or search != "hc":
             raise Error("--model fits one DAG and does not search; use --start to search from it.")
+        refuse_unused(
+            "does not go with --model, whose DAG names the columns", columns=reading.columns or None
+        )
         dag = _dag(model)
         picture.check_variables(len(dag.vertices))
         # A gap in a column that the DAG does not name must cost no row.
@@ -101,8 +104,10 @@ def learn(
         network = bayes.BayesianNetwork.fit(dag, table, score=score)
         found = Findings(network, standard_errors=standard_errors)
     else:
+        table = reading.observations(data, group)
+        picture.check_names(table.names, is_dag=True)
         learned = bayes.learn(
-            reading.observations(data, group),
+            table,
             bootstrap,
             seed,
             search=search,

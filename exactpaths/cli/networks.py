@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 MeasureOption = Annotated[str | None, typer.Option(help="covariance, correlation or inflated.")]
 Given = Annotated[
-    list[str] | None, typer.Option(metavar="V", help="Condition on V; may be repeated.")
+    list[str] | None, typer.Option(metavar="V", help="Condition on V; may be repeated, or a list.")
 ]
 MaxEdges = Annotated[int | None, typer.Option(metavar="L", help="Only paths of at most L edges.")]
 Compare = Annotated[
@@ -74,7 +74,7 @@ def paths(
     picture.only_colours()
     top = DEFAULT_TOP if top is None and not every else top
     named = [v for v in (x, y) if v is not None]
-    [read] = _models([source], reading, resampling).values()
+    [read] = _models([source], reading, resampling, picture).values()
     model, ends = _conditioned(read, given, named)
     if len(ends) == 1 or (ends and min_edges is not None):
         raise Error("Name two variables, or none for all pairs, where --min-edges applies.")
@@ -156,7 +156,11 @@ def flow(
     output: Output,
 ) -> None:
     """Split the association of X and Y over all its paths, by the edges that they cross."""
-    [read] = _models([source], reading, resampling).values()
+    if output.as_csv and picture.plot is None:
+        refuse_unused(
+            "adds a second table, which CSV cannot hold; use --json", groups=picture.groups
+        )
+    [read] = _models([source], reading, resampling, picture).values()
     model, (start, end) = _conditioned(read, given, [x, y])
     found = model.flow(start, end, measure, picture.read_groups())
     shown = resampling.intervals(found if top is None else found.top(top))
@@ -177,7 +181,7 @@ def edges(
 ) -> None:
     """List each edge's partial correlation and its weight in the network (NIPC)."""
     picture.only_colours()
-    read = _models([source, compare], reading, resampling, picture.check_variables)
+    read = _models([source, compare], reading, resampling, picture, picture.check_variables)
     models = {title: _conditioned(model, given, [])[0] for title, model in read.items()}
     picture.check_network(*models.values())
     results = {title: model.edges() for title, model in models.items()}
@@ -221,7 +225,7 @@ def betweenness(
         reason = "colours the bars of one network, so with --compare it needs --pair X Y"
         refuse_unused(reason, groups=picture.groups)
     results, seed = {}, resampling.seed
-    for title, read in _models([source, compare], reading, resampling).items():
+    for title, read in _models([source, compare], reading, resampling, picture).items():
         model, ends = _conditioned(read, given, pair or [])
         if ends:
             groups = picture.read_groups()
@@ -238,6 +242,7 @@ def _models(
     sources: list[str | None],
     reading: Reading,
     resampling: Resampling,
+    picture: VariablePicture,
     check: SizeCheck | None = None,
 ) -> dict[str, Model]:
     """The models by their titles."""
@@ -250,6 +255,9 @@ def _models(
     titles = stems if len(set(stems)) == len(stems) else files
     models = [resampling.model(file, reading, check) for file in files]
     reading.refuse_unread(*files)
+    # Bars may be those of groups, and have their labels.
+    groups = (picture.read_groups() or {}).values()
+    picture.check_names([*(name for model in models for name in model.names), *groups])
     return dict(zip(titles, models, strict=True))
 
 
@@ -257,8 +265,8 @@ def _conditioned(
     model: Model, given: list[str] | None, ends: Sequence[str]
 ) -> tuple[Model, list[Name]]:
     """The model given some variables, and the names of the ends as it has them."""
-    name = model.graph.lookup.name
-    hidden, named_ends = list(map(name, given or [])), list(map(name, ends))
+    lookup = model.graph.lookup
+    hidden, named_ends = lookup.several(given or []), list(map(lookup.name, ends))
     for end in named_ends:
         if end in hidden:
             raise Error(f"{quoted(end)} is an end of the paths, so it cannot also be given.")

@@ -20,6 +20,9 @@ from exactpaths.tables.export import json_text
 from exactpaths.tables.one_row import OneRow
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from exactpaths.graphs import Name
     from exactpaths.plots.style import Options
     from exactpaths.weights import Model
 
@@ -83,6 +86,7 @@ class Output:
 
     def __post_init__(self) -> None:
         self.as_json |= self.as_exact_json
+        check_one_form(self.as_json, self.as_csv, self.as_latex)
 
     def show(self, result: Tabular | OneRow) -> None:
         show(result, self.as_json, self.as_csv, self.as_latex)
@@ -139,6 +143,13 @@ class VariablePicture(Picture):
         """For a command that does not also use the groups for its numbers."""
         self.refuse_without_plot(groups=self.groups)
 
+    def check_names(self, names: "Iterable[Name]", is_dag: bool = False) -> None:
+        """Refuse groups, labels or a layout that do not suit the variables, before the work."""
+        if self.plot is not None:
+            from exactpaths.plots.style import check_options
+
+            check_options(names, cast("Options", self.options), is_dag)
+
     def read_groups(self) -> Any:
         """Each variable's group, or None."""
         return self.options["groups"]
@@ -192,9 +203,14 @@ def appearance(groups: Path | None, labels: Path | None, layout: str | None) -> 
     file = layout if layout and (Path(layout).suffix or Path(layout).exists()) else None
     return {
         "groups": groups and files.read_groups(groups),
-        "labels": labels and files.read_groups(labels),
+        "labels": labels and files.read_labels(labels),
         "layout": files.read_layout(file) if file else layout,
     }
+
+
+def check_one_form(as_json: bool, as_csv: bool, as_latex: bool) -> None:
+    if as_json + as_csv + as_latex > 1:
+        raise Error("Choose one of --json, --csv and --latex.")
 
 
 def show(
@@ -204,8 +220,7 @@ def show(
     as_latex: bool = False,
 ) -> None:
     """Print a result through its `to_json`, `to_csv` or `to_latex`, or else for a reader."""
-    if as_json + as_csv + as_latex > 1:
-        raise Error("Choose one of --json, --csv and --latex.")
+    check_one_form(as_json, as_csv, as_latex)
     if as_json:
         print(json_text(result.to_json()))
     elif as_csv or as_latex:

@@ -33,7 +33,8 @@ def report(
         str, typer.Option(help="correlation, covariance or inflated.")
     ] = "correlation",
     given: Annotated[
-        list[str] | None, typer.Option(metavar="V", help="Condition on V; may be repeated.")
+        list[str] | None,
+        typer.Option(metavar="V", help="Condition on V; may be repeated, or a list."),
     ] = None,
     top: Annotated[int, typer.Option(metavar="K", help="List the strongest K paths.")] = 10,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's heading.")] = None,
@@ -52,7 +53,7 @@ def report(
     from exactpaths.report import write
     from exactpaths.report.pairs import PAIRS
 
-    if output.suffix.lower() not in (".html", ".htm"):
+    if output.suffix.lower() not in (".html", ".htm") and output != Path("/dev/stdout"):
         raise Error(f"A report's name ends in .html, and {quoted(str(output))} does not.")
     listed = None if pairs is None else read_given_graph(pairs, directed=False).skeleton().lines
     PAIRS.check(len(listed or ()))
@@ -63,7 +64,7 @@ def report(
     )
     reading.refuse_unread(source)
     if given:
-        model = model.given(map(model.graph.lookup.name, given))
+        model = model.given(model.graph.lookup.several(given))
     options = {
         f"--{name.replace('_', '-')}": Path(value).name if name == "graph" else value
         for name, value in (asdict(reading) | asdict(selection)).items()

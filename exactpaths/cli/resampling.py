@@ -58,7 +58,8 @@ class Selection:
         if self.select is None and self.gamma is None and not self.ranks and not resamples:
             return reading.model(source, check)
         options = self.fit_options(reading.graph)
-        if reading.kind != "data" and not (reading.kind is None and self.select):
+        is_example = source.startswith("diet-") and not os.path.exists(source)
+        if is_example or (reading.kind != "data" and not (reading.kind is None and self.select)):
             option = "--bootstrap" if resamples else "--select" if self.select else "--ranks"
             raise Error(
                 f"{option} needs the observations themselves; give their table, with --kind data."

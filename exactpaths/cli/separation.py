@@ -81,6 +81,7 @@ class _Evidence:
 
     def source(self, file: str, reading: GraphOptions) -> "Source":
         from exactpaths import files, recovery
+        from exactpaths.recovery.correlations import may_be_rounded
 
         alpha = recovery.ALPHA if self.alpha is None else self.alpha
         if self.kind is None:
@@ -94,8 +95,9 @@ class _Evidence:
             return recovery.FisherZ(model, alpha, self.samples)
         # Only a model has exact zeros among its partial correlations.
         size = len(model.names)
-        has_zeros = 2 * len(model.graph.lines) < size * (size - 1)
-        if not self.exact and not (has_zeros and self.kind in ("precision", "partial")):
+        zeros = size * (size - 1) // 2 - len(model.graph.lines)
+        is_sparse = self.kind in ("precision", "partial") and not may_be_rounded(model, zeros)
+        if not (self.exact or is_sparse):
             raise Error(
                 "Sampling noise would pass for edges; give the number of observations with "
                 "--samples N, or say with --exact that the matrix is that of the population."

@@ -8,7 +8,7 @@ from exactpaths.files.graph6 import graph6_stream
 from exactpaths.files.graphs import read_arcs, read_given_graph, read_graph
 from exactpaths.files.models import read_model
 from exactpaths.files.options import NoGraph
-from exactpaths.files.variables import read_groups, read_layout
+from exactpaths.files.variables import read_groups, read_labels, read_layout
 from exactpaths.inputs.observations import Moments, Observations
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "read_given_graph",
     "read_graph",
     "read_groups",
+    "read_labels",
     "read_layout",
     "read_model",
     "read_observations",

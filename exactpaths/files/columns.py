@@ -11,7 +11,7 @@ import numpy as np
 from exactpaths.errors import Error, quoted
 from exactpaths.files.layout.data import columns_in, data_tables
 from exactpaths.files.layout.tables import SheetTable
-from exactpaths.files.numerals import NUMBER, SYMBOLS, WHOLE, is_number, value
+from exactpaths.files.numerals import NUMBER, SYMBOLS, WHOLE
 from exactpaths.files.opening import read_array
 from exactpaths.files.options import FileReading
 from exactpaths.files.sheet import Grid, Sheet, check_calculated, read_sheets
@@ -20,7 +20,7 @@ from exactpaths.files.suspects import without_codes
 from exactpaths.graphs import Name
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.decimals import Array
-from exactpaths.inputs.observations import Column, chosen, named_columns
+from exactpaths.inputs.observations import NO_DATA, Column, chosen, named_columns
 
 _MONTH = re.compile(r"(1[0-2]|[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
 _DOTTED_MONTH = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")
@@ -54,10 +54,10 @@ def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: boo
             "table, as CSV or .xlsx."
         )
     reading.refuse("data", "weight")
-    codes = [value(text, ".") for text in reading.na if is_number(text)]
     if reading.path.suffix.lower() == ".npy":
         every = named_columns(reading.choose([read_array(reading.path)], str))
         variables, aside = _choose(reading, list(every), labels)
+        codes = reading.codes(".")
         return Columns(
             {name: without_codes(every[name], codes) for name in variables + aside}, aside
         )
@@ -88,7 +88,7 @@ def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: boo
         if holds_text:
             values[name] = np.array([None if x in gaps else x for x in sheet.texts(cells)], object)
         else:
-            values[name] = without_codes(sheet.values(cells, mark), codes)
+            values[name] = without_codes(sheet.values(cells, mark), reading.codes(mark))
     return Columns(values, aside, sheet.lines(body), rows_set_apart(sheet, body))
 
 
@@ -129,10 +129,7 @@ def _refuse_matrix(sheet: Sheet, places: dict[Name, int], body: Grid) -> None:
     is_symmetric = is_telling and any(sheet.are_equal(x, x.T).all() for x in squares)
     is_labelled = 0 not in places.values() and set(places) <= set(sheet.texts(body[:, 0]))
     if is_symmetric or is_labelled:
-        raise Error(
-            "The file holds a square matrix of the variables, and no observations; "
-            "give the data, with a row for each observation."
-        )
+        raise Error(f"The file holds {NO_DATA}")
 
 
 def _refuse_matrix_below(sheet: Sheet, places: dict[Name, int], body: Grid) -> None:
@@ -156,6 +153,10 @@ def _are_correlations(sheet: Sheet, square: Grid) -> bool:
     return bool(0 < sizes.max() < 1) and np.allclose(values, values.T)
 
 
+def _share_names(sheet: Sheet, pairs: Grid) -> bool:
+    return not set(sheet.texts(pairs[:, 0])).isdisjoint(sheet.texts(pairs[:, 1]))
+
+
 def _refuse_text(sheet: Sheet, names: list[Name], grid: Grid) -> None:
     is_text = sheet.are_text(grid)
     if not is_text.any():
@@ -163,6 +164,11 @@ def _refuse_text(sheet: Sheet, names: list[Name], grid: Grid) -> None:
     row, j = np.argwhere(is_text)[0]
     check_calculated(sheet.texts(grid[row, [j]])[0])
     if len(columns := np.flatnonzero(sheet.text_columns(grid))):
+        if len(columns) == len(names) - 1 == 2 and _share_names(sheet, grid[:, columns]):
+            raise Error(
+                "The file holds a list of edges, and no observations; give the data, with a row "
+                "for each observation."
+            )
         texts = [names[j] for j in columns]
         cell = sheet.texts(grid[is_text[:, columns[0]], columns[0]][:1])[0]
         subject = (

@@ -81,7 +81,7 @@ def read_observations(
     if summary := summary_row(found, read.set_apart):
         row, what = summary
         raise Error(
-            f"The row of {read.place(int(found.kept[row]))} holds the {what} of the others; "
+            f"The row of {read.place(int(found.kept[row]))} holds {what}; "
             "delete it and any other summaries, or make it the second row if it is an observation."
         )
     _report(reading, list(found.names), found.rows, read.rows)

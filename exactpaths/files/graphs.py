@@ -85,7 +85,16 @@ def _read(reading: FileReading, directed: bool | None, arrows: str | None) -> Gr
     source = read_source(reading, weighted=False)
     if isinstance(source, Written):
         return graph_of(reading, source, directed, arrows)
-    return source.graph(reading, directed)
+    read = source.graph(reading, directed)
+    # Together, the two options say that whatever is marked as an arrow stays one.
+    if arrows and directed is not False:
+        raise Error(f"{path} holds no adjacency matrix, so --arrows does not apply; leave it out.")
+    if directed is False and not arrows and read.arrows and all(e.sign for e in source.edges):
+        raise Error(
+            f"{path} marks its own arrows, which --undirected does not change; leave it out, or "
+            "write them as lines."
+        )
+    return read
 
 
 def read_given_graph(graph: object, directed: bool) -> Graph:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from exactpaths.errors import Error, quoted
-from exactpaths.files.layout.edges import WHOLE_EDGE, EdgeTable, edges_in
+from exactpaths.files.layout.edges import EFFECTS, WHOLE_EDGE, EdgeTable, edges_in
 from exactpaths.files.matrices import Written
 from exactpaths.files.numerals import MISSING, NUMBER
 from exactpaths.files.options import FileReading, NoGraph
@@ -31,10 +31,16 @@ SIGNS = {
     "pp": "--",
     "interacts with": "--",
     "pd": "->",
+    **dict.fromkeys(EFFECTS, "->"),
 }
 _NOTE = re.compile(r"[.:] |^\W*$|^(\S+ ){3}|^```|^NULL$")
 # A capital and a blank make a title only where no other vertex is named so.
 _TITLE = re.compile(r"[A-Z(*]\S* ")
+_NETWORK = re.compile(
+    r"[#/][\W_]*+(?:(?:model|graph|network|dag|group|sample|study|wave|version|scenario)[ _]?"
+    r"(?:\d++|(?-i:[A-Z]))\b|(?:(?:wo)?men|(?:fe)?males?|controls|patients|cases)\W*+$)",
+    re.I,
+)
 
 
 class ListedEdge(NamedTuple):
@@ -139,6 +145,7 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
     if weight is not None:
         sheet.reading.details.append(f"weights in column {quoted(title or weight + 1)}")
         rows = list(_with_weights(sheet, rows, grid, weight))
+    _check_ends(table, grid)
     if not table.header:
         _check_bare(sheet.reading, rows)
     alone = (edge.tail for edge in rows if edge.tail and not edge.head)
@@ -149,6 +156,18 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
     network = listed(rows, table.default_sign(title), title)
     _check_cells(network.vertices)
     return network
+
+
+def _check_ends(table: EdgeTable, grid: Grid) -> None:
+    """Refuse ends that share no vertex, where a further column of words shares one with them."""
+    sheet, sample = table.sheet, grid[:1000]
+    tails, heads = ({*sheet.texts(sample[:, j])} - {""} for j in table.ends)
+    after = sample[:, max(table.ends) + 1 :][:, :1]
+    if tails.isdisjoint(heads) and (shared := tails & {*sheet.texts(after[sheet.are_text(after)])}):
+        raise Error(
+            f"{quoted(min(shared))} stands in two columns, so the one between them may say how "
+            "the ends are related; head the two ends from and to."
+        )
 
 
 def _check_one_end_each(edges: list[ListedEdge]) -> None:
@@ -235,11 +254,22 @@ def notes_among(reading: FileReading, alone: Iterable[str], joined: Iterable[str
         reading.words += notes
     stems = [re.sub(r" (\d+|[A-Z]):?$", "", text) for text in notes]
     if len(set(stems)) < len(stems):
-        raise Error(
-            f"The lines {listing(notes)} may head several networks; give each its own file, or "
-            "put # before those lines."
-        )
+        raise _several_networks(notes)
     return set(notes)
+
+
+def check_one_network(comments: Iterable[str]) -> None:
+    """Refuse comments that name several networks. Others may name the parts of one."""
+    names = list(dict.fromkeys(text.strip() for text in comments if _NETWORK.match(text.strip())))
+    if len(names) > 1:
+        raise _several_networks(names)
+
+
+def _several_networks(titles: list[str]) -> Error:
+    return Error(
+        f"The lines {listing(titles)} may head several networks; give each its own file, or "
+        "delete those lines if it is one."
+    )
 
 
 def listed(rows: list[ListedEdge], default: str | None = "--", title: str = "") -> ListedGraph:

@@ -4,10 +4,13 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import TypedDict, TypeVar
 
 from exactpaths.errors import Error, notice, quoted, unknown, whole_number
+from exactpaths.files.numerals import is_number, value
 
 T = TypeVar("T")
 
@@ -45,6 +48,8 @@ class FileReading:
         if self.decimal not in (None, ".", ","):
             raise Error(f"The decimal mark (--decimal) is '.' or ',', not {quoted(self.decimal)}.")
         self.na = _texts(options.get("na"))
+        # A comma parts several marks, unless it may be the decimal mark of one.
+        self.na += [x.strip() for text in self.na if not is_number(text) for x in text.split(",")]
         self.ignore = _texts(options.get("ignore"))
         """A reader takes out those that it has found to be no variables."""
         self.columns = _texts(options.get("columns"))
@@ -69,6 +74,21 @@ class FileReading:
         if len(found) > 1:
             self.details.append(f"table {number} of {len(found)}")
         return found[number - 1]
+
+    def codes(self, mark: str) -> list[Decimal | Fraction]:
+        """The numbers that mark a missing cell, in a table with this decimal mark."""
+        found = []
+        for text in filter(is_number, self.na):
+            if mark == "," and "," in text:
+                found.append(value(text, ","))
+            elif re.fullmatch(r"-?\d{1,3}(,\d{3})+", text):
+                raise Error(
+                    f"{quoted(text)} (--na) may be one number or several; write one without the "
+                    "comma, or repeat the option."
+                )
+            else:
+                found += [value(x, ".") for x in text.split(",") if is_number(x)]
+        return found
 
     def refuse(self, what: str, *options: str) -> None:
         """Refuse the options that were given and that mean nothing for this kind of file."""
@@ -108,5 +128,5 @@ def _texts(values: object) -> list[str]:
     if values is None:
         return []
     if isinstance(values, Iterable) and not isinstance(values, str):
-        return [str(value) for value in values]
+        return list(map(str, values))
     return [str(values)]

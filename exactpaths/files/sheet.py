@@ -136,8 +136,9 @@ class Sheet:
 
     def mark_codes(self) -> None:
         """Take the numbers that mark a missing cell, such as −99, for missing."""
-        if codes := {numerals.value(x, ".") for x in self.reading.na if numerals.is_number(x)}:
+        if any(map(numerals.is_number, self.reading.na)):
             cells, mark = np.flatnonzero(self.kinds >= WHOLE), self.decimal_mark(self.grid)
+            codes = set(self.reading.codes(mark))
             are_codes = [numerals.value(text, mark) in codes for text in self.texts(cells)]
             self.kinds[cells[are_codes]] = MISSING
 

@@ -9,7 +9,7 @@ from exactpaths.files.layout.edges import EDGES, EdgeTable, edge_lists
 from exactpaths.files.layout.matrix import matrices
 from exactpaths.files.layout.tables import SheetTable
 from exactpaths.files.matrices import Written, matrix_in
-from exactpaths.files.networks import ListedGraph, listed_network
+from exactpaths.files.networks import ListedGraph, check_one_network, listed_network
 from exactpaths.files.numerals import NUMBER
 from exactpaths.files.opening import parsing, read_array, read_bytes, read_text, read_utf8
 from exactpaths.files.options import FileReading
@@ -33,10 +33,12 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
         content = read_utf8(reading.path)
         # Names that look the same are the same, in every format.
         content = content if content.isascii() else normalize("NFC", content.decode()).encode()
-        if network := formats.network_in(reading, content, weighted) or typed_network(
-            reading, content
-        ):
+        if network := formats.network_in(reading, content, weighted):
             return network
+        if network := typed_network(reading, content):
+            reading.refuse("typed edges", "weight")
+            check_one_network(reading.words)
+            return reading.choose([network], str)
         # Refused before the cells are read, since a matrix has even fewer rows.
         EDGES.check(content.count(b"\n") - content.count(b"\n\n"))
     found: list[SheetTable] = []
@@ -56,6 +58,8 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
     table = reading.choose(found, SheetTable.place, "tables or networks")
     table.sheet.skip_others(sheets)
     if isinstance(table, EdgeTable):
+        if len(found) == 1:
+            check_one_network(table.sheet.comments)
         return listed_network(table, weighted)
     reading.refuse("a matrix", "weight")
     return matrix_in(table, weighted)
@@ -76,4 +80,6 @@ def read_saved(reading: FileReading) -> Model:
     # Loaded late, since it would slow down every command that reads a file.
     from exactpaths.bayes import BayesianNetwork
 
+    if saved.get("consensus"):
+        reading.skipped.append("the consensus, which `learn --bootstrap --save` writes by itself")
     return BayesianNetwork.from_json(saved)

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Set
+from fractions import Fraction
 
 import numpy as np
 
@@ -25,9 +26,12 @@ _AT_FOOT = re.compile(r"sum|avg|iqr|(?-i:SEM|sem)|.{4}|\bm\ns[de]|min\nmax|max\n
 _OF_A_GROUP = re.compile(r"(mean|median|average|avg)[ _]\w+|\w+[ _](mean|median|average|avg)", re.I)
 # Summaries are sought in so many of the last rows.
 _FOOT = 12
-_STATISTICS = ("means", "medians", "standard deviations")
+_STATISTICS = ("means", "medians", "standard deviations", "standard errors", "variances", "counts")
 # A value matches a statistic within so many standard deviations, or more in a row set apart.
 _CLOSE, _LOOSE = 0.01, 0.1
+# A row that is set apart is no observation if it lies so many standard deviations from the rest.
+_FAR = 4
+_HUGE = Fraction(10**99)
 
 
 def labelled_summaries(sheet: Sheet, body: Grid) -> Array:
@@ -55,18 +59,24 @@ def labelled_summaries(sheet: Sheet, body: Grid) -> Array:
 
 
 def check_labels(sheet: Sheet, name: str, cells: Array) -> None:
-    """Refuse a label such as Mean WT, or a word at either end where all others are numbered."""
+    """Refuse a label such as Mean WT, or one at either end that is not numbered as the rest are."""
     ends, middle = np.append(cells[:1], cells[-_FOOT // 2 :]), cells[1 : -_FOOT // 2]
     odd = cells[:1000][[bool(_OF_A_GROUP.fullmatch(x)) for x in sheet.texts(cells[:1000])]]
-    forms = {re.sub(r"\d+", "0", label) for label in sheet.texts(middle[:1000])}
+    forms, last = set(_forms(sheet, middle[:1000])), _forms(sheet, ends)
     if len(middle) > 3 and len(forms) == 1:
-        odd = ends[[not re.search(r"\d", label) for label in sheet.texts(ends)]]
+        # A repeat such as P12b is like the rest, and three labels of one form are another series.
+        alike = re.compile(rf"{re.escape(forms.pop())}[\W_]?\w{{0,3}}", re.I)
+        odd = ends[["0" not in x or not (alike.fullmatch(x) or last.count(x) > 2) for x in last]]
     if len(odd):
         raise Error(
             f"The label {quoted(sheet.texts(odd)[0])} on line {sheet.lines(odd[:1])} is unlike the "
             "others, so its row may be no observation; delete it, or keep it with "
             f"--ignore {shlex.quote(name)}."
         )
+
+
+def _forms(sheet: Sheet, cells: Array) -> list[str]:
+    return [re.sub(r"\d+", "0", label) for label in sheet.texts(cells)]
 
 
 def rows_set_apart(sheet: Sheet, body: Grid) -> frozenset[int]:
@@ -92,19 +102,30 @@ def summary_row(table: Observations, set_apart: Set[int]) -> tuple[int, str] | N
         may_be |= {"minima", "maxima"} if is_apart else set()
         # Among ratings a row may match by chance, but then all its values occur in the others.
         has_new_value = False
-        for column in in_last_digits(table):
-            others = column[:row] if row else column[1:]
-            may_be &= _held(column[row], others, _LOOSE if is_apart else _CLOSE)
+        for column, scale in zip(in_last_digits(table), table.scales, strict=True):
+            others, unit = column[:row] if row else column[1:], float(min(scale, _HUGE))
+            may_be &= _held(column[row], others, unit, _LOOSE if is_apart else _CLOSE)
             if not may_be:
                 break
             has_new_value |= column[row] not in others
         if may_be and (has_new_value or is_apart):
-            return row, min(may_be)
+            return row, f"the {min(may_be)} of the others"
+        if is_apart and _is_far(table, row):
+            return row, "values far from the others, and is set apart from them"
     return None
 
 
-def _held(value: float, others: Array, tolerance: float) -> set[str]:
-    """What a value is of the others, but for rounding to its own last digit."""
+def _is_far(table: Observations, row: int) -> bool:
+    """Whether a row lies far from those above it in half the columns, and at least in two."""
+    far = sum(
+        abs(column[row] - column[:row].mean()) > _FAR * column[:row].std(ddof=1)
+        for column in in_last_digits(table)
+    )
+    return bool(far >= max(2, len(table.names) / 2))
+
+
+def _held(value: float, others: Array, unit: float, tolerance: float) -> set[str]:
+    """What a value is of the others, but for rounding. Both are multiples of the `unit`."""
     spread, digits = others.std(ddof=1), f"{value:.0f}"
     last_digit = 10.0 ** (len(digits) - len(digits.rstrip("0")))
     close = min(spread * tolerance, max(last_digit / 2, abs(value) * 1e-9))
@@ -112,6 +133,9 @@ def _held(value: float, others: Array, tolerance: float) -> set[str]:
         "totals": [others.sum()],
         "means": [others.mean()],
         "standard deviations": [spread, spread * (1 - 1 / len(others)) ** 0.5],
+        "standard errors": [spread / len(others) ** 0.5],
+        "variances": [spread**2 * unit, spread**2 * unit * (1 - 1 / len(others))],
+        "counts": [len(others) / unit] if unit else [],
         "medians": [np.median(others)],
         "minima": [others.min()],
         "maxima": [others.max()],

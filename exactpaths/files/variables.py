@@ -10,12 +10,19 @@ from exactpaths.tables import counted
 from exactpaths.writing import File, as_path
 
 _VARIABLE = re.compile("(variable|var|vertex|node|name|item)s?|", re.I)
-_VALUE = re.compile("(group|cluster|label)s?|communit(y|ies)", re.I)
+_GROUP = re.compile("(group|cluster)s?|communit(y|ies)", re.I)
+_LABEL = re.compile("labels?", re.I)
+_VALUE = re.compile(f"{_GROUP.pattern}|{_LABEL.pattern}", re.I)
 
 
 def read_groups(path: File) -> dict[str, str]:
-    """The text beside each variable. The two columns may be headed variable and group."""
-    return {name: row[0] for name, row in _rows(path, 1, "its group or label").items()}
+    """The group beside each variable. The two columns may be headed variable and group."""
+    return {name: row[0] for name, row in _rows(path, 1, "its group", _GROUP).items()}
+
+
+def read_labels(path: File) -> dict[str, str]:
+    """The label beside each variable. The two columns may be headed variable and label."""
+    return {name: row[0] for name, row in _rows(path, 1, "its label", _LABEL).items()}
 
 
 def read_layout(path: File) -> dict[str, tuple[float, float]]:
@@ -28,8 +35,8 @@ def read_layout(path: File) -> dict[str, tuple[float, float]]:
     return {name: (float(value(x, mark)), float(value(y, mark))) for name, (x, y) in rows.items()}
 
 
-def _rows(path: File, count: int, what: str) -> dict[str, Row]:
-    """The `count` cells that follow each name."""
+def _rows(path: File, count: int, what: str, heading: re.Pattern[str] = _VALUE) -> dict[str, Row]:
+    """The `count` cells that follow each name, or the one under the `heading`."""
     reading = FileReading(as_path(path), {})
     sheet = read_sheets(reading)[0]
     start = int((sheet.extents(sheet.grid) > 1).argmax())
@@ -38,7 +45,9 @@ def _rows(path: File, count: int, what: str) -> dict[str, Row]:
     start += has_words or any(_VARIABLE.fullmatch(x) or _VALUE.fullmatch(x) for x in first)
     sheet.skip(sheet.grid[:start][sheet.extents(sheet.grid[:start]) == 1])
     rows = [sheet.row(row) for row in sheet.grid[start:]]
-    named = [[j for j, x in enumerate(first) if kind.fullmatch(x)] for kind in (_VARIABLE, _VALUE)]
+    # Of two columns, that of labels may serve for groups, and conversely.
+    kinds = _VARIABLE, heading if len(first) > 2 else _VALUE
+    named = [[j for j, x in enumerate(first) if kind.fullmatch(x)] for kind in kinds]
     if count == 1 and all(named):
         # Under both headings, the two columns may stand anywhere.
         rows = [sheet.row(row) for row in sheet.grid[start:, [named[0][-1], named[1][0]]]]

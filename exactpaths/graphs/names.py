@@ -43,11 +43,14 @@ class Lookup:
 
     def several(self, words: Iterable[str]) -> list[Name]:
         """The names in typed words, each of which is one name or a list with commas or spaces."""
-        return [self.name(word) for word in self._split(self._split(words, ","), None)]
+        lists = ([word] if word in self else word.split(",") for word in words)
+        items = (item if item in self else item.strip() for each in lists for item in each)
+        return [self.name(name) for item in items if item for name in self._names_in(item)]
 
-    def _split(self, words: Iterable[str], separator: str | None) -> list[str]:
-        lists = ([word] if word in self else word.split(separator) for word in words)
-        return [part.strip() for parts in lists for part in parts if part.strip()]
+    def _names_in(self, item: str) -> list[str]:
+        """A mistyped name with blanks stays whole, so that its refusal suggests the right one."""
+        is_list = item not in self and any(word in self for word in item.split())
+        return item.split() if is_list else [item]
 
 
 def _spelling(name: object) -> str:

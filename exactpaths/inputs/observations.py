@@ -24,6 +24,10 @@ COLUMNS = Limit("number of columns in a data table", 3_000, "observations belong
 # What pandas calls the row names of a file that it has written and read back, once or twice.
 _SAVED_INDEX = ("Unnamed: 0", "Unnamed: 0.1")
 _ALL = slice(None)
+NO_DATA = (
+    "a square matrix of the variables, and no observations; "
+    "give the data, with a row for each observation."
+)
 
 
 class Moments(NamedTuple):
@@ -234,9 +238,18 @@ def observations(
     found = complete_rows(
         {name: every[name] for name in variables + labels}, labels, drop_incomplete
     )
+    if _is_symmetric(found):
+        raise Error(f"The table is {NO_DATA}")
     if dropped := len(every[variables[0]]) - found.rows:
         notice(f"Dropped the incomplete rows: {dropped} of {dropped + found.rows}.")
     return found if group is None else replace(found, group=Lookup(labels).name(group))
+
+
+def _is_symmetric(table: Observations) -> bool:
+    """As correlations are. Small whole numbers may be so by chance."""
+    if not table.rows == len(table.names) > 2 or table.parts.dtype == object:
+        return False
+    return np.allclose(table.values, table.values.T, atol=0) and bool((table.values % 1).any())
 
 
 def chosen(
@@ -269,7 +282,7 @@ def complete_rows(
         raise Error(
             f"Column {quoted(name)} has no value in {place(int(missing[name].argmax()))}; fill in "
             f"or drop the incomplete rows ({incomplete.sum()} of {len(incomplete)}) with "
-            "--drop-incomplete."
+            "--drop-incomplete (drop_incomplete=True in Python)."
         )
     if len(kept) < 2:
         worst = max(missing, key=lambda name: missing[name].sum())

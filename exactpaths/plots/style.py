@@ -1,6 +1,7 @@
 """The options of a picture of variables: their groups, labels and places."""
 
 import math
+import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -159,6 +160,14 @@ class Style(Page):
             low, high = _point(key, intervals[key[::-1]], "intervals")
             return (-high, -low) if directed else (low, high)
         return None
+
+
+def check_options(variables: Iterable[Name], options: Options, is_dag: bool) -> None:
+    """Refuse the options that a picture of these variables would refuse, and draw nothing."""
+    with warnings.catch_warnings(action="ignore"):
+        style = Style.of(variables, options)
+    if isinstance(style.layout, str) and style.layout not in LAYOUTS[: 3 if is_dag else 2]:
+        style.positions({})
 
 
 def _is_finite(value: object) -> bool:

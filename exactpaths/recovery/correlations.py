@@ -26,6 +26,9 @@ from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.recovery.sources import QUESTIONS, Blankets, Pair, Source
 from exactpaths.weights import Model
 
+# Sampling noise gives partial correlations of up to about this size.
+_WEAK = 0.1
+
 EXACT_VARIABLES = Limit(
     "number of variables in a recovery by exact minors", 200, "use Fisher's z test"
 )
@@ -67,7 +70,7 @@ class ExactMinors(Source):
         model = _as_model(covariance, names)
         EXACT_VARIABLES.check(len(model.names))
         super().__init__(Graph(vertices=model.names))
-        self._K, self._threshold = model.K, checked_threshold(zero_below)
+        self.model, self._K, self._threshold = model, model.K, checked_threshold(zero_below)
         self._bound: fmpq = checks.ROUNDING if self._threshold is None else self._threshold
 
     @cached_property
@@ -223,6 +226,12 @@ def is_covariance(table: object) -> bool:
     except Error:
         return False
     return True
+
+
+def may_be_rounded(model: Model, zeros: int) -> bool:
+    """Whether so many zeros may be rounded noise, which leaves still more pairs close to zero."""
+    sizes = np.abs(np.array(model.partial_correlation(), float))
+    return bool(2 * zeros <= ((sizes > 0) & (sizes < _WEAK)).sum())
 
 
 def _as_model(covariance: object, names: Names) -> Model:

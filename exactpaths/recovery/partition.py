@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from math import comb
 
+import numpy as np
+
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Graph, Name, as_graph
 from exactpaths.inputs.observations import Observations
-from exactpaths.recovery.correlations import ExactMinors, FisherZ, is_covariance
+from exactpaths.recovery.correlations import ExactMinors, FisherZ, is_covariance, may_be_rounded
 from exactpaths.recovery.result import Recovery
 from exactpaths.recovery.separations import Separations
 from exactpaths.recovery.sources import Source
@@ -57,15 +59,21 @@ def recover(
     if interest is not None:
         source.check_partition(A, B, C)
     found = Recovery(source, A, B, C)
-    size = len(found.observed)
     is_population = isinstance(graph, Source) or (isinstance(graph, Model) and graph.origin.implied)
-    may_be_sample = isinstance(source, ExactMinors) and not is_population
-    if may_be_sample and size > 2 and len(found.edges) == comb(size, 2):
-        raise Error(
-            "No two observed variables are exactly independent, as in any sample; test the matrix "
-            "with FisherZ(S, samples=n), or say with ExactMinors(S) that it is the population's."
-        )
+    if isinstance(source, ExactMinors) and not is_population and len(found.observed) > 2:
+        _refuse_sample(source.model.marginal(found.observed), len(found.edges))
     return found
+
+
+def _refuse_sample(model: Model, edges: int) -> None:
+    """A sample shows no independence, but for a covariance that was rounded to zero."""
+    zeros = int((np.array(model.correlation(), float) == 0).sum()) // 2
+    if edges + zeros >= comb(len(model.names), 2) and may_be_rounded(model, zeros):
+        raise Error(
+            "The observed variables show no more independence than any sample does; test the "
+            "matrix with FisherZ(S, samples=n), or say with ExactMinors(S) that it is the "
+            "population's."
+        )
 
 
 def must_observe(graph: object, interest: Iterable[Name]) -> set[Name]:

@@ -6,7 +6,7 @@ from exactpaths.exact import Exact
 from exactpaths.matrices.definite import Scalar, Value
 from exactpaths.paths import measures
 from exactpaths.tables import cell_text
-from exactpaths.weights.base import ModelBase, scope_of
+from exactpaths.weights.base import ModelBase, scale_words, scope_of
 
 
 class Association:
@@ -46,8 +46,8 @@ class Association:
             text += " in the model"
         if self.observed is not None:
             text += f" (observed: {cell_text(self.observed)})"
-        if self.measure == "covariance" and not self.model.has_scale:
-            text += ", on the scale of K = I − R"
+        if self.measure == "covariance":
+            text += scale_words(self.model)
         return text
 
     @property

@@ -83,6 +83,13 @@ def scope_of(model: ModelBase, measure: str | None, max_edges: int | None = None
     return Scope(measure, origin.given, max_edges, origin.implied, origin.ranks, origin.do)
 
 
+def scale_words(model: ModelBase) -> str:
+    """The end of a title of covariances, where the input did not give their units."""
+    scales = {"partial": "K = I − R", "correlation": "the correlation matrix"}
+    scale = scales.get(model.origin.kind)
+    return f", on the scale of {scale}" if scale else ""
+
+
 def graph_notes(model: ModelBase) -> list[str]:
     """What a reader must know of the graph that a result's paths run in."""
     if model.origin.kind == "dag":

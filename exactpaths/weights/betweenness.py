@@ -154,8 +154,7 @@ class Betweenness(Tabular, Mapping[Name, Value]):
             notes.append(f"The greatest {len(self):,} of {len(self._every):,}.")
         x, y = self.pair or (None, None)
         return Table(
-            {"vertex": "group" if self.groups else "vertex"}
-            | headings("betweenness", "normalised"),
+            headings("group" if self.groups else "vertex", "betweenness", "normalised"),
             [(name, self[name], self.normalised[name]) for name in names],
             self.title,
             notes + graph_notes(self.model),

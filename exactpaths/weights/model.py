@@ -273,7 +273,10 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
         if not kept:
             raise Error("A marginal model needs at least one variable.")
         K = self.K.marginal(kept)
-        return Model(K, support_graph(K, self.graph.names(kept)), self.origin)
+        # The graph of a DAG's marginal is not its moral graph.
+        is_dag = self.origin.kind == "dag" and len(kept) < self.K.size
+        origin = replace(self.origin, kind="precision") if is_dag else self.origin
+        return Model(K, support_graph(K, self.graph.names(kept)), origin)
 
     @property
     def symbols(self) -> tuple[Expression, ...]:

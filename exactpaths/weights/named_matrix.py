@@ -19,7 +19,7 @@ from exactpaths.matrices.definite import PairFormula, Value
 from exactpaths.matrices.floating import Array, adjacency
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.tables import Table, Tabular
-from exactpaths.weights.base import ModelBase, scope_of
+from exactpaths.weights.base import ModelBase, scale_words, scope_of
 
 if TYPE_CHECKING:
     import pandas
@@ -158,6 +158,8 @@ class ModelMatrix(NamedMatrix):
         self, model: ModelBase, what: str, formula: PairFormula, masks: Masks, diagonal: int | None
     ) -> None:
         title = f"The {what}{scope_of(model, None).words}"
+        if what in ("covariances", "precision matrix"):
+            title += scale_words(model)
         super().__init__(model.graph, title, isinstance(model.K, RationalMatrix))
         self._K = model.K.digits_first
         self._formula, self._masks, self._diagonal = formula, masks, diagonal

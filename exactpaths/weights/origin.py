@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from exactpaths.graphs import Name
+from exactpaths.inputs.arrays import covariances
 from exactpaths.inputs.entries import Square
+from exactpaths.inputs.observations import Observations
 from exactpaths.matrices.definite import Value
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.paths import measures
@@ -31,6 +33,8 @@ class Origin:
     """The values to which an intervention set other variables."""
     is_saved: bool = field(default=False, compare=False)
     """Whether the model was read from a saved file, whose graph no option changes."""
+    sample: Observations | None = field(default=None, compare=False)
+    """The rows that a DAG was fitted to, which needed few of their covariances."""
 
     @property
     def implied(self) -> bool:
@@ -39,10 +43,13 @@ class Origin:
 
     def observed_association(self, x: Name, y: Name, measure: str) -> Value | None:
         """The sample's covariance or correlation of x and y, given the same variables."""
-        if self.observed is None or measure == "inflated":
+        source = self.observed or self.sample
+        if source is None or measure == "inflated":
             return None
-        kept = [self.observed.names.index(name) for name in (x, y, *self.given)]
-        S = RationalMatrix([dict(enumerate(self.observed.entry(u, v) for v in kept)) for u in kept])
+        kept = [source.names.index(name) for name in (x, y, *self.given)]
+        if isinstance(source, Observations):
+            source, kept = covariances(source.take(columns=kept)), list(range(len(kept)))
+        S = RationalMatrix([dict(enumerate(source.entry(u, v) for v in kept)) for u in kept])
         if S.indefinite_part():
             return None
         return measures.association(S.inverse().submatrix([0, 1]), 0, 1, measure)

@@ -135,7 +135,7 @@ def test_betweenness_of_a_pair_by_group_and_estimated(run, precision, tmp_path):
     paths = run("paths", *precision, 0, 3, "--all", "--json").json["paths"]
     indirect = sum(exact(path["absolute_share"]) for path in paths if len(path["path"]) > 2)
     (row,) = run(*command, "--json", "--plot", tmp_path / "groups.png").json["vertices"]
-    assert (row["vertex"], exact(row["betweenness"])) == ("inner", indirect)
+    assert (row["group"], exact(row["betweenness"])) == ("inner", indirect)
     (row,) = run(*command, "--estimate", "--top", 1, "--json").json["vertices"]
     assert float(row["betweenness"]["decimal"]) == pytest.approx(indirect, rel=1e-4)
 

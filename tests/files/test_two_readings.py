@@ -219,7 +219,7 @@ def test_numbered_titles_may_head_networks(saved):
     text = "Model 1\na -> b\nb -> c\n\nModel 2\na -> c\n"
     with pytest.raises(ep.Error, match="may head several networks"):
         ep.read_graph(saved(text))
-    assert len(ep.read_graph(saved(text.replace("Model", "# Model"))).arrows) == 3
+    assert len(ep.read_graph(saved(text.replace("Model", "# Step"))).arrows) == 3
 
 
 def test_the_default_headings_of_r_say_nothing_of_direction(saved):

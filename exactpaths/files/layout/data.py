@@ -113,6 +113,10 @@ def _header_and_body(table: SheetTable) -> tuple[Row | None, Grid]:
         body = body[:, :-1]
     elif is_short and (is_from_r or _are_labels(sheet, body[:, 0], or_whole=True)):
         header = ["", *header]
+    # In a workbook no stray separator can have moved the cells of the columns that were named.
+    if len(header) < body.shape[1] and sheet.title and sheet.reading.columns:
+        sheet.reading.skipped.append("the cells to the right of the last heading")
+        body = body[:, : len(header)]
     if len(header) < body.shape[1]:
         row = int((sheet.extents(body) > len(header)).argmax())
         raise Error(

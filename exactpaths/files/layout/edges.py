@@ -36,10 +36,11 @@ _LINES = re.compile(
     r"row col(umn)?|x y|u v|v w|i j|level0 level1|"
     r"(?P<end>v|x|var|[a-z]{4,})(1 (?P=end)2|a (?P=end)b)"
 )
-_EITHER = re.compile("from to|source target|src dst|lhs rhs")
+_EITHER = re.compile("from to|source target|src dst|lhs rhs|subject object")
 # As in from_node and Child Node, this says nothing of direction.
 _NOUN = re.compile(r"(?<=\w\w)(node|vertex|gene|var|variable|id|name)$")
-_SIGN = re.compile(r"[<o]?[-—]+[>o]?|[→←↔]|=?~+|pp|pd|interacts with")
+EFFECTS = ("activates", "inhibits", "represses", "regulates", "causes", "affects", "influences")
+_SIGN = re.compile(rf"[<o]?[-—]+[>o]?|[→←↔]|=?~+|pp|pd|interacts with|{'|'.join(EFFECTS)}")
 # An edge in one cell, as bootnet and Cytoscape name it.
 WHOLE_EDGE = re.compile(
     r"(?![-(\[]*\d*\.\d)(.+?)(?: ?(<?--?>|<--?|---?) ?| \((pp|pd|interacts with)\) )(.+)"

@@ -1,0 +1,149 @@
+"""An option is used or refused before the work, and a result keeps all that it was asked for."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import exactpaths as ep
+from exactpaths import bayes, estimation
+
+pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
+
+ARCS = {("a", "b"): 1, ("b", "c"): 1, ("a", "c"): 1, ("c", "d"): 1}
+NETWORK = ep.BayesianNetwork("a->b->c->d, a->c", ARCS)
+TABLE = pd.DataFrame(NETWORK.sample(80)).round(2)
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    TABLE.to_csv("s.csv", index=False)
+    TABLE.assign(arm=[1, 2] * 40).to_csv("arms.csv", index=False)
+    TABLE.corr().to_csv("r.csv")
+    NETWORK.save("net.json")
+    Path("about.csv").write_text("variable,label,group\nb,Bee,middle\nc,Sea,middle\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["digraph { x -> z; y -> z }", "x -> z\ny -> z\n", "x\tpd\tz\ny\tpd\tz\n", "z ~ x + y\n"],
+)
+def test_arrows_that_a_file_marks_are_not_kept_under_undirected(run, text):
+    Path("g.txt").write_text(text)
+    assert run("separated", "g.txt", "x", "y").out == "Separated.\n"
+    for option in (["--undirected"], ["--arrows", "column-to-row"], ["--table", "2"]):
+        done = run("separated", "g.txt", "x", "y", *option)
+        assert done.status == 2
+        assert option[0] in done.err
+
+
+def test_undirected_settles_the_rows_without_a_sign(run):
+    Path("g.csv").write_text("from,to,type\nx,z,\ny,z,->\nw,z,->\n")
+    assert str(ep.read_graph("g.csv", directed=False)) == "x--z, y->z, w->z"
+
+
+def test_groups_and_labels_come_from_their_own_columns(run):
+    done = run("betweenness", "net.json", "--pair", "a", "d", "--groups", "about.csv", "--csv")
+    assert [line.split(",")[0] for line in done.out.split()] == ["group", "middle"]
+    run("edges", "net.json", "--labels", "about.csv", "--plot", "p.svg")
+    assert "Bee" in Path("p.svg").read_text()
+
+
+@pytest.mark.parametrize("start", [["learn", "s.csv"], ["compare", "arms.csv", "--by", "arm"]])
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--json", "--csv"], "Choose one"),
+        (["--plot", "p.png", "--layout", "round"], "layout"),
+        (["--plot", "p.png", "--labels", "wrong.csv"], "labels"),
+    ],
+)
+def test_a_slip_in_the_output_is_refused_before_the_work(run, monkeypatch, start, options, cause):
+    Path("wrong.csv").write_text("variable,label\nzz,Sleep\n")
+    monkeypatch.delattr(bayes, "learn")
+    monkeypatch.delattr(estimation, "compare")
+    done = run(*start, *options)
+    assert done.status == 2
+    assert cause in done.err
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("flow net.json a d --groups about.csv --csv", "use --json"),
+        ("learn s.csv --model [a][b|a] --columns a", "--columns"),
+        ("edges diet-women --select bic", "needs the observations"),
+    ],
+)
+def test_an_option_that_cannot_be_served_is_refused(run, command, cause):
+    done = run(*command.split())
+    assert done.status == 2
+    assert cause in done.err
+
+
+def test_a_list_may_be_given(run):
+    assert run("paths", "net.json", "a", "d", "--given", "b,c", "--json").json["given"] == [*"bc"]
+    done = run("paths", "diet-women", "soup", "poultry", "--given", "cooked vegetable")
+    assert "'cooked vegetables'" in done.err
+
+
+def test_reading_one_search_says_that_its_consensus_is_skipped(run):
+    Path("all.json").write_text(json.dumps(run("learn", "s.csv", "--bootstrap", 5, "--json").json))
+    assert "skipped the consensus" in run("query", "all.json").err
+    assert "consensus" not in run("query", "net.json").err
+
+
+def test_covariances_without_units_name_their_scale(run):
+    done = run("paths", "r.csv", "a", "d", "--kind", "correlation", "--measure", "covariance")
+    assert "on the scale of the correlation matrix" in " ".join(done.out.split())
+    assert ep.read_model("diet-men").covariance().title.endswith("on the scale of K = I − R")
+    assert "scale" not in NETWORK.covariance().title
+
+
+def test_a_learned_network_gives_the_observed_value_too():
+    learned = ep.learn(TABLE, max_parents=1)
+    observed = learned.decompose("a", "d", "correlation").observed
+    assert float(observed) == pytest.approx(TABLE.corr()["a"]["d"])
+    K = np.linalg.inv(TABLE[["a", "d", "b"]].cov())
+    given = learned.given(["b"]).decompose("a", "d", "correlation").observed
+    assert float(given) == pytest.approx(-K[0, 1] / np.sqrt(K[0, 0] * K[1, 1]))
+    assert learned.intervene({"b": 1}).decompose("a", "d").observed is None
+
+
+def test_a_part_of_the_treks_is_called_so():
+    assert NETWORK.treks("a", "d", top=1).title.endswith("the strongest 1 of 2 treks")
+    assert NETWORK.treks("a", "d", top=2).title.endswith("over 2 treks")
+
+
+def test_a_marginal_is_not_called_a_moral_graph():
+    assert "moral" in str(NETWORK.edges())
+    assert "moral" not in str(NETWORK.marginal(["a", "d"]).edges())
+
+
+def test_a_row_of_a_table_is_evidence():
+    assert NETWORK.given(pd.Series({"c": 3.0})).mean("d") == 3
+    assert NETWORK.given(pd.Series(["c"])).names == ("a", "b", "d")
+    with pytest.warns(ep.Notice, match="no means"):
+        NETWORK.given({"c": 3}).save("rest.json")
+
+
+@pytest.mark.parametrize(
+    "use", [ep.fit, lambda R: ep.learn(R, max_parents=1), lambda R: ep.Model.from_data(R, "a--b")]
+)
+def test_correlations_are_no_observations(use):
+    with pytest.raises(ep.Error, match="square matrix of the variables"):
+        use(TABLE.corr())
+
+
+def test_a_rounded_zero_does_not_make_a_sample_exact(run):
+    R = [[1, 0.4, 0, 0.03], [0.4, 1, 0.3, -0.02], [0, 0.3, 1, 0.35], [0.03, -0.02, 0.35, 1]]
+    np.savetxt("p.csv", np.array(R) - np.eye(4), "%g", ",")
+    assert "--samples" in run("recover", "p.csv", "--kind", "partial").err
+    assert run("recover", "p.csv", "--kind", "partial", "--exact").status == 0
+    sample = pd.DataFrame(np.random.default_rng(0).normal(size=(500, 4))).corr().round(2)
+    sample.loc[0, 1] = sample.loc[1, 0] = 0
+    with pytest.raises(ep.Error, match="any sample"):
+        ep.recover(sample)

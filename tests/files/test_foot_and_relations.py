@@ -1,0 +1,106 @@
+"""Rows at the foot of data, marks of missing cells, and lists that name relations or networks."""
+
+import numpy as np
+import openpyxl
+import pytest
+
+import exactpaths as ep
+
+pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
+
+VALUES = np.random.default_rng(3).normal([50, 130, 24], [9, 7, 2], (30, 3)).round(1)
+ROWS = [",".join(map(str, row)) for row in VALUES]
+SD = VALUES.std(axis=0, ddof=1)
+
+
+def written(values):
+    return ",".join(f"{x:.3f}" for x in values)
+
+
+@pytest.mark.parametrize(
+    ("foot", "cause"),
+    [
+        ("30,30,30", "counts"),
+        (written(SD / 30**0.5), "standard errors"),
+        (written(SD**2), "variances"),
+        (",,\n" + written(SD / VALUES.mean(axis=0)), "far from the others"),
+    ],
+)
+def test_a_summary_without_a_label_is_refused(saved, foot, cause):
+    with pytest.raises(ep.Error, match=cause):
+        ep.read_observations(saved("\n".join(["x,y,z", *ROWS, foot])))
+
+
+def test_an_observation_after_an_empty_row_is_kept(saved):
+    assert ep.read_observations(saved("\n".join(["x,y,z", *ROWS[:-1], "", ROWS[-1]]))).rows == 30
+
+
+def labelled(last):
+    labels = [f"P{i}" for i in range(30 - len(last))] + last
+    return "\n".join(["who,x,y,z", *map(",".join, zip(labels, ROWS, strict=True))])
+
+
+@pytest.mark.parametrize("last", [["95% CI"], ["Q1", "Q3"], ["Cutoff (P90)"], ["25th percentile"]])
+def test_a_label_with_a_digit_may_be_that_of_a_summary(saved, last):
+    with pytest.raises(ep.Error, match="unlike the others"):
+        ep.read_observations(saved(labelled(last)))
+
+
+@pytest.mark.parametrize("last", [["P12b"], ["p40"], ["P7_2"], ["C1", "C2", "C3"]])
+def test_a_repeat_or_another_series_is_kept(saved, last):
+    assert ep.read_observations(saved(labelled(last))).rows == 30
+
+
+def test_marks_of_missing_cells_may_be_listed(saved):
+    table = ep.read_data(saved("x,y\n1,999\n-9,2\n3,9\n"), na=["999,-9"])
+    assert table == {"x": [1, None, 3], "y": [None, 2, 9]}
+    table = ep.read_data(saved("x;y\n1,5;99,9\n99;9\n2,5;3,5\n"), na=["99,9"])
+    assert (table["x"][1], table["y"][:2]) == (99, [None, 9])
+    assert ep.read_data(saved("x,y\n1,98\n99,2\n"), na="98,99") == {"x": [1, None], "y": [None, 2]}
+    with pytest.raises(ep.Error, match="one number or several"):
+        ep.read_data(saved("x,y\n1,998\n999,2\n"), na="998,999")
+
+
+def test_named_columns_are_read_beside_a_note_in_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["x", "y", "z"], *VALUES.tolist()]:
+        book.active.append(row)
+    book.active["E2"], book.active["F2"] = "mean", 50.2
+    book.save(tmp_path / "side.xlsx")
+    with pytest.warns(ep.Notice, match="right of the last heading"):
+        table = ep.read_observations(tmp_path / "side.xlsx", columns=["x", "z"])
+    assert table.values == pytest.approx(VALUES[:, [0, 2]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "subject,relation,object\nATM,activates,TP53\nMDM2,inhibits,TP53\n",
+        "ATM\tactivates\tTP53\nMDM2\tinhibits\tTP53\n",
+        "ATM causes TP53\nMDM2 causes TP53\n",
+    ],
+)
+def test_a_relation_between_two_ends_is_no_vertex(saved, text):
+    assert str(ep.read_graph(saved(text))) == "ATM->TP53, MDM2->TP53"
+
+
+def test_an_unknown_relation_is_refused(saved):
+    text = "first,how,second\nATM,tags,TP53\nTP53,wakes,BAX\n"
+    with pytest.raises(ep.Error, match="'TP53' stands in two columns"):
+        ep.read_graph(saved(text), directed=True)
+
+
+@pytest.mark.parametrize("edges", [("a -> b", "c -> d"), ("a,b,0.3", "c,d,0.2")])
+def test_comments_may_head_networks_or_the_parts_of_one(saved, edges):
+    def read(one, other):
+        return ep.read_graph(saved(f"# {one}\n{edges[0]}\n\n# {other}\n{edges[1]}\n"))
+
+    assert len(read("confounders", "mediators").vertices) == 4
+    for titles in (("Model 1", "Model 2: with age"), ("women", "men"), ("group A", "group B")):
+        with pytest.raises(ep.Error, match="several networks"):
+            read(*titles)
+
+
+def test_a_list_of_edges_is_no_data(saved):
+    with pytest.raises(ep.Error, match="holds a list of edges"):
+        ep.read_observations(saved("from,to,weight\na,b,0.3\nb,c,0.2\na,d,0.1\n"))
