@@ -62,7 +62,9 @@ def simple_paths(
         if path[-1] == y:
             yield path
             continue
-        free = ball(neighbours, 1 << y, most - len(path), free)
+        # A vertex is entered only if a way leads on from it, so a lone way needs no check.
+        if len(path) == 1 or (neighbours[path[-1]] & free).bit_count() > 1:
+            free = ball(neighbours, 1 << y, most - len(path), free)
         for v in reversed(members(neighbours[path[-1]] & free)):
             stack.append(((*path, v), free ^ 1 << v))
 

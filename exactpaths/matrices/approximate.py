@@ -1,6 +1,6 @@
-"""The inverse of a definite matrix in doubles, by the quickest method for its size and zeros.
+"""The factor and the inverse of a definite matrix in doubles, by the quickest method for each.
 
-It comes with no promise: those who use it bound its error from the residual.
+They come with no promise: those who use them bound the errors.
 """
 
 import numpy as np
@@ -22,6 +22,15 @@ def approximate_inverse(matrix: Doubles) -> Doubles:
         if (inverse := method(matrix)) is not None:
             return inverse
     return np.asarray(np.linalg.inv(matrix), float)
+
+
+def cholesky_in_place(matrix: Doubles) -> Doubles:
+    """The lower factor, which may overwrite the matrix. Raises `LinAlgError` if there is none."""
+    if len(matrix) < _LARGE:
+        return np.asarray(np.linalg.cholesky(matrix), float)
+    from scipy.linalg import cholesky
+
+    return np.asarray(cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False), float)
 
 
 def _is_narrow(matrix: Doubles) -> bool:

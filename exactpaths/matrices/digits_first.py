@@ -28,6 +28,8 @@ _AFFORDABLE_WORK, _AFFORDABLE_DIGITS = 4_000_000_000, 5_000_000
 _SHORT_DIGITS = 600
 # A determinant of more vertices than this is quicker exactly, if they have so few neighbours.
 _LARGE_MINOR, _SPARSE_DEGREE = 150, 6
+# Its work in balls grows as the cube of its size, and exactly as this times the square of K's.
+_BALL_COST = 10
 # Formulas are evaluated for this many pairs at a time, which fit in the processor's cache.
 _PAIRS = 8192
 _REMEMBERED = 100_000
@@ -116,7 +118,8 @@ class DigitsFirst(Definite[Lazy | fmpq]):
         chosen = tuple(sorted(vertices))
 
         def enclose(bits: int) -> arb:
-            if len(chosen) > _LARGE_MINOR and _is_sparse(self._basis.support):
+            is_large = len(chosen) > _LARGE_MINOR and len(chosen) ** 3 > _BALL_COST * self.size**2
+            if is_large and _is_sparse(self._basis.support):
                 return arb(exact(chosen))
             return arb_mat(matrix.block(chosen, chosen, bits)).det()
 

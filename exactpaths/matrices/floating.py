@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
 
-from exactpaths.matrices.approximate import approximate_inverse
+from exactpaths.matrices.approximate import approximate_inverse, cholesky_in_place
 from exactpaths.matrices.products import SparsityPattern
 
 Array = NDArray[Any]
@@ -141,7 +141,7 @@ def surely_definite(matrix: Array) -> bool:
     shifted = matrix.copy()
     np.fill_diagonal(shifted, 1 - 2 * n * (n + 10) * ROUNDOFF)
     try:
-        return bool(np.isfinite(np.linalg.cholesky(shifted).trace()))
+        return bool(np.isfinite(cholesky_in_place(shifted).trace()))
     except np.linalg.LinAlgError:
         return False
 

@@ -38,8 +38,10 @@ BLOCK_DIGITS = Limit(
 _ZERO = fmpq()
 # Up to this size, a matrix is quick to work with however long its entries are.
 _SMALL = 12
-# Results are bounded first between these sizes. Larger matrices are sparse, and stay so exactly.
-_QUICK_EXACTLY, _MOST_ENCLOSED = 16, 3_000
+# The results of a larger matrix than this are bounded first.
+_QUICK_EXACTLY = 16
+# With at most this part of its entries filled, a matrix is rounded sooner entry by entry.
+_SPARSE = 0.01
 
 
 def sparse_rows(rows: Sequence[Sequence[Fraction | int | fmpq]]) -> SparseRows:
@@ -100,13 +102,15 @@ class RationalMatrix(Definite[fmpq]):
 
     @cached_property
     def digits_first(self) -> Definite:
-        if not _QUICK_EXACTLY < self.basis.size <= _MOST_ENCLOSED:
+        if self.basis.size <= _QUICK_EXACTLY:
             return self
         return DigitsFirst(self, *self.enclosures, self.basis)
 
     @cached_property
     def doubles(self) -> UnitDiagonal:
-        if isinstance(K := self.digits_first, DigitsFirst):
+        has_few_entries = sum(map(int.bit_count, self.support)) <= _SPARSE * self.size**2
+        is_quick = self.basis is self and has_few_entries
+        if not is_quick and isinstance(K := self.digits_first, DigitsFirst):
             u, v = np.nonzero(np.triu(adjacency(self.support)) | np.eye(self.size, dtype=bool))
             entries = np.zeros((self.size, self.size))
             entries[u, v] = K.close_doubles_at(entry_formula, u, v)

@@ -190,23 +190,26 @@ def _minimum_degree(around: list[int], primes: int, work: int) -> tuple[list[lis
     An elimination that would pass a limit is refused here, before any arithmetic.
     """
     size = len(around)
-    left, rounds, stored = list(range(size)), [], 0
-    while left:
-        degree = {v: around[v].bit_count() for v in left}
-        left.sort(key=degree.__getitem__)
-        least, touched, independent = degree[left[0]], 0, []
+    degree, rounds, stored = np.array([mask.bit_count() for mask in around]), [], 0
+    # An eliminated vertex gets a degree that no other can have.
+    gone = 2 * size + 3
+    while (least := int(degree.min(initial=gone))) < gone:
+        touched, independent = 0, []
         # No degree falls by more than one a pivot, so this much is still to come.
         STORED.check(primes * (stored + 6 * size + least**2 // 2))
         WORK.check(primes * (work + least**3 // 6))
-        for v in left:
-            if degree[v] <= max(2, least * 9 // 8) and not touched >> v & 1:
+        low = np.flatnonzero(degree <= max(2, least * 9 // 8))
+        for v in low[degree[low].argsort(kind="stable")].tolist():
+            if not touched >> v & 1:
                 independent.append(v)
                 touched |= around[v]
-                stored, work = stored + degree[v], work + degree[v] ** 2 // 2
+                count = around[v].bit_count()
+                stored, work = stored + count, work + count**2 // 2
                 for u in members(around[v]):
                     around[u] = (around[u] | around[v]) & ~(1 << u | 1 << v)
         rounds.append(independent)
-        left = sorted(set(left).difference(independent))
+        changed = members(touched)
+        degree[changed], degree[independent] = [around[u].bit_count() for u in changed], gone
     return rounds, primes * work
 
 

@@ -108,7 +108,9 @@ class Listing:
     def _steps(self, state: State) -> list[State]:
         """The steps short of y after which it can still be reached in time."""
         v, free, edges = state
-        free = ball(self._neighbours, 1 << self._y, edges - 1, free)
+        # With edges to spare, a vertex that has one way on cuts nothing off.
+        if edges <= free.bit_count() or (self._neighbours[v] & free).bit_count() > 1:
+            free = ball(self._neighbours, 1 << self._y, edges - 1, free)
         # Edges beyond the number of free vertices cannot be used, and would tell like states apart.
         edges = min(edges - 1, free.bit_count())
         heads = members(self._neighbours[v] & free & ~(1 << self._y))

@@ -25,6 +25,8 @@ STEPS = Limit(
 )
 # Each path asked for gets this many steps beyond the limit. Work is counted in units of 10 µs.
 _STEPS_A_PATH, _MICROSECONDS = 10, 10
+# Bounds on logarithms that are this close may be those of equal weights.
+_TIE = 1e-8
 _SUBSET_VERTICES = 24
 _FIRST_TABLE = 15_000
 # In a large block, tables of these sizes are tried first, on short walks alone.
@@ -45,26 +47,65 @@ def ranked(found: Iterable[tuple[Exact, Path]], top: int) -> Ranked:
 
 def best_first(K: RationalMatrix, request: Request) -> Ranked:
     """The strongest paths of non-zero weight."""
-    found: dict[Path, tuple[Exact, float]] = {}
-    floors: list[float] = []
-    M, step = K.digits_first, 2 + K.size / 16
-    spent = -request.top * _STEPS_A_PATH * (step + _weighing(K, 4))
+    kept = _Candidates(K, request.top)
+    spent = -request.top * _STEPS_A_PATH * (_stepping(K, 0) + _weighing(K, 4))
+    apart = distance(K.support, *request.ends) if request.ends else 0
+    if spent + sum(_stepping(K, vertices) for vertices in range(apart)) > STEPS.most:
+        raise _too_far(apart)
     for bound, path, is_whole in _steps(K, request):
-        if len(floors) == request.top and bound < floors[0]:
+        if kept.are_above(bound):
             break
-        spent += step + len(path) ** 2 / 3000
-        if is_whole and path not in found:
-            size = M.value(strength(M, path))
-            below, above = logarithms(size)
-            found[path] = size, above / 2
-            keep = heappush if len(floors) < request.top else heappushpop
-            keep(floors, below / 2)
+        spent += _stepping(K, len(path))
+        if is_whole and kept.add(path, bound):
             spent += _weighing(K, len(path))
         if spent > STEPS.most and 2 * len(K.doubles.heads) > K.size**2:
             raise _too_dense(K)
         STEPS.check(ceil(spent))
-    close = ((size, path) for path, (size, above) in found.items() if above >= floors[0])
-    return ranked(close, request.top)
+    return kept.strongest()
+
+
+class _Candidates:
+    """Whole paths. None is weighed until that may end the search, so a hopeless one weighs few."""
+
+    def __init__(self, K: RationalMatrix, top: int) -> None:
+        self._M, self._top = K.digits_first, top
+        self._waiting: set[Path] = set()
+        self._weighed: dict[Path, tuple[Exact, float]] = {}
+        # Heaps of the greatest bounds on the logarithms of the weights, from above and from below.
+        self._ceilings: list[float] = []
+        self._floors: list[float] = []
+
+    def add(self, path: Path, bound: float) -> bool:
+        """Whether the path is new."""
+        is_new = path not in self._waiting and path not in self._weighed
+        if is_new:
+            self._waiting.add(path)
+            self._keep(self._ceilings, bound)
+        return is_new
+
+    def are_above(self, bound: float) -> bool:
+        """Whether enough of them surely lie above a bound."""
+        if len(self._ceilings) < self._top or bound >= self._ceilings[0] - _TIE:
+            return False
+        self._weigh()
+        return bound < self._floors[0]
+
+    def strongest(self) -> Ranked:
+        self._weigh()
+        every = self._weighed.items()
+        close = ((size, path) for path, (size, above) in every if above >= self._floors[0])
+        return ranked(close, self._top)
+
+    def _weigh(self) -> None:
+        while self._waiting:
+            path = self._waiting.pop()
+            size = self._M.value(strength(self._M, path))
+            below, above = logarithms(size)
+            self._weighed[path] = size, above / 2
+            self._keep(self._floors, below / 2)
+
+    def _keep(self, heap: list[float], value: float) -> None:
+        (heappush if len(heap) < self._top else heappushpop)(heap, value)
 
 
 def _too_dense(K: RationalMatrix) -> TooDense:
@@ -79,6 +120,11 @@ def _too_far(edges: int) -> TooLarge:
         f"The two variables are {edges:,} edges apart, and the strongest of such long paths cannot "
         "be told from the rest; ask for the flow, which sums up all paths."
     )
+
+
+def _stepping(K: RationalMatrix, vertices: int) -> float:
+    """The work of a step from a path of so many vertices."""
+    return 2 + K.size / 16 + vertices**2 / 3000
 
 
 def _weighing(K: RationalMatrix, vertices: int) -> float:
