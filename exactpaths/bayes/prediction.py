@@ -22,6 +22,9 @@ from exactpaths.matrices.floating import Array
 from exactpaths.tables import Rows, Table, headings
 from exactpaths.weights.origin import assignments
 
+# A value that lies so many standard deviations from its mean may be a code such as −99.
+_FAR = 10
+
 
 class Prediction(NamedTuple):
     """A row's number, from 1, with the mean and standard deviation of the predicted node.
@@ -91,6 +94,7 @@ def predictions(
         row /= float(regression.sd)
     scales = np.linalg.norm(errors, axis=0)
     errors, surprises = errors / scales, (values - means) * scales
+    _remark_on_far_values(list(nodes), values, surprises, errors)
     predicted, sds = np.empty((2, len(values)))
     gaps, alike = np.isnan(values), defaultdict(list)
     for number, pattern in enumerate(gaps):
@@ -105,6 +109,19 @@ def predictions(
     return Predictions(names.name(node), predicted, sds, do)
 
 
+def _remark_on_far_values(
+    nodes: list[Name], values: Floats, surprises: Floats, errors: Floats
+) -> None:
+    distances = np.nan_to_num(np.abs(surprises) / np.linalg.norm(np.linalg.inv(errors), axis=1))
+    if distances.max(initial=0) > _FAR:
+        row, v = np.unravel_index(distances.argmax(), distances.shape)
+        notice(
+            f"In row {row + 1}, the value {values[row, v]:.12g} of {quoted(nodes[v])} lies "
+            f"{distances[row, v]:.0f} standard deviations from its mean; if it marks a missing "
+            "value, name it with --na (na= in read_data)."
+        )
+
+
 def _values(table: object, nodes: list[Name], target: int) -> Floats:
     """A column for each node, with NaN for what is not known, which the target never is."""
     is_bare = isinstance(table, np.ndarray) and table.shape[1:] == (len(nodes),)
@@ -112,7 +129,14 @@ def _values(table: object, nodes: list[Name], target: int) -> Floats:
     used = {name: v for name in columns if (v := names.get(name)) not in (None, target)}
     if not used:
         raise Error(f"No column is another node of the network, whose nodes are {listing(nodes)}.")
+    if list(columns) == list(range(len(nodes) - 1)) and target in map(names.get, columns):
+        raise Error(
+            f"The table has {len(columns)} columns without names, for {len(nodes)} nodes; add one "
+            f"for node {nodes[target]} too, whose values are not used."
+        )
     if others := [name for name in columns if name not in names]:
+        taken = {target, *used.values()}
+        _check_case(others, [name for v, name in enumerate(nodes) if v not in taken])
         notice(f"The network has no node for {listing(others)}, which the predictions do not use.")
     values = np.full((len(next(iter(columns.values()))), len(nodes)), np.nan)
     for name, v in used.items():
@@ -121,6 +145,13 @@ def _values(table: object, nodes: list[Name], target: int) -> Floats:
         except (Error, OverflowError) as error:
             raise Error(f"Column {quoted(name)}: {error}") from None
     return values
+
+
+def _check_case(columns: list[Name], nodes: list[Name]) -> None:
+    spelled = {str(node).casefold(): node for node in nodes}
+    for name in columns:
+        if (node := spelled.get(str(name).casefold())) is not None:
+            raise Error(f"Column {quoted(name)} may be the node {quoted(node)}; rename it.")
 
 
 def _doubles(column: Array) -> Floats:

@@ -13,6 +13,7 @@ from exactpaths.bayes.sample import SampleBatch
 from exactpaths.bayes.strings import as_dag
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Edge, Graph, as_graph
+from exactpaths.graphs.conversion import frame_rows
 from exactpaths.graphs.edge_text import has_edge
 from exactpaths.graphs.paths import members
 
@@ -101,7 +102,7 @@ def _matrix(columns: Graph, arcs: object, what: str) -> Flags:
 def _arcs(arcs: object, what: str) -> Iterator[Edge]:
     """From pairs, a frame of two columns, a graph or text. A line stands for both directions."""
     if hasattr(arcs, "itertuples"):
-        arcs = arcs.itertuples(index=False)
+        arcs = frame_rows(arcs)
     elif hasattr(arcs, "to_directed"):
         arcs = arcs.to_directed().edges()
     elif isinstance(arcs, str | Graph):
@@ -115,5 +116,8 @@ def _arcs(arcs: object, what: str) -> Iterator[Edge]:
             continue
         if isinstance(item, str) and not has_edge(item) and "|" not in item:
             raise Error(f"The {what} has {quoted(item)}, which is no arc such as a->b.")
+        # A list of all pairs has loops, which no DAG has anyway.
+        if what == "blacklist" and isinstance(item, tuple | list) and [*item] == [*item[:1]] * 2:
+            continue
         graph = as_graph(item) if isinstance(item, str | Graph) else Graph(arrows=[item])
         yield from (*graph.arrows, *graph.lines, *((v, u) for u, v in graph.lines))

@@ -63,7 +63,9 @@ def predict(
     )
     table = saved.predict(columns, node).table()
     if reading.drop_incomplete:
-        rows = zip(table.rows, *columns.values(), strict=True)
+        nodes = saved.graph.lookup
+        used = [x for name, x in columns.items() if nodes.get(name) not in (None, nodes.get(node))]
+        rows = zip(table.rows, *used, strict=True)
         kept = [prediction for prediction, *cells in rows if None not in cells]
         if dropped := len(table.rows) - len(kept):
             notice(f"Skipped the incomplete rows, {dropped:,} of {len(table.rows):,}.")

@@ -14,7 +14,7 @@ from exactpaths.files.layout.tables import SheetTable
 from exactpaths.files.numerals import NUMBER, SYMBOLS, WHOLE
 from exactpaths.files.opening import read_array
 from exactpaths.files.options import FileReading
-from exactpaths.files.sheet import Grid, Sheet, check_calculated, read_sheets
+from exactpaths.files.sheet import NO_CELL, Grid, Sheet, check_calculated, read_sheets
 from exactpaths.files.summaries import rows_set_apart
 from exactpaths.files.suspects import without_codes
 from exactpaths.graphs import Name
@@ -76,10 +76,14 @@ def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: boo
     _refuse_matrix_below(sheet, places, body)
     variables, aside = _choose(reading, list(places), labels)
     grid = body.take([places[name] for name in variables + aside], axis=1)
+    # A gap among the variables is refused or dropped later.
+    _refuse_short_row(sheet, body, {places[name] for name in variables if numbers_only})
     if numbers_only:
         _refuse_text(sheet, variables, grid[:, : len(variables)])
 
     is_text = sheet.text_columns(grid)
+    for j in range(len(variables), len(is_text)):
+        is_text[j] |= _are_spelled(sheet, grid[:, j])
     mark = sheet.decimal_mark(grid[:, ~is_text] if is_text.any() else grid)
     # Among labels, NA may be Namibia and 007 is not 7. A group that R calls NA is missing.
     gaps = {"", *reading.na, *(["NA"] if numbers_only else [])}
@@ -151,6 +155,25 @@ def _are_correlations(sheet: Sheet, square: Grid) -> bool:
     values = sheet.doubles(square)
     sizes = np.abs(values[~np.eye(len(square), dtype=bool)])
     return bool(0 < sizes.max() < 1) and np.allclose(values, values.T)
+
+
+def _refuse_short_row(sheet: Sheet, body: Grid, checked: set[int]) -> None:
+    """In text, the cell that a row lacks need not be its last, and then the others have moved."""
+    numeric = np.flatnonzero((sheet.kinds[body[:1000]] >= NUMBER).any(axis=0))
+    if sheet.title or not len(numeric) or numeric[-1] in checked:
+        return
+    if len(short := body[(body[:, numeric[-1]] == NO_CELL) & (sheet.extents(body) > 1)]):
+        raise Error(
+            f"Line {sheet.lines(short[0])} has fewer cells than the others, so its values may "
+            "stand under the wrong headings; write NA for each cell that it lacks."
+        )
+
+
+def _are_spelled(sheet: Sheet, cells: Array) -> bool:
+    """Whether labels that read as numbers would lose something as such, as TRUE or 1.10 would."""
+    labels = set(sheet.texts(cells[sheet.kinds[cells] >= NUMBER]))
+    shorter = (x[:-1] for x in labels if re.fullmatch(r"\d+[.,]\d*[1-9]0", x))
+    return any(map(str.isalpha, labels)) or not labels.isdisjoint(shorter)
 
 
 def _share_names(sheet: Sheet, pairs: Grid) -> bool:

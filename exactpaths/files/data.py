@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Unpack
 
+import numpy as np
+
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.files.columns import read_columns
 from exactpaths.files.options import FileReading, ReadingOptions
@@ -45,6 +47,9 @@ def read_data(path: File, **options: Unpack[ReadingOptions]) -> dict[Name, list[
     columns: dict[Name, list[object]] = {
         name: list(column.tolist()) for name, column in read.values.items()
     }
+    if read.lines is not None and (gaps := np.flatnonzero(np.diff(read.lines) > 1)).size:
+        line = read.lines[gaps[0]] + 1
+        reading.assumed.append(f"line {line} is not counted as a row")
     if reading.drop_incomplete:
         kept = [i for i, row in enumerate(zip(*columns.values(), strict=True)) if None not in row]
         columns = {name: [column[i] for i in kept] for name, column in columns.items()}

@@ -9,6 +9,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TypedDict, TypeVar
 
+import numpy as np
+
 from exactpaths.errors import Error, notice, quoted, unknown, whole_number
 from exactpaths.files.numerals import is_number, value
 
@@ -48,8 +50,7 @@ class FileReading:
         if self.decimal not in (None, ".", ","):
             raise Error(f"The decimal mark (--decimal) is '.' or ',', not {quoted(self.decimal)}.")
         self.na = _texts(options.get("na"))
-        # A comma parts several marks, unless it may be the decimal mark of one.
-        self.na += [x.strip() for text in self.na if not is_number(text) for x in text.split(",")]
+        self.na = [mark for text in self.na for mark in _marks(text)]
         self.ignore = _texts(options.get("ignore"))
         """A reader takes out those that it has found to be no variables."""
         self.columns = _texts(options.get("columns"))
@@ -77,18 +78,18 @@ class FileReading:
 
     def codes(self, mark: str) -> list[Decimal | Fraction]:
         """The numbers that mark a missing cell, in a table with this decimal mark."""
-        found = []
+        found: list[Decimal | Fraction] = []
         for text in filter(is_number, self.na):
-            if mark == "," and "," in text:
-                found.append(value(text, ","))
-            elif re.fullmatch(r"-?\d{1,3}(,\d{3})+", text):
+            if "," in text and mark != ",":
                 raise Error(
-                    f"{quoted(text)} (--na) may be one number or several; write one without the "
-                    "comma, or repeat the option."
+                    f"{quoted(text)} (--na) may be one number or several; write one with a decimal "
+                    "point and no comma, or repeat the option."
                 )
-            else:
-                found += [value(x, ".") for x in text.split(",") if is_number(x)]
-        return found
+            found.append(code := value(text, "," if "," in text else "."))
+            # NumPy stores the nearest binary number, and savetxt writes 19 digits of that.
+            binary = [float(kind(code)) for kind in (np.float32, np.float64) if -1e7 < code < 1e7]
+            found += [Decimal(spelled) for x in binary for spelled in (x, f"{x:.18e}")]
+        return list(set(found))
 
     def refuse(self, what: str, *options: str) -> None:
         """Refuse the options that were given and that mean nothing for this kind of file."""
@@ -121,6 +122,13 @@ def without_options() -> Iterator[None]:
             raise
         cure = "write that file as one list of edges, such as a->b on each line"
         raise type(error)(f"{cause}; {cure}.") from None
+
+
+def _marks(text: str) -> list[str]:
+    """A comma parts several marks of a missing cell, unless it may be a decimal mark."""
+    parts = [part.strip() for part in text.split(",")]
+    is_list = not re.search(r"\d,\d", text) or (len(parts) > 2 and all(map(is_number, parts)))
+    return [text, *parts] if is_list and not is_number(text) else [text]
 
 
 def _texts(values: object) -> list[str]:

@@ -122,6 +122,7 @@ class Sheet:
         """Report the other sheets of a workbook, once this one is chosen."""
         self.reading.words.append(self.title)
         if titles := [sheet.title for sheet in sheets if sheet is not self]:
+            self.reading.details.append(f"sheet {quoted(self.title)}")
             self.reading.skipped.append(f"what stands on {listing(titles)}")
 
     def check_values(self, grid: Grid) -> None:
@@ -212,7 +213,7 @@ def read_sheets(reading: FileReading, content: bytes | None = None) -> list[Shee
     """The sheets that are not empty. `content` is that of a text file, if it has been read."""
     path = reading.path
     if path.suffix.lower() in WORKBOOKS:
-        book = read_workbook(path).items()
+        book = read_workbook(path, reading.decimal or ".").items()
         sheets = [Sheet(splitting.joined(rows), reading, title) for title, rows in book]
     else:
         sheets = [Sheet(splitting.split(read_utf8(path) if content is None else content), reading)]

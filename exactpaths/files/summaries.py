@@ -47,6 +47,8 @@ def labelled_summaries(sheet: Sheet, body: Grid) -> Array:
         # Max may be a person and SD a state, and Alpha or Range a name anywhere but at the foot.
         sure = _AT_FOOT if stop == len(body) else _ANYWHERE
         found[start:stop] = bool(sure.search("\n".join(labels[start:stop])))
+    # A few rows such as Low, Mean and High are cases to predict for.
+    found &= not (found.all() or (len(body) <= 5 and not found[-1]))
     is_subtotal = [label.casefold().startswith("sub") for label in labels[found]]
     if found.any() and not found[-1] and not any(is_subtotal):
         first = int(found.argmax())

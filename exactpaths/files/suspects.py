@@ -21,6 +21,8 @@ def without_codes(column: Column, codes: Sequence[Decimal | Fraction]) -> Column
     """The column with these values missing."""
     if not codes:
         return column
+    if not isinstance(column, Decimals) and column.dtype.kind == "f":
+        return np.where(np.isin(column, list(map(float, codes))), np.nan, column)
     if not isinstance(column, Decimals):
         return np.fromiter((None if x in codes else x for x in column.tolist()), object)
     found = column.missing.copy()

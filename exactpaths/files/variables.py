@@ -52,14 +52,27 @@ def _rows(path: File, count: int, what: str, heading: re.Pattern[str] = _VALUE) 
         # Under both headings, the two columns may stand anywhere.
         rows = [sheet.row(row) for row in sheet.grid[start:, [named[0][-1], named[1][0]]]]
         sheet.reading.skipped += ["the other columns"] if sheet.grid.shape[1] > 2 else []
+    elif count == 2 and {"x", "y"} <= {*(keys := [x.casefold() for x in first])}:
+        # R heads neither the names of the rows nor, before other names, their numbers.
+        shift = max(map(len, rows), default=0) > len(first)
+        names = named[0][-1] + shift if named[0] else 0
+        places = [names, keys.index("x") + shift, keys.index("y") + shift]
+        rows = [sheet.row(row) for row in sheet.grid[start:, places]]
     elif all(len(row) == count + 2 and row[0].isdigit() for row in rows):
         # R writes the numbers of the rows before them.
         rows = [row[1:] for row in rows]
     found: dict[str, Row] = {}
+    headings = "x and y" if count == 2 else what.removeprefix("its ")
     for row, line in zip(rows, sheet.lines(sheet.grid[start:]), strict=True):
         name, *cells = row or [""]
+        if name and not cells and count == 1 and all(named):
+            reading.skipped.append(f"{quoted(name)}, whose cell is empty")
+            continue
         if not name or len(cells) != count:
-            raise Error(f"Line {line} of {path} must hold a variable and {what}, and no more.")
+            raise Error(
+                f"Line {line} of {path} must hold a variable and {what}, and no more; among other "
+                f"columns, head them variable and {headings}."
+            )
         if found.setdefault(name, cells) != cells:
             raise Error(f"{path} has two rows for {quoted(name)}; keep one.")
     reading.report(counted(len(found), "variable"))

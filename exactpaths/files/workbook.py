@@ -19,15 +19,19 @@ WORKBOOK_CELLS = Limit("number of cells in a workbook", 3_000_000, "save the tab
 _LAST_ROW = 2**20
 
 
-def read_workbook(path: Path) -> dict[str, Rows]:
-    """By title. A formula gives its stored value, or its own text if it has none."""
+def read_workbook(path: Path, mark: str) -> dict[str, Rows]:
+    """By title. A formula gives its stored value, or its own text if it has none.
+
+    Numbers are written with the decimal `mark` that the cells of text have.
+    """
     content = io.BytesIO(read_bytes(path))
     with parsing(path, "a workbook"):
         has_formulas, is_stale = _inspect(zipfile.ZipFile(content))
         sheets = dict(_sheets(content, values=True))
         formulas = dict(_sheets(content, values=False)) if has_formulas else sheets
         return {
-            title: _texts(path, rows, formulas[title], is_stale) for title, rows in sheets.items()
+            title: _texts(path, rows, formulas[title], is_stale, mark)
+            for title, rows in sheets.items()
         }
 
 
@@ -60,7 +64,7 @@ def _sheets(content: io.BytesIO, values: bool) -> Iterator[tuple[str, Cells]]:
         yield sheet.title, rows
 
 
-def _texts(path: Path, values: Cells, formulas: Cells, is_stale: bool) -> Rows:
+def _texts(path: Path, values: Cells, formulas: Cells, is_stale: bool, mark: str) -> Rows:
     pairs = [list(zip(*rows, strict=True)) for rows in zip(values, formulas, strict=True)]
     stored = [cell for row in pairs for cell, formula in row if formula.data_type == "f"]
     # A program that cannot calculate stores 0 for every formula.
@@ -69,10 +73,12 @@ def _texts(path: Path, values: Cells, formulas: Cells, is_stale: bool) -> Rows:
             f"The workbook {path} was never calculated, so its formulas, as in "
             f"{stored[0].coordinate}, have no values; recalculate it in a spreadsheet and save it."
         )
-    return [[_text(*pair) for pair in row] for row in pairs]
+    return [[_text(*pair, mark) for pair in row] for row in pairs]
 
 
-def _text(cell: "ReadOnlyCell", formula: "ReadOnlyCell") -> str:
+def _text(cell: "ReadOnlyCell", formula: "ReadOnlyCell", mark: str) -> str:
+    if isinstance(cell.value, float):
+        return str(cell.value).replace(".", mark)
     if cell.value is not None:
         return str(cell.value)
     # A formula that gives empty text has the type "str".

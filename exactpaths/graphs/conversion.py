@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 
 _FORMS = "give a Graph, pairs, an adjacency matrix, or text such as 'cycle:5' or 'a--b, b->c'"
 
+_HEAD_FIRST = re.compile(
+    "to from|target (source|regulator|tf)|dst src|head tail|child(ren)? parents?|effect cause|"
+    "(outcome|response) (exposure|predictor|treatment)"
+)
+
 
 def as_graph(graph: object, directed: bool = False) -> Graph:
     """A `Graph`, a NetworkX graph, text, pairs of names, or an adjacency matrix.
@@ -74,9 +79,16 @@ def _from_sparse(matrix: "scipy.sparse.coo_array") -> Graph:
     return from_adjacency(range(size), zip(rows.tolist(), columns.tolist(), strict=True))
 
 
+def frame_rows(frame: Any) -> list[Any]:
+    """The rows of a DataFrame. Under headings such as to and from, each has its tail first."""
+    rows = [list(row) for row in frame.itertuples(index=False)]
+    headings = " ".join(re.sub(r"[^a-z]|node|vertex", "", str(x).lower()) for x in frame.columns)
+    return [row[::-1] for row in rows] if _HEAD_FIRST.fullmatch(headings) else rows
+
+
 def _rows(graph: object) -> list[Any]:
     if hasattr(graph, "itertuples"):
-        return [list(row) for row in graph.itertuples(index=False)]
+        return frame_rows(graph)
     rows = graph.tolist() if hasattr(graph, "tolist") else graph
     if isinstance(rows, dict | bytes) or not isinstance(rows, Iterable):
         raise Error(f"{quoted(graph)} is not a graph; {_FORMS}.")

@@ -23,6 +23,7 @@ Positions = Array | Sequence[int] | slice
 COLUMNS = Limit("number of columns in a data table", 3_000, "observations belong in rows")
 # What pandas calls the row names of a file that it has written and read back, once or twice.
 _SAVED_INDEX = ("Unnamed: 0", "Unnamed: 0.1")
+_SUMMARIES = ("All", "Total", "total", "Mean", "mean", "sum", "std")
 _ALL = slice(None)
 NO_DATA = (
     "a square matrix of the variables, and no observations; "
@@ -233,6 +234,7 @@ def observations(
         if group in (aside := Lookup(table.labels)):
             return replace(table, group=aside.name(group))
     every = named_columns(table, names)
+    _refuse_summaries(table)
     labels += [] if group is None else [group]
     variables, labels = chosen(list(every), ignore, columns, labels)
     found = complete_rows(
@@ -243,6 +245,13 @@ def observations(
     if dropped := len(every[variables[0]]) - found.rows:
         notice(f"Dropped the incomplete rows: {dropped} of {dropped + found.rows}.")
     return found if group is None else replace(found, group=Lookup(labels).name(group))
+
+
+def _refuse_summaries(table: Any) -> None:
+    """The last rows of a DataFrame may be those that describe() or margins=True has added."""
+    last = [str(label) for label in table.index[-8:]] if hasattr(table, "iloc") else []
+    if found := [label for label in last if label in _SUMMARIES]:
+        raise Error(f"The row {quoted(found[0])} may sum up the others; drop it, or rename it.")
 
 
 def _is_symmetric(table: Observations) -> bool:
@@ -312,6 +321,9 @@ def named_columns(table: Any, names: Names = None) -> dict[Name, Array]:
         exact = integers.python_integers(table.parts) * np.array(table.scales, object)[:, None]
         labels, columns = [*table.names, *table.labels], [*exact, *table.labels.values()]
     elif isinstance(table, Mapping):
+        _check_aligned(
+            [x.index for x in table.values() if hasattr(x, "isna") and hasattr(x, "iloc")]
+        )
         labels, columns = list(table), [_column(name, table[name]) for name in table]
     elif hasattr(table, "columns") and hasattr(table, "items"):
         labels, columns = list(table.columns), [_column(*item) for item in table.items()]
@@ -339,6 +351,14 @@ def named_columns(table: Any, names: Names = None) -> dict[Name, Array]:
         notice(f"Column {quoted(name)} was taken for the names of the rows.")
         del named[name]
     return named
+
+
+def _check_aligned(indexes: list[Any]) -> None:
+    """Series are paired by position here, and by their labels in pandas."""
+    if any(not x.equals(indexes[0]) and set(x) == set(indexes[0]) for x in indexes):
+        raise Error(
+            "The Series have their rows in different orders; align them with pandas.DataFrame(...)."
+        )
 
 
 def _column(name: Name, values: Any) -> Array:

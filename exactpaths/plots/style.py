@@ -89,6 +89,10 @@ class Style(Page):
         known = {self._lookup.name(k): v for k, v in (given or {}).items() if k in self._lookup}
         if given and not known:
             raise unknown(f"variable for {what} such as", next(iter(given)), self.variables)
+        lacking = {str(name).casefold() for name in self.variables if name not in known}
+        for key in given or ():
+            if key not in self._lookup and str(key).casefold() in lacking:
+                raise unknown(f"variable for {what} such as", key, self.variables)
         return known
 
     def text(self, name: Name) -> str:
@@ -132,7 +136,9 @@ class Style(Page):
         if isinstance(self.layout, str):
             raise unknown("layout", self.layout, LAYOUTS)
         given = self._by_variable("layout", self.layout)
-        return {name: _point(name, given.get(name)) for name in variables}
+        if absent := [name for name in variables if name not in given]:
+            raise Error(f"The layout has no place for {quoted(absent[0])}; add one.")
+        return {name: _point(name, given[name]) for name in variables}
 
     @property
     def stretch(self) -> float:

@@ -20,7 +20,7 @@ def by_variable(
     groups: Groups, meant: Callable[[Name], Name] = lambda name: name
 ) -> dict[Name, Name]:
     """{variable: label}, from that or from {label: variables}. `meant` looks a name up."""
-    if not isinstance(groups, Mapping):
+    if not hasattr(groups, "items"):
         raise Error("Give the groups as {variable: label} or as {label: [variables]}.")
     found: dict[Name, Name] = {}
     for key, value in groups.items():

@@ -29,6 +29,9 @@ def _by_entry(
     operation: Callable[[Value, Value], Value], is_reflected: bool = False
 ) -> Callable[[NamedMatrix, object], NamedMatrix]:
     def method(self: NamedMatrix, other: object) -> NamedMatrix:
+        if hasattr(other, "columns"):
+            frame = self.to_pandas()
+            return operation(*((other, frame) if is_reflected else (frame, other)))  # type: ignore[return-value]
         # An array takes the operation over, and sees doubles.
         if not isinstance(other, NamedMatrix | Real):
             return NotImplemented  # type: ignore[no-any-return]
@@ -76,10 +79,13 @@ class NamedMatrix(Tabular):
         """The transpose, which is the matrix itself."""
         return self
 
+    # With a priority above its own, a DataFrame leaves the operation to these.
+    __pandas_priority__ = 5_000
     __add__, __radd__ = _by_entry(operator.add), _by_entry(operator.add, is_reflected=True)
     __sub__, __rsub__ = _by_entry(operator.sub), _by_entry(operator.sub, is_reflected=True)
     __mul__, __rmul__ = _by_entry(operator.mul), _by_entry(operator.mul, is_reflected=True)
     __truediv__ = _by_entry(operator.truediv)
+    __rtruediv__ = _by_entry(operator.truediv, is_reflected=True)
 
     def __neg__(self) -> NamedMatrix:
         return _Combined(self, operator.neg, self)

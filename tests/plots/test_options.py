@@ -163,7 +163,7 @@ def test_a_pdf_embeds_truetype_and_is_the_same_every_time(tmp_path):
         ({"ax": 3}, "Matplotlib axes"),
         ({"layout": "cirlce"}, "did you mean 'circle'"),
         ({"layout": "layers"}, "Only a DAG"),
-        ({"layout": {"soup": (0, 0)}}, "two numbers for"),
+        ({"layout": {"soup": (0, 0)}}, "no place for"),
         ({"groups": ["soup"]}, "Give the groups as"),
         ({"groups": {"suop": 1}}, "did you mean 'soup'"),
         ({"groups": {"a": ["soup"], "b": ["soup"]}}, "two groups"),

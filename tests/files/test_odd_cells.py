@@ -1,10 +1,11 @@
-"""Rows at the foot of data, marks of missing cells, and lists that name relations or networks."""
+"""Odd rows and cells of data, and lists that name relations, networks, groups or places."""
 
 import numpy as np
 import openpyxl
 import pytest
 
 import exactpaths as ep
+from exactpaths import files
 
 pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
 
@@ -56,7 +57,9 @@ def test_marks_of_missing_cells_may_be_listed(saved):
     assert table == {"x": [1, None, 3], "y": [None, 2, 9]}
     table = ep.read_data(saved("x;y\n1,5;99,9\n99;9\n2,5;3,5\n"), na=["99,9"])
     assert (table["x"][1], table["y"][:2]) == (99, [None, 9])
-    assert ep.read_data(saved("x,y\n1,98\n99,2\n"), na="98,99") == {"x": [1, None], "y": [None, 2]}
+    table = ep.read_data(saved("x,y\n1,98\n99,2\n"), na="97,98,99")
+    assert table == {"x": [1, None], "y": [None, 2]}
+    assert ep.read_data(saved("x;y\n1;<0,1\n0;2\n"), na="<0,1") == {"x": [1, 0], "y": [None, 2]}
     with pytest.raises(ep.Error, match="one number or several"):
         ep.read_data(saved("x,y\n1,998\n999,2\n"), na="998,999")
 
@@ -104,3 +107,51 @@ def test_comments_may_head_networks_or_the_parts_of_one(saved, edges):
 def test_a_list_of_edges_is_no_data(saved):
     with pytest.raises(ep.Error, match="holds a list of edges"):
         ep.read_observations(saved("from,to,weight\na,b,0.3\nb,c,0.2\na,d,0.1\n"))
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_a_code_matches_the_number_that_numpy_stores_for_it(tmp_path, kind):
+    values = VALUES.astype(kind)
+    values[4, 1] = -999.9
+    np.save(tmp_path / "v.npy", values)
+    np.savetxt(tmp_path / "v.txt", values)
+    for name in ("v.npy", "v.txt"):
+        assert ep.read_observations(tmp_path / name, na="-999.9", drop_incomplete=True).rows == 29
+
+
+def test_a_short_row_is_refused_where_its_gap_would_go_unseen(saved):
+    file = saved("\n".join(["x,y,z", *ROWS[:9], "51.2,24.0", *ROWS[9:]]))
+    assert ep.read_observations(file, drop_incomplete=True).rows == 30
+    with pytest.raises(ep.Error, match="Line 11 has fewer cells"):
+        ep.read_observations(file, ignore=["z"])
+    remarks = saved("\n".join(["x,y,z,remark", ROWS[0] + ",late", *ROWS[1:]]))
+    assert ep.read_observations(remarks, ignore=["remark"]).rows == 30
+
+
+@pytest.mark.parametrize("labels", [("1.1", "1.10"), ("True", "False")])
+def test_labels_stay_as_written_where_numbers_would_lose_them(saved, labels):
+    rows = [f"{labels[i % 2]},{row}" for i, row in enumerate(ROWS)]
+    table = ep.read_observations(saved("\n".join(["class,x,y,z", *rows])), group="class")
+    assert set(table.groups) == set(labels)
+
+
+def test_numbers_in_a_workbook_suit_any_decimal_mark(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["What the columns mean"])
+    for row in [["x", "y"], [1.5, "2,25"], [2.125, "3,5"]]:
+        (book["Data"] if "Data" in book else book.create_sheet("Data")).append(row)
+    book.save(tmp_path / "b.xlsx")
+    with pytest.warns(ep.Notice, match="sheet 'Data'"):
+        table = ep.read_data(tmp_path / "b.xlsx", decimal=",")
+    assert table == {"x": [1.5, 2.125], "y": [2.25, 3.5]}
+
+
+@pytest.mark.parametrize(
+    "text", ["variable,y,x\na,2,1\n", "size,name,X,Y\n9,a,1,2\n", '"x" "y"\n"a" 1 2\n']
+)
+def test_places_follow_their_headings(saved, text):
+    assert files.read_layout(saved(text)) == {"a": (1, 2)}
+
+
+def test_a_variable_may_have_no_group(saved):
+    assert files.read_groups(saved("variable,group\na,one\nb,\n")) == {"a": "one"}
