@@ -123,7 +123,9 @@ def models(
     )
     if graph is None:
         return st.builds(Model.from_precision, matrices)
-    return st.builds(Model.from_precision, matrices, st.just(list(as_graph(graph).vertices)))
+    return st.builds(
+        Model.from_precision, matrices, st.just(list(as_graph(graph, directed=False).vertices))
+    )
 
 
 def paths(graph: object) -> st.SearchStrategy[tuple[Name, ...]]:
@@ -147,7 +149,7 @@ def paths(graph: object) -> st.SearchStrategy[tuple[Name, ...]]:
 
 
 def _undirected(graph: object) -> Graph:
-    found = as_graph(graph)
+    found = as_graph(graph, directed=False)
     if found.arrows or not found.vertices:
         raise Error("This strategy needs an undirected graph with at least one vertex.")
     return found

@@ -53,7 +53,8 @@ class Journal:
                 self._whole = file.tell()
                 while (line := file.readline()).endswith(b"\n"):
                     self._whole += len(line)
-                    yield self._loaded(line, "is damaged")
+                    if line.strip():
+                        yield self._loaded(line, "is damaged")
 
     def _loaded(self, line: bytes, otherwise: str) -> Any:
         try:

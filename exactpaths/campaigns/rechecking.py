@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -90,10 +91,17 @@ def recheck(path: str | os.PathLike[str]) -> Rechecked:
     'refuted'
     """
     top = as_path(path)
-    files = sorted(top.rglob("*.json")) if os.path.isdir(top) else [top]
+    files = sorted(filter(_may_be_certificate, top.rglob("*"))) if os.path.isdir(top) else [top]
     if not files:
         raise Error(f"There is no certificate below {top}.")
     return Rechecked({file: _unless_vacuous(read_certificate(file)) for file in files})
+
+
+def _may_be_certificate(path: Path) -> bool:
+    if path.suffix.lower() == ".json" or not path.is_file():
+        return path.suffix.lower() == ".json"
+    with parsing(path, "a file"), path.open("rb") as file:
+        return bool(re.match(rb"\W*format\W*exactpaths-certificate", file.read(100)))
 
 
 def _unless_vacuous(found: Settlement) -> Settlement:

@@ -77,6 +77,8 @@ def source(given: object, instances: int | None, seed: int) -> Supply:
         return Supply(
             "stream", graph6_stream(sys.stdin.buffer if word == "-" else given), instances or 1
         )
+    if isinstance(given, Graph) or hasattr(given, "is_directed"):
+        given = [given]
     if not isinstance(given, Iterable):
         raise Error(f"{quoted(given)} is not a source of graphs.")
     return Supply("stream", map(as_graph, given), instances or 1)

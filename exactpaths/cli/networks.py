@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from exactpaths.cli import long_lists
-from exactpaths.cli.guards import refuse_unused
+from exactpaths.cli.guards import is_saved, refuse_unused
 from exactpaths.cli.options import grouped
 from exactpaths.cli.output import NetworkPicture, Output, VariablePicture
 from exactpaths.cli.reading import Reading, SizeCheck, Source
@@ -253,7 +253,9 @@ def _models(
         raise Error("--bootstrap is for one network; the command compare tests two groups.")
     stems = [Path(file).stem for file in files]
     titles = stems if len(set(stems)) == len(stems) else files
-    models = [resampling.model(file, reading, check) for file in files]
+    # Beside a table, a saved model does not take the options that say how that becomes a model.
+    for_saved = reading if all(map(is_saved, files)) else Reading()
+    models = [resampling.model(x, for_saved if is_saved(x) else reading, check) for x in files]
     reading.refuse_unread(*files)
     # Bars may be those of groups, and have their labels.
     groups = (picture.read_groups() or {}).values()

@@ -94,10 +94,8 @@ class _Evidence:
         if self.samples is not None:
             return recovery.FisherZ(model, alpha, self.samples)
         # Only a model has exact zeros among its partial correlations.
-        size = len(model.names)
-        zeros = size * (size - 1) // 2 - len(model.graph.lines)
-        is_sparse = self.kind in ("precision", "partial") and not may_be_rounded(model, zeros)
-        if not (self.exact or is_sparse):
+        may_be_model = self.kind in ("precision", "partial")
+        if not (self.exact or (may_be_model and not may_be_rounded(model.partial_correlation()))):
             raise Error(
                 "Sampling noise would pass for edges; give the number of observations with "
                 "--samples N, or say with --exact that the matrix is that of the population."

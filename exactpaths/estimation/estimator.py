@@ -169,7 +169,7 @@ def _chosen_graph(graph: object, names: tuple[Name, ...]) -> Array:
         free |= graph != 0
     else:
         try:
-            found = graph.graph if isinstance(graph, Model) else as_graph(graph)
+            found = graph.graph if isinstance(graph, Model) else as_graph(graph, directed=False)
         except Error as error:
             raise Error(f"The function that chooses the graph must return one. {error}") from None
         by_position = not set(found.vertices) <= set(names)

@@ -6,19 +6,13 @@ from itertools import combinations
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.matrices import Written
-from exactpaths.files.networks import ListedEdge, ListedGraph
 from exactpaths.files.options import FileReading, NoGraph
 from exactpaths.graphs import Graph
-from exactpaths.graphs.conversion import from_adjacency
-from exactpaths.inputs.entries import Square
-
-ARROWS = ROW_TO_COLUMN, COLUMN_TO_ROW = "row-to-column", "column-to-row"
+from exactpaths.graphs.conversion import COLUMN_TO_ROW, ROW_TO_COLUMN, from_adjacency
+from exactpaths.graphs.endpoints import CAUSAL_LEARN, MARKS, PCALG, from_marks
 
 Marks = set[tuple[int, int]]
 
-# The two entries of a pair, from row to column and back, in matrices of endpoint marks.
-_CAUSAL_LEARN = {(-1, 1): "->", (1, -1): "<-", (-1, -1): "--", (1, 1): "<->"}
-_PCALG = {(2, 3): "->", (3, 2): "<-", (3, 3): "--", (2, 2): "<->"}
 # ggm adds up 1 for an arrow, 10 for a line and 100 for <->.
 _GGM = {1, 10, 11, 100, 101, 110, 111}
 
@@ -45,8 +39,11 @@ def graph_of(
     is_signed = values == {-1, 1} and directed is not False
     marks = {(u, v) for u, row in enumerate(matrix.rows) for v in row}
     mirrored = {(v, u) for u, v in marks}
-    if marks == mirrored and (is_uneven or is_signed) and not loops and values <= {-1, 1, 2, 3}:
-        return _from_marks(reading, matrix, _CAUSAL_LEARN if -1 in values else _PCALG)
+    if marks == mirrored and (is_uneven or is_signed) and not loops and values <= MARKS:
+        tool, signs = ("causal-learn", CAUSAL_LEARN) if -1 in values else ("pcalg", PCALG)
+        reading.details.append(f"endpoint marks of {tool}")
+        codes = zip(matrix.pairs(), ((int(x), int(y)) for x, y in pairs), strict=True)
+        return from_marks(matrix.names, dict(codes), signs)
     if directed is not False:
         _check_no_codes(values, {x for x, y in pairs if x and y}, marks == mirrored)
     if is_uneven and directed is None:
@@ -109,14 +106,3 @@ def _unprotected(marks: Marks) -> int:
         return any((a, b) not in marks and (b, a) not in marks for a, b in between)
 
     return sum(not is_protected(u, v) for v in parents for u in parents[v])
-
-
-def _from_marks(reading: FileReading, matrix: Square, signs: dict[tuple[int, int], str]) -> Graph:
-    """Any pair of marks that is not among the `signs` has a circle."""
-    names = list(map(str, matrix.names))
-    marks = {(u, v): (int(matrix.entry(u, v)), int(matrix.entry(v, u))) for u, v in matrix.pairs()}
-    edges = [
-        ListedEdge(names[u], names[v], signs.get(pair, "o-*")) for (u, v), pair in marks.items()
-    ]
-    reading.details.append(f"endpoint marks of {'pcalg' if signs is _PCALG else 'causal-learn'}")
-    return ListedGraph(names, edges).graph(reading, None)

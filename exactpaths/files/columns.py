@@ -82,8 +82,6 @@ def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: boo
         _refuse_text(sheet, variables, grid[:, : len(variables)])
 
     is_text = sheet.text_columns(grid)
-    for j in range(len(variables), len(is_text)):
-        is_text[j] |= _are_spelled(sheet, grid[:, j])
     mark = sheet.decimal_mark(grid[:, ~is_text] if is_text.any() else grid)
     # Among labels, NA may be Namibia and 007 is not 7. A group that R calls NA is missing.
     gaps = {"", *reading.na, *(["NA"] if numbers_only else [])}
@@ -93,6 +91,9 @@ def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: boo
             values[name] = np.array([None if x in gaps else x for x in sheet.texts(cells)], object)
         else:
             values[name] = without_codes(sheet.values(cells, mark), reading.codes(mark))
+            if name in aside and _are_spelled(sheet, cells):
+                pairs = zip(values[name].tolist(), sheet.texts(cells), strict=True)
+                values[name] = np.array([None if x is None else text for x, text in pairs], object)
     return Columns(values, aside, sheet.lines(body), rows_set_apart(sheet, body))
 
 
@@ -159,7 +160,8 @@ def _are_correlations(sheet: Sheet, square: Grid) -> bool:
 
 def _refuse_short_row(sheet: Sheet, body: Grid, checked: set[int]) -> None:
     """In text, the cell that a row lacks need not be its last, and then the others have moved."""
-    numeric = np.flatnonzero((sheet.kinds[body[:1000]] >= NUMBER).any(axis=0))
+    has_numbers = (sheet.kinds[body[:1000]] >= NUMBER).any(axis=0)
+    numeric = np.flatnonzero(has_numbers & ~sheet.are_text(body[:1000]).any(axis=0))
     if sheet.title or not len(numeric) or numeric[-1] in checked:
         return
     if len(short := body[(body[:, numeric[-1]] == NO_CELL) & (sheet.extents(body) > 1)]):

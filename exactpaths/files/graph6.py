@@ -2,6 +2,7 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 
 from exactpaths.errors import Error, Limit, quoted
@@ -25,7 +26,7 @@ def graph6_stream(file: File | Iterable[bytes] | Iterable[str]) -> Iterator[Grap
     for number, line in enumerate(_lines(file), 1):
         GRAPH6_LINE.check(len(line))
         code = (line.encode() if isinstance(line, str) else line).strip()
-        if not (code := code.removeprefix(b">>graph6<<")):
+        if not (code := code.removeprefix(BOM_UTF8).removeprefix(b">>graph6<<")):
             continue
         refusal = Error(f"Line {number} is not graph6: {quoted(code.decode('latin-1'))}.")
         if not re.fullmatch(rb"[?-~]+", code):

@@ -9,12 +9,13 @@ from typing import Unpack
 
 from exactpaths.errors import Error, choice
 from exactpaths.files import formats
-from exactpaths.files.adjacency import ARROWS, ROW_TO_COLUMN, graph_of
+from exactpaths.files.adjacency import graph_of
 from exactpaths.files.graph6 import graph6_stream
 from exactpaths.files.matrices import Written
 from exactpaths.files.options import FileReading, ReadingOptions, without_options
 from exactpaths.files.sources import read_saved, read_source
 from exactpaths.graphs import Graph, Name, as_graph
+from exactpaths.graphs.conversion import CODINGS, ROW_TO_COLUMN
 from exactpaths.inputs.checks import listing
 from exactpaths.tables import counted
 from exactpaths.writing import File, as_path
@@ -35,7 +36,7 @@ def read_graph(
     graph
         A file that holds a list of edges, an adjacency matrix, DOT, dagitty or Tetrad text, GML,
         GraphML, graph6 or a saved model. Or a family such as "cycle:5", a list such as
-        "a--b, b->c, d", dagitty text, or a graph.
+        "a--b, b->c, d", dagitty text, a graph of NetworkX or causal-learn, pairs or a matrix.
     directed
         Whether the rows of a list of edges are arrows, where the file does not say. A pair that is
         listed both ways is a line.
@@ -52,7 +53,7 @@ def read_graph(
     a->c, b->c
     """
     if arrows is not None:
-        choice("direction of arrows", arrows, ARROWS)
+        choice("direction of arrows", arrows, CODINGS)
     if isinstance(graph, str) and not os.path.isfile(graph) and not graph.startswith("/dev/"):
         reading = FileReading(Path("The text"), options)
         text = graph.encode(errors="replace")
@@ -61,7 +62,10 @@ def read_graph(
         if not _FILE_NAME.fullmatch(graph):
             return as_graph(graph)
     if not isinstance(graph, str | os.PathLike):
-        return as_graph(graph, bool(directed))
+        held = as_graph(graph, directed, arrows)
+        # As in a file, this makes every entry of a matrix a line.
+        is_undirected = directed is False and not arrows and hasattr(graph, "shape")
+        return held.skeleton() if is_undirected else held
     reading = FileReading(as_path(graph), options)
     read = _read(reading, directed, arrows)
     reading.refuse("a graph", "ignore", "columns")

@@ -16,6 +16,8 @@ from exactpaths.files.matrices import Written
 from exactpaths.files.networks import ListedGraph
 from exactpaths.files.options import FileReading, ReadingOptions
 from exactpaths.files.sources import read_saved, read_source
+from exactpaths.files.weights import PARTIAL
+from exactpaths.graphs.headings import letters
 from exactpaths.inputs.checks import listing, partial_diagonal
 from exactpaths.inputs.entries import Square, square
 from exactpaths.inputs.observations import chosen
@@ -146,6 +148,11 @@ def _inferred(written: Written, words: list[str]) -> str:
 
 def _as(kind: str, written: Written) -> Square:
     matrix = written.matrix
+    if kind != "partial" and written.is_network and PARTIAL.fullmatch(letters(written.title)):
+        raise Error(
+            f"The weights are headed {quoted(written.title)}, and are to be read as {kind}s; leave "
+            "out --kind, or change the heading."
+        )
     if kind == "correlation" and not written.has_diagonal:
         rows = [{**row, v: fmpq(1)} for v, row in enumerate(matrix.rows)]
         return Square(matrix.names, rows)

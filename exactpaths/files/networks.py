@@ -1,6 +1,7 @@
 """Vertices and edges as a file lists them, on their way to a graph or a matrix of weights."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from exactpaths.files.numerals import MISSING, NUMBER
 from exactpaths.files.options import FileReading, NoGraph
 from exactpaths.files.sheet import Grid, Sheet, check_calculated
 from exactpaths.graphs import Graph
+from exactpaths.graphs.endpoints import foreign_edge
+from exactpaths.graphs.headings import ARROWS, EITHER, LINES, role
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.entries import Square
 from exactpaths.inputs.names import from_text
@@ -37,7 +40,7 @@ _NOTE = re.compile(r"[.:] |^\W*$|^(\S+ ){3}|^```|^NULL$")
 # A capital and a blank make a title only where no other vertex is named so.
 _TITLE = re.compile(r"[A-Z(*]\S* ")
 _NETWORK = re.compile(
-    r"[#/][\W_]*+(?:(?:model|graph|network|dag|group|sample|study|wave|version|scenario)[ _]?"
+    r"[#/][\W_]*+(?:(model|graph|network|dag|group|sample|study|version|scenario)[ _]?"
     r"(?:\d++|(?-i:[A-Z]))\b|(?:(?:wo)?men|(?:fe)?males?|controls|patients|cases)\W*+$)",
     re.I,
 )
@@ -54,11 +57,7 @@ class ListedEdge(NamedTuple):
     def meaning(self) -> str:
         """The sign as --, -> or <-, or empty."""
         if self.sign and self.sign.casefold() not in SIGNS:
-            raise Error(
-                f"The edge {quoted(self.tail)} {self.sign[:20]} {quoted(self.head)} is neither a "
-                "line nor an arrow, and a chain graph has no other; write -- or ->, and give a "
-                "hidden common cause a vertex of its own."
-            )
+            raise foreign_edge(self.tail, self.sign, self.head)
         return SIGNS.get(self.sign.casefold(), "")
 
 
@@ -151,7 +150,8 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
     alone = (edge.tail for edge in rows if edge.tail and not edge.head)
     notes = notes_among(sheet.reading, alone, (x for edge in rows if edge.head for x in edge[:2]))
     rows = [edge for edge in rows if edge.tail not in notes]
-    if weight is None and table.default_sign(title) == "->":
+    has_lists = any(re.match("(?i)neighbo|adjacen", heading) for heading in table.header or ())
+    if weight is None and (has_lists or table.default_sign(title) == "->"):
         _check_one_end_each([edge for edge in rows if edge.head])
     network = listed(rows, table.default_sign(title), title)
     _check_cells(network.vertices)
@@ -160,6 +160,9 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
 
 def _check_ends(table: EdgeTable, grid: Grid) -> None:
     """Refuse ends that share no vertex, where a further column of words shares one with them."""
+    pair = " ".join(role(table.header[j]) for j in table.ends) if table.header else ""
+    if any(kind.fullmatch(pair) for kind in (ARROWS, LINES, EITHER)):
+        return
     sheet, sample = table.sheet, grid[:1000]
     tails, heads = ({*sheet.texts(sample[:, j])} - {""} for j in table.ends)
     after = sample[:, max(table.ends) + 1 :][:, :1]
@@ -184,7 +187,12 @@ def _check_one_end_each(edges: list[ListedEdge]) -> None:
 
 
 def _check_bare(reading: FileReading, rows: list[ListedEdge]) -> None:
-    """Refuse rows of numbers without headings that may as well be something else."""
+    """Refuse rows without headings that may as well be something else."""
+    if len(rows) > 1 and all(": " in edge.tail and ": " not in edge.head for edge in rows):
+        raise Error(
+            f"{quoted(rows[0].tail)} may begin a list of neighbours, as in an adjacency list; "
+            "write one edge on each line, under the headings from and to."
+        )
     if reading.header is not None or len(rows) < 3 or not rows[0].tail.isdigit():
         return
     listed = {(edge.tail, other) for edge in rows for other in (edge.head, str(edge.weight))}
@@ -260,9 +268,12 @@ def notes_among(reading: FileReading, alone: Iterable[str], joined: Iterable[str
 
 def check_one_network(comments: Iterable[str]) -> None:
     """Refuse comments that name several networks. Others may name the parts of one."""
-    names = list(dict.fromkeys(text.strip() for text in comments if _NETWORK.match(text.strip())))
-    if len(names) > 1:
-        raise _several_networks(names)
+    by_word = defaultdict(list)
+    for text in dict.fromkeys(map(str.strip, comments)):
+        if found := _NETWORK.match(text):
+            by_word[(found[1] or "").casefold()].append(text)
+    if len(titles := max(by_word.values(), key=len, default=[])) > 1:
+        raise _several_networks(titles)
 
 
 def _several_networks(titles: list[str]) -> Error:

@@ -97,7 +97,9 @@ def read_utf8(path: Path) -> bytes:
     except UnicodeDecodeError:
         text = None
     if text is None or b"\0" in text:
-        raise Error(f"{path} is not UTF-8 text; save it as CSV UTF-8 or as .xlsx.")
+        is_table = path.suffix.lower() not in (".toml", ".json")
+        cure = "CSV UTF-8 or as .xlsx" if is_table else "UTF-8"
+        raise Error(f"{path} is not UTF-8 text; save it as {cure}.")
     return text
 
 

@@ -12,7 +12,7 @@ from typing import TypedDict, TypeVar
 import numpy as np
 
 from exactpaths.errors import Error, notice, quoted, unknown, whole_number
-from exactpaths.files.numerals import is_number, value
+from exactpaths.files.numerals import MISSING, NUMBER, is_number, kind_of, value
 
 T = TypeVar("T")
 
@@ -125,10 +125,10 @@ def without_options() -> Iterator[None]:
 
 
 def _marks(text: str) -> list[str]:
-    """A comma parts several marks of a missing cell, unless it may be a decimal mark."""
+    """A comma parts marks such as NA,-9,-99, unless it may be a decimal mark."""
     parts = [part.strip() for part in text.split(",")]
-    is_list = not re.search(r"\d,\d", text) or (len(parts) > 2 and all(map(is_number, parts)))
-    return [text, *parts] if is_list and not is_number(text) else [text]
+    is_list = not is_number(text) and all(kind_of(x) in (MISSING, NUMBER) for x in parts)
+    return parts if is_list else [text]
 
 
 def _texts(values: object) -> list[str]:

@@ -16,14 +16,16 @@ from exactpaths.inputs.observations import Observations
 # What is printed beside or below the values to describe them.
 SUMMARY = re.compile(
     r"(m|n|α|ω|sd|s\.d|se|sem|st(an)?d?(ard)?\.? ?(dev(iation)?s?(\.?[ps])?|err(or)?)|std|sum|"
-    r"count|range|\d\d%|(cronbach.s )?alpha|min(imum)?|max(imum)?|median|variance|skew(ness)?|"
+    r"count|range|\d\d%|(cronbach(.s)? )?alpha|min(imum)?|max(imum)?|median|variance|skew(ness)?|"
     r"kurtosis|(grand |sub|overall )?(totals?|means?|average|avg)( \(.*\))?|iqr|"
+    r"cv ?\(?%\)?|% ?cv|% ?rsd|geo(metric )?mean|(% ?|n )missing|"
     r"m ?\(sd\)|m(ean)? ?± ?sd)[.:]?",
     re.I,
 )
 _ANYWHERE = re.compile("total|sum|mean|median|average|avg", re.I)
-_AT_FOOT = re.compile(r"sum|avg|iqr|(?-i:SEM|sem)|.{4}|\bm\ns[de]|min\nmax|max\nmin", re.I)
+_AT_FOOT = re.compile(r"sum|avg|iqr|%|(?-i:SEM|sem)|.{4}|\bm\ns[de]|min\nmax|max\nmin", re.I)
 _OF_A_GROUP = re.compile(r"(mean|median|average|avg)[ _]\w+|\w+[ _](mean|median|average|avg)", re.I)
+_QUANTILE = re.compile(r"Q[013]$|.*(%|\bCI|(?i:percentile|qua[nr]tile|cut.?off))")
 # Summaries are sought in so many of the last rows.
 _FOOT = 12
 _STATISTICS = ("means", "medians", "standard deviations", "standard errors", "variances", "counts")
@@ -61,24 +63,19 @@ def labelled_summaries(sheet: Sheet, body: Grid) -> Array:
 
 
 def check_labels(sheet: Sheet, name: str, cells: Array) -> None:
-    """Refuse a label such as Mean WT, or one at either end that is not numbered as the rest are."""
+    """Refuse a label such as Mean WT, or a word at either end where all others are numbered."""
     ends, middle = np.append(cells[:1], cells[-_FOOT // 2 :]), cells[1 : -_FOOT // 2]
     odd = cells[:1000][[bool(_OF_A_GROUP.fullmatch(x)) for x in sheet.texts(cells[:1000])]]
-    forms, last = set(_forms(sheet, middle[:1000])), _forms(sheet, ends)
+    forms = {re.sub(r"\d+", "0", label) for label in sheet.texts(middle[:1000])}
     if len(middle) > 3 and len(forms) == 1:
-        # A repeat such as P12b is like the rest, and three labels of one form are another series.
-        alike = re.compile(rf"{re.escape(forms.pop())}[\W_]?\w{{0,3}}", re.I)
-        odd = ends[["0" not in x or not (alike.fullmatch(x) or last.count(x) > 2) for x in last]]
+        may_sum_up = r"\D*$" if _QUANTILE.match(min(forms)) else rf"\D*$|{_QUANTILE.pattern}"
+        odd = ends[[bool(re.match(may_sum_up, label)) for label in sheet.texts(ends)]]
     if len(odd):
         raise Error(
             f"The label {quoted(sheet.texts(odd)[0])} on line {sheet.lines(odd[:1])} is unlike the "
             "others, so its row may be no observation; delete it, or keep it with "
             f"--ignore {shlex.quote(name)}."
         )
-
-
-def _forms(sheet: Sheet, cells: Array) -> list[str]:
-    return [re.sub(r"\d+", "0", label) for label in sheet.texts(cells)]
 
 
 def rows_set_apart(sheet: Sheet, body: Grid) -> frozenset[int]:
@@ -112,18 +109,23 @@ def summary_row(table: Observations, set_apart: Set[int]) -> tuple[int, str] | N
             has_new_value |= column[row] not in others
         if may_be and (has_new_value or is_apart):
             return row, f"the {min(may_be)} of the others"
-        if is_apart and _is_far(table, row):
-            return row, "values far from the others, and is set apart from them"
+        if row and row >= table.rows - 1 - is_apart and _is_far(table, row, is_apart):
+            return row, "values far from the others"
     return None
 
 
-def _is_far(table: Observations, row: int) -> bool:
-    """Whether a row lies far from those above it in half the columns, and at least in two."""
-    far = sum(
-        abs(column[row] - column[:row].mean()) > _FAR * column[:row].std(ddof=1)
-        for column in in_last_digits(table)
-    )
-    return bool(far >= max(2, len(table.names) / 2))
+def _is_far(table: Observations, row: int, is_apart: bool) -> bool:
+    """Whether a row lies far from those above it: in half the columns, if it is set apart.
+
+    Otherwise in all, and towards zero as rates and spreads do, since data may be sorted by size.
+    """
+    far = 0
+    for column in in_last_digits(table):
+        value, mean = column[row], column[:row].mean()
+        is_far = abs(value - mean) > _FAR * column[:row].std(ddof=1)
+        far += is_far and (is_apart or abs(value) < abs(mean))
+    size = len(table.names)
+    return bool(far >= (max(2, size / 2) if is_apart else max(3, size)))
 
 
 def _held(value: float, others: Array, unit: float, tolerance: float) -> set[str]:

@@ -52,11 +52,12 @@ def _rows(path: File, count: int, what: str, heading: re.Pattern[str] = _VALUE) 
         # Under both headings, the two columns may stand anywhere.
         rows = [sheet.row(row) for row in sheet.grid[start:, [named[0][-1], named[1][0]]]]
         sheet.reading.skipped += ["the other columns"] if sheet.grid.shape[1] > 2 else []
-    elif count == 2 and {"x", "y"} <= {*(keys := [x.casefold() for x in first])}:
-        # R heads neither the names of the rows nor, before other names, their numbers.
-        shift = max(map(len, rows), default=0) > len(first)
-        names = named[0][-1] + shift if named[0] else 0
-        places = [names, keys.index("x") + shift, keys.index("y") + shift]
+    elif count == 2 and "x" in (keys := [x.casefold() for x in first]) and "y" in keys:
+        # R has no heading above the names of the rows.
+        keys = [""] * (max(map(len, rows), default=0) > len(keys)) + keys
+        labels = [j for j, key in enumerate(keys) if key in ("", "id", "label")]
+        names = [j for j, key in enumerate(keys) if key and _VARIABLE.fullmatch(key)]
+        places = [[0, *labels, *names][-1], keys.index("x"), keys.index("y")]
         rows = [sheet.row(row) for row in sheet.grid[start:, places]]
     elif all(len(row) == count + 2 and row[0].isdigit() for row in rows):
         # R writes the numbers of the rows before them.

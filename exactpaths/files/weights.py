@@ -7,6 +7,7 @@ from itertools import groupby
 from exactpaths.errors import Error, quoted
 from exactpaths.files.sheet import Sheet
 from exactpaths.graphs import Lookup
+from exactpaths.graphs.headings import letters
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.decimals import Array
 
@@ -28,10 +29,6 @@ _POLARITY = re.compile(
     r"[-+−]|[-+]?1|(pos|neg)(.tive)?|(activat|inhibit).*|(dark)?(red|green|blue)|dashed", re.I
 )
 _NEGATIVE = re.compile("[-−]|neg|inhibit|.*red|dashed", re.I)
-
-
-def letters(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.casefold())
 
 
 def weights_among(
@@ -80,12 +77,14 @@ def _chosen(sheet: Sheet, columns: Columns, weighted: bool) -> str | None:
     numbers = {name for name, cells in columns.items() if not sheet.text_columns(cells)}
     numbers, signs = (numbers - holding(_FLAG)) | named, holding(_POLARITY)
     signs = {name for name in signs if any(map(_NEGATIVE.match, texts[name]))}
-    if len(named) == 1 and not any(x.startswith(("-", "−")) for x in texts[min(named)]):
-        # Beside weights that are all positive, any column of two values may hold their signs.
-        signs |= {name for name, x in texts.items() if len(set(x)) == 2 < len(x)} - named
     sure = [name for name in columns if PARTIAL.fullmatch(letters(name))]
-    if sure and not any("sign" in letters(name) for name in signs):
+    positive = {name for name in named if not any(x.startswith(("-", "−")) for x in texts[name])}
+    # Beside weights that are all positive, any column of two values may hold their signs.
+    two_valued = {name for name, x in texts.items() if len(set(x)) == 2 < len(x)} - named
+    if sure and not (sure[0] in positive and signs | (two_valued - numbers)):
         return sure[0]
+    if len(named) == 1 and positive:
+        signs |= two_valued
     if len(named) == 1 and numbers | signs == named:
         return named.pop()
     if not weighted and {"strength", "direction"} <= numbers:

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from numbers import Number
 from typing import TYPE_CHECKING, Any
 
-from exactpaths.errors import Error, quoted
+from exactpaths.errors import Error, notice, quoted
 from exactpaths.graphs.edge_text import has_edge, parse_edges
+from exactpaths.graphs.endpoints import CAUSAL_LEARN, MARKS, PCALG, Pair, from_marks
 from exactpaths.graphs.families import named_graph
 from exactpaths.graphs.graph import Graph
+from exactpaths.graphs.headings import ARROWS, EITHER, role
 from exactpaths.graphs.model_strings import parse_model_string
 from exactpaths.graphs.names import Lookup, Name
 
@@ -18,18 +21,15 @@ if TYPE_CHECKING:
 
 _FORMS = "give a Graph, pairs, an adjacency matrix, or text such as 'cycle:5' or 'a--b, b->c'"
 
-_HEAD_FIRST = re.compile(
-    "to from|target (source|regulator|tf)|dst src|head tail|child(ren)? parents?|effect cause|"
-    "(outcome|response) (exposure|predictor|treatment)"
-)
+CODINGS = ROW_TO_COLUMN, COLUMN_TO_ROW = "row-to-column", "column-to-row"
 
 
-def as_graph(graph: object, directed: bool = False) -> Graph:
-    """A `Graph`, a NetworkX graph, text, pairs of names, or an adjacency matrix.
+def as_graph(graph: Any, directed: bool | None = None, arrows: str | None = None) -> Graph:
+    """A `Graph`, one of NetworkX or causal-learn, text, pairs of names, or a matrix.
 
     Text is a family (`cycle:5`), edges (`a--b, b->c`) or a model string (`[a][b|a]`). Pairs are
-    lines, or arrows if `directed`. In a matrix, an entry whose mirror image is zero is an arrow
-    from its row to its column.
+    lines, or arrows if `directed`. In an adjacency matrix, an entry whose mirror image is zero is
+    an arrow: from its row to its column, unless `arrows` says otherwise.
     """
     if isinstance(graph, Graph):
         return graph
@@ -37,14 +37,53 @@ def as_graph(graph: object, directed: bool = False) -> Graph:
         return _from_text(graph)
     if hasattr(graph, "is_directed"):
         return Graph.from_networkx(graph)
+    # A search of causal-learn holds its graph as G.
+    if hasattr(found := getattr(graph, "G", graph), "get_node_names"):
+        return from_marks(found.get_node_names(), _marks(found.graph.tolist()), CAUSAL_LEARN)
     if hasattr(graph, "tocoo"):
-        return _from_sparse(graph.tocoo())
+        return _from_sparse((graph.T if arrows == COLUMN_TO_ROW else graph).tocoo())
     rows = _rows(graph)
-    if not _is_matrix(rows):
-        return Graph(arrows=rows) if directed else Graph(rows)
-    names, rows = _labelled(graph, rows)
-    marks = [(u, v) for u, row in enumerate(rows) for v, entry in enumerate(row) if entry != 0]
-    return from_adjacency(names, marks)
+    if _is_matrix(rows):
+        return _from_matrix(*_labelled(graph, rows), arrows)
+    return Graph(arrows=rows) if _are_arrows(graph, directed) else Graph(rows)
+
+
+def _are_arrows(pairs: object, directed: bool | None) -> bool:
+    ends = _roles(pairs)
+    if directed is None and (EITHER.fullmatch(ends) or EITHER.fullmatch(_turned(ends))):
+        raise Error(
+            "The table does not say whether its edges are arrows or lines; say so with "
+            "read_graph(table, directed=True) or directed=False."
+        )
+    is_marked = ARROWS.fullmatch(ends) or ARROWS.fullmatch(_turned(ends))
+    # NetworkX lists the edges of a directed graph so.
+    is_view = type(pairs).__name__ in ("OutEdgeView", "InEdgeView")
+    return bool(is_marked or is_view) if directed is None else directed
+
+
+def _roles(frame: object) -> str:
+    return " ".join(role(str(heading)) for heading in getattr(frame, "columns", ()))
+
+
+def _turned(ends: str) -> str:
+    return " ".join(reversed(ends.split(" ")))
+
+
+def _from_matrix(names: Sequence[Name], rows: list[Any], arrows: str | None) -> Graph:
+    marks = _marks(rows)
+    values = {x for pair in marks.values() for x in pair}
+    if values <= MARKS and any(x != y for x, y in marks.values()):
+        return from_marks(names, marks, CAUSAL_LEARN if -1 in values else PCALG)
+    if arrows is None and 0 in values and values != {0, 1}:
+        notice("Arrows were taken to go from row to column, unlike those of LiNGAM and lavaan.")
+    cells = [(u, v) for u, row in enumerate(rows) for v, entry in enumerate(row) if entry != 0]
+    return from_adjacency(names, [(v, u) for u, v in cells] if arrows == COLUMN_TO_ROW else cells)
+
+
+def _marks(rows: list[Any]) -> dict[Pair, Pair]:
+    """The two entries of each pair that has any."""
+    pairs = combinations(range(len(rows)), 2)
+    return {(u, v): (rows[u][v], rows[v][u]) for u, v in pairs if rows[u][v] or rows[v][u]}
 
 
 def from_adjacency(names: Sequence[Name], marks: Iterable[tuple[int, int]]) -> Graph:
@@ -82,8 +121,9 @@ def _from_sparse(matrix: "scipy.sparse.coo_array") -> Graph:
 def frame_rows(frame: Any) -> list[Any]:
     """The rows of a DataFrame. Under headings such as to and from, each has its tail first."""
     rows = [list(row) for row in frame.itertuples(index=False)]
-    headings = " ".join(re.sub(r"[^a-z]|node|vertex", "", str(x).lower()) for x in frame.columns)
-    return [row[::-1] for row in rows] if _HEAD_FIRST.fullmatch(headings) else rows
+    turned = _turned(_roles(frame))
+    is_head_first = ARROWS.fullmatch(turned) or EITHER.fullmatch(turned)
+    return [row[::-1] for row in rows] if is_head_first else rows
 
 
 def _rows(graph: object) -> list[Any]:

@@ -86,7 +86,8 @@ class Graph(GraphQuestions):
         Parameters
         ----------
         graph : networkx.Graph or networkx.DiGraph
-            The arcs of a directed graph are arrows, except those whose `kind` is "line".
+            The arcs of a directed graph are arrows, except those whose `kind` is "line", or
+            whose `dir` is "none".
 
         Examples
         --------
@@ -98,9 +99,15 @@ class Graph(GraphQuestions):
             raise Error(f"{quoted(graph)} is not a NetworkX graph.")
         if not graph.is_directed():
             return cls(graph.edges(), (), graph.nodes)
-        arcs = list(graph.edges(data="kind"))
-        lines = [(u, v) for u, v, kind in arcs if kind == "line"]
-        return cls(lines, [(u, v) for u, v, kind in arcs if kind != "line"], graph.nodes)
+        lines: list[Edge] = []
+        arrows: list[Edge] = []
+        for u, v, own in graph.edges(data=True):
+            # Graphviz's attribute says which ends have arrowheads.
+            heads = "none" if own.get("kind") == "line" else own.get("dir")
+            if heads == "both":
+                raise Error(f"No chain graph has an edge such as {quoted(u)} <-> {quoted(v)}.")
+            (lines if heads == "none" else arrows).append((v, u) if heads == "back" else (u, v))
+        return cls(lines, arrows, graph.nodes)
 
     def to_networkx(self) -> networkx.Graph:
         """A NetworkX `Graph`; with arrows, a `DiGraph` where a line is two arcs of kind "line".

@@ -27,6 +27,8 @@ Rows = list[dict[int, fmpq]]
 Cells = Iterable[tuple[int, int, Any]]
 
 ENTRIES = Limit("number of entries that are not zero", 4_000_000)
+# Attributes of edges that may hold signs.
+_SIGNS = re.compile("sign$|cor|direction|polarity", re.I)
 
 
 @dataclass
@@ -184,3 +186,13 @@ def _weights(graph: networkx.Graph) -> Cells:
             raise Error(f'The edge between {quoted(x)} and {quoted(y)} has no "weight".')
         yield position[x], position[y], weight
         yield position[y], position[x], weight
+    signed = {key for *_, own in graph.edges(data=True) for key in own if _is_negative(own[key])}
+    if "weight" not in signed and (keys := [key for key in signed if _SIGNS.search(str(key))]):
+        raise Error(
+            f'No "weight" is negative, so the attribute {quoted(min(keys))} may hold the signs; '
+            "put them into the weights, or delete it."
+        )
+
+
+def _is_negative(value: object) -> bool:
+    return str(value).casefold().startswith(("-", "−", "neg"))

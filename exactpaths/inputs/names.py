@@ -36,7 +36,7 @@ def checked_names(
     """
     if names is None:
         return distinct(range(size) if labels is None else labels), list(range(size))
-    if isinstance(names, str | set | frozenset) or not isinstance(names, Iterable):
+    if isinstance(names, str | set | frozenset | dict) or not isinstance(names, Iterable):
         raise Error("Give the names as a list, with one for each variable in order.")
     final = distinct(names)
     if len(final) != size:

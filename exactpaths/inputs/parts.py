@@ -270,7 +270,7 @@ def _confine(K: Square, graph: Graph, threshold: fmpq) -> None:
 
 def graph_over(given: object, names: Labels) -> Graph:
     """The user's graph, on the model's variables and in their order."""
-    graph = as_graph(given)
+    graph = as_graph(given, directed=False)
     if graph.arrows:
         tail, head = map(quoted, graph.arrows[0])
         raise Error(f"The graph must be undirected, and it has an arrow from {tail} to {head}.")

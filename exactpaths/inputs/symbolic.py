@@ -34,7 +34,7 @@ def symbolic_parts(graph: object, entries: object) -> tuple[SymbolicMatrix, Grap
     if graph is None and not isinstance(entries, str | Mapping):
         K = _matrix(*_from_rows(entries))
         return K, support_graph(K, range(K.size))
-    graph = as_graph(graph)
+    graph = as_graph(graph, directed=False)
     if graph.arrows:
         raise Error("A concentration graph is undirected; write its edges as a--b.")
     if not graph.vertices:

@@ -172,7 +172,11 @@ def check_options(variables: Iterable[Name], options: Options, is_dag: bool) -> 
     """Refuse the options that a picture of these variables would refuse, and draw nothing."""
     with warnings.catch_warnings(action="ignore"):
         style = Style.of(variables, options)
-    if isinstance(style.layout, str) and style.layout not in LAYOUTS[: 3 if is_dag else 2]:
+    if (
+        isinstance(style.layout, str)
+        and style.layout != "spring"
+        and not (is_dag and style.layout == "layers")
+    ):
         style.positions({})
 
 

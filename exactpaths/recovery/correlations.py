@@ -26,7 +26,7 @@ from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.recovery.sources import QUESTIONS, Blankets, Pair, Source
 from exactpaths.weights import Model
 
-# Sampling noise gives partial correlations of up to about this size.
+# Sampling noise gives correlations of up to about this size.
 _WEAK = 0.1
 
 EXACT_VARIABLES = Limit(
@@ -228,10 +228,11 @@ def is_covariance(table: object) -> bool:
     return True
 
 
-def may_be_rounded(model: Model, zeros: int) -> bool:
-    """Whether so many zeros may be rounded noise, which leaves still more pairs close to zero."""
-    sizes = np.abs(np.array(model.partial_correlation(), float))
-    return bool(2 * zeros <= ((sizes > 0) & (sizes < _WEAK)).sum())
+def may_be_rounded(matrix: object) -> bool:
+    """Whether any zeros among correlations may be noise, as still more are close to zero."""
+    sizes = np.abs(np.array(matrix, float))
+    sizes = sizes[np.triu_indices(len(sizes), 1)]
+    return bool(sizes.all() or (sizes == 0).sum() < ((sizes > 0) & (sizes < _WEAK)).sum())
 
 
 def _as_model(covariance: object, names: Names) -> Model:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from exactpaths.errors import Error
+from exactpaths.errors import Error, notice
 from exactpaths.exact import Exact
 from exactpaths.graphs.paths import balance, members
 from exactpaths.inputs import parts
@@ -246,6 +247,8 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
         >>> chain.given([1]).covariance(0, 2)
         Exact(0)
         """
+        if isinstance(B, Mapping):
+            notice("This model has no means, so the values that were given change nothing in it.")
         gone = self.graph.positions(B)
         kept = self._rest(gone)
         if not kept:

@@ -147,3 +147,16 @@ def test_a_rounded_zero_does_not_make_a_sample_exact(run):
     sample.loc[0, 1] = sample.loc[1, 0] = 0
     with pytest.raises(ep.Error, match="any sample"):
         ep.recover(sample)
+    assert len(ep.recover([[1, 0, 0.3], [0, 1, 0.3], [0.3, 0.3, 1]]).edges) == 2
+
+
+def test_a_matrix_is_compared_with_a_saved_model(run):
+    assert run("edges", "r.csv", "--kind", "correlation", "--compare", "net.json").status == 0
+
+
+def test_recheck_finds_a_certificate_under_any_name(run):
+    Path("proofs").mkdir()
+    for name in ("one.json", "other.cert"):
+        ep.prove("IF(A) >= 1").save(Path("proofs", name))
+    Path("proofs/notes.txt").write_text("Two proofs.")
+    assert len(ep.recheck("proofs")) == 2

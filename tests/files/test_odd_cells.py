@@ -47,7 +47,7 @@ def test_a_label_with_a_digit_may_be_that_of_a_summary(saved, last):
         ep.read_observations(saved(labelled(last)))
 
 
-@pytest.mark.parametrize("last", [["P12b"], ["p40"], ["P7_2"], ["C1", "C2", "C3"]])
+@pytest.mark.parametrize("last", [["P12b"], ["p40"], ["P7 (2)"], ["C1"]])
 def test_a_repeat_or_another_series_is_kept(saved, last):
     assert ep.read_observations(saved(labelled(last))).rows == 30
 
@@ -84,7 +84,7 @@ def test_named_columns_are_read_beside_a_note_in_a_workbook(tmp_path):
     ],
 )
 def test_a_relation_between_two_ends_is_no_vertex(saved, text):
-    assert str(ep.read_graph(saved(text))) == "ATM->TP53, MDM2->TP53"
+    assert str(ep.read_graph(saved(text), directed=True)) == "ATM->TP53, MDM2->TP53"
 
 
 def test_an_unknown_relation_is_refused(saved):
@@ -155,3 +155,59 @@ def test_places_follow_their_headings(saved, text):
 
 def test_a_variable_may_have_no_group(saved):
     assert files.read_groups(saved("variable,group\na,one\nb,\n")) == {"a": "one"}
+
+
+def test_places_are_not_named_by_the_numbers_of_their_rows(saved):
+    assert files.read_layout(saved(",label,x,y\n0,a,1,2\n1,b,3,4\n")) == {"a": (1, 2), "b": (3, 4)}
+
+
+def test_a_missing_label_is_no_group(saved):
+    text = "g,x,y\nTRUE,1,2\nFALSE,2,3\nTRUE,4,1\nFALSE,5,5\nN/A,1,1\n"
+    assert ep.read_observations(saved(text), group="g", drop_incomplete=True).rows == 4
+
+
+@pytest.mark.parametrize("label", ["CV", "spread"])
+def test_a_last_row_of_rates_is_refused(saved, label):
+    rows = [f"s{chr(97 + i % 26)}{chr(97 + i // 26)},{row}" for i, row in enumerate(ROWS)]
+    with pytest.raises(ep.Error, match="far from the others"):
+        ep.read_observations(saved("\n".join(["who,x,y,z", *rows, f"{label},0.18,0.05,0.08"])))
+
+
+def test_the_largest_observation_may_come_last(saved):
+    assert ep.read_observations(saved("\n".join(["x,y,z", *ROWS, "400,900,170"]))).rows == 31
+
+
+def test_a_title_after_an_empty_line_begins_a_second_list(saved):
+    file = saved("from,to,weight\na,b,0.3\nb,c,0.2\n\nFollow-up\na,c,0.1\n")
+    with pytest.raises(ep.Error, match="holds 2 tables"):
+        ep.read_model(file)
+    assert ep.read_model(file, table=1).graph.lines == (("a", "b"), ("b", "c"))
+
+
+@pytest.mark.parametrize(
+    ("heading", "signs"), [("direction", "negative positive"), ("color", "red green")]
+)
+def test_positive_partial_correlations_may_have_their_signs_beside_them(saved, heading, signs):
+    minus, plus = signs.split()
+    text = f"from,to,pcor,{heading}\na,b,0.3,{minus}\nb,c,0.2,{plus}\n"
+    with pytest.raises(ep.Error, match="put any signs before the weights"):
+        ep.read_model(saved(text))
+    assert ep.read_model(saved(text.replace("0.3", "-0.3"))).partial_correlation("a", "b") < 0
+
+
+def test_partial_correlations_are_not_read_as_another_kind(saved):
+    with pytest.raises(ep.Error, match="headed 'pcor'"):
+        ep.read_model(saved("from,to,pcor\na,b,0.3\nb,c,0.2\n"), kind="correlation")
+
+
+@pytest.mark.parametrize(
+    "text", ["smoke: cancer, tar\ngene: cancer, tar\n", 'node,neighbors\na,"b, c"\nd,b\n']
+)
+def test_lists_of_neighbours_make_no_names(saved, text):
+    with pytest.raises(ep.Error, match="one edge on each line"):
+        ep.read_graph(saved(text), directed=False, header=text.startswith("node") or None)
+
+
+def test_headed_ends_stand_whatever_is_beside_them(saved):
+    for text in ("from,to,module\na,x,a\nb,z,b\n", "from,how,to\na,activates,x\nb,binds,z\n"):
+        assert str(ep.read_graph(saved(text), directed=True)) == "a->x, b->z"

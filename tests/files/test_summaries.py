@@ -36,7 +36,11 @@ def test_a_word_among_numbered_labels(saved):
     path = saved(with_summaries(NUMBERED, Schiefe="skew"))
     with pytest.raises(ep.Error, match=r"'Schiefe' on line 32.*--ignore who"):
         ep.read_observations(path)
-    assert ep.read_observations(path, ignore=["who"]).rows == 31
+    with pytest.raises(ep.Error, match="far from the others"):
+        ep.read_observations(path, ignore=["who"])
+    *lines, last = with_summaries(NUMBERED).splitlines()
+    path = saved("\n".join([*lines, "pilot," + last.partition(",")[2]]))
+    assert ep.read_observations(path, ignore=["who"]).rows == 30
 
 
 def test_a_word_above_dates(saved):

@@ -24,7 +24,7 @@ CHAIN = [[0, 1, 0], [1, 0, 1], [0, 1, 0]]
         [[0, 1], [1, 2]],
         {(1, 0), (1, 2)},
         np.array([[0, 1], [1, 2]]),
-        pd.DataFrame({"from": [0, 1], "to": [1, 2]}),
+        pd.DataFrame({"node1": [0, 1], "node2": [1, 2]}),
         CHAIN,
         tuple(map(tuple, CHAIN)),
         np.array(CHAIN, bool),

@@ -13,7 +13,8 @@ from exactpaths.files.layout.tables import YEAR, SheetTable, is_prose
 from exactpaths.files.numerals import NUMBER, WORD, is_number, kind_of
 from exactpaths.files.sheet import Grid, Row, Sheet, runs
 from exactpaths.files.summaries import SUMMARY
-from exactpaths.files.weights import PARTIAL, WEIGHT, letters, weights_among
+from exactpaths.files.weights import PARTIAL, WEIGHT, weights_among
+from exactpaths.graphs.headings import ARROWS, EITHER, LINES, letters, role
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.names import is_counting
 
@@ -27,20 +28,8 @@ EDGES = Limit(
     "leave out the pairs with no edge, or give observations with --kind data",
 )
 
-# Headings of the two ends, by what they say of direction.
-_ARROWS = re.compile(
-    "tail head|parents? (child|node)|(parent|node) children|cause effect|(regulator|tf) target|"
-    "(exposure|predictor|treatment) (outcome|response)|iv dv|independent dependent"
-)
-_LINES = re.compile(
-    r"row col(umn)?|x y|u v|v w|i j|level0 level1|"
-    r"(?P<end>v|x|var|[a-z]{4,})(1 (?P=end)2|a (?P=end)b)"
-)
-_EITHER = re.compile("from to|source target|src dst|lhs rhs|subject object")
-# As in from_node and Child Node, this says nothing of direction.
-_NOUN = re.compile(r"(?<=\w\w)(node|vertex|gene|var|variable|id|name)$")
 EFFECTS = ("activates", "inhibits", "represses", "regulates", "causes", "affects", "influences")
-_SIGN = re.compile(rf"[<o]?[-—]+[>o]?|[→←↔]|=?~+|pp|pd|interacts with|{'|'.join(EFFECTS)}")
+_SIGN = re.compile(r"[<o]?[-—]+[>o]?|[→←↔]|=?~+|pp|pd|interacts with")
 # An edge in one cell, as bootnet and Cytoscape name it.
 WHOLE_EDGE = re.compile(
     r"(?![-(\[]*\d*\.\d)(.+?)(?: ?(<?--?>|<--?|---?) ?| \((pp|pd|interacts with)\) )(.+)"
@@ -56,11 +45,11 @@ class EdgeTable(SheetTable):
 
     def default_sign(self, weight: str) -> str | None:
         """What the headings say of an edge without a sign, or None if they leave it open."""
-        pair = " ".join(_role(self.header[j]) for j in self.ends) if self.header else "u v"
+        pair = " ".join(role(self.header[j]) for j in self.ends) if self.header else "u v"
         # R heads any two columns V1 and V2, even those of a directed graph.
-        if (_LINES.fullmatch(pair) and pair != "v1 v2") or PARTIAL.fullmatch(letters(weight)):
+        if (LINES.fullmatch(pair) and pair != "v1 v2") or PARTIAL.fullmatch(letters(weight)):
             return "--"
-        return "->" if _ARROWS.fullmatch(pair) else None
+        return "->" if ARROWS.fullmatch(pair) else None
 
 
 def edge_lists(sheet: Sheet, weighted: bool) -> list[EdgeTable]:
@@ -79,7 +68,10 @@ def edge_lists(sheet: Sheet, weighted: bool) -> list[EdgeTable]:
         is_header[:] = [list(cells) == rows[top][:2] for cells in starts]
         header = header + sheet.row(grid[top])[40:]
     has_title = weighted and is_alone[max(top - 1, 0) : top + 2].any()
-    is_title = is_alone & np.append((is_header | (has_title & ~is_alone))[1:], False)
+    # Or one that has an empty line above it, and none below it.
+    gaps = np.diff(sheet.lines(grid), prepend=0, append=0) > 1
+    may_head = np.append((is_header | ~is_alone)[1:], False) & (has_title | (gaps[:-1] & ~gaps[1:]))
+    is_title = is_alone & (may_head | np.append(is_header[1:], False))
     parts = runs(~(is_header | is_title) & (np.arange(len(grid)) >= top))
     if not parts:
         raise Error("The file holds headings and no edges.")
@@ -89,24 +81,20 @@ def edge_lists(sheet: Sheet, weighted: bool) -> list[EdgeTable]:
     ]
 
 
-def _role(heading: str) -> str:
-    return _NOUN.sub("", letters(heading))
-
-
 def _by_headings(sheet: Sheet, rows: dict[int, Row], weighted: bool) -> Start | None:
     """Under headings such as from and to, unless those are variables of a matrix or an edge."""
     for top, row in list(rows.items())[:10] if sheet.reading.header is not False else []:
         below = [each for i, each in rows.items() if i > top and each != row]
         header = _aligned(row, below)
-        keys = [_role(cell) if kind_of(cell) == WORD else "-" for cell in header[:12]]
+        keys = [role(cell) if kind_of(cell) == WORD else "-" for cell in header[:12]]
         pairs = {f"{keys[i]} {keys[j]}": (i, j) for i, j in permutations(range(len(keys)), 2)}
-        known = [x for kind in (_EITHER, _ARROWS, _LINES) for x in pairs if kind.fullmatch(x)]
+        known = [x for kind in (EITHER, ARROWS, LINES) for x in pairs if kind.fullmatch(x)]
         # Only lavaan's operator says which way its edges go.
         known = [x for x in known if x != "lhs rhs" or "op" in keys]
         if not known or (sheet.separator == " " and len(row) > max(map(len, below or [row]))):
             continue
         i, j = pairs[known[0]]
-        is_sure = bool(_EITHER.fullmatch(known[0])) and abs(i - j) == 1
+        is_sure = bool(EITHER.fullmatch(known[0])) and abs(i - j) == 1
         ends = [[each[k] for each in below if k < len(each)] for k in (i, j)]
         if any(2 * sum(kind_of(x) != WORD for x in names) > len(names) for names in ends):
             are_names = not any(is_number(x) and not x.isdigit() for x in ends[0] + ends[1])
@@ -233,7 +221,7 @@ def _is_edge(row: Row, others: list[Row]) -> bool:
 def _has_sign(row: Row) -> bool:
     # A dash before a number is the diagonal of a matrix.
     has_end = len(row) > 2 and (kind_of(row[2]) == WORD or (row[2].isdigit() and len(row[1]) > 1))
-    return has_end and bool(_SIGN.fullmatch(row[1]))
+    return has_end and (row[1] in EFFECTS or bool(_SIGN.fullmatch(row[1])))
 
 
 def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | None]:
@@ -256,7 +244,10 @@ def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | 
         is_unused = numbers_rows or letters(heading) in _ROW_NAMES or not kinds.any()
         if j in ends or heading in ignored or is_unused:
             continue
-        has_signs = any(map(marks.fullmatch, sheet.texts(cells[:1000])))
+        texts = sheet.texts(cells[:1000])
+        has_signs = any(map(marks.fullmatch, texts)) or (
+            not heading and j == 1 and texts[0] in EFFECTS
+        )
         if sign is None and (has_signs or letters(heading) == "directed"):
             sign = j
         elif heading or not (table.header or others or sheet.text_columns(cells)):

@@ -15,7 +15,7 @@ from exactpaths.inputs.checks import listing
 from exactpaths.inputs.names import is_counting, number_of, unnumbered
 
 # How SPSS, JASP and jamovi call the rows of correlations, among those of p-values and counts.
-STATISTIC = re.compile(r"pearson|spearman|kendall|correlation|^r$", re.I)
+STATISTIC = re.compile(r"pearson|spearman|kendall|[ck]orr?[eé]la[tcz]i|^r$", re.I)
 MATRIX_ROWS = Limit(
     "number of rows in a table of matrices", 100_000, "give observations with --kind data"
 )

@@ -1,0 +1,24 @@
+"""What the headings of the two ends of a list of edges say of direction."""
+
+import re
+
+ARROWS = re.compile(
+    "tail head|parents? (child|node)|(parent|node) children|cause effect|(regulator|tf) target|"
+    "(exposure|predictor|treatment) (outcome|response)|iv dv|independent dependent"
+)
+LINES = re.compile(
+    r"row col(umn)?|x y|u v|v w|i j|level0 level1|"
+    r"(?P<end>v|x|var|[a-z]{4,})(1 (?P=end)2|a (?P=end)b)"
+)
+EITHER = re.compile("from to|source target|src dst|lhs rhs|subject object")
+# As in from_node and Child Node, this says nothing of direction.
+_NOUN = re.compile(r"(?<=\w\w)(node|vertex|gene|var|variable|id|name)$")
+
+
+def letters(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold())
+
+
+def role(heading: str) -> str:
+    """The patterns match those of the tail and the head, with a blank between them."""
+    return _NOUN.sub("", letters(heading))
