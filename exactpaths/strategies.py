@@ -9,7 +9,8 @@ from __future__ import annotations
 from hypothesis import strategies as st
 
 from exactpaths.errors import Error, Limit, quoted
-from exactpaths.graphs import Graph, Name, as_graph
+from exactpaths.graphs import Graph, Name
+from exactpaths.graphs.conversion import as_lines
 from exactpaths.graphs.paths import components, members
 from exactpaths.instances.matrices import barely_definite
 from exactpaths.weights import Model
@@ -123,9 +124,7 @@ def models(
     )
     if graph is None:
         return st.builds(Model.from_precision, matrices)
-    return st.builds(
-        Model.from_precision, matrices, st.just(list(as_graph(graph, directed=False).vertices))
-    )
+    return st.builds(Model.from_precision, matrices, st.just(list(as_lines(graph).vertices)))
 
 
 def paths(graph: object) -> st.SearchStrategy[tuple[Name, ...]]:
@@ -149,7 +148,7 @@ def paths(graph: object) -> st.SearchStrategy[tuple[Name, ...]]:
 
 
 def _undirected(graph: object) -> Graph:
-    found = as_graph(graph, directed=False)
+    found = as_lines(graph)
     if found.arrows or not found.vertices:
         raise Error("This strategy needs an undirected graph with at least one vertex.")
     return found

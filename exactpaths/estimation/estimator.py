@@ -11,7 +11,8 @@ import numpy as np
 from exactpaths.errors import Error, quoted, unknown
 from exactpaths.estimation.lasso import lasso
 from exactpaths.estimation.stepwise import stepwise
-from exactpaths.graphs import Graph, Lookup, Name, as_graph
+from exactpaths.graphs import Graph, Lookup, Name
+from exactpaths.graphs.conversion import as_lines
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.likelihood import maximum
 from exactpaths.inputs.observations import Observations
@@ -169,7 +170,7 @@ def _chosen_graph(graph: object, names: tuple[Name, ...]) -> Array:
         free |= graph != 0
     else:
         try:
-            found = graph.graph if isinstance(graph, Model) else as_graph(graph, directed=False)
+            found = graph.graph if isinstance(graph, Model) else as_lines(graph)
         except Error as error:
             raise Error(f"The function that chooses the graph must return one. {error}") from None
         by_position = not set(found.vertices) <= set(names)

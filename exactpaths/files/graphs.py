@@ -62,10 +62,7 @@ def read_graph(
         if not _FILE_NAME.fullmatch(graph):
             return as_graph(graph)
     if not isinstance(graph, str | os.PathLike):
-        held = as_graph(graph, directed, arrows)
-        # As in a file, this makes every entry of a matrix a line.
-        is_undirected = directed is False and not arrows and hasattr(graph, "shape")
-        return held.skeleton() if is_undirected else held
+        return as_graph(graph, directed, arrows)
     reading = FileReading(as_path(graph), options)
     read = _read(reading, directed, arrows)
     reading.refuse("a graph", "ignore", "columns")

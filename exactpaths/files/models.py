@@ -150,7 +150,7 @@ def _as(kind: str, written: Written) -> Square:
     matrix = written.matrix
     if kind != "partial" and written.is_network and PARTIAL.fullmatch(letters(written.title)):
         raise Error(
-            f"The weights are headed {quoted(written.title)}, and are to be read as {kind}s; leave "
+            f"The weights are headed {quoted(written.title)}, unlike the kind {kind}; leave "
             "out --kind, or change the heading."
         )
     if kind == "correlation" and not written.has_diagonal:

@@ -123,7 +123,7 @@ def _is_far(table: Observations, row: int, is_apart: bool) -> bool:
     for column in in_last_digits(table):
         value, mean = column[row], column[:row].mean()
         is_far = abs(value - mean) > _FAR * column[:row].std(ddof=1)
-        far += is_far and (is_apart or abs(value) < abs(mean))
+        far += is_far and (is_apart or _FAR * abs(value) < np.abs(column[:row]).min())
     size = len(table.names)
     return bool(far >= (max(2, size / 2) if is_apart else max(3, size)))
 
@@ -139,7 +139,8 @@ def _held(value: float, others: Array, unit: float, tolerance: float) -> set[str
         "standard deviations": [spread, spread * (1 - 1 / len(others)) ** 0.5],
         "standard errors": [spread / len(others) ** 0.5],
         "variances": [spread**2 * unit, spread**2 * unit * (1 - 1 / len(others))],
-        "counts": [len(others) / unit] if unit else [],
+        # A rating may well equal a small count.
+        "counts": [len(others) / unit] if unit and len(others) > 10 else [],
         "medians": [np.median(others)],
         "minima": [others.min()],
         "maxima": [others.max()],

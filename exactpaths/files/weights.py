@@ -28,6 +28,7 @@ _FLAG = re.compile("true|false|yes|no|na", re.I)
 _POLARITY = re.compile(
     r"[-+−]|[-+]?1|(pos|neg)(.tive)?|(activat|inhibit).*|(dark)?(red|green|blue)|dashed", re.I
 )
+_OF_SIGNS = re.compile("(sign|negative|positive)$")
 _NEGATIVE = re.compile("[-−]|neg|inhibit|.*red|dashed", re.I)
 
 
@@ -79,13 +80,13 @@ def _chosen(sheet: Sheet, columns: Columns, weighted: bool) -> str | None:
     signs = {name for name in signs if any(map(_NEGATIVE.match, texts[name]))}
     sure = [name for name in columns if PARTIAL.fullmatch(letters(name))]
     positive = {name for name in named if not any(x.startswith(("-", "−")) for x in texts[name])}
-    # Beside weights that are all positive, any column of two values may hold their signs.
-    two_valued = {name for name, x in texts.items() if len(set(x)) == 2 < len(x)} - named
-    if sure and not (sure[0] in positive and signs | (two_valued - numbers)):
+    has_signs = signs or any(_OF_SIGNS.search(letters(name)) for name in columns)
+    if sure and not (sure[0] in positive and has_signs):
         return sure[0]
     if len(named) == 1 and positive:
-        signs |= two_valued
-    if len(named) == 1 and numbers | signs == named:
+        # Beside weights that are all positive, any column of two values may hold their signs.
+        signs |= {name for name, x in texts.items() if len(set(x)) == 2 < len(x)} - named
+    if not sure and len(named) == 1 and numbers | signs == named:
         return named.pop()
     if not weighted and {"strength", "direction"} <= numbers:
         raise Error(

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import combinations
 from numbers import Number
 from typing import TYPE_CHECKING, Any
 
@@ -23,13 +22,16 @@ _FORMS = "give a Graph, pairs, an adjacency matrix, or text such as 'cycle:5' or
 
 CODINGS = ROW_TO_COLUMN, COLUMN_TO_ROW = "row-to-column", "column-to-row"
 
+Entries = dict[Pair, Any]
+"""Those of a matrix that are not zero."""
+
 
 def as_graph(graph: Any, directed: bool | None = None, arrows: str | None = None) -> Graph:
     """A `Graph`, one of NetworkX or causal-learn, text, pairs of names, or a matrix.
 
     Text is a family (`cycle:5`), edges (`a--b, b->c`) or a model string (`[a][b|a]`). Pairs are
     lines, or arrows if `directed`. In an adjacency matrix, an entry whose mirror image is zero is
-    an arrow: from its row to its column, unless `arrows` says otherwise.
+    an arrow: from its row to its column, unless `arrows` says otherwise or `directed` is False.
     """
     if isinstance(graph, Graph):
         return graph
@@ -39,13 +41,20 @@ def as_graph(graph: Any, directed: bool | None = None, arrows: str | None = None
         return Graph.from_networkx(graph)
     # A search of causal-learn holds its graph as G.
     if hasattr(found := getattr(graph, "G", graph), "get_node_names"):
-        return from_marks(found.get_node_names(), _marks(found.graph.tolist()), CAUSAL_LEARN)
+        marks = _marks(_entries(found.graph.tolist()))
+        return from_marks(found.get_node_names(), marks, CAUSAL_LEARN)
     if hasattr(graph, "tocoo"):
-        return _from_sparse((graph.T if arrows == COLUMN_TO_ROW else graph).tocoo())
+        return _from_matrix(range(graph.shape[0]), _sparse_entries(graph), directed, arrows)
     rows = _rows(graph)
     if _is_matrix(rows):
-        return _from_matrix(*_labelled(graph, rows), arrows)
+        names, rows = _labelled(graph, rows)
+        return _from_matrix(names, _entries(rows), directed, arrows)
     return Graph(arrows=rows) if _are_arrows(graph, directed) else Graph(rows)
+
+
+def as_lines(graph: object) -> Graph:
+    """Where lines are wanted, pairs are lines. Arrows stay, so that the caller can refuse them."""
+    return as_graph(graph, False, ROW_TO_COLUMN)
 
 
 def _are_arrows(pairs: object, directed: bool | None) -> bool:
@@ -57,7 +66,7 @@ def _are_arrows(pairs: object, directed: bool | None) -> bool:
         )
     is_marked = ARROWS.fullmatch(ends) or ARROWS.fullmatch(_turned(ends))
     # NetworkX lists the edges of a directed graph so.
-    is_view = type(pairs).__name__ in ("OutEdgeView", "InEdgeView")
+    is_view = re.fullmatch("(Out|In)(Multi)?Edge(Data)?View", type(pairs).__name__)
     return bool(is_marked or is_view) if directed is None else directed
 
 
@@ -69,21 +78,36 @@ def _turned(ends: str) -> str:
     return " ".join(reversed(ends.split(" ")))
 
 
-def _from_matrix(names: Sequence[Name], rows: list[Any], arrows: str | None) -> Graph:
-    marks = _marks(rows)
+def _from_matrix(
+    names: Sequence[Name], entries: Entries, directed: bool | None, arrows: str | None
+) -> Graph:
+    if directed is False and not arrows:
+        return from_adjacency(names, [*entries, *((v, u) for u, v in entries)])
+    marks = _marks(entries)
     values = {x for pair in marks.values() for x in pair}
-    if values <= MARKS and any(x != y for x, y in marks.values()):
+    may_be_marks = values <= MARKS and (directed is not False or -1 in values)
+    if may_be_marks and any(x != y for x, y in marks.values()):
         return from_marks(names, marks, CAUSAL_LEARN if -1 in values else PCALG)
-    if arrows is None and 0 in values and values != {0, 1}:
+    if not arrows and 0 in values and values != {0, 1}:
         notice("Arrows were taken to go from row to column, unlike those of LiNGAM and lavaan.")
-    cells = [(u, v) for u, row in enumerate(rows) for v, entry in enumerate(row) if entry != 0]
-    return from_adjacency(names, [(v, u) for u, v in cells] if arrows == COLUMN_TO_ROW else cells)
+    turned = ((v, u) for u, v in entries)
+    return from_adjacency(names, turned if arrows == COLUMN_TO_ROW else entries)
 
 
-def _marks(rows: list[Any]) -> dict[Pair, Pair]:
+def _entries(rows: list[Any]) -> Entries:
+    return {(u, v): x for u, row in enumerate(rows) for v, x in enumerate(row) if x != 0}
+
+
+def _sparse_entries(matrix: "scipy.sparse.sparray") -> Entries:
+    if matrix.shape != (matrix.shape[0],) * 2:
+        raise Error("An adjacency matrix must be square.")
+    return {(int(u), int(v)): x for (u, v), x in matrix.todok().items() if x}
+
+
+def _marks(entries: Entries) -> dict[Pair, Pair]:
     """The two entries of each pair that has any."""
-    pairs = combinations(range(len(rows)), 2)
-    return {(u, v): (rows[u][v], rows[v][u]) for u, v in pairs if rows[u][v] or rows[v][u]}
+    pairs = sorted({(min(cell), max(cell)) for cell in entries if cell[0] != cell[1]})
+    return {(u, v): (entries.get((u, v), 0), entries.get((v, u), 0)) for u, v in pairs}
 
 
 def from_adjacency(names: Sequence[Name], marks: Iterable[tuple[int, int]]) -> Graph:
@@ -108,14 +132,6 @@ def _from_text(text: str) -> Graph:
             "and a single vertex with a comma after it."
         )
     return parse_edges(text)
-
-
-def _from_sparse(matrix: "scipy.sparse.coo_array") -> Graph:
-    size = matrix.shape[0]
-    if matrix.shape != (size, size):
-        raise Error("An adjacency matrix must be square.")
-    rows, columns = matrix.nonzero()
-    return from_adjacency(range(size), zip(rows.tolist(), columns.tolist(), strict=True))
 
 
 def frame_rows(frame: Any) -> list[Any]:

@@ -28,7 +28,7 @@ Cells = Iterable[tuple[int, int, Any]]
 
 ENTRIES = Limit("number of entries that are not zero", 4_000_000)
 # Attributes of edges that may hold signs.
-_SIGNS = re.compile("sign$|cor|direction|polarity", re.I)
+_SIGNS = re.compile("sign|direction|polarity|r|p?corr?|(partial.?)?correlation", re.I)
 
 
 @dataclass
@@ -187,7 +187,7 @@ def _weights(graph: networkx.Graph) -> Cells:
         yield position[x], position[y], weight
         yield position[y], position[x], weight
     signed = {key for *_, own in graph.edges(data=True) for key in own if _is_negative(own[key])}
-    if "weight" not in signed and (keys := [key for key in signed if _SIGNS.search(str(key))]):
+    if "weight" not in signed and (keys := [key for key in signed if _SIGNS.fullmatch(str(key))]):
         raise Error(
             f'No "weight" is negative, so the attribute {quoted(min(keys))} may hold the signs; '
             "put them into the weights, or delete it."

@@ -9,7 +9,8 @@ from flint import fmpq
 
 from exactpaths.errors import Error, TooLarge, notice, quoted
 from exactpaths.exact import rational
-from exactpaths.graphs import Graph, Lookup, Name, as_graph
+from exactpaths.graphs import Graph, Lookup, Name
+from exactpaths.graphs.conversion import as_lines
 from exactpaths.graphs.paths import mask_of
 from exactpaths.inputs import checks, fitting
 from exactpaths.inputs.arrays import covariances, plainly_definite
@@ -270,7 +271,7 @@ def _confine(K: Square, graph: Graph, threshold: fmpq) -> None:
 
 def graph_over(given: object, names: Labels) -> Graph:
     """The user's graph, on the model's variables and in their order."""
-    graph = as_graph(given, directed=False)
+    graph = as_lines(given)
     if graph.arrows:
         tail, head = map(quoted, graph.arrows[0])
         raise Error(f"The graph must be undirected, and it has an arrow from {tail} to {head}.")

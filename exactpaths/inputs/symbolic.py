@@ -10,7 +10,8 @@ import sympy
 
 from exactpaths.errors import Error, Limit, choice, notice, quoted, unknown
 from exactpaths.exact import rational
-from exactpaths.graphs import Graph, as_graph
+from exactpaths.graphs import Graph
+from exactpaths.graphs.conversion import as_lines
 from exactpaths.graphs.paths import members
 from exactpaths.matrices.definite import Definite, support_graph
 from exactpaths.matrices.symbolic import SymbolicMatrix
@@ -34,7 +35,7 @@ def symbolic_parts(graph: object, entries: object) -> tuple[SymbolicMatrix, Grap
     if graph is None and not isinstance(entries, str | Mapping):
         K = _matrix(*_from_rows(entries))
         return K, support_graph(K, range(K.size))
-    graph = as_graph(graph, directed=False)
+    graph = as_lines(graph)
     if graph.arrows:
         raise Error("A concentration graph is undirected; write its edges as a--b.")
     if not graph.vertices:

@@ -68,7 +68,7 @@ def recover(
 def _refuse_sample(model: Model, edges: int) -> None:
     """A sample shows no independence, but for a correlation that was rounded to zero."""
     R, pairs = np.array(model.correlation(), float), comb(len(model.names), 2)
-    is_rounded = np.allclose(R, R.round(3), rtol=0, atol=1e-12) and may_be_rounded(R)
+    is_rounded = np.allclose(R, R.round(4), rtol=0, atol=1e-12) and may_be_rounded(R)
     if edges == pairs or (is_rounded and edges + (R == 0).sum() // 2 >= pairs):
         raise Error(
             "The observed variables show no more independence than any sample does; test the "

@@ -211,3 +211,11 @@ def test_lists_of_neighbours_make_no_names(saved, text):
 def test_headed_ends_stand_whatever_is_beside_them(saved):
     for text in ("from,to,module\na,x,a\nb,z,b\n", "from,how,to\na,activates,x\nb,binds,z\n"):
         assert str(ep.read_graph(saved(text), directed=True)) == "a->x, b->z"
+
+
+def test_ordinary_rows_and_columns_are_not_taken_for_odd_ones(saved):
+    ratings = "a,b,c\n5,5,4\n4,5,5\n5,4,5\n5,5,5\n4,4,5\n5,4,4\n1,2,1\n"
+    assert ep.read_observations(saved(ratings)).rows == 7
+    assert len(ep.read_graph(saved("a,b\n\nz\nb,c\n")).vertices) == 4
+    starred = "from,to,pcor,stars\na,b,.3,**\nb,c,.2,*\nc,d,.1,**\n"
+    assert len(ep.read_model(saved(starred)).graph.lines) == 3

@@ -20,7 +20,9 @@ def edges(graph):
     return set(str(graph).split(", "))
 
 
-@pytest.mark.parametrize("marks", [CAUSAL_LEARN, PCALG, pd.DataFrame(PCALG), 1.0 * CAUSAL_LEARN])
+@pytest.mark.parametrize(
+    "marks", [CAUSAL_LEARN, PCALG, pd.DataFrame(PCALG), sparse.csr_array(1.0 * CAUSAL_LEARN)]
+)
 def test_endpoint_marks_keep_their_arrows(marks):
     assert edges(ep.read_graph(marks)) == edges(COLLIDER)
 
@@ -75,3 +77,9 @@ def test_signs_beside_the_weights_are_not_lost(other):
 
 def test_a_campaign_takes_one_graph_for_a_list_of_it():
     assert ep.verify("phi-bound", graphs=nx.cycle_graph("abcd")).graphs == 1
+
+
+def test_small_weights_are_no_marks_where_lines_are_wanted():
+    weights = [[0, 1, 0], [2, 0, 1], [0, 1, 0]]
+    assert edges(ep.read_graph(weights, directed=False)) == {"0--1", "1--2"}
+    assert len(ep.Model.from_covariance(np.eye(3) + 1, graph=weights).graph.lines) == 2

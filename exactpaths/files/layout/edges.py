@@ -68,10 +68,12 @@ def edge_lists(sheet: Sheet, weighted: bool) -> list[EdgeTable]:
         is_header[:] = [list(cells) == rows[top][:2] for cells in starts]
         header = header + sheet.row(grid[top])[40:]
     has_title = weighted and is_alone[max(top - 1, 0) : top + 2].any()
-    # Or one that has an empty line above it, and none below it.
+    # Among weights, so does a title that has an empty line above it and none below.
     gaps = np.diff(sheet.lines(grid), prepend=0, append=0) > 1
-    may_head = np.append((is_header | ~is_alone)[1:], False) & (has_title | (gaps[:-1] & ~gaps[1:]))
-    is_title = is_alone & (may_head | np.append(is_header[1:], False))
+    is_heading = gaps[:-1] & ~gaps[1:] & (weighted and not sheet.comments)
+    is_title = is_alone & np.append(
+        is_header[1:] | (~is_alone[1:] & (has_title | is_heading[:-1])), False
+    )
     parts = runs(~(is_header | is_title) & (np.arange(len(grid)) >= top))
     if not parts:
         raise Error("The file holds headings and no edges.")
