@@ -112,6 +112,8 @@ def _cure(header: Row | None, labels: Row | None, rows: int, columns: int, weigh
         return "if the rows are edges, put each end in a column of its own, or else save it as CSV"
     if header is None and rows == columns + 1:
         return "if the first row holds names, say so with --header"
+    if header and not labels and rows == columns - 1:
+        return "add the diagonal if it was left out, or else the row that is missing"
     if not weighted:
         return "an adjacency matrix has a row and a column for each vertex"
     return "if the rows are observations, say so with --kind data, or else save the matrix as CSV"

@@ -28,13 +28,17 @@ from exactpaths.writing import File, as_path
 KINDS = ("precision", "covariance", "correlation", "partial", "data")
 
 # Words above a matrix, or over a column of weights, that tell against partial correlations.
-_P_VALUES = re.compile(r"\bp[ ._-]?values?\b|^p\b|\bprobabilit|^sig", re.I)
+_P_VALUES = re.compile(
+    r"\b[pq][ ._-]?(values?\b|值|値)|\bval(or|eur)\w* (de )?p\b|^p\b|\bprobabilit|^sig", re.I
+)
 _OTHER_WEIGHTS = re.compile(
-    r"(?!partial)((r|rho|corr?|cov)([\W_].*)?|.*(correlation|covariance|pearson|spearman|precision).*)",
+    r"(?!partial)((r|rho|tau|[ps]cc|corr?|cov)([\W_].*)?|.*(correlation|covariance|pearson|spearman|precision).*)",
     re.I,
 )
-_OTHER_WORDS = re.compile(r"[ck]orr?[eé]la|[ck]ovari[ae]n|pearson|spearman|^\W*p.?values?$", re.I)
-_PARTIAL = re.compile("par[ctz]i[ae]l|pcor", re.I)
+_OTHER_WORDS = re.compile(
+    r"[ck]orr?[eé]la|[ck]ovari[ae]n|相[关関]|pearson|spearman|^\W*p.?values?$", re.I
+)
+_PARTIAL = re.compile("par[ctz]i[ae]l|pcor|偏相", re.I)
 
 
 def read_model(

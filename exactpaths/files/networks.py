@@ -297,8 +297,12 @@ def _check_cells(names: list[str]) -> None:
         parts = re.split(r" *[,;+|] *", name)
         if name.count("(") != name.count(")") and re.search(r"^\(|\)(:.*)?$", name):
             raise Error(f"{quoted(name)} has half a bracket; write each edge as a,b or a--b.")
-        has_colon = name.endswith(":") or (": " in name and name.partition(": ")[0] in known)
-        if has_colon or (len(parts) > 1 and known.issuperset(parts)):
+        is_syntax = (
+            name.endswith(":")
+            or name in ("-", "*", "•")
+            or (": " in name and name.partition(": ")[0] in known)
+        )
+        if is_syntax or (len(parts) > 1 and known.issuperset(parts)):
             raise Error(
                 f"{quoted(name)} is part of a list of vertices, as in an adjacency list; write "
                 "one edge on each line."

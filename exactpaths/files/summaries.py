@@ -33,6 +33,8 @@ _STATISTICS = ("means", "medians", "standard deviations", "standard errors", "va
 _CLOSE, _LOOSE = 0.01, 0.1
 # A row that is set apart is no observation if it lies so many standard deviations from the rest.
 _FAR = 4
+# A scale of ratings has at most so many values.
+_RATINGS = 11
 _HUGE = Fraction(10**99)
 
 
@@ -50,7 +52,7 @@ def labelled_summaries(sheet: Sheet, body: Grid) -> Array:
         sure = _AT_FOOT if stop == len(body) else _ANYWHERE
         found[start:stop] = bool(sure.search("\n".join(labels[start:stop])))
     # A few rows such as Low, Mean and High are cases to predict for.
-    found &= not (found.all() or (len(body) <= 5 and not found[-1]))
+    found &= not (len(body) <= 3 and found.all()) and (len(body) > 5 or found[-1])
     is_subtotal = [label.casefold().startswith("sub") for label in labels[found]]
     if found.any() and not found[-1] and not any(is_subtotal):
         first = int(found.argmax())
@@ -109,9 +111,19 @@ def summary_row(table: Observations, set_apart: Set[int]) -> tuple[int, str] | N
             has_new_value |= column[row] not in others
         if may_be and (has_new_value or is_apart):
             return row, f"the {min(may_be)} of the others"
+        if 0 < row < table.rows - 1 and _are_extremes(table, row):
+            return row, "one extreme of every column, and the next row the other"
         if row and row >= table.rows - 1 - is_apart and _is_far(table, row, is_apart):
             return row, "values far from the others"
     return None
+
+
+def _are_extremes(table: Observations, row: int) -> bool:
+    """Whether two rows are the minima and maxima of those above. Of ratings, any two may be."""
+    for column in in_last_digits(table):
+        if sorted(column[row : row + 2]) != [column[:row].min(), column[:row].max()]:
+            return False
+    return any(len(np.unique(x)) > _RATINGS for x in in_last_digits(table))
 
 
 def _is_far(table: Observations, row: int, is_apart: bool) -> bool:
@@ -140,7 +152,7 @@ def _held(value: float, others: Array, unit: float, tolerance: float) -> set[str
         "standard errors": [spread / len(others) ** 0.5],
         "variances": [spread**2 * unit, spread**2 * unit * (1 - 1 / len(others))],
         # A rating may well equal a small count.
-        "counts": [len(others) / unit] if unit and len(others) > 10 else [],
+        "counts": [len(others) / unit] if unit and len(others) >= _RATINGS else [],
         "medians": [np.median(others)],
         "minima": [others.min()],
         "maxima": [others.max()],

@@ -65,5 +65,7 @@ def _far(column: Array) -> Iterator[float]:
         others = column[rest]
         if len(others) >= 5 and (spread := np.ptp(others)):
             gap = max(others.min() - end, end - others.max())
-            if gap > spread * (1 if value in _USUAL else _FAR):
+            # A negative code stands out sooner among values that are all positive.
+            least = _FAR if value not in _USUAL else 0.25 if end < 0 < others.min() else 1
+            if gap > spread * least:
                 yield value

@@ -21,7 +21,7 @@ WEIGHT = re.compile(
 )
 _GROUPS = re.compile(
     ".*group|sex|gender|network|graph|model|wave|time(point)?|condition|sample|cohort|study|"
-    "diagnosis|arm|site|country|dataset"
+    "diagnosis|arm|site|country|dataset|geschlecht|sex[eo]|gruppe|groupe|grupp?o"
 )
 
 _FLAG = re.compile("true|false|yes|no|na", re.I)

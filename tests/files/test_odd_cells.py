@@ -2,6 +2,7 @@
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 import exactpaths as ep
@@ -219,3 +220,37 @@ def test_ordinary_rows_and_columns_are_not_taken_for_odd_ones(saved):
     assert len(ep.read_graph(saved("a,b\n\nz\nb,c\n")).vertices) == 4
     starred = "from,to,pcor,stars\na,b,.3,**\nb,c,.2,*\nc,d,.1,**\n"
     assert len(ep.read_model(saved(starred)).graph.lines) == 3
+
+
+def test_a_description_alone_is_no_data(saved):
+    with pytest.raises(ep.Error, match="no observations"):
+        ep.read_observations(saved(pd.DataFrame(VALUES, columns=[*"xyz"]).describe().to_csv()))
+
+
+def test_minima_and_maxima_are_known_by_their_values(saved):
+    extremes = [written(VALUES.min(axis=0)), written(VALUES.max(axis=0))]
+    with pytest.raises(ep.Error, match="one extreme of every column"):
+        ep.read_observations(saved("\n".join(["x,y,z", *ROWS, *extremes])))
+
+
+def test_a_negative_code_among_positive_values_gets_a_notice(saved):
+    with pytest.warns(ep.Notice, match="--na -1"):
+        ep.read_observations(saved("\n".join(["x,y,z", "-1,131,25", *ROWS])))
+
+
+@pytest.mark.parametrize("title", ["FDR-adjusted q values", "Valores p", "P值", "相关系数"])
+def test_a_title_may_tell_against_partial_correlations(saved, title):
+    with pytest.raises(ep.Error, match="--kind"):
+        ep.read_model(saved(f"{title}\n,a,b,c\na,0,0.01,0.2\nb,0.01,0,0.03\nc,0.2,0.03,0\n"))
+
+
+def test_matrices_side_by_side_may_have_mended_headings(saved):
+    file = saved(",a,b,a.1,b.1\na,0,0.1,0,0.5\nb,0.1,0,0.5,0\n")
+    with pytest.raises(ep.Error, match="holds 2 tables"):
+        ep.read_model(file)
+    assert ep.read_model(file, table=2).partial_correlation("a", "b") == 0.5
+
+
+def test_a_bullet_is_no_vertex(saved):
+    with pytest.raises(ep.Error, match="adjacency list"):
+        ep.read_graph(saved("rain:\n  - soil\n  - dust\ngrass:\n  - soil\n"))

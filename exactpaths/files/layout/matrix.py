@@ -15,7 +15,7 @@ from exactpaths.inputs.checks import listing
 from exactpaths.inputs.names import is_counting, number_of, unnumbered
 
 # How SPSS, JASP and jamovi call the rows of correlations, among those of p-values and counts.
-STATISTIC = re.compile(r"pearson|spearman|kendall|[ck]orr?[eé]la[tcz]i|^r$", re.I)
+STATISTIC = re.compile(r"pearson|spearman|kendall|[ck]orr?[eé]la[tcz]i|相[关関]|^r$", re.I)
 MATRIX_ROWS = Limit(
     "number of rows in a table of matrices", 100_000, "give observations with --kind data"
 )
@@ -46,12 +46,15 @@ def _side_by_side(table: SheetTable) -> list[SheetTable]:
     """Matrices whose headings repeat. The labels of the first serve for all."""
     sheet, size = table.sheet, len(table.body)
     header = sheet.row(table.above[-1]) if len(table.above) else []
+    # R and pandas add .1 to a heading that comes again.
+    header = [x[:-2] if x.endswith(".1") and x[:-2] in header else x for x in header]
     starts = [j for j in range(len(header)) if header[j : j + size] == header[-size:]]
     if len(starts) < 2 or len(set(header[-size:])) < max(size, 2):
         return [table]
     # R's header is one cell short.
     shift = max(0, int(sheet.extents(table.body).max()) - len(header))
     above = [table.above[:, np.r_[: starts[0], j : j + size]] for j in starts]
+    above = [np.vstack([each[:-1], above[0][-1]]) for each in above]
     body = [table.body[:, np.r_[: starts[0] + shift, j + shift : j + shift + size]] for j in starts]
     return [SheetTable(sheet, *parts, table.below) for parts in zip(above, body, strict=True)]
 
