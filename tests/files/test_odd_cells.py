@@ -1,4 +1,4 @@
-"""Odd rows and cells of data, and lists that name relations, networks, groups or places."""
+"""Odd rows and cells of data: summaries, codes, short rows and labels."""
 
 import numpy as np
 import openpyxl
@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 import exactpaths as ep
-from exactpaths import files
 
 pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
 
@@ -76,35 +75,6 @@ def test_named_columns_are_read_beside_a_note_in_a_workbook(tmp_path):
     assert table.values == pytest.approx(VALUES[:, [0, 2]])
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "subject,relation,object\nATM,activates,TP53\nMDM2,inhibits,TP53\n",
-        "ATM\tactivates\tTP53\nMDM2\tinhibits\tTP53\n",
-        "ATM causes TP53\nMDM2 causes TP53\n",
-    ],
-)
-def test_a_relation_between_two_ends_is_no_vertex(saved, text):
-    assert str(ep.read_graph(saved(text), directed=True)) == "ATM->TP53, MDM2->TP53"
-
-
-def test_an_unknown_relation_is_refused(saved):
-    text = "first,how,second\nATM,tags,TP53\nTP53,wakes,BAX\n"
-    with pytest.raises(ep.Error, match="'TP53' stands in two columns"):
-        ep.read_graph(saved(text), directed=True)
-
-
-@pytest.mark.parametrize("edges", [("a -> b", "c -> d"), ("a,b,0.3", "c,d,0.2")])
-def test_comments_may_head_networks_or_the_parts_of_one(saved, edges):
-    def read(one, other):
-        return ep.read_graph(saved(f"# {one}\n{edges[0]}\n\n# {other}\n{edges[1]}\n"))
-
-    assert len(read("confounders", "mediators").vertices) == 4
-    for titles in (("Model 1", "Model 2: with age"), ("women", "men"), ("group A", "group B")):
-        with pytest.raises(ep.Error, match="several networks"):
-            read(*titles)
-
-
 def test_a_list_of_edges_is_no_data(saved):
     with pytest.raises(ep.Error, match="holds a list of edges"):
         ep.read_observations(saved("from,to,weight\na,b,0.3\nb,c,0.2\na,d,0.1\n"))
@@ -147,21 +117,6 @@ def test_numbers_in_a_workbook_suit_any_decimal_mark(tmp_path):
     assert table == {"x": [1.5, 2.125], "y": [2.25, 3.5]}
 
 
-@pytest.mark.parametrize(
-    "text", ["variable,y,x\na,2,1\n", "size,name,X,Y\n9,a,1,2\n", '"x" "y"\n"a" 1 2\n']
-)
-def test_places_follow_their_headings(saved, text):
-    assert files.read_layout(saved(text)) == {"a": (1, 2)}
-
-
-def test_a_variable_may_have_no_group(saved):
-    assert files.read_groups(saved("variable,group\na,one\nb,\n")) == {"a": "one"}
-
-
-def test_places_are_not_named_by_the_numbers_of_their_rows(saved):
-    assert files.read_layout(saved(",label,x,y\n0,a,1,2\n1,b,3,4\n")) == {"a": (1, 2), "b": (3, 4)}
-
-
 def test_a_missing_label_is_no_group(saved):
     text = "g,x,y\nTRUE,1,2\nFALSE,2,3\nTRUE,4,1\nFALSE,5,5\nN/A,1,1\n"
     assert ep.read_observations(saved(text), group="g", drop_incomplete=True).rows == 4
@@ -178,48 +133,9 @@ def test_the_largest_observation_may_come_last(saved):
     assert ep.read_observations(saved("\n".join(["x,y,z", *ROWS, "400,900,170"]))).rows == 31
 
 
-def test_a_title_after_an_empty_line_begins_a_second_list(saved):
-    file = saved("from,to,weight\na,b,0.3\nb,c,0.2\n\nFollow-up\na,c,0.1\n")
-    with pytest.raises(ep.Error, match="holds 2 tables"):
-        ep.read_model(file)
-    assert ep.read_model(file, table=1).graph.lines == (("a", "b"), ("b", "c"))
-
-
-@pytest.mark.parametrize(
-    ("heading", "signs"), [("direction", "negative positive"), ("color", "red green")]
-)
-def test_positive_partial_correlations_may_have_their_signs_beside_them(saved, heading, signs):
-    minus, plus = signs.split()
-    text = f"from,to,pcor,{heading}\na,b,0.3,{minus}\nb,c,0.2,{plus}\n"
-    with pytest.raises(ep.Error, match="put any signs before the weights"):
-        ep.read_model(saved(text))
-    assert ep.read_model(saved(text.replace("0.3", "-0.3"))).partial_correlation("a", "b") < 0
-
-
-def test_partial_correlations_are_not_read_as_another_kind(saved):
-    with pytest.raises(ep.Error, match="headed 'pcor'"):
-        ep.read_model(saved("from,to,pcor\na,b,0.3\nb,c,0.2\n"), kind="correlation")
-
-
-@pytest.mark.parametrize(
-    "text", ["smoke: cancer, tar\ngene: cancer, tar\n", 'node,neighbors\na,"b, c"\nd,b\n']
-)
-def test_lists_of_neighbours_make_no_names(saved, text):
-    with pytest.raises(ep.Error, match="one edge on each line"):
-        ep.read_graph(saved(text), directed=False, header=text.startswith("node") or None)
-
-
-def test_headed_ends_stand_whatever_is_beside_them(saved):
-    for text in ("from,to,module\na,x,a\nb,z,b\n", "from,how,to\na,activates,x\nb,binds,z\n"):
-        assert str(ep.read_graph(saved(text), directed=True)) == "a->x, b->z"
-
-
-def test_ordinary_rows_and_columns_are_not_taken_for_odd_ones(saved):
+def test_a_low_last_rating_is_an_observation(saved):
     ratings = "a,b,c\n5,5,4\n4,5,5\n5,4,5\n5,5,5\n4,4,5\n5,4,4\n1,2,1\n"
     assert ep.read_observations(saved(ratings)).rows == 7
-    assert len(ep.read_graph(saved("a,b\n\nz\nb,c\n")).vertices) == 4
-    starred = "from,to,pcor,stars\na,b,.3,**\nb,c,.2,*\nc,d,.1,**\n"
-    assert len(ep.read_model(saved(starred)).graph.lines) == 3
 
 
 def test_a_description_alone_is_no_data(saved):
@@ -236,21 +152,3 @@ def test_minima_and_maxima_are_known_by_their_values(saved):
 def test_a_negative_code_among_positive_values_gets_a_notice(saved):
     with pytest.warns(ep.Notice, match="--na -1"):
         ep.read_observations(saved("\n".join(["x,y,z", "-1,131,25", *ROWS])))
-
-
-@pytest.mark.parametrize("title", ["FDR-adjusted q values", "Valores p", "P值", "相关系数"])
-def test_a_title_may_tell_against_partial_correlations(saved, title):
-    with pytest.raises(ep.Error, match="--kind"):
-        ep.read_model(saved(f"{title}\n,a,b,c\na,0,0.01,0.2\nb,0.01,0,0.03\nc,0.2,0.03,0\n"))
-
-
-def test_matrices_side_by_side_may_have_mended_headings(saved):
-    file = saved(",a,b,a.1,b.1\na,0,0.1,0,0.5\nb,0.1,0,0.5,0\n")
-    with pytest.raises(ep.Error, match="holds 2 tables"):
-        ep.read_model(file)
-    assert ep.read_model(file, table=2).partial_correlation("a", "b") == 0.5
-
-
-def test_a_bullet_is_no_vertex(saved):
-    with pytest.raises(ep.Error, match="adjacency list"):
-        ep.read_graph(saved("rain:\n  - soil\n  - dust\ngrass:\n  - soil\n"))
