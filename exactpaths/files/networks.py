@@ -286,7 +286,7 @@ def _several_networks(titles: list[str]) -> Error:
 def listed(rows: list[ListedEdge], default: str | None = "--", title: str = "") -> ListedGraph:
     """A row without a head is a vertex without edges."""
     vertices = list(dict.fromkeys(name for edge in rows for name in edge[:2] if name))
-    _check_spellings(vertices)
+    check_spellings(vertices, "edges")
     return ListedGraph(vertices, [edge for edge in rows if edge.head], default, title)
 
 
@@ -309,15 +309,16 @@ def _check_cells(names: list[str]) -> None:
             )
 
 
-def _check_spellings(names: list[str]) -> None:
+def check_spellings(names: Iterable[str], where: str) -> None:
     """Refuse a name that is another one spelled differently."""
     spelled: dict[str, str] = {}
     for name in names:
-        if len(name) <= 2:
+        # Symbols such as x and X, or x1 and X1, are meant to differ.
+        if re.fullmatch(r".\d?", name):
             continue
         form = " ".join(normalize("NFKC", name).casefold().rstrip(".").split())
         if spelled.setdefault(form, name) != name:
             raise Error(
-                f"The edges name both {quoted(spelled[form])} and {quoted(name)}; spell them alike "
-                "if they are one variable, or less alike if they are two."
+                f"The {where} name both {quoted(spelled[form])} and {quoted(name)}; spell them alike "
+                "if they are one, or less alike if they are two."
             )

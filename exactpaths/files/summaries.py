@@ -33,6 +33,8 @@ _STATISTICS = ("means", "medians", "standard deviations", "standard errors", "va
 _CLOSE, _LOOSE = 0.01, 0.1
 # A row that is set apart is no observation if it lies so many standard deviations from the rest.
 _FAR = 4
+# Fewer rows than this say too little of their spread.
+_FEWEST = 8
 # A scale of ratings has at most so many values.
 _RATINGS = 11
 _HUGE = Fraction(10**99)
@@ -113,7 +115,7 @@ def summary_row(table: Observations, set_apart: Set[int]) -> tuple[int, str] | N
             return row, f"the {min(may_be)} of the others"
         if 0 < row < table.rows - 1 and _are_extremes(table, row):
             return row, "one extreme of every column, and the next row the other"
-        if row and row >= table.rows - 1 - is_apart and _is_far(table, row, is_apart):
+        if row >= _FEWEST and row >= table.rows - 1 - is_apart and _is_far(table, row, is_apart):
             return row, "values far from the others"
     return None
 

@@ -3,6 +3,7 @@
 import re
 
 from exactpaths.errors import Error, quoted
+from exactpaths.files.networks import check_spellings
 from exactpaths.files.numerals import decimal_mark, is_number, value
 from exactpaths.files.options import FileReading
 from exactpaths.files.sheet import Row, read_sheets
@@ -17,7 +18,9 @@ _VALUE = re.compile(f"{_GROUP.pattern}|{_LABEL.pattern}", re.I)
 
 def read_groups(path: File) -> dict[str, str]:
     """The group beside each variable. The two columns may be headed variable and group."""
-    return {name: row[0] for name, row in _rows(path, 1, "its group", _GROUP).items()}
+    groups = {name: row[0] for name, row in _rows(path, 1, "its group", _GROUP).items()}
+    check_spellings(groups.values(), "groups")
+    return groups
 
 
 def read_labels(path: File) -> dict[str, str]:

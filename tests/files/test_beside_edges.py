@@ -110,3 +110,11 @@ def test_matrices_side_by_side_may_have_mended_headings(saved):
 def test_a_bullet_is_no_vertex(saved):
     with pytest.raises(ep.Error, match="adjacency list"):
         ep.read_graph(saved("rain:\n  - soil\n  - dust\ngrass:\n  - soil\n"))
+
+
+def test_names_that_differ_only_in_case_are_refused_unless_they_are_symbols(saved):
+    assert len(ep.read_model(saved("x,X,0.3\nx1,X1,0.2\n")).names) == 4
+    with pytest.raises(ep.Error, match="both 'bp' and 'BP'"):
+        ep.read_model(saved("age,bp,0.3\nBP,risk,0.2\n"))
+    with pytest.raises(ep.Error, match="both 'body' and 'Body'"):
+        files.read_groups(saved("bp,body\nbmi,Body\n"))
