@@ -319,6 +319,6 @@ def check_spellings(names: Iterable[str], where: str) -> None:
         form = " ".join(normalize("NFKC", name).casefold().rstrip(".").split())
         if spelled.setdefault(form, name) != name:
             raise Error(
-                f"The {where} name both {quoted(spelled[form])} and {quoted(name)}; spell them alike "
-                "if they are one, or less alike if they are two."
+                f"The {where} name both {quoted(spelled[form])} and {quoted(name)}; spell them "
+                "alike if they are one, or less alike if they are two."
             )
