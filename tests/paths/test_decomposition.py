@@ -367,3 +367,14 @@ def test_bounds_beyond_the_reach_of_walks_lose_no_path(model, top):
         found = model.decompose(0, 1, "inflated", top)
     expected = by_definition(model, [(0, 1)], "inflated", None)[:top]
     assert [(term.path, term.weight) for term in found] == expected
+
+
+@pytest.mark.parametrize("size", [700, 4000])
+def test_a_hopeless_search_computes_no_weight(monkeypatch, size):
+    band = nx.Graph((v, v + step) for v in range(size) for step in (1, 2))
+    nx.set_edge_attributes(band, 0.2, "weight")
+    model = Model.from_partial_correlations(band)
+    monkeypatch.setattr(ranking, "strength", None)
+    monkeypatch.setattr(ranking, "log_inflation", None)
+    with pytest.raises(TooLarge, match="from the rest"):
+        model.decompose(0, size, top=10)

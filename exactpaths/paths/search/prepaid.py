@@ -41,13 +41,14 @@ class Prepaid:
         return self._next()._trusted()
 
     def of_vertices(self, path: Path) -> float:
-        """A bound on the determinant of the inflated correlations of the path's vertices."""
+        """A bound on the determinant of the path's inflated correlations, over that of its ends."""
         roots = np.linalg.cholesky(self.X.take(path, 0).take(path, 1)).diagonal()
         return self._inflation + 2 * sum(map(log, roots.tolist())) + len(path) * self.allowance
 
     @cached_property
     def _inflation(self) -> float:
-        return log_inflation(self.K, self._paid)
+        ends = self.request.ends or ()
+        return log_inflation(self.K, self._paid) - log_inflation(self.K, ends) if self._turn else 0
 
     def _next(self) -> Prepaid:
         inflated = self.free[np.argsort(-np.abs(self.X.diagonal()[self.free]))]

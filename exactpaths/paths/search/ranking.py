@@ -1,6 +1,7 @@
 """Ranks candidates by their exact weights, until no bound reaches the weakest that is kept."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from heapq import heappush, heappushpop
 from itertools import islice
 from math import ceil
@@ -11,7 +12,7 @@ from exactpaths.graphs.paths import Path, distance
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.paths.measures import strength
 from exactpaths.paths.search.prepaid import Prepaid
-from exactpaths.paths.search.request import Request, SearchStep, logarithms
+from exactpaths.paths.search.request import Request, SearchStep, log_inflation, logarithms
 from exactpaths.paths.search.subsets import by_subsets
 from exactpaths.paths.search.walks import WALK_ENTRIES, by_short_walks, by_walks
 
@@ -47,7 +48,7 @@ def ranked(found: Iterable[tuple[Exact, Path]], top: int) -> Ranked:
 
 def best_first(K: RationalMatrix, request: Request) -> Ranked:
     """The strongest paths of non-zero weight."""
-    kept = _Candidates(K, request.top)
+    kept = _Candidates(K, request)
     spent = -request.top * _STEPS_A_PATH * (_stepping(K, 0) + _weighing(K, 4))
     apart = distance(K.support, *request.ends) if request.ends else 0
     if spent + sum(_stepping(K, vertices) for vertices in range(apart)) > STEPS.most:
@@ -67,11 +68,12 @@ def best_first(K: RationalMatrix, request: Request) -> Ranked:
 class _Candidates:
     """Whole paths. None is weighed until that may end the search, so a hopeless one weighs few."""
 
-    def __init__(self, K: RationalMatrix, top: int) -> None:
-        self._M, self._top = K.digits_first, top
+    def __init__(self, K: RationalMatrix, request: Request) -> None:
+        self._M, self._top = K.digits_first, request.top
+        self._shared = cache(lambda: log_inflation(K, request.ends or ()))
         self._waiting: set[Path] = set()
         self._weighed: dict[Path, tuple[Exact, float]] = {}
-        # Heaps of the greatest bounds on the logarithms of the weights, from above and from below.
+        # Heaps of the greatest bounds that the search gave, and of those on the weights from below.
         self._ceilings: list[float] = []
         self._floors: list[float] = []
 
@@ -88,7 +90,7 @@ class _Candidates:
         if len(self._ceilings) < self._top or bound >= self._ceilings[0] - _TIE:
             return False
         self._weigh()
-        return bound < self._floors[0]
+        return bound + self._shared() < self._floors[0]
 
     def strongest(self) -> Ranked:
         self._weigh()

@@ -26,7 +26,10 @@ class Request:
 
 
 class SearchStep(NamedTuple):
-    """No whole path of this or a later step has a weight whose logarithm is above `bound`."""
+    """No whole path of this or a later step has a weight whose logarithm is above `bound`.
+
+    That leaves out the `log_inflation` of the ends, which all paths share and is slow to find.
+    """
 
     bound: float
     path: Path

@@ -25,7 +25,7 @@ def by_subsets(K: RationalMatrix, request: Request) -> Iterator[SearchStep]:
     last = logs[:, ends[1]] if ends else np.zeros(K.size)
     minors = _log_minors(graph.matrix[np.ix_(free, free)], request)
     best = _completions(logs[np.ix_(free, free)], last[free], minors)
-    base = log_inflation(K, every)
+    base = log_inflation(K, every) - log_inflation(K, ends or ())
 
     # An entry is a bound, a path, whether it is whole, its edge product and its free vertices.
     queue: list[tuple[float, Path, bool, float, int]] = [
