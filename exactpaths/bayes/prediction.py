@@ -15,6 +15,7 @@ from exactpaths.bayes.regression import Regression
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.exact import rational
 from exactpaths.graphs import Lookup, Name
+from exactpaths.graphs.names import in_other_case
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.observations import named_columns
 from exactpaths.matrices.definite import Value
@@ -136,7 +137,9 @@ def _values(table: object, nodes: list[Name], target: int) -> Floats:
         )
     if others := [name for name in columns if name not in names]:
         taken = {target, *used.values()}
-        _check_case(others, [name for v, name in enumerate(nodes) if v not in taken])
+        if slip := in_other_case(others, (name for v, name in enumerate(nodes) if v not in taken)):
+            column, node = map(quoted, slip)
+            raise Error(f"Column {column} may be the node {node}; rename it.")
         notice(f"The network has no node for {listing(others)}, which the predictions do not use.")
     values = np.full((len(next(iter(columns.values()))), len(nodes)), np.nan)
     for name, v in used.items():
@@ -145,13 +148,6 @@ def _values(table: object, nodes: list[Name], target: int) -> Floats:
         except (Error, OverflowError) as error:
             raise Error(f"Column {quoted(name)}: {error}") from None
     return values
-
-
-def _check_case(columns: list[Name], nodes: list[Name]) -> None:
-    spelled = {str(node).casefold(): node for node in nodes}
-    for name in columns:
-        if (node := spelled.get(str(name).casefold())) is not None:
-            raise Error(f"Column {quoted(name)} may be the node {quoted(node)}; rename it.")
 
 
 def _doubles(column: Array) -> Floats:

@@ -109,9 +109,9 @@ def treks(
     elif top is not None:
         raise Error("The strongest treks depend on the values of the symbols; leave out top.")
     every = counted(len(weighed), "trek")
-    if top is not None and whole_number("value of top", top) < len(weighed):
-        every = f"the strongest {top} of {every}"
-        del weighed[whole_number("value of top", top) :]
+    if top is not None and (count := whole_number("value of top", top)) < len(weighed):
+        every = f"the strongest {count} of {every}"
+        del weighed[count:]
     found, rest = [trek for trek, _ in weighed], total - sum(weight for _, weight in weighed)
     kind = "inflated correlation" if measure == "inflated" else measure
     limit = "" if budget is None else f" of up to {counted(budget, 'arc')}"

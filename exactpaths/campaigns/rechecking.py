@@ -98,8 +98,10 @@ def recheck(path: str | os.PathLike[str]) -> Rechecked:
 
 
 def _may_be_certificate(path: Path) -> bool:
-    if path.suffix.lower() == ".json" or not path.is_file():
-        return path.suffix.lower() == ".json"
+    if path.suffix.lower() == ".json":
+        return True
+    if not path.is_file():
+        return False
     with parsing(path, "a file"), path.open("rb") as file:
         return bool(re.match(rb"\W*format\W*exactpaths-certificate", file.read(100)))
 

@@ -13,7 +13,7 @@ from exactpaths.cli import long_lists
 from exactpaths.cli.guards import is_saved, refuse_unused
 from exactpaths.cli.options import grouped
 from exactpaths.cli.output import NetworkPicture, Output, VariablePicture
-from exactpaths.cli.reading import Reading, SizeCheck, Source
+from exactpaths.cli.reading import Given, Reading, SizeCheck, Source
 from exactpaths.cli.resampling import Resampling
 from exactpaths.errors import Error, TooLarge, notice, quoted, whole_number
 from exactpaths.tables import Comparison, Tabular
@@ -30,9 +30,6 @@ DENSE_MAX_EDGES = 3
 T = TypeVar("T")
 
 MeasureOption = Annotated[str | None, typer.Option(help="covariance, correlation or inflated.")]
-Given = Annotated[
-    list[str] | None, typer.Option(metavar="V", help="Condition on V; may be repeated, or a list.")
-]
 MaxEdges = Annotated[int | None, typer.Option(metavar="L", help="Only paths of at most L edges.")]
 Compare = Annotated[
     str | None,

@@ -27,6 +27,9 @@ Kind = Annotated[
     str | None,
     typer.Option(help="What the file holds: precision, covariance, correlation, partial or data."),
 ]
+Given = Annotated[
+    list[str] | None, typer.Option(metavar="V", help="Condition on V; may be repeated, or a list.")
+]
 GraphOption = Annotated[
     str | None,
     typer.Option(help="The model's graph: a file, a list such as 'a--b, b--c', or 'cycle:5'."),

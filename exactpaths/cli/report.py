@@ -8,7 +8,7 @@ import typer
 
 from exactpaths.cli.options import grouped
 from exactpaths.cli.output import Digits, GroupsFile, LabelsFile, Layout, Seed, appearance
-from exactpaths.cli.reading import Reading, Source
+from exactpaths.cli.reading import Given, Reading, Source
 from exactpaths.cli.resampling import Selection
 from exactpaths.errors import Error, quoted
 
@@ -32,10 +32,7 @@ def report(
     measure: Annotated[
         str, typer.Option(help="correlation, covariance or inflated.")
     ] = "correlation",
-    given: Annotated[
-        list[str] | None,
-        typer.Option(metavar="V", help="Condition on V; may be repeated, or a list."),
-    ] = None,
+    given: Given = None,
     top: Annotated[int, typer.Option(metavar="K", help="List the strongest K paths.")] = 10,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's heading.")] = None,
     groups: GroupsFile = None,

@@ -85,12 +85,13 @@ def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: boo
     mark = sheet.decimal_mark(grid[:, ~is_text] if is_text.any() else grid)
     # Among labels, NA may be Namibia and 007 is not 7. A group that R calls NA is missing.
     gaps = {"", *reading.na, *(["NA"] if numbers_only else [])}
+    codes = reading.codes(mark)
     values: dict[Name, Column] = {}
     for name, cells, holds_text in zip(variables + aside, grid.T, is_text, strict=True):
         if holds_text:
             values[name] = np.array([None if x in gaps else x for x in sheet.texts(cells)], object)
         else:
-            values[name] = without_codes(sheet.values(cells, mark), reading.codes(mark))
+            values[name] = without_codes(sheet.values(cells, mark), codes)
             if name in aside and _are_spelled(sheet, cells):
                 pairs = zip(values[name].tolist(), sheet.texts(cells), strict=True)
                 values[name] = np.array([None if x is None else text for x, text in pairs], object)
@@ -134,7 +135,7 @@ def _refuse_matrix(sheet: Sheet, places: dict[Name, int], body: Grid) -> None:
     is_symmetric = is_telling and any(sheet.are_equal(x, x.T).all() for x in squares)
     is_labelled = 0 not in places.values() and set(places) <= set(sheet.texts(body[:, 0]))
     if is_symmetric or is_labelled:
-        raise Error(f"The file holds {NO_DATA}")
+        raise Error(f"The file holds a square matrix of the variables, {NO_DATA}")
 
 
 def _refuse_matrix_below(sheet: Sheet, places: dict[Name, int], body: Grid) -> None:
@@ -190,10 +191,7 @@ def _refuse_text(sheet: Sheet, names: list[Name], grid: Grid) -> None:
     check_calculated(sheet.texts(grid[row, [j]])[0])
     if len(columns := np.flatnonzero(sheet.text_columns(grid))):
         if len(columns) == len(names) - 1 == 2 and _share_names(sheet, grid[:, columns]):
-            raise Error(
-                "The file holds a list of edges, and no observations; give the data, with a row "
-                "for each observation."
-            )
+            raise Error(f"The file holds a list of edges, {NO_DATA}")
         texts = [names[j] for j in columns]
         cell = sheet.texts(grid[is_text[:, columns[0]], columns[0]][:1])[0]
         subject = (

@@ -15,7 +15,7 @@ from exactpaths.files.options import FileReading, NoGraph
 from exactpaths.files.sheet import Grid, Sheet, check_calculated
 from exactpaths.graphs import Graph
 from exactpaths.graphs.endpoints import foreign_edge
-from exactpaths.graphs.headings import ARROWS, EITHER, LINES, role
+from exactpaths.graphs.headings import ARROWS, EITHER, LINES, roles
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.entries import Square
 from exactpaths.inputs.names import from_text
@@ -160,7 +160,7 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
 
 def _check_ends(table: EdgeTable, grid: Grid) -> None:
     """Refuse ends that share no vertex, where a further column of words shares one with them."""
-    pair = " ".join(role(table.header[j]) for j in table.ends) if table.header else ""
+    pair = roles(table.header[j] for j in table.ends) if table.header else ""
     if any(kind.fullmatch(pair) for kind in (ARROWS, LINES, EITHER)):
         return
     sheet, sample = table.sheet, grid[:1000]

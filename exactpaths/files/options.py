@@ -49,8 +49,7 @@ class FileReading:
         self.decimal = options.get("decimal")
         if self.decimal not in (None, ".", ","):
             raise Error(f"The decimal mark (--decimal) is '.' or ',', not {quoted(self.decimal)}.")
-        self.na = _texts(options.get("na"))
-        self.na = [mark for text in self.na for mark in _marks(text)]
+        self.na = [mark for text in _texts(options.get("na")) for mark in _marks(text)]
         self.ignore = _texts(options.get("ignore"))
         """A reader takes out those that it has found to be no variables."""
         self.columns = _texts(options.get("columns"))

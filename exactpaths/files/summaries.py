@@ -54,7 +54,8 @@ def labelled_summaries(sheet: Sheet, body: Grid) -> Array:
         sure = _AT_FOOT if stop == len(body) else _ANYWHERE
         found[start:stop] = bool(sure.search("\n".join(labels[start:stop])))
     # A few rows such as Low, Mean and High are cases to predict for.
-    found &= not (len(body) <= 3 and found.all()) and (len(body) > 5 or found[-1])
+    if (len(body) <= 3 and found.all()) or (len(body) <= 5 and not found[-1]):
+        found[:] = False
     is_subtotal = [label.casefold().startswith("sub") for label in labels[found]]
     if found.any() and not found[-1] and not any(is_subtotal):
         first = int(found.argmax())
@@ -133,13 +134,14 @@ def _is_far(table: Observations, row: int, is_apart: bool) -> bool:
 
     Otherwise in all, and towards zero as rates and spreads do, since data may be sorted by size.
     """
-    far = 0
-    for column in in_last_digits(table):
-        value, mean = column[row], column[:row].mean()
-        is_far = abs(value - mean) > _FAR * column[:row].std(ddof=1)
-        far += is_far and (is_apart or _FAR * abs(value) < np.abs(column[:row]).min())
-    size = len(table.names)
-    return bool(far >= (max(2, size / 2) if is_apart else max(3, size)))
+
+    def stands_out(column: Array) -> bool:
+        value, above = column[row], column[:row]
+        is_far = abs(value - above.mean()) > _FAR * above.std(ddof=1)
+        return bool(is_far and (is_apart or _FAR * abs(value) < np.abs(above).min()))
+
+    found, size = map(stands_out, in_last_digits(table)), len(table.names)
+    return sum(found) >= max(2, size / 2) if is_apart else size > 2 and all(found)
 
 
 def _held(value: float, others: Array, unit: float, tolerance: float) -> set[str]:

@@ -55,12 +55,7 @@ def _rows(path: File, count: int, what: str, heading: re.Pattern[str] = _VALUE) 
         # Under both headings, the two columns may stand anywhere.
         rows = [sheet.row(row) for row in sheet.grid[start:, [named[0][-1], named[1][0]]]]
         sheet.reading.skipped += ["the other columns"] if sheet.grid.shape[1] > 2 else []
-    elif count == 2 and "x" in (keys := [x.casefold() for x in first]) and "y" in keys:
-        # R has no heading above the names of the rows.
-        keys = [""] * (max(map(len, rows), default=0) > len(keys)) + keys
-        labels = [j for j, key in enumerate(keys) if key in ("", "id", "label")]
-        names = [j for j, key in enumerate(keys) if key and _VARIABLE.fullmatch(key)]
-        places = [[0, *labels, *names][-1], keys.index("x"), keys.index("y")]
+    elif count == 2 and (places := _name_x_and_y(first, max(map(len, rows), default=0))):
         rows = [sheet.row(row) for row in sheet.grid[start:, places]]
     elif all(len(row) == count + 2 and row[0].isdigit() for row in rows):
         # R writes the numbers of the rows before them.
@@ -81,3 +76,14 @@ def _rows(path: File, count: int, what: str, heading: re.Pattern[str] = _VALUE) 
             raise Error(f"{path} has two rows for {quoted(name)}; keep one.")
     reading.report(counted(len(found), "variable"))
     return found
+
+
+def _name_x_and_y(header: Row, width: int) -> list[int]:
+    """The places of those three columns, or nothing unless x and y are among the headings."""
+    # R has no heading above the names of the rows.
+    keys = [""] * (width > len(header)) + [x.casefold() for x in header]
+    if not {"x", "y"} <= set(keys):
+        return []
+    labels = [j for j, key in enumerate(keys) if key in ("", "id", "label")]
+    names = [j for j, key in enumerate(keys) if key and _VARIABLE.fullmatch(key)]
+    return [(names or labels or [0])[-1], keys.index("x"), keys.index("y")]

@@ -10,7 +10,7 @@ from exactpaths.graphs.edge_text import has_edge, parse_edges
 from exactpaths.graphs.endpoints import CAUSAL_LEARN, MARKS, PCALG, Pair, from_marks
 from exactpaths.graphs.families import named_graph
 from exactpaths.graphs.graph import Graph
-from exactpaths.graphs.headings import ARROWS, EITHER, role
+from exactpaths.graphs.headings import ARROWS, EITHER, roles
 from exactpaths.graphs.model_strings import parse_model_string
 from exactpaths.graphs.names import Lookup, Name
 
@@ -49,7 +49,9 @@ def as_graph(graph: Any, directed: bool | None = None, arrows: str | None = None
     if _is_matrix(rows):
         names, rows = _labelled(graph, rows)
         return _from_matrix(names, _entries(rows), directed, arrows)
-    return Graph(arrows=rows) if _are_arrows(graph, directed) else Graph(rows)
+    if directed is None:
+        directed = _are_arrows(graph)
+    return Graph(arrows=rows) if directed else Graph(rows)
 
 
 def as_lines(graph: object) -> Graph:
@@ -57,25 +59,18 @@ def as_lines(graph: object) -> Graph:
     return as_graph(graph, False, ROW_TO_COLUMN)
 
 
-def _are_arrows(pairs: object, directed: bool | None) -> bool:
-    ends = _roles(pairs)
-    if directed is None and (EITHER.fullmatch(ends) or EITHER.fullmatch(_turned(ends))):
+def _are_arrows(pairs: object) -> bool:
+    """What the pairs themselves say of direction."""
+    headings = list(getattr(pairs, "columns", ()))
+    orders = roles(headings), roles(headings[::-1])
+    if any(map(EITHER.fullmatch, orders)):
         raise Error(
             "The table does not say whether its edges are arrows or lines; say so with "
             "read_graph(table, directed=True) or directed=False."
         )
-    is_marked = ARROWS.fullmatch(ends) or ARROWS.fullmatch(_turned(ends))
     # NetworkX lists the edges of a directed graph so.
     is_view = re.fullmatch("(Out|In)(Multi)?Edge(Data)?View", type(pairs).__name__)
-    return bool(is_marked or is_view) if directed is None else directed
-
-
-def _roles(frame: object) -> str:
-    return " ".join(role(str(heading)) for heading in getattr(frame, "columns", ()))
-
-
-def _turned(ends: str) -> str:
-    return " ".join(reversed(ends.split(" ")))
+    return bool(is_view) or any(map(ARROWS.fullmatch, orders))
 
 
 def _from_matrix(
@@ -137,7 +132,7 @@ def _from_text(text: str) -> Graph:
 def frame_rows(frame: Any) -> list[Any]:
     """The rows of a DataFrame. Under headings such as to and from, each has its tail first."""
     rows = [list(row) for row in frame.itertuples(index=False)]
-    turned = _turned(_roles(frame))
+    turned = roles(frame.columns[::-1])
     is_head_first = ARROWS.fullmatch(turned) or EITHER.fullmatch(turned)
     return [row[::-1] for row in rows] if is_head_first else rows
 

@@ -1,6 +1,7 @@
 """What the headings of the two ends of a list of edges say of direction."""
 
 import re
+from collections.abc import Iterable
 
 ARROWS = re.compile(
     "tail head|parents? (child|node)|(parent|node) children|cause effect|(regulator|tf) target|"
@@ -20,5 +21,9 @@ def letters(heading: str) -> str:
 
 
 def role(heading: str) -> str:
-    """The patterns match those of the tail and the head, with a blank between them."""
     return _NOUN.sub("", letters(heading))
+
+
+def roles(headings: Iterable[object]) -> str:
+    """What the patterns match, from the headings of the tail and the head."""
+    return " ".join(role(str(heading)) for heading in headings)

@@ -53,6 +53,13 @@ class Lookup:
         return item.split() if is_list else [item]
 
 
+def in_other_case(words: Iterable[Name], names: Iterable[Name]) -> tuple[Name, Name] | None:
+    """The first word that is one of the names but for letter case, and that name."""
+    folded = {str(name).casefold(): name for name in names}
+    matches = ((word, folded[key]) for word in words if (key := str(word).casefold()) in folded)
+    return next(matches, None)
+
+
 def _spelling(name: object) -> str:
     # A keyboard and a file may compose an accented letter differently.
     return normalize("NFC", str(name))

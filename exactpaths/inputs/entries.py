@@ -186,13 +186,19 @@ def _weights(graph: networkx.Graph) -> Cells:
             raise Error(f'The edge between {quoted(x)} and {quoted(y)} has no "weight".')
         yield position[x], position[y], weight
         yield position[y], position[x], weight
-    signed = {key for *_, own in graph.edges(data=True) for key in own if _is_negative(own[key])}
-    if "weight" not in signed and (keys := [key for key in signed if _SIGNS.fullmatch(str(key))]):
+    _check_signs([own for *_, own in graph.edges(data=True)])
+
+
+def _check_signs(attributes: list[dict[Any, object]]) -> None:
+    """Refuse weights that are all positive, where another attribute may hold their signs."""
+
+    def has_negative(key: object) -> bool:
+        texts = (str(own[key]).casefold() for own in attributes if key in own)
+        return any(text.startswith(("-", "−", "neg")) for text in texts)
+
+    keys = [key for key in set().union(*attributes) if _SIGNS.fullmatch(str(key))]
+    if (signed := list(filter(has_negative, keys))) and not has_negative("weight"):
         raise Error(
-            f'No "weight" is negative, so the attribute {quoted(min(keys))} may hold the signs; '
+            f'No "weight" is negative, so the attribute {quoted(min(signed))} may hold the signs; '
             "put them into the weights, or delete it."
         )
-
-
-def _is_negative(value: object) -> bool:
-    return str(value).casefold().startswith(("-", "−", "neg"))

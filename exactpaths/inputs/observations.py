@@ -14,7 +14,8 @@ from exactpaths.errors import Error, Limit, notice, quoted
 from exactpaths.graphs import Lookup, Name
 from exactpaths.inputs import integers
 from exactpaths.inputs.decimals import Array, Decimals
-from exactpaths.inputs.entries import is_sequence, ratio
+from exactpaths.inputs.entries import ratio
+from exactpaths.inputs.frames import columns_of, refuse_summaries
 from exactpaths.inputs.names import Names, checked_names
 
 Column = Array | Decimals
@@ -23,12 +24,8 @@ Positions = Array | Sequence[int] | slice
 COLUMNS = Limit("number of columns in a data table", 3_000, "observations belong in rows")
 # What pandas calls the row names of a file that it has written and read back, once or twice.
 _SAVED_INDEX = ("Unnamed: 0", "Unnamed: 0.1")
-_SUMMARIES = ("All", "Total", "total", "Mean", "mean", "sum", "std")
 _ALL = slice(None)
-NO_DATA = (
-    "a square matrix of the variables, and no observations; "
-    "give the data, with a row for each observation."
-)
+NO_DATA = "and no observations; give the data, with a row for each observation."
 
 
 class Moments(NamedTuple):
@@ -234,31 +231,23 @@ def observations(
         if group in (aside := Lookup(table.labels)):
             return replace(table, group=aside.name(group))
     every = named_columns(table, names)
-    _refuse_summaries(table)
+    refuse_summaries(table)
     labels += [] if group is None else [group]
     variables, labels = chosen(list(every), ignore, columns, labels)
     found = complete_rows(
         {name: every[name] for name in variables + labels}, labels, drop_incomplete
     )
-    if _is_symmetric(found):
-        raise Error(f"The table is {NO_DATA}")
+    is_square = found.rows == len(found.names) > 2 and found.parts.dtype != object
+    if is_square and is_like_correlations(found.values):
+        raise Error(f"The table is a square matrix of the variables, {NO_DATA}")
     if dropped := len(every[variables[0]]) - found.rows:
         notice(f"Dropped the incomplete rows: {dropped} of {dropped + found.rows}.")
     return found if group is None else replace(found, group=Lookup(labels).name(group))
 
 
-def _refuse_summaries(table: Any) -> None:
-    """The last rows of a DataFrame may be those that describe() or margins=True has added."""
-    last = [str(label) for label in table.index[-8:]] if hasattr(table, "iloc") else []
-    if found := [label for label in last if label in _SUMMARIES]:
-        raise Error(f"The row {quoted(found[0])} may sum up the others; drop it, or rename it.")
-
-
-def _is_symmetric(table: Observations) -> bool:
-    """As correlations are. Small whole numbers may be so by chance."""
-    if not table.rows == len(table.names) > 2 or table.parts.dtype == object:
-        return False
-    return np.allclose(table.values, table.values.T, atol=0) and bool((table.values % 1).any())
+def is_like_correlations(square: Array) -> bool:
+    """Whether it is symmetric and not all whole numbers, which ratings may be by chance."""
+    return np.allclose(square, square.T, atol=0) and bool((square % 1).any())
 
 
 def chosen(
@@ -316,30 +305,12 @@ def complete_rows(
 
 def named_columns(table: Any, names: Names = None) -> dict[Name, Array]:
     """The columns of any table by name, with their values as they are."""
-    labels: Sequence[Name] | None = None
+    labels: Sequence[Name] | None
     if isinstance(table, Observations):
         exact = integers.python_integers(table.parts) * np.array(table.scales, object)[:, None]
         labels, columns = [*table.names, *table.labels], [*exact, *table.labels.values()]
-    elif isinstance(table, Mapping):
-        _check_aligned(
-            [x.index for x in table.values() if hasattr(x, "isna") and hasattr(x, "iloc")]
-        )
-        labels, columns = list(table), [_column(name, table[name]) for name in table]
-    elif hasattr(table, "columns") and hasattr(table, "items"):
-        labels, columns = list(table.columns), [_column(*item) for item in table.items()]
-    elif isinstance(table, np.ndarray) and table.dtype.names:
-        labels, columns = table.dtype.names, [_column(n, table[n]) for n in table.dtype.names]
-    elif isinstance(table, np.ndarray) and table.ndim == 2:
-        columns = list(np.ascontiguousarray(_unmasked(table).T))
-    elif is_sequence(table) and all(map(is_sequence, table)):
-        if len({len(row) for row in table}) > 1:
-            raise Error("The rows of the data differ in length; each needs every variable.")
-        columns = [_column(j, column) for j, column in enumerate(zip(*table, strict=True))]
     else:
-        raise Error(
-            f"{quoted(table)} is not a data table; give an array with observations in rows, "
-            "a DataFrame or a mapping of columns (read_data reads a file)."
-        )
+        labels, columns = columns_of(table)
     if not columns:
         raise Error("The data have no columns.")
     COLUMNS.check(len(columns))
@@ -351,31 +322,6 @@ def named_columns(table: Any, names: Names = None) -> dict[Name, Array]:
         notice(f"Column {quoted(name)} was taken for the names of the rows.")
         del named[name]
     return named
-
-
-def _check_aligned(indexes: list[Any]) -> None:
-    """Series are paired by position here, and by their labels in pandas."""
-    if any(not x.equals(indexes[0]) and set(x) == set(indexes[0]) for x in indexes):
-        raise Error(
-            "The Series have their rows in different orders; align them with pandas.DataFrame(...)."
-        )
-
-
-def _column(name: Name, values: Any) -> Array:
-    if hasattr(values, "isna") and values.isna().any():
-        return np.asarray(values.astype(object).where(values.notna(), None))
-    values = values.to_numpy() if hasattr(values, "to_numpy") else values
-    if isinstance(values, np.ndarray) and values.ndim == 1:
-        return _unmasked(values)
-    if not is_sequence(values):
-        raise Error(f"Column {quoted(name)} is not a sequence of values.")
-    # NumPy's own choice of type would round large integers that stand among floats.
-    return np.fromiter(values, float if set(map(type, values)) == {float} else object)
-
-
-def _unmasked(values: Array) -> Array:
-    # A masked array lists its masked values as None.
-    return np.array(values.tolist(), object) if hasattr(values, "mask") else np.asarray(values)
 
 
 def _missing(column: Column) -> Array:

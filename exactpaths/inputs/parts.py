@@ -280,9 +280,9 @@ def graph_over(given: object, names: Labels) -> Graph:
     if counting and not all(x in variables for x in graph.vertices):
         notice("The graph's vertices 0, 1, ... were taken for the variables in their order.")
         variables = Lookup(range(len(names)))
-    elif counting and list(map(variables.position, graph.vertices)) != list(graph.vertices):
-        notice("The graph's vertices 0, 1, ... were taken for the variables of those names.")
     at = [variables.position(x) for x in graph.vertices]
+    if counting and at != list(graph.vertices):
+        notice("The graph's vertices 0, 1, ... were taken for the variables of those names.")
     if absent := sorted(set(range(len(names))).difference(at)):
         left_out = checks.listing([names[v] for v in absent])
         notice(f"The graph leaves out {left_out}, which will have no edges.")

@@ -108,8 +108,9 @@ class RationalMatrix(Definite[fmpq]):
 
     @cached_property
     def doubles(self) -> UnitDiagonal:
-        has_few_entries = sum(map(int.bit_count, self.support)) <= _SPARSE * self.size**2
-        is_quick = self.basis is self and has_few_entries
+        is_quick = self.basis is self and (
+            sum(map(int.bit_count, self.support)) <= _SPARSE * self.size**2
+        )
         if not is_quick and isinstance(K := self.digits_first, DigitsFirst):
             u, v = np.nonzero(np.triu(adjacency(self.support)) | np.eye(self.size, dtype=bool))
             entries = np.zeros((self.size, self.size))

@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 
 from exactpaths.errors import Error, notice, quoted, unknown
 from exactpaths.graphs import Edge, Lookup, Name
+from exactpaths.graphs.names import in_other_case
 from exactpaths.plots.drawing import INK, JOURNAL_WIDTH, label
 from exactpaths.plots.geometry import SMALL_TYPE, half_size, node_text
 from exactpaths.plots.graph import Node
@@ -89,10 +90,9 @@ class Style(Page):
         known = {self._lookup.name(k): v for k, v in (given or {}).items() if k in self._lookup}
         if given and not known:
             raise unknown(f"variable for {what} such as", next(iter(given)), self.variables)
-        lacking = {str(name).casefold() for name in self.variables if name not in known}
-        for key in given or ():
-            if key not in self._lookup and str(key).casefold() in lacking:
-                raise unknown(f"variable for {what} such as", key, self.variables)
+        unused = (key for key in given or () if key not in self._lookup)
+        if slip := in_other_case(unused, (name for name in self.variables if name not in known)):
+            raise unknown(f"variable for {what} such as", slip[0], self.variables)
         return known
 
     def text(self, name: Name) -> str:
@@ -131,14 +131,18 @@ class Style(Page):
             ranks = {group: rank for rank, group in enumerate(self.colours)}
             order = sorted(variables, key=lambda name: (len(str(name)), str(name)))
             return circle(sorted(order, key=lambda v: ranks.get(self.group_of.get(v), len(ranks))))
-        if self.layout == "layers":
-            raise Error("Only a DAG can be drawn in layers; choose spring or circle.")
-        if isinstance(self.layout, str):
-            raise unknown("layout", self.layout, LAYOUTS)
+        self.check_layout()
         given = self._by_variable("layout", self.layout)
         if absent := [name for name in variables if name not in given]:
             raise Error(f"The layout has no place for {quoted(absent[0])}; add one.")
         return {name: _point(name, given[name]) for name in variables}
+
+    def check_layout(self, is_dag: bool = False) -> None:
+        """Refuse a word that names no layout of such a graph."""
+        if self.layout == "layers" and not is_dag:
+            raise Error("Only a DAG can be drawn in layers; choose spring or circle.")
+        if isinstance(self.layout, str) and self.layout not in LAYOUTS:
+            raise unknown("layout", self.layout, LAYOUTS)
 
     @property
     def stretch(self) -> float:
@@ -171,13 +175,7 @@ class Style(Page):
 def check_options(variables: Iterable[Name], options: Options, is_dag: bool) -> None:
     """Refuse the options that a picture of these variables would refuse, and draw nothing."""
     with warnings.catch_warnings(action="ignore"):
-        style = Style.of(variables, options)
-    if (
-        isinstance(style.layout, str)
-        and style.layout != "spring"
-        and not (is_dag and style.layout == "layers")
-    ):
-        style.positions({})
+        Style.of(variables, options).check_layout(is_dag)
 
 
 def _is_finite(value: object) -> bool:

@@ -13,6 +13,7 @@ from exactpaths.graphs import Name
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.names import distinct, from_text, is_counting
+from exactpaths.inputs.observations import is_like_correlations
 
 _IDENTIFIER = re.compile(
     r"(?i:unnamed: 0(\.\d)?|\.\.\.\d|([eps]|row|user|record|.*[ ._])?id|row[ ._]?names?|#|"
@@ -45,9 +46,7 @@ def _is_matrix(table: SheetTable) -> bool:
     if len(body) > body.shape[1]:
         return False
     values = sheet.doubles(body[:, (sheet.kinds[body] >= NUMBER).any(axis=0)])
-    is_symmetric = values.shape[1] == len(body) > 1 and np.allclose(values, values.T, atol=0)
-    # Ratings may be symmetric by chance.
-    is_symmetric &= bool((values % 1).any())
+    is_symmetric = values.shape[1] == len(body) > 1 and is_like_correlations(values)
     is_labelled = sheet.texts(body[:, 0]) == sheet.row(table.above[-1])[-values.shape[1] :]
     return is_symmetric or is_labelled
 

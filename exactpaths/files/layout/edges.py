@@ -14,7 +14,7 @@ from exactpaths.files.numerals import NUMBER, WORD, is_number, kind_of
 from exactpaths.files.sheet import Grid, Row, Sheet, runs
 from exactpaths.files.summaries import SUMMARY
 from exactpaths.files.weights import PARTIAL, WEIGHT, weights_among
-from exactpaths.graphs.headings import ARROWS, EITHER, LINES, letters, role
+from exactpaths.graphs.headings import ARROWS, EITHER, LINES, letters, role, roles
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.names import is_counting
 
@@ -45,7 +45,7 @@ class EdgeTable(SheetTable):
 
     def default_sign(self, weight: str) -> str | None:
         """What the headings say of an edge without a sign, or None if they leave it open."""
-        pair = " ".join(role(self.header[j]) for j in self.ends) if self.header else "u v"
+        pair = roles(self.header[j] for j in self.ends) if self.header else "u v"
         # R heads any two columns V1 and V2, even those of a directed graph.
         if (LINES.fullmatch(pair) and pair != "v1 v2") or PARTIAL.fullmatch(letters(weight)):
             return "--"
@@ -70,10 +70,9 @@ def edge_lists(sheet: Sheet, weighted: bool) -> list[EdgeTable]:
     has_title = weighted and is_alone[max(top - 1, 0) : top + 2].any()
     # Among weights, so does a title that has an empty line above it and none below.
     gaps = np.diff(sheet.lines(grid), prepend=0, append=0) > 1
-    is_heading = gaps[:-1] & ~gaps[1:] & (weighted and not sheet.comments)
-    is_title = is_alone & np.append(
-        is_header[1:] | (~is_alone[1:] & (has_title | is_heading[:-1])), False
-    )
+    may_be_title = has_title | (gaps[:-1] & ~gaps[1:] & (weighted and not sheet.comments))
+    is_above_header, is_above_edge = (np.append(x[1:], False) for x in (is_header, ~is_alone))
+    is_title = is_alone & (is_above_header | (is_above_edge & may_be_title))
     parts = runs(~(is_header | is_title) & (np.arange(len(grid)) >= top))
     if not parts:
         raise Error("The file holds headings and no edges.")
@@ -247,9 +246,8 @@ def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | 
         if j in ends or heading in ignored or is_unused:
             continue
         texts = sheet.texts(cells[:1000])
-        has_signs = any(map(marks.fullmatch, texts)) or (
-            not heading and j == 1 and texts[0] in EFFECTS
-        )
+        has_verbs = not heading and j == 1 and texts[0] in EFFECTS
+        has_signs = has_verbs or any(map(marks.fullmatch, texts))
         if sign is None and (has_signs or letters(heading) == "directed"):
             sign = j
         elif heading or not (table.header or others or sheet.text_columns(cells)):
