@@ -3,8 +3,8 @@
 import logging
 import pickle
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, Executor, Future, InvalidStateError
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
@@ -28,8 +28,6 @@ class Cluster(Executor):
 
     def __init__(self, client: "distributed.Client") -> None:
         self._client = client
-        # Without pure=False a retry would be given the result of the failed call.
-        self._executor: Executor = client.get_executor(pure=False)
         self.threads: int = sum(client.nthreads().values())
 
     def submit(
@@ -51,7 +49,22 @@ class Cluster(Executor):
             sent: Callable[[], Result] = pickle.loads(call)
             return sent()
 
-        return self._executor.submit(checked)
+        # Without pure=False a retry would be given the result of the failed call.
+        task = self._client.submit(checked, pure=False)
+        outcome: Future[Result] = Future()
+        outcome.add_done_callback(lambda _: task.release())
+        self._client.loop.add_callback(self._fetch, task, outcome)
+        return outcome
+
+    async def _fetch(self, task: "distributed.Future[Result]", outcome: Future[Result]) -> None:
+        """Dask's own executor waits for ever if the connection breaks while a result is fetched."""
+        with suppress(InvalidStateError):  # The outcome was cancelled meanwhile.
+            try:
+                result = await self._client.gather(task, asynchronous=True)
+            except Exception as failure:
+                outcome.set_exception(failure)
+            else:
+                outcome.set_result(result)
 
 
 @contextmanager

@@ -75,7 +75,7 @@ class Workers:
         for tries in range(1, _TRIES + 1):
             try:
                 failure = future.exception()
-            except CancelledError:  # As Dask does when its scheduler dies.
+            except CancelledError:  # As when the caller's executor is shut down.
                 raise Error(_BROKEN) from None
             if isinstance(failure, ImportError):
                 raise Error(

@@ -67,6 +67,22 @@ def test_a_worker_with_another_release_is_refused(monkeypatch):
         ep.verify(CLAIMS, cluster=other.scheduler_address)
 
 
+def test_a_result_that_is_lost_on_its_way_is_asked_for_again():
+    with local_cluster(1) as flaky, cluster.connected(flaky.scheduler_address) as dask:
+        handlers = flaky.scheduler.handlers
+        gather = handlers["gather"]
+
+        def hang_up(comm, **_):
+            handlers["gather"] = gather
+            comm.abort()
+
+        handlers["gather"] = hang_up
+        assert isinstance(dask.submit(abs, -1).exception(timeout=60), OSError)
+        handlers["gather"] = hang_up
+        assert list(workers.Workers(lambda: dask, 1).map(abs, [-1, -2])) == [(-1, 1), (-2, 2)]
+        assert handlers["gather"] == gather
+
+
 @contextmanager
 def running(*arguments, **options):
     with subprocess.Popen([sys.executable, "-m", *map(str, arguments)], **options) as process:
