@@ -19,7 +19,7 @@ from exactpaths.inputs.entries import Cells, Square, named_cells
 from exactpaths.inputs.names import Labels, Names
 from exactpaths.inputs.observations import observations
 from exactpaths.matrices.conversion import to_exact, to_fmpq
-from exactpaths.matrices.definite import Definite, partial_correlation, support_graph
+from exactpaths.matrices.definite import Definite, support_graph
 from exactpaths.matrices.digits_first import DigitsFirst
 from exactpaths.matrices.floating import masks_of
 from exactpaths.matrices.rational import RationalMatrix
@@ -136,17 +136,16 @@ def _inverted(S: RationalMatrix, names: tuple[Name, ...], zero_below: object) ->
     bound, M = ROUNDING if threshold is None else threshold, K.digits_first
     if bound and S.size > _ZEROS_PROVED and isinstance(M, DigitsFirst):
         # Bounds show which pairs are weak long before they show which of those are exactly zero.
-        u, v = np.triu_indices(S.size, 1)
-        places = M.batch(partial_correlation, u, v).below(to_exact(bound))
-        weak = list(zip(u[places].tolist(), v[places].tolist(), strict=True))
+        u, v = M.weak_pairs(to_exact(bound))
+        weak = list(zip(u.tolist(), v.tolist(), strict=True))
         complete = Graph.from_masks(names, masks_of(~np.eye(S.size, dtype=bool)))
         if not weak:
             return Parts(K, complete)
         if threshold:
             return _refitted(S, _without(complete, weak))
-        if not M.maybe_zero(u[places[:1]], v[places[:1]]):
+        if not M.maybe_zero(u[:1], v[:1]):
             raise _ambiguous(_tiny(K, names, weak))
-        if sparse := sparse_inverse(S, u[places], v[places]):
+        if sparse := sparse_inverse(S, u, v):
             return _on_its_support(sparse, names)
     try:
         graph = support_graph(K, names)

@@ -10,11 +10,12 @@ import numpy as np
 from flint import arb, arb_mat, fmpq
 
 from exactpaths.errors import TooLarge
+from exactpaths.exact import Exact
 from exactpaths.graphs.paths import Masks
 from exactpaths.matrices.balls import Balls
 from exactpaths.matrices.batch import Batch
 from exactpaths.matrices.deferred import Deferred
-from exactpaths.matrices.definite import Definite, PairFormula, Value
+from exactpaths.matrices.definite import Definite, PairFormula, Value, partial_correlation
 from exactpaths.matrices.enclosures import Enclosure
 from exactpaths.matrices.floating import Array
 from exactpaths.matrices.lazy import FIRST_BITS, Lazy
@@ -151,6 +152,12 @@ class DigitsFirst(Definite[Lazy | fmpq]):
 
     def close_doubles_at(self, formula: PairFormula, u: Array, v: Array) -> Array:
         return self.batch(formula, u, v).close_doubles()
+
+    def weak_pairs(self, bound: Exact) -> tuple[Array, Array]:
+        """Those whose partial correlation is smaller than the bound, roughly largest first."""
+        u, v = np.nonzero(np.triu(self._K.may_be_below(float(bound)), 1))
+        places = self.batch(partial_correlation, u, v).below(bound)
+        return u[places], v[places]
 
     def maybe_zero(self, u: Array, v: Array) -> list[tuple[int, int]]:
         """The pairs at which the first three precisions do not tell K from zero."""

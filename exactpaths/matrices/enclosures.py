@@ -58,6 +58,10 @@ class Enclosure(ABC):
         every = np.arange(self.size)
         return self.balls(every[:, None], every)
 
+    def may_be_below(self, bound: float) -> Array:
+        """Where an entry, on a unit diagonal, is not plainly larger in size than the bound."""
+        return np.ones((self.size, self.size), bool)
+
     def sparse_rows(self, bits: int) -> list[list[tuple[int, arb]]]:
         """The entries that may not be zero, by column."""
         every = range(self.size)
@@ -182,6 +186,10 @@ class Inverse(Enclosure):
                 if is_loose.any():
                     self._sharpen(np.unique(np.extract(is_loose, cells) // self.size))
             return Balls(*parts.take(cells, axis=1))
+
+    def may_be_below(self, bound: float) -> Array:
+        with np.errstate(all="ignore"):
+            return self._refinement.may_be_below(bound)
 
     def _refine(self, columns: Array) -> None:
         missing = columns[~self._known[columns]]

@@ -46,6 +46,13 @@ class Refinement:
         excess = (pattern.residual(high, self.approximate) + hidden) * _UPWARDS
         self.norm = size / (1 - excess) * _UPWARDS if excess < 0.5 else np.inf
         """A bound on the greatest row sum of |A⁻¹|; infinite if doubles cannot give one."""
+        self._error = self.norm * excess
+
+    def may_be_below(self, bound: float) -> Array:
+        """From the doubles alone, none of which is further from A⁻¹ than ‖A⁻¹‖·‖I − AX‖."""
+        X, error = self.approximate, self._error
+        roots = np.sqrt(X.diagonal() + error)
+        return ~(np.abs(X) > (np.outer(bound * roots, roots) + error + TINY) * _UPWARDS)
 
     def _cut(self, high: Array, low: Array) -> tuple[list[Array], list[Array]]:
         """The slices of A, and what each leaves of it, but for a rounding that is counted."""

@@ -413,3 +413,19 @@ def test_sparse_slices_hold_the_inverse_too(gap, monkeypatch):
     for (low, high), x in zip(ends(found), fmpq_mat(rows).inv().entries(), strict=True):
         assert low <= Fraction(int(x.p), int(x.q)) <= high
     assert (found.radius < 1e-20 * found.high).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_weak_pairs_are_those_of_the_exact_inverse(seed):
+    size, rng = 20, random.Random(seed)
+    pairs = [(u, v) for v in range(size) for u in range(v)]
+    # Most are far smaller than the rounding of an inverse in doubles.
+    sizes = {pair: fmpq(rng.randint(1, 9), 10 ** rng.randint(2, 30)) for pair in pairs}
+    K = fmpq_mat(np.eye(size, dtype=int).tolist())
+    for (u, v), r in sizes.items():
+        K[u, v] = K[v, u] = rng.choice([-1, 1]) * r
+    M = RationalMatrix(sparse_rows(K.inv().tolist())).inverse().digits_first
+    for power in range(1, 30, 4):
+        u, v = M.weak_pairs(ep.Exact(f"1e-{power}"))
+        weak = {pair for pair in pairs if sizes[pair] < fmpq(1, 10**power)}
+        assert set(zip(u.tolist(), v.tolist(), strict=True)) == weak
