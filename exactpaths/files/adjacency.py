@@ -6,6 +6,7 @@ from itertools import combinations
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.matrices import Written
+from exactpaths.files.networks import UNWEIGHTED
 from exactpaths.files.options import FileReading, NoGraph
 from exactpaths.graphs import Graph
 from exactpaths.graphs.conversion import COLUMN_TO_ROW, ROW_TO_COLUMN, from_adjacency
@@ -51,6 +52,10 @@ def graph_of(
             "The two entries of a pair differ, and are no marks of causal-learn or pcalg; if every "
             "such pair is a line, say so with --undirected."
         )
+    if loops:
+        reading.skipped.append("the diagonal")
+    if values - {1}:
+        reading.details.append(UNWEIGHTED)
     if marks == mirrored or (directed is False and not arrows):
         return from_adjacency(matrix.names, marks | mirrored)
     if not arrows and re.search("'amat'.*cpdag", written.title):

@@ -24,6 +24,7 @@ from exactpaths.tables import counted
 
 Pair = tuple[str, str]
 
+UNWEIGHTED = "any weight but 0 is an edge"
 SIGNS = {
     **dict.fromkeys(("--", "---", "-", "—", "line", "undirected", "false", "no", "0"), "--"),
     **dict.fromkeys(
@@ -75,6 +76,8 @@ class ListedGraph:
         edges = [edge for edge in self.edges if edge.weight != 0]
         if zeros := len(self.edges) - len(edges):
             reading.details.append(f"no edge for {counted(zeros, 'weight')} of 0")
+        if any(edge.weight for edge in edges):
+            reading.details.append(UNWEIGHTED)
         default = {True: "->", False: "--", None: self.default}[directed]
         unsigned = {(edge.tail, edge.head) for edge in edges if not edge.sign}
         # A matrix that was melted into a list has a zero opposite each arrow.

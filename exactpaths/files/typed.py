@@ -60,6 +60,8 @@ def typed_network(reading: FileReading, content: bytes) -> ListedGraph | None:
     if model := _MODEL.fullmatch("\n".join(lines)):
         if re.fullmatch(r"\[(partially |un)directed graph\]\s*", model[2] or ""):
             raise Error("bnlearn prints no arcs for this graph; save arcs(x) with write.csv.")
+        if model[2]:
+            reading.details.append("only the model string of the summary")
         dag = as_graph((model[1] or model[2]).replace("\n", ""))
         return _listed(dag.lines, dag.arrows, dag.vertices)
     if has_regressions and (network := regressions_in(reading, "\n".join(lines))):

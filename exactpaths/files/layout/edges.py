@@ -7,7 +7,7 @@ from statistics import mode
 
 import numpy as np
 
-from exactpaths.errors import Error, Limit
+from exactpaths.errors import Error, Limit, quoted
 from exactpaths.files.layout.matrix import STATISTIC
 from exactpaths.files.layout.tables import YEAR, SheetTable, is_prose
 from exactpaths.files.numerals import NUMBER, WORD, is_number, kind_of
@@ -242,8 +242,10 @@ def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | 
         kinds, marks = sheet.kinds[cells], _SIGN if min(ends) < j < max(ends) else _KIND
         counts = j == 0 or (bool(table.header) and is_counting(sheet.texts(cells[:1000])))
         numbers_rows = counts and not heading and WORD not in kinds
-        is_unused = numbers_rows or letters(heading) in _ROW_NAMES or not kinds.any()
-        if j in ends or heading in ignored or is_unused:
+        if j in ends or heading in ignored or not kinds.any():
+            continue
+        if numbers_rows or letters(heading) in _ROW_NAMES:
+            sheet.reading.details.append(f"column {quoted(heading or j + 1)} names the rows")
             continue
         texts = sheet.texts(cells[:1000])
         has_verbs = not heading and j == 1 and texts[0] in EFFECTS
