@@ -11,7 +11,9 @@ from importlib import import_module
 from typing import Annotated
 
 import typer
+from typer.core import TyperCommand
 
+from exactpaths.cli.guards import CheckedCommand
 from exactpaths.errors import Error, Notice
 from exactpaths.tables import for_terminal
 from exactpaths.version import __version__
@@ -44,7 +46,10 @@ def application(asked: str | None = None) -> typer.Typer:
     app.callback()(_program)
     for name in [name for name, commands in _COMMANDS.items() if asked in commands] or _COMMANDS:
         commands = import_module(f"{__name__}.{name}").commands
-        for command in commands.registered_commands:  # Typer would cut a long summary short.
+        groups = [commands, *(group.typer_instance for group in commands.registered_groups)]
+        for command in (each for group in groups for each in group.registered_commands):
+            command.cls = CheckedCommand if command.cls is TyperCommand else command.cls
+            # Typer would cut a long summary short.
             command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
         app.add_typer(commands)
     return app

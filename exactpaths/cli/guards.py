@@ -4,9 +4,13 @@ import logging
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from itertools import takewhile
+from typing import Any
+
+from typer.core import TyperCommand
 
 from exactpaths.errors import Error
 from exactpaths.writing import File, check_outputs
@@ -17,6 +21,18 @@ _OUTPUTS = ("plot", "save", "output")
 _ADVISED = ("kind", "graph", "zero_below", "select", "top", "max_edges", "jobs", "hide_below")
 # Those that choose how a model is made, which a saved one refuses.
 _MAKING = {"kind", "graph", "zero_below", "select"}
+
+
+class CheckedCommand(TyperCommand):
+    """Refuses a second file, graph or name for one option, of which only the last would count."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option, count in Counter(given).items():
+            holds_text = option.type.name not in ("boolean", "int", "float")
+            if count > 1 and holds_text and not (option.multiple or ctx.resilient_parsing):
+                raise Error(f"{option.opts[0]} is given {count} times; give it once.")
+        return super().parse_args(ctx, args)
 
 
 @contextmanager

@@ -6,9 +6,8 @@ from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer.core import TyperCommand
 
-from exactpaths.cli.guards import refuse_unused
+from exactpaths.cli.guards import CheckedCommand, refuse_unused
 from exactpaths.cli.options import grouped
 from exactpaths.cli.output import GraphPicture, Json, Output
 from exactpaths.cli.reading import GraphOptions
@@ -26,7 +25,7 @@ _GRAPH = "A list such as 'a--b, b->c, d', a family such as cycle:5, or a file."
 _SEVERAL = "Name several with spaces or commas between them."
 
 
-class _WithLists(TyperCommand):
+class _WithLists(CheckedCommand):
     """Reads `--hidden a b` as `--hidden a --hidden b`, once every argument has been given."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

@@ -160,3 +160,18 @@ def test_recheck_finds_a_certificate_under_any_name(run):
         ep.prove("IF(A) >= 1").save(Path("proofs", name))
     Path("proofs/notes.txt").write_text("Two proofs.")
     assert len(ep.recheck("proofs")) == 2
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fit s.csv --graph a--b --graph b--c",
+        "betweenness net.json --pair a c --pair b d",
+        "edges net.json --plot one.png --plot=two.pdf",
+        "oracle vectors weight -o one.json --output two.json",
+    ],
+)
+def test_a_second_value_does_not_replace_the_first(run, line):
+    done = run(*line.split())
+    assert (done.status, done.out) == (2, "")
+    assert "is given 2 times" in done.err
