@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from exactpaths.cli.guards import CheckedCommand, refuse_unused
+from exactpaths.cli.guards import CheckedCommand, is_saved, refuse_unused
 from exactpaths.cli.options import grouped
 from exactpaths.cli.output import GraphPicture, Json, Output
 from exactpaths.cli.reading import GraphOptions
@@ -84,7 +84,10 @@ class _Evidence:
 
         alpha = recovery.ALPHA if self.alpha is None else self.alpha
         if self.kind is None:
-            return recovery.Separations(_true_graph(file, reading))
+            source = recovery.Separations(_true_graph(file, reading))
+            if is_saved(file):
+                source.caveat = "The guarantees hold only if the model's graph is the true one."
+            return source
         reason = "says how to read a graph, so it does not go with --kind"
         refuse_unused(reason, directed=reading.directed, arrows=reading.arrows)
         if self.kind == "data":
@@ -113,7 +116,7 @@ def _true_graph(source: str, reading: GraphOptions) -> Graph:
         raise Error(f"{source} is no adjacency matrix and no list of edges; {cure}.") from None
     size = len(graph.vertices)
     is_complete = size > 2 and 2 * len(graph.lines) == size * (size - 1)
-    if is_complete and reading.directed is None and os.path.isfile(source):
+    if is_complete and reading.directed is None and os.path.isfile(source) and not is_saved(source):
         raise Error(
             f"{source} has an entry for every pair, as correlations have; {cure}, or give "
             "--undirected for the complete graph."

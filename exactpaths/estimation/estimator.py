@@ -148,8 +148,9 @@ def _require_definite(R: Array, table: Observations) -> None:
     distinct = np.count_nonzero(np.bincount(table.kept))
     if distinct <= len(R):
         raise Singular(
-            f"{distinct:,} distinct rows are too few for {len(R):,} variables; use fewer columns, "
-            "or choose the graph with glasso (--select glasso)."
+            f"{distinct:,} distinct rows are too few for {len(R):,} variables; check that "
+            "observations are in rows, use fewer columns, or choose the graph with glasso "
+            "(--select glasso)."
         )
     try:
         np.linalg.cholesky(R - _SINGULAR * np.eye(len(R)))

@@ -157,7 +157,8 @@ class FittedModel(Tabular, Model):
         for u, v in pairs[np.argsort(-sizes, kind="stable")[: whole_number("value of top", top)]]:
             x, y = self.names[u], self.names[v]
             observed = self.origin.observed_association(x, y, "correlation")
-            assert observed is not None
+            if observed is None:  # The two columns are collinear.
+                observed = Exact(round(self._R[u, v]))
             implied = self.correlation(x, y)
             rows.append(Gap(x, y, observed, implied, observed - implied))
         title = "The largest gaps between observed correlations and those in the model"

@@ -4,6 +4,8 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from math import gcd
 
 import numpy as np
@@ -16,10 +18,9 @@ from exactpaths.files.opening import read_array
 from exactpaths.files.options import FileReading
 from exactpaths.files.sheet import NO_CELL, Grid, Sheet, check_calculated, read_sheets
 from exactpaths.files.summaries import rows_set_apart
-from exactpaths.files.suspects import without_codes
 from exactpaths.graphs import Name
 from exactpaths.inputs.checks import listing
-from exactpaths.inputs.decimals import Array
+from exactpaths.inputs.decimals import Array, Decimals
 from exactpaths.inputs.observations import NO_DATA, Column, chosen, named_columns
 
 _MONTH = re.compile(r"(1[0-2]|[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
@@ -59,7 +60,7 @@ def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: boo
         variables, aside = _choose(reading, list(every), labels)
         codes = reading.codes(".")
         return Columns(
-            {name: without_codes(every[name], codes) for name in variables + aside}, aside
+            {name: _without_codes(every[name], codes) for name in variables + aside}, aside
         )
 
     sheets = read_sheets(reading)
@@ -91,7 +92,7 @@ def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: boo
         if holds_text:
             values[name] = np.array([None if x in gaps else x for x in sheet.texts(cells)], object)
         else:
-            values[name] = without_codes(sheet.values(cells, mark), codes)
+            values[name] = _without_codes(sheet.values(cells, mark), codes)
             if name in aside and _are_spelled(sheet, cells):
                 pairs = zip(values[name].tolist(), sheet.texts(cells), strict=True)
                 values[name] = np.array([None if x is None else text for x, text in pairs], object)
@@ -106,6 +107,23 @@ def _choose(
     if left_out := [name for name in names if name not in used]:
         reading.details.append(f"without {listing(left_out)}")
     return variables, aside
+
+
+def _without_codes(column: Column, codes: Sequence[Decimal | Fraction]) -> Column:
+    """The column with these values missing."""
+    if not codes:
+        return column
+    if not isinstance(column, Decimals) and column.dtype.kind == "f":
+        return np.where(np.isin(column, list(map(float, codes))), np.nan, column)
+    if not isinstance(column, Decimals):
+        return np.fromiter((None if x in codes else x for x in column.tolist()), object)
+    found = column.missing.copy()
+    for exponent in np.unique(column.exponents).tolist():
+        for digits in (Fraction(code) / Fraction(10) ** exponent for code in codes):
+            if digits.denominator == 1 and abs(digits) < 10**19:
+                same = (column.exponents == exponent) & (column.digits == abs(digits.numerator))
+                found |= same & ((column.negative == (digits < 0)) | (digits == 0))
+    return Decimals(column.digits * ~found, column.exponents, column.negative, found)
 
 
 def _mark_dates(sheet: Sheet, body: Grid) -> None:
@@ -133,7 +151,10 @@ def _refuse_matrix(sheet: Sheet, places: dict[Name, int], body: Grid) -> None:
     squares = (grid[: len(places)], grid[-len(places) :])
     is_telling = len(places) > 2 and (len(grid) == len(places) or (sheet.kinds[grid] > WHOLE).any())
     is_symmetric = is_telling and any(sheet.are_equal(x, x.T).all() for x in squares)
-    is_labelled = 0 not in places.values() and set(places) <= set(sheet.texts(body[:, 0]))
+    # SPSS and SAS say in a first column what each row holds, and in a second of which variable.
+    numeric = {name: j for name, j in places.items() if not sheet.text_columns(body[:, j])}
+    labels = [set(sheet.texts(body[:, j])) for j in (0, 1) if j not in numeric.values()]
+    is_labelled = len(numeric) > 1 and any(numeric.keys() <= texts for texts in labels)
     if is_symmetric or is_labelled:
         raise Error(f"The file holds a square matrix of the variables, {NO_DATA}")
 

@@ -12,9 +12,9 @@ from exactpaths.errors import Error, notice, quoted
 from exactpaths.files.columns import read_columns
 from exactpaths.files.options import FileReading, ReadingOptions
 from exactpaths.files.summaries import summary_row
-from exactpaths.files.suspects import far_values
 from exactpaths.graphs import Lookup, Name
-from exactpaths.inputs.observations import Observations, complete_rows
+from exactpaths.inputs.observations import Observations, complete_rows, in_doubles
+from exactpaths.inputs.suspects import far_values
 from exactpaths.tables import counted
 from exactpaths.writing import File, as_path
 
@@ -90,7 +90,7 @@ def read_observations(
             "delete it and any other summaries, or make it the second row if it is an observation."
         )
     _report(reading, list(found.names), found.rows, read.rows)
-    for remark in far_values(found):
+    for remark in far_values(in_doubles(found), "give --na {} --drop-incomplete"):
         notice(remark)
     return found if group is None else replace(found, group=Lookup(read.labels).name(group))
 

@@ -152,9 +152,12 @@ class Sheet:
         usual = "," if self.separator == ";" else "."
         if self.separator != "," and not (kinds == POINT).any():
             # In a column of 1.234 and 987, the mark may well set off thousands.
-            hundreds = ((kinds == WHOLE) & (self._numbers.digits[grid] >= 100)).any(axis=0)
+            may_group = ((kinds == WHOLE) & (self._numbers.digits[grid] >= 100)).any(axis=0)
+            # So it may in a column of round amounts such as 1.200, beside one of whole numbers.
+            if self.separator in ";\t" and not self.title and (kinds == WHOLE).all(axis=0).any():
+                may_group |= (self._numbers.digits[grid] % 10 == 0).all(axis=0)
             for kind, other_mark in (COMMA_3, "."), (POINT_3, ","):
-                if (hundreds & (kinds == kind).any(axis=0)).any():
+                if (may_group & (kinds == kind).any(axis=0)).any():
                     usual = other_mark
         return numerals.decimal_mark(set(self.texts(cells)), self.reading.decimal, usual)
 

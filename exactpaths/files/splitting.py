@@ -9,7 +9,11 @@ from exactpaths.files import printed
 from exactpaths.files.numerals import is_number
 from exactpaths.files.printed import LINE_END, NOTHING, QUOTE, SEPARATOR
 
-CELLS = Limit("number of cells in a table", 12_000_000, "write a sparse network as an edge list")
+CELLS = Limit(
+    "number of cells in a table",
+    12_000_000,
+    "write a sparse network as an edge list, or give data as an array in Python",
+)
 
 # Commas also mark decimals and blanks also part words, so they need more evidence.
 _SEPARATORS = {"\t": 6, ";": 6, "|": 6, ",": 3, " ": 2}

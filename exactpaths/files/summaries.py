@@ -2,16 +2,15 @@
 
 import re
 import shlex
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from fractions import Fraction
 
 import numpy as np
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.sheet import Grid, Sheet, runs
-from exactpaths.files.suspects import in_last_digits
 from exactpaths.inputs.decimals import Array
-from exactpaths.inputs.observations import Observations
+from exactpaths.inputs.observations import Observations, in_last_digits
 
 # What is printed beside or below the values to describe them.
 SUMMARY = re.compile(
@@ -76,10 +75,11 @@ def check_labels(sheet: Sheet, name: str, cells: Array) -> None:
         may_sum_up = r"\D*$" if _QUANTILE.match(min(forms)) else rf"\D*$|{_QUANTILE.pattern}"
         odd = ends[[bool(re.match(may_sum_up, label)) for label in sheet.texts(ends)]]
     if len(odd):
+        cure = f"keep it with --ignore {shlex.quote(name)}" if name else "delete the labels"
         raise Error(
             f"The label {quoted(sheet.texts(odd)[0])} on line {sheet.lines(odd[:1])} is unlike the "
-            "others, so its row may be no observation; delete it, or keep it with "
-            f"--ignore {shlex.quote(name)}."
+            "others, so its row may be no observation; delete it, or else "
+            f"{cure}."
         )
 
 
@@ -118,7 +118,43 @@ def summary_row(table: Observations, set_apart: Set[int]) -> tuple[int, str] | N
             return row, "one extreme of every column, and the next row the other"
         if row >= _FEWEST and row >= table.rows - 1 - is_apart and _is_far(table, row, is_apart):
             return row, "values far from the others"
+    return _subtotal(table)
+
+
+def _subtotal(table: Observations) -> tuple[int, str] | None:
+    """A row that sums up a first block, if one at the foot sums up a last block likewise."""
+    for what in ("totals", "means") if len(table.names) > 2 else ("totals",):
+        size = _block(((column[1:], column[:-1]) for column in in_last_digits(table)), what)
+        if size is None:
+            continue
+        # A grand total may follow the last subtotal.
+        for foot in (table.rows - 1, table.rows - 2):
+            upwards = ((x[foot], x[size + 1 : foot][::-1]) for x in in_last_digits(table))
+            if _block(upwards, what):
+                return size, f"the {what} of the rows above it"
     return None
+
+
+def _block(columns: Iterable[tuple[Array, Array]], what: str) -> int | None:
+    """The least k for which claim k is the total or mean of the first k values, in all columns.
+
+    Ratings may match by chance, so in some column the claim must be none of those values.
+    """
+    sizes, seen = None, []
+    for claims, values in columns:
+        sizes = np.arange(3, len(values) + 1) if sizes is None else sizes
+        claims, sums = np.broadcast_to(claims, len(values)), values.cumsum()[sizes - 1]
+        if what == "totals":
+            sizes = sizes[np.isclose(claims[sizes - 1], sums, rtol=1e-12)]
+        elif len(sizes):
+            close = min(_CLOSE * values.std(), max(0.5, 1e-9 * np.abs(values).max()))
+            sizes = sizes[np.abs(claims[sizes - 1] - sums / sizes) <= close]
+        if not len(sizes):
+            return None
+        seen.append((claims, values))
+    assert sizes is not None
+    size = int(sizes[0])
+    return size if any(claims[size - 1] not in values[:size] for claims, values in seen) else None
 
 
 def _are_extremes(table: Observations, row: int) -> bool:

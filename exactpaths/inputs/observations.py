@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -17,6 +17,7 @@ from exactpaths.inputs.decimals import Array, Decimals
 from exactpaths.inputs.entries import ratio
 from exactpaths.inputs.frames import columns_of, refuse_summaries
 from exactpaths.inputs.names import Names, checked_names
+from exactpaths.inputs.suspects import IDENTIFIER, ROW_NUMBER, ends_in_code, far_values, is_rising
 
 Column = Array | Decimals
 Positions = Array | Sequence[int] | slice
@@ -25,6 +26,7 @@ COLUMNS = Limit("number of columns in a data table", 3_000, "observations belong
 # What pandas calls the row names of a file that it has written and read back, once or twice.
 _SAVED_INDEX = ("Unnamed: 0", "Unnamed: 0.1")
 _ALL = slice(None)
+_LARGEST_UNIT = Fraction(10**200)
 NO_DATA = "and no observations; give the data, with a row for each observation."
 
 
@@ -242,7 +244,34 @@ def observations(
         raise Error(f"The table is a square matrix of the variables, {NO_DATA}")
     if dropped := len(every[variables[0]]) - found.rows:
         notice(f"Dropped the incomplete rows: {dropped} of {dropped + found.rows}.")
+    if not isinstance(table, Observations):
+        _notice_suspects(found)
     return found if group is None else replace(found, group=Lookup(labels).name(group))
+
+
+def _notice_suspects(table: Observations) -> None:
+    """For speed, codes are sought only in the columns that end in a usual one."""
+    coded = []
+    for name, column in in_doubles(table):
+        is_named_so = IDENTIFIER.fullmatch(str(name)) or ROW_NUMBER.fullmatch(str(name))
+        if is_named_so and is_rising(column):
+            notice(f"Column {quoted(name)} may only label the rows; if so, leave it out.")
+        if ends_in_code(column):
+            coded.append((name, column))
+    for remark in far_values(coded, "write NaN for it"):
+        notice(remark)
+
+
+def in_doubles(table: Observations) -> Iterator[tuple[Name, Array]]:
+    """Each column with its name, roughly; none if doubles cannot hold them."""
+    for name, column, scale in zip(table.names, in_last_digits(table), table.scales, strict=False):
+        yield name, column * float(min(scale, _LARGEST_UNIT))
+
+
+def in_last_digits(table: Observations) -> Iterator[Array]:
+    """Each column in doubles, in units of its last digit; none if doubles cannot hold them."""
+    if table.parts.dtype != object:
+        yield from (parts.sum(axis=0) for parts in table.parts.swapaxes(0, 1))
 
 
 def is_like_correlations(square: Array) -> bool:
@@ -275,15 +304,18 @@ def complete_rows(
     missing = {name: _missing(column) for name, column in columns.items()}
     incomplete = np.any(list(missing.values()), axis=0)
     kept = np.flatnonzero(~incomplete)
+    worst = max(missing, key=lambda name: np.count_nonzero(missing[name]))
     if incomplete.any() and not drop_incomplete:
-        name = next(name for name, gaps in missing.items() if gaps.any())
-        raise Error(
-            f"Column {quoted(name)} has no value in {place(int(missing[name].argmax()))}; fill in "
-            f"or drop the incomplete rows ({incomplete.sum()} of {len(incomplete)}) with "
-            "--drop-incomplete (drop_incomplete=True in Python)."
+        name = worst if len(kept) < 2 else next(x for x, gaps in missing.items() if gaps.any())
+        cure = (
+            "fill in its cells, or leave it out with --ignore"
+            if len(kept) < 2
+            else f"fill in or drop the incomplete rows ({incomplete.sum()} of {len(incomplete)}) "
+            "with --drop-incomplete (drop_incomplete=True in Python)"
         )
+        first = place(int(missing[name].argmax()))
+        raise Error(f"Column {quoted(name)} has no value in {first}; {cure}.")
     if len(kept) < 2:
-        worst = max(missing, key=lambda name: missing[name].sum())
         cause = f", and column {quoted(worst)} has the most gaps" if incomplete.any() else ""
         raise Error(f"The data need at least two complete rows{cause}.")
     if incomplete.any():

@@ -348,6 +348,8 @@ class Translator:
                 return Term("paths", RANGE, (*self.vertices([x, y]), inside), ("pi",))
             case ast.Name("tau"), ast.Call(ast.Name("treks"), [x, y], []):
                 return Term("treks", RANGE, self.vertices([x, y]), ("tau",))
+            case ast.Name(), ast.Call(ast.Name("paths" | "treks" as word), [_, _], []):
+                self.fail(clause.target, f"this loop's variable is named as in {SPECIAL[word]}")
             case target, ast.Call(ast.Name("subsets"), [A], []):
                 return Term("subsets", RANGE, (self.expect(A, SET),), (self.binder(target, SET),))
             case ast.Tuple([u, v]), ast.Call(ast.Name("edges"), [of], []):

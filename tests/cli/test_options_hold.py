@@ -175,3 +175,15 @@ def test_a_second_value_does_not_replace_the_first(run, line):
     done = run(*line.split())
     assert (done.status, done.out) == (2, "")
     assert "is given 2 times" in done.err
+
+
+def test_a_recovery_from_a_fitted_model_says_so(run):
+    run("fit", "s.csv", "--select", "none", "--save", "m.json")
+    assert "model's graph is the true one" in run("recover", "m.json", "--json").json["note"]
+    caveat = ep.recover(ep.fit(TABLE, ranks=True)).caveat
+    assert "on ranks" in caveat and "fitted model" in caveat
+
+
+def test_the_gap_of_two_dummies_of_one_factor():
+    table = {"y": [1, 3, 2, 5, 4, 3], "f": [0, 1, 0, 1, 0, 1], "m": [1, 0, 1, 0, 1, 0]}
+    assert ep.fit(table, graph="y--f, m").gaps()[0][:3] == ("f", "m", -1)

@@ -3,6 +3,8 @@
 import logging
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import exactpaths as ep
@@ -59,3 +61,66 @@ def test_no_digit_changes_without_a_trace(saved, read, text):
             assert read(saved(changed)) != first, changed
         except (ep.Error, ep.Notice):
             continue
+
+
+def lines(rows, separator=","):
+    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
+
+
+SCORES = pd.DataFrame(np.random.default_rng(0).normal(20, 4, (30, 3)).round(1), columns=[*"xyz"])
+
+
+@pytest.mark.parametrize("statistic", ["sum", "mean"])
+@pytest.mark.parametrize("has_grand_row", [False, True])
+@pytest.mark.parametrize("cuts", [[12], [4, 19]])
+def test_blocks_that_end_in_their_summaries(saved, statistic, has_grand_row, cuts):
+    def summary(block):
+        return getattr(block, statistic)(axis=0).round(2)
+
+    blocks = np.split(SCORES.to_numpy(), cuts)
+    rows = [row for block in blocks for row in (*block, summary(block))]
+    rows += [summary(SCORES.to_numpy())] * has_grand_row
+    with pytest.raises(ep.Error, match=r"holds the (totals|means)"):
+        ep.read_observations(saved("x,y,z\n" + lines(rows)))
+
+
+def test_a_row_that_is_a_total_by_chance_is_kept(saved):
+    rows = [[1, 2], [2, 1], [1, 1], [4, 4], [3, 5], [2, 2], [5, 1], [1, 3], [2, 4]]
+    assert ep.read_observations(saved("x,y\n" + lines(rows))).rows == 9
+
+
+@pytest.mark.parametrize("header", [",x,y,z\n", ""])
+@pytest.mark.parametrize("label", ["95% CI", "Reference"])
+def test_a_word_among_numbered_labels_without_a_heading(saved, header, label):
+    rows = [[f"P{i}", *row] for i, row in enumerate(SCORES.to_numpy())] + [[label, 18, 21, 19]]
+    with pytest.raises(ep.Error, match=f"{label}' on line"):
+        ep.read_observations(saved(header + lines(rows)))
+
+
+def test_a_matrix_as_spss_saves_it_is_no_data(saved):
+    text = "ROWTYPE_,VARNAME_,a,b\nMEAN,,20,7\nN,a,40,40\nN,b,40,40\nCORR,a,1,.4\nCORR,b,.4,1\n"
+    with pytest.raises(ep.Error, match="square matrix"):
+        ep.read_observations(saved(text), ignore=["ROWTYPE_", "VARNAME_"])
+
+
+@pytest.mark.parametrize(("separator", "mark", "other"), [(";", ",", "."), ("\t", ".", ",")])
+def test_a_mark_beside_whole_numbers_may_set_off_thousands(saved, separator, mark, other):
+    rows = [["income", "age"], [f"1{mark}200", 25], [f"2{mark}500", 41], [f"3{mark}100", 38]]
+    path = saved(lines(rows, separator))
+    with pytest.raises(ep.Error, match="--decimal"):
+        ep.read_data(path)
+    assert ep.read_data(path, decimal=other)["income"] == [1200, 2500, 3100]
+    assert float(ep.read_data(path, decimal=mark)["income"][0]) == 1.2
+
+
+def test_a_first_column_that_rises_may_label_the_rows(note):
+    text = SCORES.assign(Proband=3 * SCORES.index + 101)[["Proband", *"xyz"]].to_csv(index=False)
+    assert "'Proband' may only label the rows" in note(ep.read_observations, text)
+
+
+@pytest.mark.parametrize("analyse", [ep.fit, ep.learn, ep.Model.from_data])
+def test_a_table_in_python_gets_the_notices_of_a_file(analyse):
+    with pytest.warns(ep.Notice, match="-99 lies far from the others in 'y'"):
+        analyse(SCORES.assign(y=SCORES.y.mask(SCORES.index == 7, -99)))
+    with pytest.warns(ep.Notice, match="'index' may only label"):
+        analyse(SCORES.reset_index())

@@ -14,15 +14,7 @@ from exactpaths.inputs.checks import listing
 from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.names import distinct, from_text, is_counting
 from exactpaths.inputs.observations import is_like_correlations
-
-_IDENTIFIER = re.compile(
-    r"(?i:unnamed: 0(\.\d)?|\.\.\.\d|([eps]|row|user|record|.*[ ._])?id|row[ ._]?names?|#|"
-    r"(subj(ect)?|participant|respondent)[ ._]?(id|no\.?|number|#)?)|.*[a-z]I[Dd]"
-)
-# These may as well be variables, so they name the rows only if they increase.
-_ROW_NUMBER = re.compile(
-    r"(?i:index|row|obs|case[ ._]?(id|no\.?|number)?|nr\.?|s[lr]?\.? ?no\.?)|[Nn]o\.?"
-)
+from exactpaths.inputs.suspects import IDENTIFIER, ROW_NUMBER, is_rising
 
 
 def data_tables(sheet: Sheet) -> list[SheetTable]:
@@ -63,6 +55,8 @@ def columns_in(table: SheetTable, wanted: set[str]) -> tuple[dict[Name, int], Gr
                 "The first column has no heading and may number the rows; "
                 "leave it out with --ignore 0, or keep it with --no-header."
             )
+        if start:
+            check_labels(sheet, "", first)
         reading.assumed += ["no header"] if reading.header is None else []
         reading.skipped += ["the first column, which names the rows"] if start else []
         return {j - start: j for j in range(start, body.shape[1])}, body
@@ -71,7 +65,8 @@ def columns_in(table: SheetTable, wanted: set[str]) -> tuple[dict[Name, int], Gr
         is_first = not kept and j + 1 < len(header)
         if name and (name in wanted or not _names_rows(sheet, name, cells, is_first)):
             kept.append(j)
-            if name not in wanted and (_counts(sheet, cells) or _IDENTIFIER.fullmatch(name)):
+            may_label = IDENTIFIER.fullmatch(name) or (j == 0 and is_rising(sheet.doubles(cells)))
+            if name not in wanted and (_counts(sheet, cells) or may_label):
                 does = "only counts" if _counts(sheet, cells) else "may only label"
                 reading.assumed.append(f"{quoted(name)} {does} the rows, so try --ignore")
         elif name:
@@ -83,6 +78,7 @@ def columns_in(table: SheetTable, wanted: set[str]) -> tuple[dict[Name, int], Gr
                 "of another table."
             )
         elif sheet.kinds[cells].any() and _are_labels(sheet, cells, or_whole=True):
+            check_labels(sheet, name, cells)
             reading.details.append(f"column {j + 1} names the rows")
         elif sheet.kinds[cells].any():
             reading.skipped.append(f"column {j + 1}, which has no name")
@@ -179,9 +175,9 @@ def _numbers_columns(sheet: Sheet, body: Grid) -> bool:
 
 
 def _names_rows(sheet: Sheet, name: str, cells: Array, is_first: bool) -> bool:
-    if _IDENTIFIER.fullmatch(name):
+    if IDENTIFIER.fullmatch(name):
         return _are_labels(sheet, cells, or_whole=True)
-    if _ROW_NUMBER.fullmatch(name) and all(map(str.isdecimal, texts := sheet.texts(cells))):
+    if ROW_NUMBER.fullmatch(name) and all(map(str.isdecimal, texts := sheet.texts(cells))):
         return texts == sorted(set(texts), key=float)
     # R heads its row numbers X when it has read and written a file.
     counts = re.fullmatch(r"X(\.\d)?|NO", name) and _counts(sheet, cells, 1)

@@ -1,0 +1,67 @@
+"""Numbers that may be no measurements: codes for a missing value, and the labels of rows."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from exactpaths.graphs import Name
+from exactpaths.inputs.checks import listing
+from exactpaths.inputs.decimals import Array
+
+IDENTIFIER = re.compile(
+    r"(?i:unnamed: 0(\.\d)?|\.\.\.\d|([eps]|row|user|record|.*[ ._])?id|row[ ._]?names?|#|"
+    r"(subj(ect)?|participant|respondent)[ ._]?(id|no\.?|number|#)?)|.*[a-z]I[Dd]"
+)
+# These may as well be variables, so they name the rows only if they increase.
+ROW_NUMBER = re.compile(
+    r"(?i:index|row|obs|case[ ._]?(id|no\.?|number)?|nr\.?|s[lr]?\.? ?no\.?)|[Nn]o\.?"
+)
+_USUAL = [sign * (10**k - less) for sign in (1, -1) for k in range(1, 8) for less in (1, 2, 3)]
+_USUAL += [-1, 77, 88, 777, 888, -77, -88, -777, -888]
+# A value of any size is remarked on if it lies this many times the others' range beyond them.
+_FAR = 20
+
+
+def is_rising(numbers: Array) -> bool:
+    """Whether they are whole and each greater than the last. Fewer than ten may be so by chance."""
+    return len(numbers) >= 10 and not (numbers % 1).any() and bool((np.diff(numbers) > 0).all())
+
+
+def ends_in_code(column: Array) -> bool:
+    """Whether the least or the greatest value is one of the usual codes."""
+    return any(round(float(end), 6) in _USUAL for end in (column.min(), column.max()))
+
+
+def far_values(columns: Iterable[tuple[Name, Array]], cure: str) -> Iterator[str]:
+    """A remark on each value that lies so far from the rest of its column that it may be a code.
+
+    In the `cure`, {} stands for the value.
+    """
+    found: dict[float, list[Name]] = {}
+    for name, column in columns:
+        for far in _far(column):
+            found.setdefault(far, []).append(name)
+    for far, names in list(found.items())[:3]:
+        yield (
+            f"The value {far:.12g} lies far from the others in {listing(names)}; if it marks a "
+            f"missing value, {cure.format(f'{far:.12g}')}."
+        )
+
+
+def _far(column: Array) -> Iterator[float]:
+    ends = column.min(), column.max()
+    for end, other in (ends, ends[::-1]):
+        value = float(f"{end:.12g}")
+        rest = column != end
+        if value in _USUAL:
+            # Codes come in families, such as 97, 98 and 99, and at both ends.
+            rest &= (np.abs(column - end) > 2.5) | (abs(value) < 50)
+            rest &= (column != other) | (abs(other) < 50)
+        others = column[rest]
+        if len(others) >= 5 and (spread := np.ptp(others)):
+            gap = max(others.min() - end, end - others.max())
+            # A negative code stands out sooner among values that are all positive.
+            least = _FAR if value not in _USUAL else 0.25 if end < 0 < others.min() else 1
+            if gap > spread * least:
+                yield value
