@@ -57,11 +57,11 @@ class Cluster(Executor):
         return outcome
 
     async def _fetch(self, task: "distributed.Future[Result]", outcome: Future[Result]) -> None:
-        """Dask's own executor waits for ever if the connection breaks while a result is fetched."""
+        """Pass on a result or any failure. Dask's executor drops a broken connection, and hangs."""
         with suppress(InvalidStateError):  # The outcome was cancelled meanwhile.
             try:
                 result = await self._client.gather(task, asynchronous=True)
-            except Exception as failure:
+            except BaseException as failure:
                 outcome.set_exception(failure)
             else:
                 outcome.set_result(result)

@@ -30,7 +30,7 @@ from exactpaths.errors import Error, notice, quoted, whole_number
 from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
 from exactpaths.inputs.names import Names
-from exactpaths.inputs.observations import Observations, named_columns, observations
+from exactpaths.inputs.observations import Observations, complete_rows, named_columns, observations
 from exactpaths.inputs.resampling import RESAMPLES, clusters, generator, resample, rows_by_label
 from exactpaths.progress import track
 from exactpaths.tables import Rows, Table, to_json
@@ -294,7 +294,8 @@ class LearnedNetwork(FittedNetwork):
             columns = named_columns(table, self.names if isinstance(table, np.ndarray) else None)
             if absent := [name for name in self.names if name not in columns]:
                 raise Error(f"The table {quoted(label)} has no column {quoted(absent[0])}.")
-            data = observations({name: columns[name] for name in self.names})
+            used = {name: columns[name] for name in self.names}
+            data = complete_rows(used, [], drop_incomplete=False)
             variants.append((label, next(self._search.run(data, [Sample(data)])).parents))
         title = "Edges that change with the normalisation"
         return sensitivity.changes(self._search, self.dag, self._parents, variants, title)

@@ -89,7 +89,9 @@ def predictions(
     values = _values(table, list(nodes), target)
     # Each row of `errors` gives one node's standardised error, so that K = errorsᵀ·errors.
     errors = np.eye(len(nodes))
-    for row, regression in zip(errors, nodes.values(), strict=True):
+    for row, (name, regression) in zip(errors, nodes.items(), strict=True):
+        if not 1e-150 < regression.sd < 1e150:
+            raise Error(f"Node {quoted(name)} is beyond the range of doubles; change its unit.")
         for parent, coefficient in regression.coefficients.items():
             row[names.position(parent)] = -float(coefficient)
         row /= float(regression.sd)

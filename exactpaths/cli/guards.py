@@ -24,15 +24,19 @@ _MAKING = {"kind", "graph", "zero_below", "select"}
 
 
 class CheckedCommand(TyperCommand):
-    """Refuses a second file, graph or name for one option, of which only the last would count."""
+    """Refuses a second file, graph or name for one option, of which only the last would count.
+
+    Nobody expects two numbers or switches to add up, so there the last one wins, as is usual.
+    """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         *_, given = self.make_parser(ctx).parse_args(list(args))
+        rest = super().parse_args(ctx, args)
         for option, count in Counter(given).items():
             holds_text = option.type.name not in ("boolean", "int", "float")
             if count > 1 and holds_text and not (option.multiple or ctx.resilient_parsing):
                 raise Error(f"{option.opts[0]} is given {count} times; give it once.")
-        return super().parse_args(ctx, args)
+        return rest
 
 
 @contextmanager

@@ -65,7 +65,7 @@ class Selection:
                 f"{option} needs the observations themselves; give their table, with --kind data."
             )
         if reading.zero_below is not None:
-            raise Error("--zero-below does not go with a chosen or resampled graph; use --select.")
+            raise Error("--zero-below does not go with --select, --ranks or --bootstrap.")
         from exactpaths.estimation import fit
         from exactpaths.estimation.bootstrap import checked_resamples
 

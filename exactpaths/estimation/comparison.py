@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from math import hypot
 
@@ -28,7 +28,7 @@ from exactpaths.exact import Exact
 from exactpaths.graphs import Lookup, Name
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.names import Names
-from exactpaths.inputs.observations import Observations, observations
+from exactpaths.inputs.observations import Observations, complete_rows, observations
 from exactpaths.inputs.resampling import RESAMPLES, clusters, rows_by_label
 from exactpaths.matrices.definite import Value
 from exactpaths.matrices.floating import Array
@@ -135,6 +135,7 @@ def compare(
         "singular": count - len(draws),
         "seed": seed,
         "select": estimator.name,
+        "implied": any(model.origin.implied for model in models.values()),
         "ranks": estimator.ranks,
         "group": data.group,
     }
@@ -203,7 +204,8 @@ def _pooled(
         pooled[rows] = centred * units if keep_scale else centred / centred.std(axis=0)
     # Rounding to a grid keeps the table's whole numbers short.
     grid = np.ldexp(1.0, np.frexp(np.abs(pooled).max(axis=0))[1] - 45)
-    return replace(observations(np.round(pooled / grid) * grid), names=data.names)
+    rounded = np.round(pooled / grid) * grid
+    return complete_rows(dict(zip(data.names, rounded.T, strict=True)), [], drop_incomplete=False)
 
 
 def _chosen_paths(

@@ -81,7 +81,8 @@ class GroupComparison(Tabular):
             f"{label} ({model.rows:,} rows)"
             for label, model in zip(self.labels, self.models.values(), strict=True)
         )
-        return f"{one} minus {other}" + (", on ranks" if self._facts["ranks"] else "")
+        scope = {"ranks": ", on ranks", "implied": ", in the fitted models"}
+        return f"{one} minus {other}" + "".join(scope[key] for key in scope if self._facts[key])
 
     @property
     def quantities(self) -> dict[str, str]:

@@ -17,14 +17,13 @@ from exactpaths.inputs.checks import listing
 from exactpaths.inputs.likelihood import maximum
 from exactpaths.inputs.observations import Observations
 from exactpaths.inputs.parts import graph_over
+from exactpaths.inputs.suspects import SINGULAR, collinear
 from exactpaths.matrices.floating import Array, adjacency
 from exactpaths.weights import Model
 
 Select = str | Callable[[Array], object] | None
 
 METHODS = ("bic", "glasso", "none")
-# A correlation matrix with an eigenvalue below this counts as singular.
-_SINGULAR = 1e-9
 
 
 class Singular(Error):
@@ -71,8 +70,8 @@ class Estimator:
         table = table.ranks() if self.ranks else table
         R, deviations = correlations(table)
         found: tuple[Array, Array] | None
-        if self.name in ("bic", "none"):
-            _require_definite(R, table)
+        if self.name in METHODS:
+            _refuse_collinear(R, table, may_be_wide=self.name == "glasso")
         if self.name == "bic":
             found = stepwise(R, table.rows)
         elif self.name == "glasso":
@@ -144,28 +143,32 @@ def correlations(table: Observations) -> tuple[Array, Array]:
     return R, deviations * units
 
 
-def _require_definite(R: Array, table: Observations) -> None:
+def _refuse_collinear(R: Array, table: Observations, may_be_wide: bool) -> None:
+    """No graph that joins collinear columns can be fitted, and those are the best by any score."""
     distinct = np.count_nonzero(np.bincount(table.kept))
-    if distinct <= len(R):
+    if distinct > len(R):
+        found = collinear(R)
+    elif may_be_wide:
+        # Enough of any columns are collinear here, so only copies are sought.
+        found = np.argwhere(np.triu(np.abs(R), 1) > 1 - SINGULAR)[:1].ravel().tolist()
+    else:
         raise Singular(
             f"{distinct:,} distinct rows are too few for {len(R):,} variables; check that "
             "observations are in rows, use fewer columns, or choose the graph with glasso "
             "(--select glasso)."
         )
-    try:
-        np.linalg.cholesky(R - _SINGULAR * np.eye(len(R)))
-    except np.linalg.LinAlgError:
-        relation = np.abs(np.linalg.eigh(R)[1][:, 0])
-        names = [table.names[v] for v in np.flatnonzero(relation > relation.max() / 100)]
-        raise Singular(
-            f"The columns {listing(names)} are collinear, or very nearly; leave one out."
-        ) from None
+    if found:
+        names = listing([table.names[v] for v in found])
+        raise Singular(f"The columns {names} are collinear, or very nearly; leave one out.")
 
 
 def _chosen_graph(graph: object, names: tuple[Name, ...]) -> Array:
     """What the user's function gave, as a Boolean matrix. An edge either way is an edge."""
     free = np.eye(len(names), dtype=bool)
-    if isinstance(graph, np.ndarray) and graph.shape == free.shape:
+    # An array of two columns may list the edges.
+    if isinstance(graph, np.ndarray) and (graph.shape == free.shape or graph.shape[1:] > (2,)):
+        if graph.shape != free.shape:
+            raise Error(f"The function that chooses the graph must cover {len(names)} variables.")
         if not np.isfinite(graph).all():
             raise Error("The function that chooses the graph gave a matrix with missing entries.")
         free |= graph != 0

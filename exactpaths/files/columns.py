@@ -147,14 +147,13 @@ def _refuse_matrix(sheet: Sheet, places: dict[Name, int], body: Grid) -> None:
     if not 1 < len(places) <= len(body) <= 3 * len(places):
         return
     grid = body[:, list(places.values())]
+    grid = grid[:, ~sheet.text_columns(grid)]
+    size = grid.shape[1]
     # Means or a second matrix may stand above or below it. Ratings may be symmetric by chance.
-    squares = (grid[: len(places)], grid[-len(places) :])
-    is_telling = len(places) > 2 and (len(grid) == len(places) or (sheet.kinds[grid] > WHOLE).any())
+    is_telling = size > 2 and (len(grid) == size or (sheet.kinds[grid] > WHOLE).any())
+    squares = grid[:size], grid[-size:]
     is_symmetric = is_telling and any(sheet.are_equal(x, x.T).all() for x in squares)
-    # SPSS and SAS say in a first column what each row holds, and in a second of which variable.
-    numeric = {name: j for name, j in places.items() if not sheet.text_columns(body[:, j])}
-    labels = [set(sheet.texts(body[:, j])) for j in (0, 1) if j not in numeric.values()]
-    is_labelled = len(numeric) > 1 and any(numeric.keys() <= texts for texts in labels)
+    is_labelled = 0 not in places.values() and set(places) <= set(sheet.texts(body[:, 0]))
     if is_symmetric or is_labelled:
         raise Error(f"The file holds a square matrix of the variables, {NO_DATA}")
 

@@ -76,7 +76,7 @@ class ListedGraph:
         edges = [edge for edge in self.edges if edge.weight != 0]
         if zeros := len(self.edges) - len(edges):
             reading.details.append(f"no edge for {counted(zeros, 'weight')} of 0")
-        if any(edge.weight for edge in edges):
+        if any(edge.weight not in (None, 1) for edge in edges):
             reading.details.append(UNWEIGHTED)
         default = {True: "->", False: "--", None: self.default}[directed]
         unsigned = {(edge.tail, edge.head) for edge in edges if not edge.sign}

@@ -155,7 +155,8 @@ class Sheet:
             may_group = ((kinds == WHOLE) & (self._numbers.digits[grid] >= 100)).any(axis=0)
             # So it may in a column of round amounts such as 1.200, beside one of whole numbers.
             if self.separator in ";\t" and not self.title and (kinds == WHOLE).all(axis=0).any():
-                may_group |= (self._numbers.digits[grid] % 10 == 0).all(axis=0)
+                ends = self._numbers.digits[grid] % 1000
+                may_group |= (ends % 100 == 0).all(axis=0) & ends.any(axis=0)
             for kind, other_mark in (COMMA_3, "."), (POINT_3, ","):
                 if (may_group & (kinds == kind).any(axis=0)).any():
                     usual = other_mark

@@ -73,13 +73,14 @@ def check_labels(sheet: Sheet, name: str, cells: Array) -> None:
     forms = {re.sub(r"\d+", "0", label) for label in sheet.texts(middle[:1000])}
     if len(middle) > 3 and len(forms) == 1:
         may_sum_up = r"\D*$" if _QUANTILE.match(min(forms)) else rf"\D*$|{_QUANTILE.pattern}"
-        odd = ends[[bool(re.match(may_sum_up, label)) for label in sheet.texts(ends)]]
-    if len(odd):
-        cure = f"keep it with --ignore {shlex.quote(name)}" if name else "delete the labels"
+        # chrX is numbered as chr1 is.
+        lettered = {min(forms).replace("0", letter) for letter in "XY"}
+        odd = ends[[bool(re.match(may_sum_up, x)) and x not in lettered for x in sheet.texts(ends)]]
+    if len(odd) and (name or not sheet.reading.columns):
+        cure = f"--ignore {shlex.quote(name)}" if name else "the variables named in --columns"
         raise Error(
             f"The label {quoted(sheet.texts(odd)[0])} on line {sheet.lines(odd[:1])} is unlike the "
-            "others, so its row may be no observation; delete it, or else "
-            f"{cure}."
+            f"others, so its row may be no observation; delete it, or keep it with {cure}."
         )
 
 
@@ -124,37 +125,38 @@ def summary_row(table: Observations, set_apart: Set[int]) -> tuple[int, str] | N
 def _subtotal(table: Observations) -> tuple[int, str] | None:
     """A row that sums up a first block, if one at the foot sums up a last block likewise."""
     for what in ("totals", "means") if len(table.names) > 2 else ("totals",):
-        size = _block(((column[1:], column[:-1]) for column in in_last_digits(table)), what)
+        size = _block_size(((x[:-1], x[1:]) for x in in_last_digits(table)), what)
         if size is None:
             continue
         # A grand total may follow the last subtotal.
         for foot in (table.rows - 1, table.rows - 2):
-            upwards = ((x[foot], x[size + 1 : foot][::-1]) for x in in_last_digits(table))
-            if _block(upwards, what):
+            upwards = ((x[size + 1 : foot][::-1], x[foot]) for x in in_last_digits(table))
+            if _block_size(upwards, what):
                 return size, f"the {what} of the rows above it"
     return None
 
 
-def _block(columns: Iterable[tuple[Array, Array]], what: str) -> int | None:
-    """The least k for which claim k is the total or mean of the first k values, in all columns.
+def _block_size(columns: Iterable[tuple[Array, Array]], what: str) -> int | None:
+    """The least k for which, in every column, a candidate is the total or mean of k first values.
 
-    Ratings may match by chance, so in some column the claim must be none of those values.
+    A column comes with a candidate for each k, or one for all. Ratings may match by chance, so in
+    some column the candidate must be none of the k values.
     """
     sizes, seen = None, []
-    for claims, values in columns:
+    for values, candidates in columns:
         sizes = np.arange(3, len(values) + 1) if sizes is None else sizes
-        claims, sums = np.broadcast_to(claims, len(values)), values.cumsum()[sizes - 1]
+        candidates, sums = np.broadcast_to(candidates, len(values)), values.cumsum()[sizes - 1]
         if what == "totals":
-            sizes = sizes[np.isclose(claims[sizes - 1], sums, rtol=1e-12)]
+            sizes = sizes[np.isclose(candidates[sizes - 1], sums, rtol=1e-12)]
         elif len(sizes):
             close = min(_CLOSE * values.std(), max(0.5, 1e-9 * np.abs(values).max()))
-            sizes = sizes[np.abs(claims[sizes - 1] - sums / sizes) <= close]
+            sizes = sizes[np.abs(candidates[sizes - 1] - sums / sizes) <= close]
         if not len(sizes):
             return None
-        seen.append((claims, values))
+        seen.append((values, candidates))
     assert sizes is not None
-    size = int(sizes[0])
-    return size if any(claims[size - 1] not in values[:size] for claims, values in seen) else None
+    k = int(sizes[0])
+    return k if any(candidates[k - 1] not in values[:k] for values, candidates in seen) else None
 
 
 def _are_extremes(table: Observations, row: int) -> bool:

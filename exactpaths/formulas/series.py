@@ -30,7 +30,7 @@ def series(symbols: Symbols, number: Radical, order: int) -> Expression:
         raise Error("A series needs entries that are rational in their symbols; use SymPy's own.")
     work = Budget(PRODUCTS)
     total = sympy.Add(*(_summand(symbols, summand, order, work) for summand in layout(number)))
-    if len(symbols.atoms) > 1:
+    if len(symbols.atoms) != 1:
         return total
     # SymPy cannot tell the order of a term such as |r|³, and need not.
     terms = sympy.Add.make_args(total) if total else ()

@@ -26,6 +26,7 @@ COLUMNS = Limit("number of columns in a data table", 3_000, "observations belong
 # What pandas calls the row names of a file that it has written and read back, once or twice.
 _SAVED_INDEX = ("Unnamed: 0", "Unnamed: 0.1")
 _ALL = slice(None)
+# Larger units are cut to this, so that no value overflows.
 _LARGEST_UNIT = Fraction(10**200)
 NO_DATA = "and no observations; give the data, with a row for each observation."
 
@@ -308,7 +309,7 @@ def complete_rows(
     if incomplete.any() and not drop_incomplete:
         name = worst if len(kept) < 2 else next(x for x, gaps in missing.items() if gaps.any())
         cure = (
-            "fill in its cells, or leave it out with --ignore"
+            "fill in its cells, or leave it out with --ignore (ignore= in Python)"
             if len(kept) < 2
             else f"fill in or drop the incomplete rows ({incomplete.sum()} of {len(incomplete)}) "
             "with --drop-incomplete (drop_incomplete=True in Python)"

@@ -18,6 +18,7 @@ from exactpaths.inputs.checks import ROUNDING, SOLVER_NOISE
 from exactpaths.inputs.entries import Cells, Square, named_cells
 from exactpaths.inputs.names import Labels, Names
 from exactpaths.inputs.observations import observations
+from exactpaths.inputs.suspects import collinear
 from exactpaths.matrices.conversion import to_exact, to_fmpq
 from exactpaths.matrices.definite import Definite, support_graph
 from exactpaths.matrices.digits_first import DigitsFirst
@@ -109,9 +110,17 @@ def data(table: object, names: Names, graph: object, zero_below: object) -> Part
             f"{n} observations of {len(S.names)} variables have a singular covariance matrix; "
             "give a sparse graph to fit."
         )
+    checked: RationalMatrix
     if plain := plainly_definite(S, None):
-        return _inverted(*plain, zero_below)._replace(rows=n)
-    checked = checks.definite(S, "The sample covariance matrix", "they are collinear, so drop one")
+        checked = plain.matrix
+    else:
+        cure = "they are collinear, so drop one"
+        checked = checks.definite(S, "The sample covariance matrix", cure)
+    if columns := collinear(checked.doubles.matrix):
+        notice(
+            f"The columns {checks.listing([S.names[v] for v in columns])} are collinear up to "
+            "rounding, which the weights among them will measure; consider leaving one out."
+        )
     return _inverted(checked, S.names, zero_below)._replace(rows=n)
 
 

@@ -1,4 +1,4 @@
-"""Numbers that may be no measurements: codes for a missing value, and the labels of rows."""
+"""Numbers that may be no measurements: codes for missing values, row labels and derived columns."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,6 +21,8 @@ _USUAL = [sign * (10**k - less) for sign in (1, -1) for k in range(1, 8) for les
 _USUAL += [-1, 77, 88, 777, 888, -77, -88, -777, -888]
 # A value of any size is remarked on if it lies this many times the others' range beyond them.
 _FAR = 20
+# A correlation matrix with an eigenvalue below this counts as singular.
+SINGULAR = 1e-9
 
 
 def is_rising(numbers: Array) -> bool:
@@ -28,9 +30,19 @@ def is_rising(numbers: Array) -> bool:
     return len(numbers) >= 10 and not (numbers % 1).any() and bool((np.diff(numbers) > 0).all())
 
 
+def collinear(R: Array) -> list[int]:
+    """The variables of one relation that makes a correlation matrix singular, or very nearly."""
+    try:
+        np.linalg.cholesky(R - SINGULAR * np.eye(len(R)))
+    except np.linalg.LinAlgError:
+        relation = np.abs(np.linalg.eigh(R)[1][:, 0])
+        return list(map(int, np.flatnonzero(relation > relation.max() / 100)))
+    return []
+
+
 def ends_in_code(column: Array) -> bool:
     """Whether the least or the greatest value is one of the usual codes."""
-    return any(round(float(end), 6) in _USUAL for end in (column.min(), column.max()))
+    return any(float(f"{end:.12g}") in _USUAL for end in (column.min(), column.max()))
 
 
 def far_values(columns: Iterable[tuple[Name, Array]], cure: str) -> Iterator[str]:

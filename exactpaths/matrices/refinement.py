@@ -47,9 +47,10 @@ class Refinement:
         self.norm = size / (1 - excess) * _UPWARDS if excess < 0.5 else np.inf
         """A bound on the greatest row sum of |A⁻¹|; infinite if doubles cannot give one."""
         self._error = self.norm * excess
+        """No entry of the approximate inverse X is further from A⁻¹ than ‖A⁻¹‖·‖I − AX‖."""
 
     def may_be_below(self, bound: float) -> Array:
-        """From the doubles alone, none of which is further from A⁻¹ than ‖A⁻¹‖·‖I − AX‖."""
+        """As `Enclosure.may_be_below`, from the doubles alone. Where they are NaN, it is true."""
         X, error = self.approximate, self._error
         roots = np.sqrt(X.diagonal() + error)
         return ~(np.abs(X) > (np.outer(bound * roots, roots) + error + TINY) * _UPWARDS)

@@ -184,6 +184,15 @@ def test_a_recovery_from_a_fitted_model_says_so(run):
     assert "on ranks" in caveat and "fitted model" in caveat
 
 
-def test_the_gap_of_two_dummies_of_one_factor():
-    table = {"y": [1, 3, 2, 5, 4, 3], "f": [0, 1, 0, 1, 0, 1], "m": [1, 0, 1, 0, 1, 0]}
-    assert ep.fit(table, graph="y--f, m").gaps()[0][:3] == ("f", "m", -1)
+def test_the_graph_of_a_saved_model_keeps_its_condition(run):
+    ep.fit(TABLE).given(["c"]).save("given.json")
+    NETWORK.intervene({"b": 3}).save("set.json")
+    assert "given c" in run("separated", "given.json", "a", "d").err
+    assert "after setting b = 3" in run("recover", "set.json").err
+
+
+@pytest.mark.parametrize(("select", "implied"), [("bic", True), ("none", False)])
+def test_a_comparison_says_whether_its_values_are_fitted(select, implied):
+    found = ep.compare(TABLE.assign(arm=[1, 2] * 40), by="arm", select=select, permutations=19)
+    assert found.to_json()["implied"] is implied
+    assert ("in the fitted models" in found.title) is implied

@@ -95,10 +95,31 @@ def test_a_word_among_numbered_labels_without_a_heading(saved, header, label):
     rows = [[f"P{i}", *row] for i, row in enumerate(SCORES.to_numpy())] + [[label, 18, 21, 19]]
     with pytest.raises(ep.Error, match=f"{label}' on line"):
         ep.read_observations(saved(header + lines(rows)))
+    columns = [*"xyz"] if header else [0, 1, 2]
+    assert ep.read_observations(saved(header + lines(rows)), columns=columns).rows == 31
+
+
+def test_a_letter_in_place_of_a_number_is_a_label_like_the_others(saved):
+    labels = [f"chr{each}" for each in (*range(1, 29), "X", "Y")]
+    assert ep.read_observations(saved(SCORES.set_axis(labels).to_csv())).rows == 30
+
+
+def test_decimals_with_a_spare_zero_are_no_thousands(saved):
+    path = saved("height\trating\tg\n1.720\t1.000\t1\n1.650\t3.000\t2\n1.800\t2.000\t1\n")
+    assert float(ep.read_data(path)["height"][0]) == 1.72
+
+
+@pytest.mark.filterwarnings("error:The value")
+def test_ranks_and_centred_values_are_not_taken_for_codes():
+    x = [i * 7 % 11 for i in range(40)]
+    ep.learn({"x": x[:20], "y": [0] * 15 + [1, 2, 3, 4, 5]}).renormalise()
+    table = {"x": x, "y": ([10] * 7 + [11] * 12 + [18]) * 2, "arm": [0] * 20 + [1] * 20}
+    assert ep.compare(table, by="arm", measure="covariance", permutations=20).models
 
 
 def test_a_matrix_as_spss_saves_it_is_no_data(saved):
-    text = "ROWTYPE_,VARNAME_,a,b\nMEAN,,20,7\nN,a,40,40\nN,b,40,40\nCORR,a,1,.4\nCORR,b,.4,1\n"
+    text = "ROWTYPE_,VARNAME_,a,b,c\nMEAN,,20,7,3\nN,,40,40,40\n"
+    text += "CORR,a,1,.4,.2\nCORR,b,.4,1,.1\nCORR,c,.2,.1,1\n"
     with pytest.raises(ep.Error, match="square matrix"):
         ep.read_observations(saved(text), ignore=["ROWTYPE_", "VARNAME_"])
 

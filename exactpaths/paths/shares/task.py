@@ -42,6 +42,6 @@ class Share(NamedTuple):
 
 def nearly_singular() -> TooLarge:
     return TooLarge(
-        "The model is too large for exact betweenness, and too nearly singular or too unevenly "
-        "weighted for doubles; lower max_edges (--max-edges), or leave out a collinear variable."
+        "Betweenness needs doubles here, and the model is too nearly singular or too unevenly "
+        "weighted for them; leave out a collinear variable, or lower max_edges (--max-edges)."
     )

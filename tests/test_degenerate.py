@@ -1,0 +1,45 @@
+"""Degenerate data and graphs get an answer, a notice or a refusal, and no empty result or crash."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import exactpaths as ep
+
+pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
+
+ARCS = {("a", "b"): 1, ("b", "c"): 1, ("c", "d"): 1}
+TABLE = pd.DataFrame(ep.BayesianNetwork("a->b->c->d", ARCS).sample(80)).round(2)
+
+
+def test_the_gap_of_two_dummies_of_one_factor():
+    table = {"y": [1, 3, 2, 5, 4, 3], "f": [0, 1, 0, 1, 0, 1], "m": [1, 0, 1, 0, 1, 0]}
+    assert ep.fit(table, graph="y--f, m").gaps()[0][:3] == ("f", "m", -1)
+
+
+@pytest.mark.parametrize("rows", [80, 4])
+def test_the_lasso_does_not_answer_a_copied_column_with_the_empty_graph(rows):
+    with pytest.raises(ep.Error, match="'a' and 'copy' are collinear"):
+        ep.fit(TABLE.assign(copy=TABLE.a)[:rows], select="glasso")
+
+
+def test_shares_that_add_up_to_one_but_for_rounding():
+    shares = TABLE.abs().div(TABLE.abs().sum(axis=1), axis=0)
+    with pytest.warns(ep.Notice, match="collinear up to rounding"):
+        ep.Model.from_data(shares)
+
+
+def test_a_function_chooses_a_graph_on_all_columns():
+    with pytest.raises(ep.Error, match="must cover 4 variables"):
+        ep.fit(TABLE, select=lambda _: np.ones((3, 3)))
+
+
+def test_a_series_without_symbols_is_its_value(run):
+    done = run("derive", "a,b", "var(a)", "--entries", "partial", "--series", 2)
+    assert done.status == 0 and done.out.split()[-1] == "1"
+
+
+def test_predictions_past_the_range_of_doubles_are_refused():
+    network = ep.BayesianNetwork.fit("a->b", TABLE.assign(a=TABLE.a * 1e170))
+    with pytest.raises(ep.Error, match="change its unit"):
+        network.predict({"a": [1e170]}, "b")
