@@ -22,6 +22,8 @@ _WEIGHT = re.compile(
     r"(?P<mark>(?:\s*+[:,;]\s*+\(?|\s++\()(?:(?P<heading>r|rho|pcor|weight|w|b|beta|β) *+= *+)?"
     r"|\s*+=\s*+|\s++)(?P<weight>[-+−]?\d*+\.\d++(?:e[-+]?\d++)?|0)\**+\)?$"
 )
+# A hyphen may stand for an empty cell, so it joins two names only before a weight.
+_DASH = r" – | - (?=[^:,;\n]{1,200}+: *+[-−]?\d*+\.\d++\**+ *+$)"
 _NUMBERS = re.compile(r"[\s,;]-?\d*\.\d+[\s,;]+-?\d*\.\d")
 _COMMENT = r"(?:^|\s)(?:#++(?:[ \t].*)?|//.*)$|^(?:>++ .*|```.*)"
 # The numbers, bullets and heading of a list, and the first line of a Mermaid diagram.
@@ -136,7 +138,7 @@ def _lines(text: str) -> list[str]:
         text = _replace(", ", " -> ", _replace(r"\), \(", "\n", pairs))
     text = _BULLET.sub("", _replace(_COMMENT, "", text))
     # Beside other signs, a dash belongs to a title or a name.
-    text = text if _has_edge(text) else _replace(" – ", " -- ", text)
+    text = text if _has_edge(text) else _replace(_DASH, " -- ", text)
     return list(filter(None, map(str.strip, text.splitlines())))
 
 

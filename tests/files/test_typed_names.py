@@ -108,3 +108,9 @@ def test_a_remark_on_every_edge_is_no_part_of_a_name(remarks, saved):
 def test_the_printed_edges_of_a_directed_graph_are_arrows(saved):
     arrows = [("a", "heart rate"), ("b, c", "heart rate")]
     assert ep.read_graph(saved(f"OutEdgeView({arrows})\n")) == ep.Graph(arrows=arrows)
+
+
+def test_a_hyphen_joins_two_names_before_a_weight(saved):
+    model = ep.read_model(saved("IL-6 - heart rate: -0.25\nheart rate - mood: .5**\n"))
+    assert model.names == ("IL-6", "heart rate", "mood")
+    assert model.partial_correlation("IL-6", "heart rate") == -0.25
