@@ -43,3 +43,8 @@ def test_predictions_past_the_range_of_doubles_are_refused():
     network = ep.BayesianNetwork.fit("a->b", TABLE.assign(a=TABLE.a * 1e170))
     with pytest.raises(ep.Error, match="change its unit"):
         network.predict({"a": [1e170]}, "b")
+
+
+def test_another_version_of_the_table_is_checked_as_the_first_was():
+    with pytest.raises(ep.Error, match="square matrix"):
+        ep.learn(TABLE).renormalise({"correlations": TABLE.corr()})

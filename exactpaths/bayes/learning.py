@@ -295,7 +295,8 @@ class LearnedNetwork(FittedNetwork):
             if absent := [name for name in self.names if name not in columns]:
                 raise Error(f"The table {quoted(label)} has no column {quoted(absent[0])}.")
             used = {name: columns[name] for name in self.names}
-            data = complete_rows(used, [], drop_incomplete=False)
+            # The user's tables are checked as any other; ranks must not pass for codes such as 99.
+            data = observations(used) if tables else complete_rows(used, [], drop_incomplete=False)
             variants.append((label, next(self._search.run(data, [Sample(data)])).parents))
         title = "Edges that change with the normalisation"
         return sensitivity.changes(self._search, self.dag, self._parents, variants, title)
