@@ -16,7 +16,7 @@ from exactpaths.errors import Error, notice, quoted
 from exactpaths.exact import rational
 from exactpaths.graphs import Lookup, Name
 from exactpaths.graphs.names import in_other_case
-from exactpaths.inputs.checks import listing
+from exactpaths.inputs.checks import check_unit, listing
 from exactpaths.inputs.observations import named_columns
 from exactpaths.matrices.definite import Value
 from exactpaths.matrices.floating import Array
@@ -90,8 +90,7 @@ def predictions(
     # Each row of `errors` gives one node's standardised error, so that K = errorsᵀ·errors.
     errors = np.eye(len(nodes))
     for row, (name, regression) in zip(errors, nodes.items(), strict=True):
-        if not 1e-150 < regression.sd < 1e150:
-            raise Error(f"Node {quoted(name)} is beyond the range of doubles; change its unit.")
+        check_unit(f"Node {quoted(name)}", regression.sd)
         for parent, coefficient in regression.coefficients.items():
             row[names.position(parent)] = -float(coefficient)
         row /= float(regression.sd)

@@ -13,7 +13,7 @@ from exactpaths.estimation.lasso import lasso
 from exactpaths.estimation.stepwise import stepwise
 from exactpaths.graphs import Graph, Lookup, Name
 from exactpaths.graphs.conversion import as_lines
-from exactpaths.inputs.checks import listing
+from exactpaths.inputs.checks import check_unit, listing
 from exactpaths.inputs.likelihood import maximum
 from exactpaths.inputs.observations import Observations
 from exactpaths.inputs.parts import graph_over
@@ -128,8 +128,7 @@ def scaled_columns(table: Observations) -> tuple[Array, Array]:
     for name, unit in zip(table.names, units, strict=True):
         if not unit:
             raise Singular(f"Column {quoted(name)} is constant.")
-        if not 1e-150 < unit < 1e150:
-            raise Error(f"Column {quoted(name)} is beyond the range of doubles; change its unit.")
+        check_unit(f"Column {quoted(name)}", unit)
     return (whole / widths[:, None]).astype(float), np.array(units, float)
 
 
@@ -166,9 +165,9 @@ def _chosen_graph(graph: object, names: tuple[Name, ...]) -> Array:
     """What the user's function gave, as a Boolean matrix. An edge either way is an edge."""
     free = np.eye(len(names), dtype=bool)
     # An array of two columns may list the edges.
-    if isinstance(graph, np.ndarray) and (graph.shape == free.shape or graph.shape[1:] > (2,)):
-        if graph.shape != free.shape:
-            raise Error(f"The function that chooses the graph must cover {len(names)} variables.")
+    if isinstance(graph, np.ndarray) and graph.shape != free.shape and graph.shape[1:] > (2,):
+        raise Error(f"The function that chooses the graph must cover {len(names)} variables.")
+    if isinstance(graph, np.ndarray) and graph.shape == free.shape:
         if not np.isfinite(graph).all():
             raise Error("The function that chooses the graph gave a matrix with missing entries.")
         free |= graph != 0

@@ -1,6 +1,7 @@
 """What a matrix must satisfy before it is a model: symmetry, definiteness and clear zeros."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from flint import fmpq
 
@@ -8,6 +9,7 @@ from exactpaths.errors import Error, notice, quoted
 from exactpaths.graphs import Name
 from exactpaths.inputs.entries import Square
 from exactpaths.matrices.conversion import to_exact
+from exactpaths.matrices.definite import Value
 from exactpaths.matrices.rational import RationalMatrix
 
 Pair = tuple[int, int]
@@ -108,3 +110,9 @@ def partial_diagonal(matrix: Square) -> int | None:
     diagonal = [matrix.entry(v, v) for v in range(len(matrix.names))]
     close = (c for c in (0, 1, -1) if all(abs(x - c) * 10**6 <= abs(c) for x in diagonal))
     return next(close, None)
+
+
+def check_unit(subject: str, size: Fraction | Value) -> None:
+    """Refuse a variable whose squares doubles could not hold."""
+    if not 1e-150 < size < 1e150:
+        raise Error(f"{subject} is beyond the range of doubles; change its unit.")

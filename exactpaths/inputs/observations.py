@@ -305,20 +305,15 @@ def complete_rows(
     missing = {name: _missing(column) for name, column in columns.items()}
     incomplete = np.any(list(missing.values()), axis=0)
     kept = np.flatnonzero(~incomplete)
-    worst = max(missing, key=lambda name: np.count_nonzero(missing[name]))
-    if incomplete.any() and not drop_incomplete:
-        name = worst if len(kept) < 2 else next(x for x, gaps in missing.items() if gaps.any())
-        cure = (
-            "fill in its cells, or leave it out with --ignore (ignore= in Python)"
-            if len(kept) < 2
-            else f"fill in or drop the incomplete rows ({incomplete.sum()} of {len(incomplete)}) "
-            "with --drop-incomplete (drop_incomplete=True in Python)"
-        )
-        first = place(int(missing[name].argmax()))
-        raise Error(f"Column {quoted(name)} has no value in {first}; {cure}.")
     if len(kept) < 2:
-        cause = f", and column {quoted(worst)} has the most gaps" if incomplete.any() else ""
-        raise Error(f"The data need at least two complete rows{cause}.")
+        raise _too_few_rows(missing, drop_incomplete, place)
+    if incomplete.any() and not drop_incomplete:
+        name = next(name for name, gaps in missing.items() if gaps.any())
+        raise Error(
+            f"{_first_gap(name, missing[name], place)}; fill in or drop the incomplete rows "
+            f"({incomplete.sum()} of {len(incomplete)}) with --drop-incomplete "
+            "(drop_incomplete=True in Python)."
+        )
     if incomplete.any():
         columns = {name: column[kept] for name, column in columns.items()}
     names = tuple(name for name in columns if name not in labels)
@@ -334,6 +329,24 @@ def complete_rows(
         if found.is_constant(j):
             raise Error(f"Column {quoted(name)} is constant; leave it out (--ignore).")
     return found
+
+
+def _too_few_rows(
+    missing: Mapping[Name, Array], drop_incomplete: bool, place: Callable[[int], str]
+) -> Error:
+    """To drop the incomplete rows is no cure here, so the column with the most gaps is named."""
+    worst = max(missing, key=lambda name: missing[name].sum())
+    if missing[worst].any() and not drop_incomplete:
+        return Error(
+            f"{_first_gap(worst, missing[worst], place)}; fill in its cells, or leave it out with "
+            "--ignore (ignore= in Python)."
+        )
+    cause = f", and column {quoted(worst)} has the most gaps" if missing[worst].any() else ""
+    return Error(f"The data need at least two complete rows{cause}.")
+
+
+def _first_gap(name: Name, gaps: Array, place: Callable[[int], str]) -> str:
+    return f"Column {quoted(name)} has no value in {place(int(gaps.argmax()))}"
 
 
 def named_columns(table: Any, names: Names = None) -> dict[Name, Array]:

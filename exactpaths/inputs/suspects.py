@@ -8,6 +8,7 @@ import numpy as np
 from exactpaths.graphs import Name
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.decimals import Array
+from exactpaths.matrices.floating import is_definite_by
 
 IDENTIFIER = re.compile(
     r"(?i:unnamed: 0(\.\d)?|\.\.\.\d|([eps]|row|user|record|.*[ ._])?id|row[ ._]?names?|#|"
@@ -32,12 +33,10 @@ def is_rising(numbers: Array) -> bool:
 
 def collinear(R: Array) -> list[int]:
     """The variables of one relation that makes a correlation matrix singular, or very nearly."""
-    try:
-        np.linalg.cholesky(R - SINGULAR * np.eye(len(R)))
-    except np.linalg.LinAlgError:
-        relation = np.abs(np.linalg.eigh(R)[1][:, 0])
-        return list(map(int, np.flatnonzero(relation > relation.max() / 100)))
-    return []
+    if is_definite_by(R, SINGULAR):
+        return []
+    relation = np.abs(np.linalg.eigh(R)[1][:, 0])
+    return list(map(int, np.flatnonzero(relation > relation.max() / 100)))
 
 
 def ends_in_code(column: Array) -> bool:

@@ -138,8 +138,13 @@ class UnitDiagonal:
 def surely_definite(matrix: Array) -> bool:
     """Whether Cholesky's method runs on I − R less more than all rounding could add to it."""
     n = len(matrix)
+    return is_definite_by(matrix, 2 * n * (n + 10) * ROUNDOFF)
+
+
+def is_definite_by(matrix: Array, margin: float) -> bool:
+    """Whether doubles find a Cholesky factor once the margin is taken off the unit diagonal."""
     shifted = matrix.copy()
-    np.fill_diagonal(shifted, 1 - 2 * n * (n + 10) * ROUNDOFF)
+    np.fill_diagonal(shifted, 1 - margin)
     try:
         return bool(np.isfinite(cholesky_in_place(shifted).trace()))
     except np.linalg.LinAlgError:

@@ -65,9 +65,9 @@ def columns_in(table: SheetTable, wanted: set[str]) -> tuple[dict[Name, int], Gr
         is_first = not kept and j + 1 < len(header)
         if name and (name in wanted or not _names_rows(sheet, name, cells, is_first)):
             kept.append(j)
-            may_label = IDENTIFIER.fullmatch(name) or (j == 0 and is_rising(sheet.doubles(cells)))
-            if name not in wanted and (_counts(sheet, cells) or may_label):
-                does = "only counts" if _counts(sheet, cells) else "may only label"
+            counts, rises = _counts(sheet, cells), j == 0 and is_rising(sheet.doubles(cells))
+            if name not in wanted and (counts or rises or IDENTIFIER.fullmatch(name)):
+                does = "only counts" if counts else "may only label"
                 reading.assumed.append(f"{quoted(name)} {does} the rows, so try --ignore")
         elif name:
             check_labels(sheet, name, cells)
