@@ -23,6 +23,19 @@ def test_the_lasso_does_not_answer_a_copied_column_with_the_empty_graph(rows):
         ep.fit(TABLE.assign(copy=TABLE.a)[:rows], select="glasso")
 
 
+def test_the_lasso_does_not_pass_over_a_best_graph_that_has_no_fit():
+    rows = np.random.default_rng(0).normal(size=(3, 6))
+    with pytest.raises(ep.Error, match=r"singular.*a larger --gamma"):
+        ep.fit(rows, select="glasso", gamma=0)
+    assert ep.fit(rows, select="glasso", gamma=1).rows == 3
+
+
+def test_no_prediction_from_values_that_doubles_cannot_tell_apart():
+    table = {"t": [17 * 10**17 + x for x in (0, 100, 30, 220, 170)], "y": [1, 3, 2, 7, 4]}
+    with pytest.raises(ep.Error, match="'t' varies too little"):
+        ep.BayesianNetwork.fit("t->y", table).predict(table, "y")
+
+
 def test_shares_that_add_up_to_one_but_for_rounding():
     shares = TABLE.abs().div(TABLE.abs().sum(axis=1), axis=0)
     with pytest.warns(ep.Notice, match="collinear up to rounding"):

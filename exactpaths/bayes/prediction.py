@@ -25,6 +25,8 @@ from exactpaths.weights.origin import assignments
 
 # A value that lies so many standard deviations from its mean may be a code such as −99.
 _FAR = 10
+# Beside a mean of so many standard deviations, doubles keep under six digits of a value's distance.
+_LOST = 1e10
 
 
 class Prediction(NamedTuple):
@@ -96,7 +98,9 @@ def predictions(
         row /= float(regression.sd)
     scales = np.linalg.norm(errors, axis=0)
     errors, surprises = errors / scales, (values - means) * scales
-    _remark_on_far_values(list(nodes), values, surprises, errors)
+    deviations = np.linalg.norm(np.linalg.inv(errors), axis=1) / scales
+    _check_means(list(nodes), means, deviations)
+    _remark_on_far_values(list(nodes), values, (values - means) / deviations)
     predicted, sds = np.empty((2, len(values)))
     gaps, alike = np.isnan(values), defaultdict(list)
     for number, pattern in enumerate(gaps):
@@ -111,10 +115,16 @@ def predictions(
     return Predictions(names.name(node), predicted, sds, do)
 
 
-def _remark_on_far_values(
-    nodes: list[Name], values: Floats, surprises: Floats, errors: Floats
-) -> None:
-    distances = np.nan_to_num(np.abs(surprises) / np.linalg.norm(np.linalg.inv(errors), axis=1))
+def _check_means(nodes: list[Name], means: Floats, deviations: Floats) -> None:
+    if len(lost := np.flatnonzero(np.abs(means) > _LOST * deviations)):
+        raise Error(
+            f"Node {quoted(nodes[lost[0]])} varies too little beside its mean to predict in "
+            "doubles; subtract a constant from it and fit again, or use query."
+        )
+
+
+def _remark_on_far_values(nodes: list[Name], values: Floats, scores: Floats) -> None:
+    distances = np.nan_to_num(np.abs(scores))
     if distances.max(initial=0) > _FAR:
         row, v = np.unravel_index(distances.argmax(), distances.shape)
         notice(

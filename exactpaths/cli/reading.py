@@ -36,7 +36,7 @@ GraphOption = Annotated[
 ]
 ZeroBelow = Annotated[
     str | None,
-    typer.Option(metavar="T", help="Drop partial correlations smaller than T, and refit."),
+    typer.Option(metavar="T", help="Drop partial correlations below T; refit data or covariances."),
 ]
 
 

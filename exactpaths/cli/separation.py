@@ -1,7 +1,7 @@
 """`separated` and `recover`."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -18,6 +18,7 @@ from exactpaths.tables.export import json_text
 
 if TYPE_CHECKING:
     from exactpaths.recovery import Source
+    from exactpaths.weights.origin import Scope
 
 commands = typer.Typer()
 
@@ -84,10 +85,8 @@ class _Evidence:
 
         alpha = recovery.ALPHA if self.alpha is None else self.alpha
         if self.kind is None:
-            source = recovery.Separations(_true_graph(file, reading))
-            if is_saved(file):
-                source.caveat = "The guarantees hold only if the model's graph is the true one."
-            return source
+            known = files.read_model(file) if is_saved(file) else _true_graph(file, reading)
+            return recovery.Separations(known)
         reason = "says how to read a graph, so it does not go with --kind"
         refuse_unused(reason, directed=reading.directed, arrows=reading.arrows)
         if self.kind == "data":
@@ -116,12 +115,24 @@ def _true_graph(source: str, reading: GraphOptions) -> Graph:
         raise Error(f"{source} is no adjacency matrix and no list of edges; {cure}.") from None
     size = len(graph.vertices)
     is_complete = size > 2 and 2 * len(graph.lines) == size * (size - 1)
-    if is_complete and reading.directed is None and os.path.isfile(source) and not is_saved(source):
+    if is_complete and reading.directed is None and os.path.isfile(source):
         raise Error(
             f"{source} has an entry for every pair, as correlations have; {cure}, or give "
             "--undirected for the complete graph."
         )
     return graph
+
+
+def _graph_and_scope(source: str, reading: GraphOptions) -> tuple[Graph, "Scope"]:
+    """The graph of a saved model is that of what the model was given or set."""
+    from exactpaths.files import read_model
+    from exactpaths.weights.base import scope_of
+    from exactpaths.weights.origin import Scope
+
+    if not is_saved(source):
+        return reading.graph(source), Scope(None, (), None, implied=False)
+    model = read_model(source)
+    return getattr(model, "dag", model.graph), scope_of(model, None)
 
 
 @commands.command(cls=_WithLists)
@@ -138,20 +149,20 @@ def separated(
     reading: GraphOptions,
 ) -> None:
     """Say whether X and Y are separated in a graph, and show an open route if not."""
-    read = reading.graph(graph)
+    read, scope = _graph_and_scope(graph, reading)
     reading.refuse_unread(graph)
     X, Y, S = (read.lookup.several(words) for words in ([x], [y], given or []))
     if not X or not Y:
         raise Error("X and Y must each name at least one vertex.")
     route = read.open_route(X, Y, S)
+    scope = replace(scope, given=(*scope.given, *S))
     if as_json:
-        asked = {"x": X, "y": Y, "given": S}
+        asked = {"x": X, "y": Y, "given": scope.given, "do": scope.do}
         print(json_text(to_json({"separated": route is None, "route": route, **asked})))
         return
     # Scripts read the answer, so the question goes to standard error.
-    notice(
-        f"The separation of {listed(X)} from {listed(Y)}, given {listed(S) if S else 'nothing'}."
-    )
+    nothing = "" if scope.given else " given nothing"
+    notice(f"The separation of {listed(X)} from {listed(Y)},{nothing}{scope.words}.")
     if route is None:
         print("Separated.")
     else:

@@ -87,9 +87,12 @@ class Estimator:
             fit = maximum(R, free)
             found = fit and (free, fit.K)
         if found is None:
+            _refuse_collinear(R, table, may_be_wide=True)
+            sparser = "a larger --gamma" if self.name == "glasso" else "a sparser graph"
             raise Singular(
-                f"The correlations of {table.rows:,} rows are singular or nearly so on the graph, "
-                "so no fit exists; give a sparser graph or more rows."
+                f"The correlations of {table.rows:,} rows are singular or nearly so on "
+                f"{self.words}; leave out any column that others determine, or give {sparser} or "
+                "more rows."
             )
         free, K = found
         return Fit(free, K, np.ones(len(R)) if self.ranks else deviations)

@@ -21,7 +21,7 @@ class _Solution(NamedTuple):
 
 
 def lasso(R: Array, rows: int, gamma: float) -> tuple[Array, Array] | None:
-    """The graph of least extended BIC that can be refitted, and its maximum-likelihood K.
+    """The graph of least extended BIC, and its maximum-likelihood K. None if that does not exist.
 
     Every eighth penalty is tried, and then ever nearer neighbours of the best.
     """
@@ -43,11 +43,9 @@ def lasso(R: Array, rows: int, gamma: float) -> tuple[Array, Array] | None:
         solve([place])
     for step in 4, 2, 1:
         solve([ranked()[0] - step, ranked()[0] + step])
-    for place in ranked():
-        K = solved[place].K
-        if fit := maximum(R, K != 0, K):
-            return K != 0, fit.K
-    return None
+    K = solved[ranked()[0]].K
+    fit = maximum(R, K != 0, K)
+    return fit and (K != 0, fit.K)
 
 
 def _solution(R: Array, rows: int, gamma: float, penalty: float) -> _Solution:

@@ -15,6 +15,7 @@ from exactpaths.files.weights import weights_among
 from exactpaths.inputs.checks import listing
 
 _CIRCLES = ("odot", "circle", "transparent_circle")
+_NAMING = ("name", "label")
 # These number an edge or give its direction.
 _NO_WEIGHTS = ("id", "suid", "index", "kind", "directed")
 # These numbers only shape the picture, unless --weight names one.
@@ -43,6 +44,9 @@ class Attributed(NamedTuple):
             reading.details.append(f"weights in the attribute {quoted(weight)}")
         elif not weighted and (numbers := self._keys(is_number)):
             reading.skipped.append(f"the numbers that the edges have as {listing(numbers)}")
+        keys = dict.fromkeys(key for own in self.vertices.values() for key in own)
+        if others := [key for key in keys if key not in _NAMING]:
+            reading.details.append(f"without what the vertices have as {listing(others)}")
         edges = []
         for tail, head, sign, own in self.edges:
             # A weight means the decimal that is written.
@@ -73,7 +77,7 @@ class Attributed(NamedTuple):
 
     def _names(self, reading: FileReading) -> list[str]:
         """Those that igraph, Gephi and causal-learn store beside the numbers of the vertices."""
-        for key in ("name", "label"):
+        for key in _NAMING:
             names = [str(own.get(key, "")) for own in self.vertices.values()]
             is_numbered = all(re.fullmatch(r"n?\d+", vertex) for vertex in self.vertices)
             if all(names) and len(set(names)) == len(names) and (is_numbered or not self.has_names):

@@ -24,7 +24,7 @@ from exactpaths.inputs.decimals import Array, Decimals
 from exactpaths.inputs.observations import NO_DATA, Column, chosen, named_columns
 
 _MONTH = re.compile(r"(1[0-2]|[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
-_DOTTED_MONTH = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")
+_DOTTED_MONTH = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d|(19|20)\d\d\.(0[1-9]|1[0-2])")
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,8 @@ def read_model(
     graph
         The graph to fit, as `read_graph` takes it.
     zero_below
-        Partial correlations smaller than this lose their edges, and the rest is fitted again.
+        Partial correlations smaller than this lose their edges. From data, covariances or
+        correlations, the rest is fitted again.
     **options
         As for `read_data`.
 

@@ -37,7 +37,10 @@ SIGNS = {
     "pd": "->",
     **dict.fromkeys(EFFECTS, "->"),
 }
-_NOTE = re.compile(r"[.:] |^\W*$|^(\S+ ){3}|^```|^NULL$")
+_NOTE = re.compile(
+    r"[.:] |^\W*$|^(\S+ ){3}|^```|^NULL$|"
+    r"^(Correlations|Covariances|Weights|Results|Network|Graph|DAG|Edges|Arcs|Arrows):?$"
+)
 # A capital and a blank make a title only where no other vertex is named so.
 _TITLE = re.compile(r"[A-Z(*]\S* ")
 _NETWORK = re.compile(
@@ -269,14 +272,22 @@ def notes_among(reading: FileReading, alone: Iterable[str], joined: Iterable[str
     return set(notes)
 
 
-def check_one_network(comments: Iterable[str]) -> None:
-    """Refuse comments that name several networks. Others may name the parts of one."""
+def check_one_network(comments: Iterable[str], content: bytes) -> None:
+    """Refuse comments that name several networks, or that head lists with an edge in common.
+
+    Other comments may name the parts of one network.
+    """
     by_word = defaultdict(list)
     for text in dict.fromkeys(map(str.strip, comments)):
         if found := _NETWORK.match(text):
             by_word[(found[1] or "").casefold()].append(text)
     if len(titles := max(by_word.values(), key=len, default=[])) > 1:
         raise _several_networks(titles)
+    parts = re.split(rb"(?m)^((?:#|//) .*)", content)
+    if len(parts) > 1:
+        lines = [line for part in parts[::2] for line in {*part.splitlines()} if line.strip()]
+        if len(set(lines)) < len(lines):
+            raise _several_networks([comment.decode().strip() for comment in parts[1::2]])
 
 
 def _several_networks(titles: list[str]) -> Error:

@@ -100,7 +100,7 @@ class FileReading:
 
     def report(self, what: str) -> None:
         """Say what was read, as a notice if anything was skipped or assumed, else in the log."""
-        details = "; ".join(self.details + self.assumed)
+        details = "; ".join(dict.fromkeys(self.details + self.assumed))
         line = f"Read {what} from {self.path}" + (f" ({details})" if details else "")
         if self.skipped:
             line += f"; skipped {'; '.join(self.skipped)}"

@@ -160,7 +160,12 @@ class Sheet:
             for kind, other_mark in (COMMA_3, "."), (POINT_3, ","):
                 if (may_group & (kinds == kind).any(axis=0)).any():
                     usual = other_mark
-        return numerals.decimal_mark(set(self.texts(cells)), self.reading.decimal, usual)
+        mark = numerals.decimal_mark(set(self.texts(cells)), self.reading.decimal, usual)
+        may_be_thousands = cells.size and np.isin(self.kinds[cells], (POINT_3, COMMA_3)).all()
+        if may_be_thousands and self.separator in ";\t" and not self.reading.decimal:
+            example = quoted(self.texts(cells[:1])[0])
+            self.reading.assumed.append(f"{example} has decimals, unless --decimal says otherwise")
+        return mark
 
     def values(self, cells: Array, mark: str) -> Decimals | Array:
         """Plain numbers as `Decimals`, or else each cell as a number, None or its text."""

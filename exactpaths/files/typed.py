@@ -166,8 +166,10 @@ def _is_list(lines: list[str]) -> bool:
     """Whether the first line that holds more than a name is an edge, and so are most others."""
     lines = [line for line in lines if _has_edge(line) or re.search(r"\S[\s,;|]++\S", line)]
     are_edges = [_has_edge(line) and not _NUMBERS.search(line) for line in lines]
-    # Words above edges without weights are a title. Above weights they may be headings.
-    if lines and _TITLE.fullmatch(lines[0]) and not (are_edges[0] or any(map(_weight, lines[1:]))):
+    # Words above edges are a title. Above weights that stand in a column, they may be headings.
+    marks = (found["mark"] for found in map(_weight, lines[1:]) if found)
+    has_column = not all(re.search("[:=(]", mark) for mark in marks)
+    if lines and _TITLE.fullmatch(lines[0]) and not (are_edges[0] or has_column):
         del are_edges[0]
     return any(are_edges[:1]) and 2 * sum(are_edges) >= len(are_edges)
 

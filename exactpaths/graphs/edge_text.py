@@ -20,6 +20,8 @@ _ITEM = re.compile(rf'(?:{IN_QUOTES}|\{{(?:{IN_QUOTES}|[^{{}}"])*+\}}|[^,;\n])++
 _IN_BRACES = re.compile(rf"{IN_QUOTES}|[^\s,;]+")
 # An edge with a circle for an end, as a partial ancestral graph has.
 _CIRCLE = re.compile(r"[^\s>-]\s++o-[o>-]\s|\s[<-]-o\s++[^\s<-]")
+# Names that a dash joins, unlike the parts of a code such as IL-6.
+_ONE_DASH = re.compile(r"(?!\D\w*+-\d)[\w ]++(?:[-–][\w ]++)++")
 
 
 def has_edge(text: str) -> bool:
@@ -57,6 +59,11 @@ def typed_edges(text: str) -> tuple[list[Edge], list[Edge], list[str]]:
         # An edge in quotes, or with one dash, would otherwise pass for a vertex with no edges.
         if vertex not in joined and (has_edge(each) or joined & {*re.split("[-–]", each)}):
             raise _unreadable(each)
+        if not joined and _ONE_DASH.fullmatch(each):
+            raise Error(
+                f"{quoted(each)} may be an edge or a name; write an edge as a--b, and such a name "
+                "in double quotes."
+            )
     _check_inner(inner, set(name.values()))
     return (
         [(name[u], name[v]) for u, v in lines],

@@ -241,5 +241,6 @@ class Graph(GraphQuestions):
         name = {v: str(v) if str(v) in bare else f'"{v}"' for v in self.vertices}
         edges = [f"{name[u]}--{name[v]}" for u, v in self.lines]
         edges += [f"{name[u]}->{name[v]}" for u, v in self.arrows]
-        alone = [name[v] for v, near in zip(self.vertices, self.adjacent, strict=True) if not near]
-        return ", ".join(edges + alone)
+        alone = [v for v, near in zip(self.vertices, self.adjacent, strict=True) if not near]
+        # Alone, a name with a dash would look like an edge.
+        return ", ".join(edges + [f'"{v}"' if {*"-–"} & {*str(v)} else name[v] for v in alone])

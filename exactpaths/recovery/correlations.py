@@ -23,9 +23,9 @@ from exactpaths.inputs.names import Names
 from exactpaths.inputs.observations import observations
 from exactpaths.inputs.parts import checked_threshold
 from exactpaths.matrices.rational import RationalMatrix
+from exactpaths.recovery.caveats import OF_A_MODEL, with_condition
 from exactpaths.recovery.sources import QUESTIONS, Blankets, Pair, Source
 from exactpaths.weights import Model
-from exactpaths.weights.base import scope_of
 
 # Sampling noise gives correlations of up to about this size.
 _WEAK = 0.1
@@ -73,11 +73,9 @@ class ExactMinors(Source):
         super().__init__(Graph(vertices=model.names))
         self.model, self._K, self._threshold = model, model.K, checked_threshold(zero_below)
         self._bound: fmpq = checks.ROUNDING if self._threshold is None else self._threshold
-        scope = scope_of(model, None)
-        if scope.implied and model.origin.rows:
-            self.caveat = "The guarantees hold only if the fitted model's graph is the true one."
-        if scope.condition:
-            self.caveat = f"These are the independences{scope.condition}. {self.caveat}"
+        if model.origin.implied and model.origin.rows:
+            self.caveat = OF_A_MODEL
+        self.caveat = with_condition(self.caveat, model)
 
     @cached_property
     def _covariance(self) -> list[list[fmpz]]:

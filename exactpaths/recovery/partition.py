@@ -108,9 +108,8 @@ def _as_source(source: object) -> Source:
     if isinstance(source, Observations):
         return FisherZ(source)
     # A Bayesian network is a model whose graph is known.
-    if isinstance(source, Model):
-        source = getattr(source, "dag", source)
-    if isinstance(source, Graph | str) or hasattr(type(source), "is_directed"):
+    is_network = isinstance(source, Model) and hasattr(source, "dag")
+    if is_network or isinstance(source, Graph | str) or hasattr(type(source), "is_directed"):
         return Separations(source)
     if isinstance(source, list | tuple | set) and all(map(_is_pair, source)):
         return _from_pairs(source)

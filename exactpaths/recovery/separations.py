@@ -14,7 +14,9 @@ from exactpaths.graphs import Graph, as_graph
 from exactpaths.graphs.paths import components, mask_of, members
 from exactpaths.graphs.separation import open_route, spread
 from exactpaths.progress import track
+from exactpaths.recovery.caveats import OF_A_MODEL, with_condition
 from exactpaths.recovery.sources import Blankets, Margin, Source, linked_pairs
+from exactpaths.weights import Model
 
 _SMALLER = "recover a part of the graph, or hide fewer variables"
 SIZE = Limit(
@@ -32,7 +34,7 @@ class Separations(Source):
     Parameters
     ----------
     graph
-        A `Graph`, or text such as "a -> b -- c".
+        A `Graph`, text such as "a -> b -- c", or a model, whose graph or DAG is used.
 
     Examples
     --------
@@ -41,6 +43,9 @@ class Separations(Source):
     """
 
     def __init__(self, graph: object) -> None:
+        if isinstance(graph, Model):
+            self.caveat = with_condition(OF_A_MODEL, graph)
+            graph = getattr(graph, "dag", graph.graph)
         super().__init__(as_graph(graph))
 
     def independent(self, u: int, v: int, given: Set[int]) -> bool:

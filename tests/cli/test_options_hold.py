@@ -181,14 +181,18 @@ def test_a_recovery_from_a_fitted_model_says_so(run):
     run("fit", "s.csv", "--select", "none", "--save", "m.json")
     assert "model's graph is the true one" in run("recover", "m.json", "--json").json["note"]
     caveat = ep.recover(ep.fit(TABLE, ranks=True)).caveat
-    assert "on ranks" in caveat and "fitted model" in caveat
+    assert "on ranks" in caveat and "model's graph" in caveat
 
 
 def test_the_graph_of_a_saved_model_keeps_its_condition(run):
     ep.fit(TABLE).given(["c"]).save("given.json")
     NETWORK.intervene({"b": 3}).save("set.json")
-    assert "given c" in run("separated", "given.json", "a", "d").err
-    assert "after setting b = 3" in run("recover", "set.json").err
+    assert "given c, in the model" in run("separated", "given.json", "a", "d").err
+    asked = run("separated", "given.json", "a", "d", "--given", "b", "--json").json
+    assert asked["given"] == ["c", "b"]
+    assert list(run("separated", "set.json", "a", "d", "--json").json["do"]) == ["b"]
+    assert "after setting b = 3" in run("recover", "set.json", "--json").json["note"]
+    assert "after setting b = 3" in ep.recover(NETWORK.intervene({"b": 3})).caveat
 
 
 @pytest.mark.parametrize(("select", "implied"), [("bic", True), ("none", False)])

@@ -140,7 +140,11 @@ def test_columns_and_incomplete_rows():
         (FRAME, {"gamma": -1}, "from 0 to 1"),
         (FRAME, {"select": lambda rows: None}, "must return one"),
         (FRAME, {"select": lambda rows: "a--z"}, "no variable 'z'"),
-        (FRAME[:3], {"graph": ep.Graph(combinations(NAMES, 2))}, "no fit exists"),
+        (
+            FRAME[:3],
+            {"graph": ep.Graph(combinations(NAMES, 2))},
+            "singular .* the given graph",
+        ),
     ],
 )
 def test_refusals(table, options, message):

@@ -118,3 +118,29 @@ def test_names_that_differ_only_in_case_are_refused_unless_they_are_symbols(save
         ep.read_model(saved("age,bp,0.3\nBP,risk,0.2\n"))
     with pytest.raises(ep.Error, match="both 'body' and 'Body'"):
         files.read_groups(saved("bp,body\nbmi,Body\n"))
+
+
+@pytest.mark.parametrize("title", ["Network", "My network", "Partial correlations"])
+@pytest.mark.parametrize("dash", ["--", "–"])
+def test_a_title_above_typed_weights(title, dash, saved):
+    model = ep.read_model(saved(f"{title}\na {dash} b: 0.25\nb {dash} c: 0.5\n"))
+    assert (model.names, model.partial_correlation("b", "c")) == (("a", "b", "c"), 0.5)
+
+
+def test_a_title_of_one_word_may_tell_against_partial_correlations(saved):
+    with pytest.raises(ep.Error, match="speaks of 'Correlations'"):
+        ep.read_model(saved("Correlations\na -- b: 0.25\nb -- c: 0.5\n"))
+
+
+@pytest.mark.parametrize("sign", [" -> ", ","])
+def test_lists_under_comments_are_one_network_unless_they_share_an_edge(sign, saved):
+    text = "# before\na|b\nb|c\n\n# after\nc|d\n".replace("|", sign)
+    assert ep.read_graph(saved(text)).vertices == ("a", "b", "c", "d")
+    with pytest.raises(ep.Error, match="'# before' and '# after' may head several"):
+        ep.read_graph(saved(f"{text}a{sign}b\n"))
+
+
+def test_what_the_vertices_have_is_reported(saved, caplog):
+    with caplog.at_level("INFO", "exactpaths"):
+        ep.read_graph(saved('dag { a [pos="1,2"] b [latent] a -> b }'))
+    assert "'pos' and 'latent'" in caplog.text

@@ -26,6 +26,10 @@ RATINGS = "a,b\n" + "".join(f"{i % 7 + 1},{i % 5 + 1}\n" for i in range(12))
             "month,x,y,z\n" + "".join(f"{8 + i:02}.2020,{row}\n" for i, row in enumerate(ROWS)),
             "column 'month'",
         ),
+        (
+            "month,x,y,z\n" + "".join(f"2020.{8 + i:02},{row}\n" for i, row in enumerate(ROWS)),
+            "column 'month'",
+        ),
         ("x,y,z\n(pt),[mg/dl],%\n" + BODY, "line 2"),
         ("Wave 1\nx,y,z\n" + BODY + "Source: made up\n", "line 1 .'Wave 1'.; line 8"),
         (

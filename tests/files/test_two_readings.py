@@ -231,3 +231,12 @@ def test_a_comma_between_semicolons_may_set_off_thousands(saved):
     with pytest.raises(ep.Error, match="--decimal"):
         ep.read_data(path := saved("x;y\n1,234;1\n987;2\n2,310;5\n"))
     assert ep.read_data(path, decimal=".")["x"] == [1234, 987, 2310]
+
+
+@pytest.mark.parametrize(
+    "text", ["x\ty\n1.234\t2.311\n3.421\t1.118\n", "x;y\n1,234;2,311\n3,421;1,118\n"]
+)
+def test_a_mark_that_may_set_off_thousands_is_reported(text, saved):
+    with pytest.warns(ep.Notice, match="has decimals, unless --decimal"):
+        assert Fraction(ep.read_data(saved(text))["x"][0]) == Fraction("1.234")
+    assert ep.read_data(saved(text), decimal="," if "." in text else ".")["x"][0] == 1234

@@ -114,3 +114,15 @@ def test_a_hyphen_joins_two_names_before_a_weight(saved):
     model = ep.read_model(saved("IL-6 - heart rate: -0.25\nheart rate - mood: .5**\n"))
     assert model.names == ("IL-6", "heart rate", "mood")
     assert model.partial_correlation("IL-6", "heart rate") == -0.25
+
+
+@pytest.mark.parametrize("text", ["smoke-tar, tar-cancer", "0-1, 1-2", "a–b, c"])
+def test_edges_with_one_dash_are_no_vertices(text):
+    with pytest.raises(ep.Error, match="may be an edge or a name"):
+        ep.read_graph(text)
+    alone = ep.Graph(vertices=text.split(", "))
+    assert ep.read_graph(str(alone)) == alone
+
+
+def test_codes_with_a_dash_are_vertices():
+    assert ep.read_graph("IL-6, IL-8").vertices == ("IL-6", "IL-8")
