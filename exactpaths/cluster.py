@@ -20,6 +20,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 10
+_WATCH_MILLISECONDS = 1000
 _NOISY = ("client", "batched", "core", "comm.tcp", "utils")
 
 
@@ -82,6 +83,31 @@ def _without_log() -> Iterator[None]:
 
 
 @contextmanager
+def _watched(client: "distributed.Client", address: str) -> Iterator[None]:
+    """Say so if the last worker leaves, since the scheduler then waits in silence."""
+    from tornado.ioloop import PeriodicCallback
+
+    had_workers = False
+
+    async def look() -> None:
+        nonlocal had_workers
+        # A scheduler that is gone is reported by the tasks that fail.
+        with suppress(Exception):
+            has_workers = bool(await client.nthreads(asynchronous=True))
+            if had_workers and not has_workers:
+                notice(f"No worker is left at {address}; the work goes on when one joins.")
+            had_workers = has_workers
+
+    timer = PeriodicCallback(look, _WATCH_MILLISECONDS)
+    client.sync(look)
+    client.loop.add_callback(timer.start)
+    try:
+        yield
+    finally:
+        client.loop.add_callback(timer.stop)
+
+
+@contextmanager
 def connected(address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client
@@ -97,7 +123,7 @@ def connected(address: str) -> Iterator[Cluster]:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise silent from None
-    with _without_log(), client:
+    with _without_log(), client, _watched(client, address):
         cluster = Cluster(client)
         if not cluster.threads:
             notice(f"The scheduler at {address} has no worker yet; the work starts when one joins.")

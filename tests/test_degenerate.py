@@ -61,3 +61,25 @@ def test_predictions_past_the_range_of_doubles_are_refused():
 def test_another_version_of_the_table_is_checked_as_the_first_was():
     with pytest.raises(ep.Error, match="square matrix"):
         ep.learn(TABLE).renormalise({"correlations": TABLE.corr()})
+
+
+def test_a_matrix_is_no_data_in_any_file_or_beside_its_means(tmp_path):
+    beside = pd.concat([TABLE.mean().rename("M"), TABLE.std().rename("SD"), TABLE.corr()], axis=1)
+    beside.to_csv(tmp_path / "paper.csv")
+    np.save(tmp_path / "covariances.npy", TABLE.cov())
+    np.savetxt(tmp_path / "correlations.txt", np.corrcoef(TABLE.T))
+    for path in tmp_path.iterdir():
+        with pytest.raises(ep.Error, match="square matrix"):
+            ep.read_observations(path)
+    with pytest.raises(ep.Error, match="square matrix"):
+        ep.learn(beside, max_parents=1)
+
+
+@pytest.mark.filterwarnings("error::exactpaths.Notice")
+@pytest.mark.parametrize(
+    ("values", "code"), [(np.arange(80) % 7 + 1, 9), (np.arange(80) % 41 + 105, 0)]
+)
+def test_a_code_just_beyond_a_scale(values, code):
+    ep.Model.from_data(TABLE.assign(e=values))
+    with pytest.warns(ep.Notice, match=f"The value {code} lies far from the others in 'e'"):
+        ep.Model.from_data(TABLE.assign(e=[code, *values[1:]]))

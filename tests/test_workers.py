@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import queue
 import subprocess
 import sys
 import time
@@ -56,6 +57,16 @@ def test_a_cluster_without_workers_is_announced_and_awaited():
     ):
         empty.scale(1)
         assert list(pool.map(abs, [-1, -2])) == [(-1, 1), (-2, 2)]
+
+
+def test_the_loss_of_the_last_worker_is_announced(monkeypatch):
+    notices = queue.Queue()
+    monkeypatch.setattr(cluster, "notice", notices.put)
+    with local_cluster(1) as one, workers.workers(1, one.scheduler_address) as pool:
+        one.scale(0)
+        assert "No worker is left" in notices.get(timeout=60)
+        one.scale(1)
+        assert list(pool.map(abs, [-1])) == [(-1, 1)]
 
 
 def test_a_worker_with_another_release_is_refused(monkeypatch):

@@ -74,6 +74,7 @@ def predict(
 
 
 @commands.command()
+@grouped
 def export(
     network: Network,
     to: Annotated[str, typer.Option(metavar="dot|dagitty", help="The language.")] = "dot",

@@ -155,6 +155,9 @@ def separated(
     if not X or not Y:
         raise Error("X and Y must each name at least one vertex.")
     route = read.open_route(X, Y, S)
+    # In a typed list, `a, b -> c` may have been meant as two arrows.
+    if alone := [v for v in X + Y if not read.adjacent[read.position(v)]]:
+        notice(f"The graph has no edge at {listed(alone)}.")
     scope = replace(scope, given=(*scope.given, *S))
     if as_json:
         asked = {"x": X, "y": Y, "given": scope.given, "do": scope.do}

@@ -7,8 +7,9 @@ from typing import NamedTuple, cast
 
 from lark import Lark, Token, Transformer, v_args
 
-from exactpaths.errors import Error, Limit
+from exactpaths.errors import Error, Limit, quoted
 from exactpaths.files.attributes import Attributed, drawn
+from exactpaths.files.numerals import is_number
 from exactpaths.files.opening import parsing
 from exactpaths.files.options import FileReading
 from exactpaths.tables import counted
@@ -35,7 +36,7 @@ id: NAME | STRING ("+" STRING)* | HTML
 KIND: /(di)?graph|p?dag|mag|pag/i
 TARGET.2: /(graph|node|edge)(?=\s*\[)/i
 SIGN.2: /<->|<-@|@->|@-@|@--|--@|->|<-|--/
-NAME: /-?[\w.]+/
+NAME: /-?[\w.]+(-[\w.]+)*/
 STRING: /"(\\.|[^"\\])*"/s | /'[^']*'/
 HTML: /<(?!-)([^<>]|<[^<>]*>)*>/
 %ignore /[\s;]+/
@@ -103,6 +104,11 @@ class _Builder(Transformer[Token, list[_Graph]]):
         return key, value or ""
 
     def id(self, *tokens: Token) -> str:
+        if tokens[0].type == "NAME" and "-" in tokens[0][1:] and not is_number(tokens[0]):
+            raise Error(
+                f"{quoted(str(tokens[0]))} on line {tokens[0].line} may be one name or an edge; "
+                "put a name with a dash in double quotes, and write an edge with -- or ->."
+            )
         if tokens[0].type != "STRING":
             return str(tokens[0])
         text = "".join(token[1:-1] for token in tokens)

@@ -121,7 +121,10 @@ class ListedGraph:
             if edge.weight is None:
                 raise Error(f"{_named(edge)} has no weight, so this is a graph and no model.")
             if entries.setdefault(place, edge.weight) != edge.weight:
-                raise Error(f"{_named(edge)} is listed twice with different weights; keep one.")
+                raise Error(
+                    f"{_named(edge)} is listed twice with different weights; keep one, or give "
+                    "each network its own file."
+                )
         for edge in self.edges:
             is_mutual = (position[edge.head], position[edge.tail]) in entries
             if (edge.meaning() or self.default) in ("->", "<-") and not is_mutual:

@@ -117,7 +117,7 @@ def without_options() -> Iterator[None]:
         yield
     except Error as error:
         cause, _, cure = str(error).partition("; ")
-        if not re.search("--[a-z]", cure):
+        if not re.search(r"\B--[a-z]", cure):
             raise
         cure = "write that file as one list of edges, such as a->b on each line"
         raise type(error)(f"{cause}; {cure}.") from None

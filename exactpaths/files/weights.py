@@ -21,7 +21,8 @@ WEIGHT = re.compile(
 )
 _GROUPS = re.compile(
     ".*group|sex|gender|network|graph|model|wave|time(point)?|condition|sample|cohort|study|"
-    "diagnosis|arm|site|country|dataset|geschlecht|sex[eo]|gruppe|groupe|grupp?o"
+    "diagnosis|arm|site|country|dataset|geschlecht|sex[eo]|gruppe|groupe|grupp?o|tissue|celltype|"
+    "species|strain|genotype|treatment|population|batch|visit|session|occasion"
 )
 
 _FLAG = re.compile("true|false|yes|no|na", re.I)
@@ -33,15 +34,20 @@ _NEGATIVE = re.compile("[-−]|neg|inhibit|.*red|dashed", re.I)
 
 
 def weights_among(
-    sheet: Sheet, columns: Columns, weighted: bool, leading: Collection[str] = ()
+    sheet: Sheet, columns: Columns, weighted: bool, leading: Collection[str] | None = None
 ) -> str | None:
     """The name of the weights, if there are any. The other columns are reported as skipped.
 
-    The `leading` columns stand before the ends, as the name of a network does in a joined list.
+    In a table, a column that divides the rows into blocks may name the networks of a joined list.
+    That is likeliest for the `leading` columns, which stand before the ends.
     """
     texts = {name: list(filter(None, sheet.texts(cells))) for name, cells in columns.items()}
     for name, cells in texts.items():
-        are_blocks = name in leading and len(list(groupby(cells))) == len(set(cells)) < len(cells)
+        blocks = [] if leading is None else [len(list(run)) for _, run in groupby(cells)]
+        are_blocks = 0 < len(blocks) == len(set(cells)) < len(cells)
+        if are_blocks and name not in (leading or ()):
+            are_labels = sheet.text_columns(columns[name]) and not _POLARITY.fullmatch(cells[0])
+            are_blocks = weighted and min(blocks) > 1 and bool(are_labels)
         is_weight = name == sheet.reading.weight or WEIGHT.fullmatch(letters(name))
         if (are_blocks or _GROUPS.fullmatch(letters(name))) and not is_weight:
             _check_constant(name, cells)

@@ -240,9 +240,6 @@ def observations(
     found = complete_rows(
         {name: every[name] for name in variables + labels}, labels, drop_incomplete
     )
-    is_square = found.rows == len(found.names) > 2 and found.parts.dtype != object
-    if is_square and is_like_correlations(found.values):
-        raise Error(f"The table is a square matrix of the variables, {NO_DATA}")
     if dropped := len(every[variables[0]]) - found.rows:
         notice(f"Dropped the incomplete rows: {dropped} of {dropped + found.rows}.")
     if not isinstance(table, Observations):
@@ -325,10 +322,21 @@ def complete_rows(
         kept,
         {name: np.fromiter(columns[name].tolist(), object) for name in labels},
     )
+    if _holds_matrix(found):
+        raise Error(f"The table holds a square matrix of the variables, {NO_DATA}")
     for j, name in enumerate(names):
         if found.is_constant(j):
             raise Error(f"Column {quoted(name)} is constant; leave it out (--ignore).")
     return found
+
+
+def _holds_matrix(table: Observations) -> bool:
+    """Whether it begins or ends in a symmetric square, beside which means may stand."""
+    size, length = sorted((table.rows, len(table.names)))
+    if size < 3 or length > 3 * size or table.parts.dtype == object:
+        return False
+    corners = table.values[:size, :size], table.values[-size:, -size:]
+    return any(map(is_like_correlations, corners))
 
 
 def _too_few_rows(

@@ -19,7 +19,7 @@ ROW_NUMBER = re.compile(
     r"(?i:index|row|obs|case[ ._]?(id|no\.?|number)?|nr\.?|s[lr]?\.? ?no\.?)|[Nn]o\.?"
 )
 _USUAL = [sign * (10**k - less) for sign in (1, -1) for k in range(1, 8) for less in (1, 2, 3)]
-_USUAL += [-1, 77, 88, 777, 888, -77, -88, -777, -888]
+_USUAL += [0, -1, 77, 88, 777, 888, -77, -88, -777, -888]
 # A value of any size is remarked on if it lies this many times the others' range beyond them.
 _FAR = 20
 # A correlation matrix with an eigenvalue below this counts as singular.
@@ -72,7 +72,18 @@ def _far(column: Array) -> Iterator[float]:
         others = column[rest]
         if len(others) >= 5 and (spread := np.ptp(others)):
             gap = max(others.min() - end, end - others.max())
-            # A negative code stands out sooner among values that are all positive.
-            least = _FAR if value not in _USUAL else 0.25 if end < 0 < others.min() else 1
-            if gap > spread * least:
+            if gap > spread * _least_gap(value, others):
                 yield value
+
+
+def _least_gap(value: float, others: Array) -> float:
+    """How many times the others' range a value must lie beyond them to be remarked on."""
+    if value == 0:
+        # Among a few steps, zero is one more.
+        return 0.25 if others.min() > 0 and len(np.unique(others[:1000])) > 20 else _FAR
+    if value not in _USUAL:
+        return _FAR
+    # Unlike the tail of a count, a scale of ratings is in use up to its end.
+    are_ratings = not (others % 1).any() and np.count_nonzero(others == others.max()) > 2
+    is_after_ratings = value == 9 and are_ratings and len(others) >= 20
+    return 0.25 if is_after_ratings or value < 0 < others.min() else 1

@@ -200,3 +200,15 @@ def test_a_comparison_says_whether_its_values_are_fitted(select, implied):
     found = ep.compare(TABLE.assign(arm=[1, 2] * 40), by="arm", select=select, permutations=19)
     assert found.to_json()["implied"] is implied
     assert ("in the fitted models" in found.title) is implied
+
+
+def test_a_vertex_before_a_comma_is_said_to_have_no_edge(run):
+    assert "no edge at age" in run("separated", "age, sex -> bmi", "age", "bmi").err
+
+
+def test_export_says_what_it_read(run):
+    assert "Read a saved model of 4 variables" in run("export", "net.json").err
+
+
+def test_a_word_for_a_graph_is_not_called_a_file(run):
+    assert "'cycle:5'" in run("fit", "s.csv", "--graph", "chain").err

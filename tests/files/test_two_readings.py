@@ -240,3 +240,36 @@ def test_a_mark_that_may_set_off_thousands_is_reported(text, saved):
     with pytest.warns(ep.Notice, match="has decimals, unless --decimal"):
         assert Fraction(ep.read_data(saved(text))["x"][0]) == Fraction("1.234")
     assert ep.read_data(saved(text), decimal="," if "." in text else ".")["x"][0] == 1234
+
+
+@pytest.mark.parametrize("heading", ["tissue", "organ"])
+def test_words_that_divide_weights_into_blocks(heading, saved):
+    rows = "a,b,.3,liver\nb,c,-.2,liver\nd,e,.2,lung\ne,c,.1,lung\n"
+    path = saved(f"from,to,pcor,{heading}\n{rows}")
+    with pytest.raises(ep.Error, match=f"'{heading}' may tell which rows"):
+        ep.read_model(path)
+    assert len(ep.read_model(path, ignore=[heading]).edges()) == 4
+
+
+def test_a_header_of_times_that_partly_lie_among_the_values(saved):
+    rows = [f"{78 + i},{126 - 2 * i},{133 + i % 5},{92 + 4 * i}" for i in range(12)]
+    path = saved("\n".join(["0,30,60,120", *rows]))
+    with pytest.raises(ep.Error, match="--header or --no-header"):
+        ep.read_data(path)
+    assert list(ep.read_data(path, header=True)) == ["0", "30", "60", "120"]
+
+
+def test_a_name_with_a_dash_needs_quotes_in_dagitty():
+    with pytest.raises(ep.Error, match="'IL-6' on line 1 may be one name or an edge"):
+        ep.read_graph("dag { IL-6 -> CRP }")
+    assert ep.read_graph('dag { "IL-6" -> CRP }').vertices == ("IL-6", "CRP")
+
+
+def test_a_weight_with_an_exponent_in_dot(saved):
+    model = ep.read_model(saved("graph { a -- b [weight=2e-05] }"))
+    assert model.partial_correlation("a", "b") == Fraction("2e-05")
+
+
+def test_a_mistyped_first_weight_is_no_heading(saved):
+    with pytest.raises(ep.Error, match=r"the weight 'O\.3' on line 1"):
+        ep.read_model(saved("IL6\tCRP\tO.3\nTNF\tIL1\t0.2\nIL1\tIL8\t0.3\n"))
