@@ -84,6 +84,7 @@ def _least_gap(value: float, others: Array) -> float:
     if value not in _USUAL:
         return _FAR
     # Unlike the tail of a count, a scale of ratings is in use up to its end.
-    are_ratings = not (others % 1).any() and np.count_nonzero(others == others.max()) > 2
+    at_end = np.count_nonzero(others == others.max())
+    are_ratings = not (others % 1).any() and at_end > max(2, len(others) / 25)
     is_after_ratings = value == 9 and are_ratings and len(others) >= 20
     return 0.25 if is_after_ratings or value < 0 < others.min() else 1
