@@ -65,7 +65,7 @@ def test_another_version_of_the_table_is_checked_as_the_first_was():
 
 def test_a_matrix_is_no_data_in_any_file_or_beside_its_means(tmp_path):
     beside = pd.concat([TABLE.mean().rename("M"), TABLE.std().rename("SD"), TABLE.corr()], axis=1)
-    beside.to_csv(tmp_path / "paper.csv")
+    beside.assign(alpha=[0.7, 0.8, 0.9, 0.6]).to_csv(tmp_path / "paper.csv")
     np.save(tmp_path / "covariances.npy", TABLE.cov())
     np.savetxt(tmp_path / "correlations.txt", np.corrcoef(TABLE.T))
     for path in tmp_path.iterdir():
@@ -77,9 +77,35 @@ def test_a_matrix_is_no_data_in_any_file_or_beside_its_means(tmp_path):
 
 @pytest.mark.filterwarnings("error::exactpaths.Notice")
 @pytest.mark.parametrize(
-    ("values", "code"), [(np.arange(80) % 7 + 1, 9), (np.arange(80) % 41 + 105, 0)]
+    ("values", "code"),
+    [(np.arange(80) % 7 + 1, 9), (np.arange(80) % 5 + 1, 8), (np.arange(80) % 41 + 105, 0)],
 )
 def test_a_code_just_beyond_a_scale(values, code):
     ep.Model.from_data(TABLE.assign(e=values))
     with pytest.warns(ep.Notice, match=f"The value {code} lies far from the others in 'e'"):
         ep.Model.from_data(TABLE.assign(e=[code, *values[1:]]))
+
+
+@pytest.mark.filterwarnings("error::exactpaths.Notice")
+@pytest.mark.parametrize("values", [[0] * 30 + [*range(20, 70)], [9, 12, 14, 16, 20] * 16])
+def test_common_zeros_and_nine_years_of_school_are_no_codes(values):
+    assert len(ep.Model.from_data(TABLE.assign(e=values)).names) == 5
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [["1/2021", "2/2021", "3/2021"], ["10/11", "11/12", "12/13"], ["120/80", "95/61", "131/77"]],
+)
+def test_text_with_a_slash_that_is_no_fraction(texts):
+    with pytest.raises(ep.Error, match="no fraction"):
+        ep.Model.from_data({"when": texts, "y": [1, 4, 2]})
+    assert (
+        ep.Model.from_data({"x": ["1/2", "3/2", "5/2"], "y": [1, 4, 2]}).covariance("x", "x") == 1
+    )
+
+
+def test_evidence_in_a_table_or_a_series():
+    network = ep.BayesianNetwork("a->b->c->d", ARCS)
+    with pytest.raises(ep.Error, match="iloc"):
+        network.given(pd.DataFrame({"b": [2]}))
+    assert ep.Model.from_data(TABLE).given(pd.Series({"b": 2})).names == ("a", "c", "d")

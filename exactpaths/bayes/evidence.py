@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import TypeGuard, overload
+from typing import overload
 
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.exact import Exact, rational
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import mask_of, members
+from exactpaths.inputs.frames import has_values
 from exactpaths.matrices.definite import Scalar, Value
 from exactpaths.tables import Table, Tabular, headings
 from exactpaths.weights import Model
@@ -157,12 +158,6 @@ class Conditional(Tabular, Model):
         columns = headings("variable", "mean", "variance", "sd")
         facts = {"given": self.evidence, "do": self.interventions}
         return Table(columns, rows, title, name="variables", facts=facts)
-
-
-def has_values(given: object) -> TypeGuard[Mapping[Name, object]]:
-    """Whether it is a mapping, or a Series of pandas with names for its index."""
-    index = getattr(given, "index", None)
-    return isinstance(given, Mapping) or getattr(index, "inferred_type", None) == "string"
 
 
 def checked_values(graph: Graph, values: object) -> dict[Name, Value]:

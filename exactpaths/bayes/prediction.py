@@ -99,7 +99,7 @@ def predictions(
     scales = np.linalg.norm(errors, axis=0)
     errors, surprises = errors / scales, (values - means) * scales
     deviations = np.linalg.norm(np.linalg.inv(errors), axis=1) / scales
-    _check_means(list(nodes), means, deviations)
+    _check_means(list(nodes), np.where(np.isnan(values).all(axis=0), 0, means), deviations)
     _remark_on_far_values(list(nodes), values, (values - means) / deviations)
     predicted, sds = np.empty((2, len(values)))
     gaps, alike = np.isnan(values), defaultdict(list)

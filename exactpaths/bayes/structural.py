@@ -10,7 +10,7 @@ import numpy as np
 
 from exactpaths.bayes import strings
 from exactpaths.bayes.bounds import Floats
-from exactpaths.bayes.evidence import Conditional, has_values
+from exactpaths.bayes.evidence import Conditional
 from exactpaths.bayes.matrices import Equations, NetworkMatrix
 from exactpaths.bayes.prediction import Predictions, predictions
 from exactpaths.bayes.regression import Regression
@@ -18,6 +18,7 @@ from exactpaths.bayes.treks import Treks, treks
 from exactpaths.errors import Error, Limit, whole_number
 from exactpaths.exact import Exact, rational
 from exactpaths.graphs import Edge, Graph, Name
+from exactpaths.inputs.frames import has_values
 from exactpaths.inputs.resampling import generator
 from exactpaths.matrices.conversion import to_fmpq
 from exactpaths.matrices.definite import Definite, Value

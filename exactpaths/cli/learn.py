@@ -75,7 +75,8 @@ def learn(
 ) -> None:
     """Learn a Gaussian Bayesian network from a table, with the strength of each arc.
 
-    With --bootstrap, the network that is printed, drawn and saved is the consensus.
+    With --bootstrap, the network that is printed, drawn and saved is the consensus. In JSON it is
+    under the key `consensus`.
     """
     from exactpaths import bayes
     from exactpaths.bayes.report import Findings
@@ -144,5 +145,8 @@ def _arcs(given: list[str] | None) -> list[object]:
     """Typed arcs as they are, and those of files. A list may hold a cycle, which no graph does."""
     from exactpaths.files import read_arcs
 
-    lists = (read_arcs(each) if os.path.isfile(each) else [each] for each in given or [])
+    def is_file(text: str) -> bool:
+        return os.path.isfile(text) or text.lower().endswith((".csv", ".tsv", ".txt", ".xlsx"))
+
+    lists = (read_arcs(each) if is_file(each) else [each] for each in given or [])
     return [arc for arcs in lists for arc in arcs]

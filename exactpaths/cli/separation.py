@@ -156,7 +156,8 @@ def separated(
         raise Error("X and Y must each name at least one vertex.")
     route = read.open_route(X, Y, S)
     # In a typed list, `a, b -> c` may have been meant as two arrows.
-    if alone := [v for v in X + Y if not read.adjacent[read.position(v)]]:
+    alone = [v for v in X + Y if not read.adjacent[read.position(v)]]
+    if alone and not os.path.exists(graph):
         notice(f"The graph has no edge at {listed(alone)}.")
     scope = replace(scope, given=(*scope.given, *S))
     if as_json:
@@ -164,8 +165,9 @@ def separated(
         print(json_text(to_json({"separated": route is None, "route": route, **asked})))
         return
     # Scripts read the answer, so the question goes to standard error.
-    nothing = "" if scope.given else " given nothing"
-    notice(f"The separation of {listed(X)} from {listed(Y)},{nothing}{scope.words}.")
+    condition = scope.condition if scope.given else f" given nothing{scope.condition}"
+    where = ", in the model" if scope.implied else ""
+    notice(f"The separation of {listed(X)} from {listed(Y)},{condition}{where}.")
     if route is None:
         print("Separated.")
     else:

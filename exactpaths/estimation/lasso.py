@@ -28,8 +28,8 @@ def lasso(R: Array, rows: int, gamma: float) -> tuple[Array, Array] | None:
     largest = np.abs(R - np.eye(len(R))).max()
     solved = {0: _Solution(rows * len(R), np.eye(len(R)))}
 
-    def ranked() -> list[int]:
-        return sorted(solved, key=lambda place: solved[place].ebic)
+    def best() -> int:
+        return min(solved, key=lambda place: solved[place].ebic)
 
     def solve(places: Iterable[int]) -> None:
         for place in places:
@@ -38,14 +38,14 @@ def lasso(R: Array, rows: int, gamma: float) -> tuple[Array, Array] | None:
 
     for place in track(range(8, len(_SHARES), 8), "Choosing the penalty"):
         # Small penalties are the slow ones, and do not win once the criterion keeps rising.
-        if place > max(ranked()[0] + 16, 24):
+        if place > max(best() + 16, 24):
             break
         solve([place])
     for step in 4, 2, 1:
-        solve([ranked()[0] - step, ranked()[0] + step])
-    K = solved[ranked()[0]].K
+        solve([best() - step, best() + step])
+    K = solved[best()].K
     fit = maximum(R, K != 0, K)
-    return fit and (K != 0, fit.K)
+    return None if fit is None else (K != 0, fit.K)
 
 
 def _solution(R: Array, rows: int, gamma: float, penalty: float) -> _Solution:

@@ -22,8 +22,8 @@ from exactpaths.graphs import Name
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.decimals import Array, Decimals
 from exactpaths.inputs.observations import NO_DATA, Column, chosen, named_columns
+from exactpaths.inputs.suspects import are_no_fractions
 
-_MONTH = re.compile(r"(1[0-2]|[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
 _DOTTED_MONTH = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d|(19|20)\d\d\.(0[1-9]|1[0-2])")
 
 
@@ -133,8 +133,7 @@ def _mark_dates(sheet: Sheet, body: Grid) -> None:
             sheet.kinds[cells] = SYMBOLS
     for cells in body.T[(sheet.kinds[body[:1000]] == NUMBER).any(axis=0)]:
         fractions = [text for text in sheet.texts(cells) if "/" in text]
-        are_months = bool(fractions) and all(map(_MONTH.fullmatch, fractions))
-        if are_months or not all(map(_is_reduced, fractions)):
+        if are_no_fractions(fractions) or not all(map(_is_reduced, fractions)):
             sheet.kinds[cells[sheet.kinds[cells] >= NUMBER]] = SYMBOLS
 
 

@@ -9,7 +9,6 @@ from lark import Lark, Token, Transformer, v_args
 
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.files.attributes import Attributed, drawn
-from exactpaths.files.numerals import is_number
 from exactpaths.files.opening import parsing
 from exactpaths.files.options import FileReading
 from exactpaths.tables import counted
@@ -95,22 +94,23 @@ class _Builder(Transformer[Token, list[_Graph]]):
         return list(names)
 
     def node(self, name: str, *port: str) -> str:
-        return name
+        # A name in quotes is no longer a token.
+        if isinstance(name, Token) and name.type == "NAME" and "-" in name[1:]:
+            raise Error(
+                f"{quoted(str(name))} on line {name.line} may be one name or an edge; put a name "
+                "with a dash in double quotes, and write an edge with -- or ->."
+            )
+        return str(name)
 
     def attributes(self, *pairs: tuple[str, str]) -> Settings:
         return dict(pairs)
 
     def attribute(self, key: str, value: str | None) -> tuple[str, str]:
-        return key, value or ""
+        return str(key), str(value or "")
 
     def id(self, *tokens: Token) -> str:
-        if tokens[0].type == "NAME" and "-" in tokens[0][1:] and not is_number(tokens[0]):
-            raise Error(
-                f"{quoted(str(tokens[0]))} on line {tokens[0].line} may be one name or an edge; "
-                "put a name with a dash in double quotes, and write an edge with -- or ->."
-            )
         if tokens[0].type != "STRING":
-            return str(tokens[0])
+            return tokens[0]
         text = "".join(token[1:-1] for token in tokens)
         return re.sub(r"\\\r?\n", "", text).replace('\\"', '"')
 

@@ -32,12 +32,14 @@ _P_VALUES = re.compile(
     r"\b[pq][ ._-]?(values?\b|值|値)|\bval(or|eur)\w* (de )?p\b|^p\b|\bprobabilit|^sig", re.I
 )
 _OTHER_WEIGHTS = re.compile(
-    r"(?!partial)((r|rho|tau|[ps]cc|corr?|cov)([\W_].*)?|.*(correlation|covariance|pearson|spearman|precision).*)",
+    r"(?!partial)((r|rho|tau|[ps]cc|(bi)?corr?|cov)([\W_].*)?|.*(correlation|covariance|pearson|spearman|precision).*)",
     re.I,
 )
 _OTHER_WORDS = re.compile(
     r"[ck]orr?[eé]la|[ck]ovari[ae]n|相[关関]|pearson|spearman|^\W*p.?values?$", re.I
 )
+# R and pandas head the entries of any matrix so when they list them.
+_MELTED = ("value", "Freq", "0")
 _PARTIAL = re.compile("par[ctz]i[ae]l|pcor|偏相", re.I)
 
 
@@ -128,7 +130,9 @@ def _inferred(written: Written, words: list[str]) -> str:
             f"The values stand under {quoted(written.title)}, so they may be p-values; if they are "
             "not, say what they are with --kind."
         )
-    if written.is_network and _OTHER_WEIGHTS.fullmatch(written.title):
+    if written.is_network and (
+        _OTHER_WEIGHTS.fullmatch(written.title) or _is_melted(written, words)
+    ):
         raise Error(
             f"The weights are headed {quoted(written.title)}, and need not be partial "
             "correlations; say what they are with --kind, such as correlation or partial."
@@ -149,6 +153,16 @@ def _inferred(written: Written, words: list[str]) -> str:
         "The file does not show what kind of matrix it holds, and a wrong guess would flip signs; "
         f"say which with --kind (kind= in Python), here most likely {choices}."
     )
+
+
+def _is_melted(written: Written, words: list[str]) -> bool:
+    """Whether it lists every pair of a matrix, and no word says which kind of matrix that is."""
+    rows = written.matrix.rows
+    is_complete = len(rows) > 2 and all(len(row) >= len(rows) - 1 for row in rows)
+    is_told = written.has_diagonal or any(
+        _PARTIAL.search(x) or _OTHER_WORDS.search(x) for x in words
+    )
+    return written.title in _MELTED and is_complete and not is_told
 
 
 def _as(kind: str, written: Written) -> Square:

@@ -37,10 +37,7 @@ SIGNS = {
     "pd": "->",
     **dict.fromkeys(EFFECTS, "->"),
 }
-_NOTE = re.compile(
-    r"[.:] |^\W*$|^(\S+ ){3}|^```|^NULL$|"
-    r"^(Correlations|Covariances|Weights|Results|Network|Graph|DAG|Edges|Arcs|Arrows):?$"
-)
+_NOTE = re.compile(r"[.:] |^\W*$|^(\S+ ){3}|^```|^NULL$")
 # A capital and a blank make a title only where no other vertex is named so.
 _TITLE = re.compile(r"[A-Z(*]\S* ")
 _NETWORK = re.compile(
@@ -48,6 +45,8 @@ _NETWORK = re.compile(
     r"(?:\d++|(?-i:[A-Z]))\b|(?:(?:wo)?men|(?:fe)?males?|controls|patients|cases)\W*+$)",
     re.I,
 )
+# A comment right above a line that is none.
+_HEADING = re.compile(rb"(?m)^(?:#|//)(?=[^\n]*\w)[^\n]*+(?=\n[^#/\s])")
 
 
 class ListedEdge(NamedTuple):
@@ -275,22 +274,21 @@ def notes_among(reading: FileReading, alone: Iterable[str], joined: Iterable[str
     return set(notes)
 
 
-def check_one_network(comments: Iterable[str], content: bytes) -> None:
-    """Refuse comments that name several networks, or that head lists with an edge in common.
-
-    Other comments may name the parts of one network.
-    """
+def check_one_network(network: ListedGraph, comments: list[str], content: bytes) -> None:
+    """Refuse comments that may head several networks. Others may name the parts of one."""
     by_word = defaultdict(list)
     for text in dict.fromkeys(map(str.strip, comments)):
         if found := _NETWORK.match(text):
             by_word[(found[1] or "").casefold()].append(text)
     if len(titles := max(by_word.values(), key=len, default=[])) > 1:
         raise _several_networks(titles)
-    parts = re.split(rb"(?m)^((?:#|//) .*)", content)
-    if len(parts) > 1:
-        lines = [line for part in parts[::2] for line in {*part.splitlines()} if line.strip()]
-        if len(set(lines)) < len(lines):
-            raise _several_networks([comment.decode().strip() for comment in parts[1::2]])
+    headings = [found.decode().strip() for found in _HEADING.findall(content)] if comments else []
+    if len(headings) > 1:
+        shares_edge = len({edge[:2] for edge in network.edges}) < len(network.edges)
+        # Single words above weights, such as summer and winter, are likely to name groups.
+        are_words = all(re.fullmatch(r"\W+\w+\W*", heading) for heading in headings)
+        if shares_edge or (are_words and any(edge.weight for edge in network.edges)):
+            raise _several_networks(headings)
 
 
 def _several_networks(titles: list[str]) -> Error:

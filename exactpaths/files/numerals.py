@@ -38,10 +38,9 @@ _TRUTHS = {"TRUE": "1", "True": "1", "FALSE": "0", "False": "0"}
 _NO_VALUE = re.compile(
     r"na|n/a|n\.a\.|<na>|nan|null|none|\.[a-z]?|[?*—]|-{1,3}|#(n/a|null!|div/0!|value!|num!)", re.I
 )
-# A formula, an infinity, 1.2e3x, .35a and O.3 are bad values, which must not pass for headings.
+# A formula, an infinity, 1.2e3x and .35a are bad values, which must not pass for headings.
 _WORD = re.compile(
-    r"(?!=|[-+]?inf(inity)?$|[-+<>]?[\d.]+e[-+]?\d|[-−]?0?\.\d+ ?[a-z]$|-?o[.,]\d+$).*?[^\W\d_]",
-    re.I | re.S,
+    r"(?!=|[-+]?inf(inity)?$|[-+<>]?[\d.]+e[-+]?\d|[-−]?0?\.\d+ ?[a-z]$).*?[^\W\d_]", re.I | re.S
 )
 _DIGITS_AND_BLANKS = bytes(c if c in b"0123456789" else ord(" ") for c in range(256))
 _CHUNK, _THREADS = 2**19, 2

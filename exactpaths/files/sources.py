@@ -37,7 +37,7 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
             return network
         if network := typed_network(reading, content):
             reading.refuse("typed edges", "weight")
-            check_one_network(reading.words, content)
+            check_one_network(network, reading.words, content)
             return reading.choose([network], str)
         # Refused before the cells are read, since a matrix has even fewer rows.
         EDGES.check(content.count(b"\n") - content.count(b"\n\n"))
@@ -58,9 +58,10 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
     table = reading.choose(found, SheetTable.place, "tables or networks")
     table.sheet.skip_others(sheets)
     if isinstance(table, EdgeTable):
+        network = listed_network(table, weighted)
         if len(found) == 1:
-            check_one_network(table.sheet.comments, content or b"")
-        return listed_network(table, weighted)
+            check_one_network(network, table.sheet.comments, content or b"")
+        return network
     reading.refuse("a matrix", "weight")
     return matrix_in(table, weighted)
 

@@ -61,6 +61,8 @@ def split(content: bytes) -> Split:
     elif separator == "|":
         # Markdown has bars at both ends of a row, and sets names in bold.
         content = re.sub(rb"(?m)^ *\|(?=.*\| *$)", b"", content)
+        # One dash in each cell is enough for its rule.
+        content = re.sub(rb"(?m)^(?: *+:?-++:? *+\|)++ *+:?-*+:? *+$", b"---", content)
         content = re.sub(rb"\*\*([^*|\n]+)\*\*", rb"\1", content)
     if separator != " " and b" " in content:
         # Blanks around a number would hide that it is a plain one.

@@ -18,6 +18,7 @@ SUMMARY = re.compile(
     r"count|range|\d\d%|(cronbach(.s)? )?alpha|min(imum)?|max(imum)?|median|variance|skew(ness)?|"
     r"kurtosis|(grand |sub|overall )?(totals?|means?|average|avg)( \(.*\))?|iqr|"
     r"cv ?\(?%\)?|% ?cv|% ?rsd|geo(metric )?mean|(% ?|n )missing|"
+    r"durchschnitt|mittelwert|summe|(ins)?gesamt|moyenne|promedio|média|totale|totaal|gemiddelde|"
     r"m ?\(sd\)|m(ean)? ?± ?sd)[.:]?",
     re.I,
 )

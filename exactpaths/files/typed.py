@@ -41,6 +41,10 @@ _LABEL = re.compile(
 _TETRAD = re.compile(r"(?m)^( *+\d++\. \S++ --[->] \S++)(?: (?:[dp]d|[np]l))++ *+$")
 _REMARK = re.compile(r"\w (?:positive|negative|\((?:positive|negative|H\d++[a-z]?)\))$", re.I)
 _TITLE = re.compile(r"[A-Z][a-z][^,;|\t]*+")
+_ONE_WORD_TITLE = re.compile(
+    "(correlations?|covariances?|weights|results|network|graph|dag|model|edges|edgelist|arcs):?",
+    re.I,
+)
 # bnlearn prints a model string in quotes, or over several lines of a summary.
 _MODEL = re.compile(
     r'(?:\[1\] ")?((?:\[(?! *[-\d.]+ )[^][,]+\]\s*)+)"?|(?s:.*\n *model:\s*)((?:\[.*\]\s*)+)(?s:.*)'
@@ -70,6 +74,9 @@ def typed_network(reading: FileReading, content: bytes) -> ListedGraph | None:
         return network
     if not _is_list(start):
         return None
+    if _ONE_WORD_TITLE.fullmatch(lines[0]):
+        reading.skipped.append(f"the title {quoted(lines[0])}")
+        reading.words.append(lines.pop(0))
     lines = _without_labels(reading, lines)
     if all(map(_REMARK.search, with_edges := list(filter(_has_edge, lines)))) and with_edges[1:]:
         raise Error(
@@ -168,8 +175,8 @@ def _is_list(lines: list[str]) -> bool:
     are_edges = [_has_edge(line) and not _NUMBERS.search(line) for line in lines]
     # Words above edges are a title. Above weights that stand in a column, they may be headings.
     marks = (found["mark"] for found in map(_weight, lines[1:]) if found)
-    has_column = not all(re.search("[:=(]", mark) for mark in marks)
-    if lines and _TITLE.fullmatch(lines[0]) and not (are_edges[0] or has_column):
+    are_typed = all(re.search("[:=(]", mark) for mark in marks)
+    if lines and _TITLE.fullmatch(lines[0]) and not are_edges[0] and are_typed:
         del are_edges[0]
     return any(are_edges[:1]) and 2 * sum(are_edges) >= len(are_edges)
 

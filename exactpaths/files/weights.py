@@ -21,33 +21,28 @@ WEIGHT = re.compile(
 )
 _GROUPS = re.compile(
     ".*group|sex|gender|network|graph|model|wave|time(point)?|condition|sample|cohort|study|"
-    "diagnosis|arm|site|country|dataset|geschlecht|sex[eo]|gruppe|groupe|grupp?o|tissue|celltype|"
-    "species|strain|genotype|treatment|population|batch|visit|session|occasion"
+    "diagnosis|arm|site|country|dataset|geschlecht|sex[eo]|gruppe|groupe|grupp?o|tissue|organ|"
+    "celltype|species|strain|genotype|treatment|population|batch|visit|session|occasion|season"
 )
 
 _FLAG = re.compile("true|false|yes|no|na", re.I)
 _POLARITY = re.compile(
-    r"[-+−]|[-+]?1|(pos|neg)(.tive)?|(activat|inhibit).*|(dark)?(red|green|blue)|dashed", re.I
+    r"[-+−]|[-+]?1|(pos|neg)(.tiv.?)?|(activat|inhibit).*|(dark)?(red|green|blue)|dashed", re.I
 )
 _OF_SIGNS = re.compile("(sign|negative|positive)$")
 _NEGATIVE = re.compile("[-−]|neg|inhibit|.*red|dashed", re.I)
 
 
 def weights_among(
-    sheet: Sheet, columns: Columns, weighted: bool, leading: Collection[str] | None = None
+    sheet: Sheet, columns: Columns, weighted: bool, leading: Collection[str] = ()
 ) -> str | None:
     """The name of the weights, if there are any. The other columns are reported as skipped.
 
-    In a table, a column that divides the rows into blocks may name the networks of a joined list.
-    That is likeliest for the `leading` columns, which stand before the ends.
+    The `leading` columns stand before the ends, as the name of a network does in a joined list.
     """
     texts = {name: list(filter(None, sheet.texts(cells))) for name, cells in columns.items()}
     for name, cells in texts.items():
-        blocks = [] if leading is None else [len(list(run)) for _, run in groupby(cells)]
-        are_blocks = 0 < len(blocks) == len(set(cells)) < len(cells)
-        if are_blocks and name not in (leading or ()):
-            are_labels = sheet.text_columns(columns[name]) and not _POLARITY.fullmatch(cells[0])
-            are_blocks = weighted and min(blocks) > 1 and bool(are_labels)
+        are_blocks = name in leading and len(list(groupby(cells))) == len(set(cells)) < len(cells)
         is_weight = name == sheet.reading.weight or WEIGHT.fullmatch(letters(name))
         if (are_blocks or _GROUPS.fullmatch(letters(name))) and not is_weight:
             _check_constant(name, cells)
@@ -61,6 +56,21 @@ def weights_among(
     if unused:
         sheet.reading.skipped.append(f"what stands under {listing(unused)}")
     return weight
+
+
+def check_no_neighbours(sheet: Sheet, columns: Columns, ends: Array) -> None:
+    """Refuse a further column that mostly holds vertices, unless it copies one of the ends."""
+    tails, heads = map(sheet.texts, ends.T)
+    vertices = {*tails, *heads}
+    for name, cells in columns.items():
+        texts = sheet.texts(cells[: len(ends)])
+        names = set(texts) - {""}
+        holds_vertices = len(names) > 1 and 2 * len(names & vertices) > len(names)
+        if holds_vertices and texts not in (tails, heads) and sheet.text_columns(cells):
+            raise Error(
+                f"Column {quoted(name)} holds vertices too, as in an adjacency list; write one "
+                "edge on each line, or --ignore that column if it only describes the edges."
+            )
 
 
 def _check_constant(name: str, texts: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import combinations
@@ -243,4 +244,5 @@ class Graph(GraphQuestions):
         edges += [f"{name[u]}->{name[v]}" for u, v in self.arrows]
         alone = [v for v, near in zip(self.vertices, self.adjacent, strict=True) if not near]
         # Alone, a name with a dash would look like an edge.
-        return ", ".join(edges + [f'"{v}"' if {*"-–"} & {*str(v)} else name[v] for v in alone])
+        name |= {v: f'"{v}"' for v in alone if re.search("[-–]", str(v))}
+        return ", ".join(edges + [name[v] for v in alone])

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 ARROWS = re.compile(
     "tail head|parents? (child|node)|(parent|node) children|cause effect|(regulator|tf) target|"
-    "(exposure|predictor|treatment) (outcome|response)|iv dv|independent dependent"
+    "(exposure|predictor|treatment) (outcome|response)|iv dv|independent dependent|ursache wirkung"
 )
 LINES = re.compile(
     r"row col(umn)?|x y|u v|v w|i j|level0 level1|"
     r"(?P<end>v|x|var|[a-z]{4,})(1 (?P=end)2|a (?P=end)b)"
 )
-EITHER = re.compile("from to|source target|src dst|lhs rhs|subject object")
+EITHER = re.compile("from to|source target|src dst|lhs rhs|subject object|von nach|origen destino")
 # As in from_node and Child Node, this says nothing of direction.
 _NOUN = re.compile(r"(?<=\w\w)(node|vertex|gene|var|variable|id|name)$")
 

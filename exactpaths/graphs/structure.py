@@ -63,7 +63,9 @@ class GraphStructure:
             elif joined[u, v] != sign:
                 one, other = map(quoted, edge)
                 both = f"{one} {joined[u, v]} {other} and {one} {sign} {other}"
-                raise Error(f"There are two edges on one pair, {both}; keep one of them.")
+                raise Error(
+                    f"There are two edges on one pair, {both}; keep one, or make it a line."
+                )
         return tuple(kept)
 
     @cached_property

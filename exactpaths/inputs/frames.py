@@ -1,7 +1,7 @@
 """The columns of a table that users hold: a DataFrame, a mapping, an array or a list of rows."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -34,6 +34,12 @@ def columns_of(table: Any) -> tuple[Sequence[Name] | None, list[Array]]:
         f"{quoted(table)} is not a data table; give an array with observations in rows, "
         "a DataFrame or a mapping of columns (read_data reads a file)."
     )
+
+
+def has_values(given: object) -> TypeGuard[Mapping[Name, object]]:
+    """Whether it is a mapping, or a Series of pandas with names for its index."""
+    index = getattr(given, "index", None)
+    return isinstance(given, Mapping) or getattr(index, "inferred_type", None) == "string"
 
 
 def refuse_summaries(table: Any) -> None:

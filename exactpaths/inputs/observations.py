@@ -17,7 +17,14 @@ from exactpaths.inputs.decimals import Array, Decimals
 from exactpaths.inputs.entries import ratio
 from exactpaths.inputs.frames import columns_of, refuse_summaries
 from exactpaths.inputs.names import Names, checked_names
-from exactpaths.inputs.suspects import IDENTIFIER, ROW_NUMBER, ends_in_code, far_values, is_rising
+from exactpaths.inputs.suspects import (
+    IDENTIFIER,
+    ROW_NUMBER,
+    are_no_fractions,
+    ends_in_code,
+    far_values,
+    is_rising,
+)
 
 Column = Array | Decimals
 Positions = Array | Sequence[int] | slice
@@ -331,12 +338,13 @@ def complete_rows(
 
 
 def _holds_matrix(table: Observations) -> bool:
-    """Whether it begins or ends in a symmetric square, beside which means may stand."""
+    """Whether it holds a symmetric square, with a few rows or columns such as means beside it."""
     size, length = sorted((table.rows, len(table.names)))
     if size < 3 or length > 3 * size or table.parts.dtype == object:
         return False
-    corners = table.values[:size, :size], table.values[-size:, -size:]
-    return any(map(is_like_correlations, corners))
+    long = table.values if table.rows == length else table.values.T
+    starts = {min(start, length - size) for start in (0, 1, 2, 3, 4, length)}
+    return any(is_like_correlations(long[start : start + size]) for start in starts)
 
 
 def _too_few_rows(
@@ -395,6 +403,11 @@ def _scaled(name: Name, column: Column, place: Callable[[int], str]) -> integers
         quick = integers.from_doubles(column)
     if quick:
         return quick
+    if isinstance(column, np.ndarray) and are_no_fractions(column):
+        raise Error(
+            f"Column {quoted(name)} holds text such as {quoted(column[0])}, which is no fraction; "
+            "convert it or leave it out."
+        )
     ratios: list[tuple[int, int]] = []
     try:
         ratios.extend(map(ratio, column.tolist()))

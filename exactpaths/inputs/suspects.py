@@ -1,7 +1,7 @@
-"""Numbers that may be no measurements: codes for missing values, row labels and derived columns."""
+"""Numbers that may be no measurements: codes for missing values, dates, labels, derived columns."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -18,6 +18,8 @@ IDENTIFIER = re.compile(
 ROW_NUMBER = re.compile(
     r"(?i:index|row|obs|case[ ._]?(id|no\.?|number)?|nr\.?|s[lr]?\.? ?no\.?)|[Nn]o\.?"
 )
+_MONTH = re.compile(r"(1[0-2]|0?[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
+_PRESSURE = re.compile(r"([89]|[12]\d)\d/([4-9]|1[0-4])\d")
 _USUAL = [sign * (10**k - less) for sign in (1, -1) for k in range(1, 8) for less in (1, 2, 3)]
 _USUAL += [0, -1, 77, 88, 777, 888, -77, -88, -777, -888]
 # A value of any size is remarked on if it lies this many times the others' range beyond them.
@@ -29,6 +31,18 @@ SINGULAR = 1e-9
 def is_rising(numbers: Array) -> bool:
     """Whether they are whole and each greater than the last. Fewer than ten may be so by chance."""
     return len(numbers) >= 10 and not (numbers % 1).any() and bool((np.diff(numbers) > 0).all())
+
+
+def are_no_fractions(cells: Sequence[object] | Array) -> bool:
+    """Whether they are all months such as 1/2021, seasons such as 10/11, or blood pressures."""
+    return len(cells) > 0 and any(
+        all(isinstance(cell, str) and test(cell) for cell in cells)
+        for test in (_MONTH.fullmatch, _is_season, _PRESSURE.fullmatch)
+    )
+
+
+def _is_season(text: str) -> bool:
+    return bool(re.fullmatch(r"\d\d/\d\d", text)) and (int(text[:2]) + 1) % 100 == int(text[3:])
 
 
 def collinear(R: Array) -> list[int]:
@@ -51,7 +65,7 @@ def far_values(columns: Iterable[tuple[Name, Array]], cure: str) -> Iterator[str
     """
     found: dict[float, list[Name]] = {}
     for name, column in columns:
-        for far in _far(column):
+        for far in dict.fromkeys([*_far(column), *_after_ratings(column)]):
             found.setdefault(far, []).append(name)
     for far, names in list(found.items())[:3]:
         yield (
@@ -72,19 +86,24 @@ def _far(column: Array) -> Iterator[float]:
         others = column[rest]
         if len(others) >= 5 and (spread := np.ptp(others)):
             gap = max(others.min() - end, end - others.max())
-            if gap > spread * _least_gap(value, others):
+            if gap > spread * _least_gap(value, others, len(column)):
                 yield value
 
 
-def _least_gap(value: float, others: Array) -> float:
+def _least_gap(value: float, others: Array, rows: int) -> float:
     """How many times the others' range a value must lie beyond them to be remarked on."""
-    if value == 0:
-        # Among a few steps, zero is one more.
-        return 0.25 if others.min() > 0 and len(np.unique(others[:1000])) > 20 else _FAR
-    if value not in _USUAL:
+    # A zero is real if it is common, or one of a few steps.
+    is_real = value == 0 and (len(others) < 0.95 * rows or len(np.unique(others[:1000])) < 12)
+    if value not in _USUAL or is_real or (value == 0 and others.min() < 0):
         return _FAR
-    # Unlike the tail of a count, a scale of ratings is in use up to its end.
-    at_end = np.count_nonzero(others == others.max())
-    are_ratings = not (others % 1).any() and at_end > max(2, len(others) / 25)
-    is_after_ratings = value == 9 and are_ratings and len(others) >= 20
-    return 0.25 if is_after_ratings or value < 0 < others.min() else 1
+    # A code stands out sooner below values that are all positive.
+    return 0.25 if value <= 0 < others.min() else 1
+
+
+def _after_ratings(column: Array) -> list[float]:
+    """Any 8 or 9 that a gap parts from ratings, which begin at 1 as counts do not."""
+    if len(column) < 20 or column.max() not in (8, 9) or column.min() < 1 or (column % 1).any():
+        return []
+    values = np.unique(column)
+    ratings, codes = values[values < 8], values[values >= 8]
+    return codes.tolist() if len(ratings) > 2 and codes[0] - ratings[-1] > 1 else []

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,6 +11,7 @@ from exactpaths.errors import Error, notice
 from exactpaths.exact import Exact
 from exactpaths.graphs.paths import balance, members
 from exactpaths.inputs import parts
+from exactpaths.inputs.frames import has_values
 from exactpaths.inputs.names import Names
 from exactpaths.matrices.definite import support_graph
 from exactpaths.matrices.rational import RationalMatrix
@@ -247,8 +247,11 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
         >>> chain.given([1]).covariance(0, 2)
         Exact(0)
         """
-        if isinstance(B, Mapping):
+        if hasattr(B, "columns"):
+            raise Error("A table is no set of variables; give names, or one row as table.iloc[0].")
+        if has_values(B):
             notice("This model has no means, so the values that were given change nothing in it.")
+            B = list(B.keys())
         gone = self.graph.positions(B)
         kept = self._rest(gone)
         if not kept:

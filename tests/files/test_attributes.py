@@ -99,3 +99,13 @@ def test_a_style_that_holds_no_signs_leaves_the_weights_plain(style, saved):
 def test_a_comment_in_dot_is_no_code(saved):
     text = '// DiagrammeR::grViz("model.dot")\ndigraph { a -> b [label="x"] }\n'
     assert ep.read_graph(saved(text)) == ep.read_graph("a->b")
+
+
+def test_a_default_for_all_elements(saved):
+    text = (
+        '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+        '<key id="w" for="all" attr.name="weight" attr.type="double"><default>0.25</default></key>'
+        '<graph edgedefault="undirected"><node id="a"/><node id="b"/><edge source="a" target="b"/>'
+        "</graph></graphml>"
+    )
+    assert ep.read_model(saved(text, "all.graphml")).partial_correlation("a", "b") == 0.25

@@ -31,7 +31,7 @@ def test_comments_may_head_networks_or_the_parts_of_one(saved, edges):
     def read(one, other):
         return ep.read_graph(saved(f"# {one}\n{edges[0]}\n\n# {other}\n{edges[1]}\n"))
 
-    assert len(read("confounders", "mediators").vertices) == 4
+    assert len(read("the confounders", "the mediators").vertices) == 4
     for titles in (("Model 1", "Model 2: with age"), ("women", "men"), ("group A", "group B")):
         with pytest.raises(ep.Error, match="several networks"):
             read(*titles)
@@ -138,6 +138,42 @@ def test_lists_under_comments_are_one_network_unless_they_share_an_edge(sign, sa
     assert ep.read_graph(saved(text)).vertices == ("a", "b", "c", "d")
     with pytest.raises(ep.Error, match="'# before' and '# after' may head several"):
         ep.read_graph(saved(f"{text}a{sign}b\n"))
+
+
+def test_single_words_above_weights_may_name_groups(saved):
+    with pytest.raises(ep.Error, match="'# summer' and '# winter' may head several"):
+        ep.read_model(saved("# summer\na,b,.3\nb,c,.2\n\n# winter\na,c,.4\nc,d,.1\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#####\n# Partial correlations\n#####\nfrom,to,pcor\na,b,.3\nb,c,.2\nc,d,.1\na,d,.1\n",
+        "from,to,pcor,type\na,b,.3,within\nb,c,.2,within\nc,d,.1,between\na,d,.1,between\n",
+        "from,to,pcor,label\na,b,.3,a\nb,c,.2,b\nc,d,.1,c\na,d,.1,a\n",
+    ],
+)
+def test_banners_and_descriptions_leave_one_network(text, saved):
+    assert len(ep.read_model(saved(text)).edges()) == 4
+
+
+@pytest.mark.parametrize("heading", ["gene,partner1,partner2", "species,prey1,prey2"])
+def test_an_adjacency_list_with_headings(heading, saved):
+    with pytest.raises(ep.Error, match="as in an adjacency list"):
+        ep.read_graph(saved(f"{heading}\nfox,hare,vole\nhare,grass,clover\nvole,grass,seeds\n"))
+
+
+@pytest.mark.parametrize("weight", ["NaN", "missing"])
+def test_a_first_edge_without_a_weight_is_no_header(weight, saved):
+    with pytest.raises(ep.Error, match=f"the weight '{weight}' on line 1"):
+        ep.read_model(saved(f"V1,V2,{weight}\nV3,V4,0.2\nV4,V5,0.1\n"))
+
+
+def test_a_melted_triangle_may_hold_any_kind(saved):
+    path = saved("Var1,Var2,Freq\na,b,0.5\na,c,0.125\nb,c,0.25\n")
+    with pytest.raises(ep.Error, match="--kind"):
+        ep.read_model(path)
+    assert ep.read_model(path, "correlation").correlation("a", "c") == 0.125
 
 
 def test_what_the_vertices_have_is_reported(saved, caplog):

@@ -152,3 +152,9 @@ def test_minima_and_maxima_are_known_by_their_values(saved):
 def test_a_negative_code_among_positive_values_gets_a_notice(saved):
     with pytest.warns(ep.Notice, match="--na -1"):
         ep.read_observations(saved("\n".join(["x,y,z", "-1,131,25", *ROWS])))
+
+
+@pytest.mark.parametrize("rule", ["|-|-|-|", "|:-|-:|:-:|", "| -- | -- | -- |"])
+def test_a_short_rule_of_markdown(rule, saved):
+    path = saved(f"| |a|b|\n{rule}\n|a|1|.25|\n|b|.25|1|\n")
+    assert ep.read_model(path, "correlation").correlation("a", "b") == 0.25

@@ -243,7 +243,7 @@ def test_a_mark_that_may_set_off_thousands_is_reported(text, saved):
 
 
 @pytest.mark.parametrize("heading", ["tissue", "organ"])
-def test_words_that_divide_weights_into_blocks(heading, saved):
+def test_a_column_that_names_networks(heading, saved):
     rows = "a,b,.3,liver\nb,c,-.2,liver\nd,e,.2,lung\ne,c,.1,lung\n"
     path = saved(f"from,to,pcor,{heading}\n{rows}")
     with pytest.raises(ep.Error, match=f"'{heading}' may tell which rows"):
@@ -262,7 +262,7 @@ def test_a_header_of_times_that_partly_lie_among_the_values(saved):
 def test_a_name_with_a_dash_needs_quotes_in_dagitty():
     with pytest.raises(ep.Error, match="'IL-6' on line 1 may be one name or an edge"):
         ep.read_graph("dag { IL-6 -> CRP }")
-    assert ep.read_graph('dag { "IL-6" -> CRP }').vertices == ("IL-6", "CRP")
+    assert ep.read_graph('dag { "IL-6" -> CRP [fontname=Times-Bold] }').vertices == ("IL-6", "CRP")
 
 
 def test_a_weight_with_an_exponent_in_dot(saved):

@@ -167,8 +167,8 @@ def _numbers_columns(sheet: Sheet, body: Grid) -> bool:
     # Up to three answers may count by chance.
     is_odd = is_series and (len(heads) > 3 or (beyond > 0).any())
     # Times and doses rise, and some may lie among the values below them.
-    is_odd |= (np.diff(values[0]) > 0).all() and is_unlike.mean() > 0.5 and (beyond > 0).any()
-    if is_odd or (is_unlike.all() and len(set(heads)) == len(heads)):
+    are_doses = (np.diff(values[0]) > 0).all() and is_unlike.mean() > 0.5 and (beyond > 0).any()
+    if is_odd or are_doses or (is_unlike.all() and len(set(heads)) == len(heads)):
         raise Error(
             f"The first row, {listing(heads)}, is unlike the others and may name the columns; "
             "say whether it does with --header or --no-header."

@@ -13,7 +13,7 @@ from exactpaths.files.layout.tables import YEAR, SheetTable, is_prose
 from exactpaths.files.numerals import NUMBER, WORD, is_number, kind_of
 from exactpaths.files.sheet import Grid, Row, Sheet, runs
 from exactpaths.files.summaries import SUMMARY
-from exactpaths.files.weights import PARTIAL, WEIGHT, weights_among
+from exactpaths.files.weights import PARTIAL, WEIGHT, check_no_neighbours, weights_among
 from exactpaths.graphs.headings import ARROWS, EITHER, LINES, letters, role, roles
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.names import is_counting
@@ -35,6 +35,8 @@ WHOLE_EDGE = re.compile(
     r"(?![-(\[]*\d*\.\d)(.+?)(?: ?(<?--?>|<--?|---?) ?| \((pp|pd|interacts with)\) )(.+)"
 )
 _KIND = re.compile(r"[<o]?-+[->o]|<-|[→←↔]|line|arrow|arc|forward|reverse|(un|bi)?directed", re.I)
+# What people write for a weight that they lack, or with the letter O for a zero.
+_NO_WEIGHT = re.compile(r"ns|n\.s\.|NaN|NA|(?i:missing|unknown|-?o[.,]\d+)")
 _ROW_NAMES = ("id", "suid", "unnamed0", "index")
 
 
@@ -214,7 +216,8 @@ def _is_stray(sheet: Sheet, top: int, row: Row, below: list[Row]) -> bool:
 def _is_edge(row: Row, others: list[Row]) -> bool:
     """Whether a row has a number or a sign, stands alone, or has a vertex of the other rows."""
     # pandas heads the columns of a stacked matrix level_0, level_1 and 0.
-    has_number = any(is_number(x) or x in ("ns", "n.s.") for x in row[:3]) and "level_0" not in row
+    has_number = any(is_number(x) or _NO_WEIGHT.fullmatch(x) for x in row[:3])
+    has_number &= "level_0" not in row
     recurs = any(name in each[:3] for each in others for name in row[:2])
     return has_number or _has_sign(row) or recurs or not others
 
@@ -263,6 +266,7 @@ def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | 
     if not table.header:
         return grid, sign, others[0] if others else None
     columns = {header[j]: grid[:, j] for j in others}
+    check_no_neighbours(sheet, columns, grid[:1000, list(ends)])
     weight = weights_among(sheet, columns, weighted, leading=header[: min(ends)])
     return grid, sign, None if weight is None else header.index(weight)
 
