@@ -87,8 +87,10 @@ def test_a_code_just_beyond_a_scale(values, code):
 
 
 @pytest.mark.filterwarnings("error::exactpaths.Notice")
-@pytest.mark.parametrize("values", [[0] * 30 + [*range(20, 70)], [9, 12, 14, 16, 20] * 16])
-def test_common_zeros_and_nine_years_of_school_are_no_codes(values):
+@pytest.mark.parametrize(
+    "values", [[0] * 30 + [*range(20, 70)], [9, 12, 14, 16, 20] * 16, [2, 4, 6, 8] * 20]
+)
+def test_common_zeros_years_of_school_and_even_steps_are_no_codes(values):
     assert len(ep.Model.from_data(TABLE.assign(e=values)).names) == 5
 
 

@@ -99,7 +99,7 @@ def predictions(
     scales = np.linalg.norm(errors, axis=0)
     errors, surprises = errors / scales, (values - means) * scales
     deviations = np.linalg.norm(np.linalg.inv(errors), axis=1) / scales
-    _check_means(list(nodes), np.where(np.isnan(values).all(axis=0), 0, means), deviations)
+    _check_means(list(nodes), values, means / deviations)
     _remark_on_far_values(list(nodes), values, (values - means) / deviations)
     predicted, sds = np.empty((2, len(values)))
     gaps, alike = np.isnan(values), defaultdict(list)
@@ -115,8 +115,9 @@ def predictions(
     return Predictions(names.name(node), predicted, sds, do)
 
 
-def _check_means(nodes: list[Name], means: Floats, deviations: Floats) -> None:
-    if len(lost := np.flatnonzero(np.abs(means) > _LOST * deviations)):
+def _check_means(nodes: list[Name], values: Floats, scaled_means: Floats) -> None:
+    is_observed = ~np.isnan(values).all(axis=0)
+    if len(lost := np.flatnonzero(is_observed & (np.abs(scaled_means) > _LOST))):
         raise Error(
             f"Node {quoted(nodes[lost[0]])} varies too little beside its mean to predict in "
             "doubles; subtract a constant from it and fit again, or use query."

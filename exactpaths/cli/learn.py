@@ -13,6 +13,7 @@ from exactpaths.cli.output import NetworkPicture, Output, Seed
 from exactpaths.cli.reading import FileOptions
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Graph
+from exactpaths.graphs.edge_text import has_edge
 
 commands = typer.Typer()
 
@@ -146,7 +147,8 @@ def _arcs(given: list[str] | None) -> list[object]:
     from exactpaths.files import read_arcs
 
     def is_file(text: str) -> bool:
-        return os.path.isfile(text) or text.lower().endswith((".csv", ".tsv", ".txt", ".xlsx"))
+        is_named_so = text.lower().endswith((".csv", ".tsv", ".txt", ".xlsx"))
+        return os.path.isfile(text) or (is_named_so and not has_edge(text))
 
     lists = (read_arcs(each) if is_file(each) else [each] for each in given or [])
     return [arc for arcs in lists for arc in arcs]

@@ -22,7 +22,7 @@ from exactpaths.graphs import Name
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.decimals import Array, Decimals
 from exactpaths.inputs.observations import NO_DATA, Column, chosen, named_columns
-from exactpaths.inputs.suspects import are_no_fractions
+from exactpaths.inputs.suspects import are_dates_or_pressures
 
 _DOTTED_MONTH = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d|(19|20)\d\d\.(0[1-9]|1[0-2])")
 
@@ -133,7 +133,7 @@ def _mark_dates(sheet: Sheet, body: Grid) -> None:
             sheet.kinds[cells] = SYMBOLS
     for cells in body.T[(sheet.kinds[body[:1000]] == NUMBER).any(axis=0)]:
         fractions = [text for text in sheet.texts(cells) if "/" in text]
-        if are_no_fractions(fractions) or not all(map(_is_reduced, fractions)):
+        if are_dates_or_pressures(fractions) or not all(map(_is_reduced, fractions)):
             sheet.kinds[cells[sheet.kinds[cells] >= NUMBER]] = SYMBOLS
 
 

@@ -108,7 +108,7 @@ class _Builder(Transformer[Token, list[_Graph]]):
     def attribute(self, key: str, value: str | None) -> tuple[str, str]:
         return str(key), str(value or "")
 
-    def id(self, *tokens: Token) -> str:
+    def id(self, *tokens: Token) -> Token | str:
         if tokens[0].type != "STRING":
             return tokens[0]
         text = "".join(token[1:-1] for token in tokens)

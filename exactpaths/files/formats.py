@@ -73,7 +73,8 @@ def read_graphml(reading: FileReading, content: bytes) -> Attributed:
                 root.remove(graph)
         # NetworkX applies a default only if its key is for edges alone.
         for key in root.findall("{*}key"):
-            if key.get("for", "all") == "all":
+            is_used = key.get("attr.name") in ("weight", "pcor", "kind", reading.weight)
+            if is_used and key.get("for", "all") == "all":
                 key.set("for", "edge")
         # NetworkX takes no mixed graph, so each edge's own direction is set aside as its id.
         default = "->" if wanted.get("edgedefault") == "directed" else "--"

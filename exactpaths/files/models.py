@@ -39,7 +39,7 @@ _OTHER_WORDS = re.compile(
     r"[ck]orr?[eé]la|[ck]ovari[ae]n|相[关関]|pearson|spearman|^\W*p.?values?$", re.I
 )
 # R and pandas head the entries of any matrix so when they list them.
-_MELTED = ("value", "Freq", "0")
+_MELTED = ("value", "freq", "0")
 _PARTIAL = re.compile("par[ctz]i[ae]l|pcor|偏相", re.I)
 
 
@@ -156,13 +156,12 @@ def _inferred(written: Written, words: list[str]) -> str:
 
 
 def _is_melted(written: Written, words: list[str]) -> bool:
-    """Whether it lists every pair of a matrix, and no word says which kind of matrix that is."""
+    """Whether it lists every pair of a matrix, whose kind neither a diagonal nor a word tells."""
+    if written.title.casefold() not in _MELTED or written.has_diagonal:
+        return False
     rows = written.matrix.rows
-    is_complete = len(rows) > 2 and all(len(row) >= len(rows) - 1 for row in rows)
-    is_told = written.has_diagonal or any(
-        _PARTIAL.search(x) or _OTHER_WORDS.search(x) for x in words
-    )
-    return written.title in _MELTED and is_complete and not is_told
+    is_complete = len(rows) > 2 and all(len(row) == len(rows) - 1 for row in rows)
+    return is_complete and not any(_PARTIAL.search(x) or _OTHER_WORDS.search(x) for x in words)
 
 
 def _as(kind: str, written: Written) -> Square:

@@ -45,8 +45,13 @@ _NETWORK = re.compile(
     r"(?:\d++|(?-i:[A-Z]))\b|(?:(?:wo)?men|(?:fe)?males?|controls|patients|cases)\W*+$)",
     re.I,
 )
-# A comment right above a line that is none.
-_HEADING = re.compile(rb"(?m)^(?:#|//)(?=[^\n]*\w)[^\n]*+(?=\n[^#/\s])")
+# The last comment above a line that is none.
+_HEADING = re.compile(rb"(?m)^(?:#|//)(?=[^\n]*\w)[^\n]*+(?=\s++[^#/])")
+_PART = re.compile(
+    r"\b(paths?|nodes|vertices|edges|isolated|positive|negative|within|between|bridges?|"
+    r"confounders|mediators|colliders)\b",
+    re.I,
+)
 
 
 class ListedEdge(NamedTuple):
@@ -283,7 +288,7 @@ def check_one_network(network: ListedGraph, comments: list[str], content: bytes)
     if len(titles := max(by_word.values(), key=len, default=[])) > 1:
         raise _several_networks(titles)
     headings = [found.decode().strip() for found in _HEADING.findall(content)] if comments else []
-    if len(headings) > 1:
+    if len(headings) > 1 and not any(map(_PART.search, headings)):
         shares_edge = len({edge[:2] for edge in network.edges}) < len(network.edges)
         # Single words above weights, such as summer and winter, are likely to name groups.
         are_words = all(re.fullmatch(r"\W+\w+\W*", heading) for heading in headings)

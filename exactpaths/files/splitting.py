@@ -19,6 +19,10 @@ CELLS = Limit(
 _SEPARATORS = {"\t": 6, ";": 6, "|": 6, ",": 3, " ": 2}
 _ONE_DIGIT = bytes.maketrans(b"123456789", b"0" * 9)
 _COMMENT = re.compile(rb"#(?<![^\n]#)#*(?:[ \t].*)?(?=\n)")
+# Under the first row of a table, one dash in each cell is enough for a rule.
+_MARKDOWN_RULE = re.compile(
+    rb"(?m)((?:\A|^[^|\n]*+\n)[^|\n]*+\|.*+\n)(?: *+:?-++:? *+\|)++ *+:?-*+:? *+$"
+)
 
 
 class Split(NamedTuple):
@@ -61,8 +65,7 @@ def split(content: bytes) -> Split:
     elif separator == "|":
         # Markdown has bars at both ends of a row, and sets names in bold.
         content = re.sub(rb"(?m)^ *\|(?=.*\| *$)", b"", content)
-        # One dash in each cell is enough for its rule.
-        content = re.sub(rb"(?m)^(?: *+:?-++:? *+\|)++ *+:?-*+:? *+$", b"---", content)
+        content = _MARKDOWN_RULE.sub(rb"\1---", content)
         content = re.sub(rb"\*\*([^*|\n]+)\*\*", rb"\1", content)
     if separator != " " and b" " in content:
         # Blanks around a number would hide that it is a plain one.

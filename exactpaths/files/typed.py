@@ -42,7 +42,8 @@ _TETRAD = re.compile(r"(?m)^( *+\d++\. \S++ --[->] \S++)(?: (?:[dp]d|[np]l))++ *
 _REMARK = re.compile(r"\w (?:positive|negative|\((?:positive|negative|H\d++[a-z]?)\))$", re.I)
 _TITLE = re.compile(r"[A-Z][a-z][^,;|\t]*+")
 _ONE_WORD_TITLE = re.compile(
-    "(correlations?|covariances?|weights|results|network|graph|dag|model|edges|edgelist|arcs):?",
+    "(correlations?|covariances?|weights|results|network|graph|dag|model|edge(s|list)|arcs|"
+    "arrows):?",
     re.I,
 )
 # bnlearn prints a model string in quotes, or over several lines of a summary.

@@ -59,17 +59,19 @@ def weights_among(
 
 
 def check_no_neighbours(sheet: Sheet, columns: Columns, ends: Array) -> None:
-    """Refuse a further column that mostly holds vertices, unless it copies one of the ends."""
+    """Refuse a further column that mostly holds vertices, in a list without any numbers."""
+    if not all(map(sheet.text_columns, columns.values())):
+        return
     tails, heads = map(sheet.texts, ends.T)
     vertices = {*tails, *heads}
     for name, cells in columns.items():
         texts = sheet.texts(cells[: len(ends)])
         names = set(texts) - {""}
         holds_vertices = len(names) > 1 and 2 * len(names & vertices) > len(names)
-        if holds_vertices and texts not in (tails, heads) and sheet.text_columns(cells):
+        if holds_vertices and texts not in (tails, heads):
             raise Error(
                 f"Column {quoted(name)} holds vertices too, as in an adjacency list; write one "
-                "edge on each line, or --ignore that column if it only describes the edges."
+                "edge on each line, under the headings from and to."
             )
 
 

@@ -20,7 +20,7 @@ from exactpaths.inputs.names import Names, checked_names
 from exactpaths.inputs.suspects import (
     IDENTIFIER,
     ROW_NUMBER,
-    are_no_fractions,
+    are_dates_or_pressures,
     ends_in_code,
     far_values,
     is_rising,
@@ -343,7 +343,8 @@ def _holds_matrix(table: Observations) -> bool:
     if size < 3 or length > 3 * size or table.parts.dtype == object:
         return False
     long = table.values if table.rows == length else table.values.T
-    starts = {min(start, length - size) for start in (0, 1, 2, 3, 4, length)}
+    last = length - size
+    starts = {*range(min(last, 5)), last}
     return any(is_like_correlations(long[start : start + size]) for start in starts)
 
 
@@ -403,10 +404,10 @@ def _scaled(name: Name, column: Column, place: Callable[[int], str]) -> integers
         quick = integers.from_doubles(column)
     if quick:
         return quick
-    if isinstance(column, np.ndarray) and are_no_fractions(column):
+    if isinstance(column, np.ndarray) and are_dates_or_pressures(column):
         raise Error(
-            f"Column {quoted(name)} holds text such as {quoted(column[0])}, which is no fraction; "
-            "convert it or leave it out."
+            f"Column {quoted(name)} holds text such as {quoted(str(column[0]))}, which is no "
+            "fraction; convert it or leave it out."
         )
     ratios: list[tuple[int, int]] = []
     try:

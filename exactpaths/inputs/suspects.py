@@ -19,11 +19,13 @@ ROW_NUMBER = re.compile(
     r"(?i:index|row|obs|case[ ._]?(id|no\.?|number)?|nr\.?|s[lr]?\.? ?no\.?)|[Nn]o\.?"
 )
 _MONTH = re.compile(r"(1[0-2]|0?[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
-_PRESSURE = re.compile(r"([89]|[12]\d)\d/([4-9]|1[0-4])\d")
+_PRESSURE = re.compile(r"([6-9]|[12]\d)\d/([3-9]|1[0-4])\d")
 _USUAL = [sign * (10**k - less) for sign in (1, -1) for k in range(1, 8) for less in (1, 2, 3)]
 _USUAL += [0, -1, 77, 88, 777, 888, -77, -88, -777, -888]
 # A value of any size is remarked on if it lies this many times the others' range beyond them.
 _FAR = 20
+# So many times are enough for a code below values that are all positive.
+_NEAR = 0.25
 # A correlation matrix with an eigenvalue below this counts as singular.
 SINGULAR = 1e-9
 
@@ -33,7 +35,7 @@ def is_rising(numbers: Array) -> bool:
     return len(numbers) >= 10 and not (numbers % 1).any() and bool((np.diff(numbers) > 0).all())
 
 
-def are_no_fractions(cells: Sequence[object] | Array) -> bool:
+def are_dates_or_pressures(cells: Sequence[object] | Array) -> bool:
     """Whether they are all months such as 1/2021, seasons such as 10/11, or blood pressures."""
     return len(cells) > 0 and any(
         all(isinstance(cell, str) and test(cell) for cell in cells)
@@ -92,18 +94,22 @@ def _far(column: Array) -> Iterator[float]:
 
 def _least_gap(value: float, others: Array, rows: int) -> float:
     """How many times the others' range a value must lie beyond them to be remarked on."""
-    # A zero is real if it is common, or one of a few steps.
-    is_real = value == 0 and (len(others) < 0.95 * rows or len(np.unique(others[:1000])) < 12)
-    if value not in _USUAL or is_real or (value == 0 and others.min() < 0):
+    if value == 0:
+        is_rare, has_steps = len(others) >= 0.95 * rows, len(np.unique(others[:1000])) < 12
+        return _NEAR if is_rare and others.min() > 0 and not has_steps else _FAR
+    if value not in _USUAL:
         return _FAR
-    # A code stands out sooner below values that are all positive.
-    return 0.25 if value <= 0 < others.min() else 1
+    return _NEAR if value < 0 < others.min() else 1
 
 
 def _after_ratings(column: Array) -> list[float]:
-    """Any 8 or 9 that a gap parts from ratings, which begin at 1 as counts do not."""
+    """Any 8 or 9 that a gap parts from a scale such as 1 to 5."""
     if len(column) < 20 or column.max() not in (8, 9) or column.min() < 1 or (column % 1).any():
         return []
-    values = np.unique(column)
-    ratings, codes = values[values < 8], values[values >= 8]
-    return codes.tolist() if len(ratings) > 2 and codes[0] - ratings[-1] > 1 else []
+    ratings, codes = column[column < 8], np.unique(column[column >= 8])
+    steps = np.unique(ratings)
+    if len(steps) < 3 or (np.diff(steps) > 1).any():
+        return []
+    # Counts crowd at the lower end, and their thin tail has gaps of its own.
+    may_be_count = 3 * (np.median(ratings) - steps[0]) < np.ptp(steps)
+    return codes.tolist() if codes[0] - steps[-1] > (3 if may_be_count else 1) else []

@@ -31,7 +31,7 @@ def test_comments_may_head_networks_or_the_parts_of_one(saved, edges):
     def read(one, other):
         return ep.read_graph(saved(f"# {one}\n{edges[0]}\n\n# {other}\n{edges[1]}\n"))
 
-    assert len(read("the confounders", "the mediators").vertices) == 4
+    assert len(read("confounders", "mediators").vertices) == 4
     for titles in (("Model 1", "Model 2: with age"), ("women", "men"), ("group A", "group B")):
         with pytest.raises(ep.Error, match="several networks"):
             read(*titles)
@@ -140,6 +140,11 @@ def test_lists_under_comments_are_one_network_unless_they_share_an_edge(sign, sa
         ep.read_graph(saved(f"{text}a{sign}b\n"))
 
 
+def test_a_dag_that_is_typed_path_by_path(saved):
+    text = "# path through m\nx -> m -> y\n\n# path through m and k\nx -> m -> k -> y\n"
+    assert len(ep.read_graph(saved(text)).arrows) == 4
+
+
 def test_single_words_above_weights_may_name_groups(saved):
     with pytest.raises(ep.Error, match="'# summer' and '# winter' may head several"):
         ep.read_model(saved("# summer\na,b,.3\nb,c,.2\n\n# winter\na,c,.4\nc,d,.1\n"))
@@ -150,6 +155,7 @@ def test_single_words_above_weights_may_name_groups(saved):
     [
         "#####\n# Partial correlations\n#####\nfrom,to,pcor\na,b,.3\nb,c,.2\nc,d,.1\na,d,.1\n",
         "from,to,pcor,type\na,b,.3,within\nb,c,.2,within\nc,d,.1,between\na,d,.1,between\n",
+        "# positive\na,b,.3\nb,c,.2\n\n# negative\nc,d,-.1\na,d,-.1\n",
         "from,to,pcor,label\na,b,.3,a\nb,c,.2,b\nc,d,.1,c\na,d,.1,a\n",
     ],
 )
@@ -163,10 +169,10 @@ def test_an_adjacency_list_with_headings(heading, saved):
         ep.read_graph(saved(f"{heading}\nfox,hare,vole\nhare,grass,clover\nvole,grass,seeds\n"))
 
 
-@pytest.mark.parametrize("weight", ["NaN", "missing"])
-def test_a_first_edge_without_a_weight_is_no_header(weight, saved):
+@pytest.mark.parametrize(("ends", "weight"), [("V1,V2", "NaN"), ("gdp,cpi", "missing")])
+def test_a_first_edge_without_a_weight_is_no_header(ends, weight, saved):
     with pytest.raises(ep.Error, match=f"the weight '{weight}' on line 1"):
-        ep.read_model(saved(f"V1,V2,{weight}\nV3,V4,0.2\nV4,V5,0.1\n"))
+        ep.read_model(saved(f"{ends},{weight}\nV3,V4,0.2\nV4,V5,0.1\n"))
 
 
 def test_a_melted_triangle_may_hold_any_kind(saved):

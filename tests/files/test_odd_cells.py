@@ -158,3 +158,8 @@ def test_a_negative_code_among_positive_values_gets_a_notice(saved):
 def test_a_short_rule_of_markdown(rule, saved):
     path = saved(f"| |a|b|\n{rule}\n|a|1|.25|\n|b|.25|1|\n")
     assert ep.read_model(path, "correlation").correlation("a", "b") == 0.25
+
+
+def test_a_row_of_dashes_under_the_rule_of_markdown_is_a_row(saved):
+    path = saved("|a|b|c|\n|-|-|-|\n|-|-|-|\n|.25|-|-|\n|.2|.1|-|\n")
+    assert ep.read_model(path, "correlation").correlation("a", "b") == 0.25

@@ -36,7 +36,7 @@ WHOLE_EDGE = re.compile(
 )
 _KIND = re.compile(r"[<o]?-+[->o]|<-|[→←↔]|line|arrow|arc|forward|reverse|(un|bi)?directed", re.I)
 # What people write for a weight that they lack, or with the letter O for a zero.
-_NO_WEIGHT = re.compile(r"ns|n\.s\.|NaN|NA|(?i:missing|unknown|-?o[.,]\d+)")
+_NO_WEIGHT = re.compile(r"ns|n\.s\.|NaN|NA|-?[Oo][.,]\d+")
 _ROW_NAMES = ("id", "suid", "unnamed0", "index")
 
 
@@ -193,7 +193,8 @@ def _is_header(row: Row, below: list[Row]) -> bool:
     if _is_edge(row, below) or row[0][-1:] == ":":
         return False
     if len(row) > 2 or len(below[0]) > 2:
-        return 2 < len(row) <= len(below[0]) and kind_of(row[2]) == WORD
+        is_word = 2 < len(row) <= len(below[0]) and kind_of(row[2]) == WORD
+        return is_word and row[2].casefold() not in ("missing", "unknown")
     # V1 and V2 are an edge if other vertices have names of that form, and so are single letters.
     forms = [{re.sub(r"\d+|^\w$", "0", name) for name in each} for each in (row, *below)]
     if forms[0] <= set().union(*forms[1:]):
@@ -216,7 +217,7 @@ def _is_stray(sheet: Sheet, top: int, row: Row, below: list[Row]) -> bool:
 def _is_edge(row: Row, others: list[Row]) -> bool:
     """Whether a row has a number or a sign, stands alone, or has a vertex of the other rows."""
     # pandas heads the columns of a stacked matrix level_0, level_1 and 0.
-    has_number = any(is_number(x) or _NO_WEIGHT.fullmatch(x) for x in row[:3])
+    has_number = any(map(is_number, row[:3])) or any(map(_NO_WEIGHT.fullmatch, row[2:3]))
     has_number &= "level_0" not in row
     recurs = any(name in each[:3] for each in others for name in row[:2])
     return has_number or _has_sign(row) or recurs or not others
@@ -266,7 +267,8 @@ def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | 
     if not table.header:
         return grid, sign, others[0] if others else None
     columns = {header[j]: grid[:, j] for j in others}
-    check_no_neighbours(sheet, columns, grid[:1000, list(ends)])
+    if table.default_sign("") == "--":
+        check_no_neighbours(sheet, columns, grid[:1000, list(ends)])
     weight = weights_among(sheet, columns, weighted, leading=header[: min(ends)])
     return grid, sign, None if weight is None else header.index(weight)
 
