@@ -66,6 +66,7 @@ def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: boo
     sheets = read_sheets(reading)
     found = [table for sheet in sheets for table in data_tables(sheet)]
     if not found:
+        sheets[0].check_split()
         raise Error("The file holds no columns of numbers.")
     table = reading.choose(found, SheetTable.place)
     sheet = table.sheet

@@ -123,6 +123,8 @@ def _parser() -> Lark:
 def read_dot(reading: FileReading, text: str) -> Attributed:
     DOT_LENGTH.check(len(text))
     DOT_EDGES.check(text.count("->") + text.count("--"))
+    if re.search(r'=""[^"\s=]++""', text):
+        raise Error("A spreadsheet has doubled the quotes; paste the graph into a text file.")
     found = Attributed({}, [], has_names=True)
     with parsing(reading.path, "DOT or dagitty text"):
         graphs = cast(list[_Graph], _parser().parse(text))

@@ -40,6 +40,12 @@ SIGNS = {
 _NOTE = re.compile(r"[.:] |^\W*$|^(\S+ ){3}|^```|^NULL$")
 # A capital and a blank make a title only where no other vertex is named so.
 _TITLE = re.compile(r"[A-Z(*]\S* ")
+# A bullet, the mark of a footnote, a comment or a remark. Other brackets may hold a unit.
+_ADDED = re.compile(
+    r"^(?:[-*•]|\d+[.)])\s+|[*†]+$|\s+#\s.*|"
+    r"\s+\((?:assumed|new|maybe|unsure|not sure|weak|positive|negative|H\d+|[-+?])\)$"
+)
+_IN_QUOTES = re.compile("['‘“](.+)['’”]")
 _NETWORK = re.compile(
     r"[#/][\W_]*+(?:(model|graph|network|dag|group|sample|study|version|scenario)[ _]?"
     r"(?:\d++|(?-i:[A-Z]))\b|(?:(?:wo)?men|(?:fe)?males?|controls|patients|cases)\W*+$)",
@@ -306,6 +312,9 @@ def _several_networks(titles: list[str]) -> Error:
 def listed(rows: list[ListedEdge], default: str | None = "--", title: str = "") -> ListedGraph:
     """A row without a head is a vertex without edges."""
     vertices = list(dict.fromkeys(name for edge in rows for name in edge[:2] if name))
+    if vertices and all(map(_IN_QUOTES.fullmatch, vertices)):
+        rows = [edge._replace(tail=edge.tail[1:-1], head=edge.head[1:-1]) for edge in rows]
+        return listed(rows, default, title)
     check_spellings(vertices, "edges")
     return ListedGraph(vertices, [edge for edge in rows if edge.head], default, title)
 
@@ -314,6 +323,11 @@ def _check_cells(names: list[str]) -> None:
     """Refuse a name that holds syntax."""
     known = set(names)
     for name in names:
+        if (bare := _ADDED.sub("", name)) != name and bare in known and len(bare) > 1:
+            raise Error(
+                f"{quoted(name)} may be {quoted(bare)} with a bullet or a remark; leave that out, "
+                "or spell them less alike if they are two."
+            )
         parts = re.split(r" *[,;+|] *", name)
         if name.count("(") != name.count(")") and re.search(r"^\(|\)(:.*)?$", name):
             raise Error(f"{quoted(name)} has half a bracket; write each edge as a,b or a--b.")

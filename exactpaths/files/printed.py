@@ -9,6 +9,8 @@ from exactpaths.files.aligned import aligned_cells, blocks
 
 # These stand for a separator, a line end and a quote within a cell, and for an empty cell.
 SEPARATOR, LINE_END, QUOTE, NOTHING = "\1", "\2", "\3", "\4"
+# Text that is pasted from the web brings these along, and nobody sees them.
+INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
 # Rows in brackets, as Python and Mathematica print them, and as MATLAB sets them apart.
 _ROW = r"[\[({]([^\[\](){}]*+)[\])}]"
@@ -19,8 +21,8 @@ _NESTED = re.compile(
 _MATLAB = re.compile(r"(?m)(?:^|(?<==))[ \t]*+\[((?:\s*+[-+.\deE]++,?){2,}+;[-+.\deE\s,;]++)\];?$")
 # Or each row in brackets of its own.
 _LISTED = re.compile(rb"(?:\[[-+.\deE, ]+\d\.? *\],?\n){2}")
-# knitr and reprex begin every line of output so.
-_PREFIXED = re.compile(rb"(?:\s*+#[#>].*+)++\s*+")
+# knitr and reprex begin every line of output so, and e-mail every line that it quotes.
+_PREFIXES = rb"#[#>]", rb">(?!\S)"
 _FRAME = {code: "|" if chr(code) in "│┆┃" else "-" for code in range(0x2500, 0x2580)}
 # A command after its prompt, or a comment after a number.
 _REMARK = re.compile(
@@ -49,11 +51,18 @@ _TYPES = re.compile(
 _POLARS_TYPES = re.compile(r"(?m)^(?:\| --- ++)++\|\n.*")
 
 
+def unprefixed(content: bytes) -> bytes:
+    """Without a prefix that every line has."""
+    for prefix in _PREFIXES:
+        if re.fullmatch(rb"(?:\s*+%s.*+)++\s*+" % prefix, content):
+            return re.sub(rb"(?m)^%s ?" % prefix, b"", content)
+    return content
+
+
 def unwrapped(content: bytes) -> bytes:
     """Without the brackets, frames or prefixes that surround the rows of a printed table."""
     start = content[:2_000]
-    if _PREFIXED.fullmatch(start) and _PREFIXED.fullmatch(content):
-        content = re.sub(rb"(?m)^#[#>] ?", b"", content)
+    content = unprefixed(content)
     if b"{" in content:
         # NetworkX ends each edge with a dictionary.
         content = re.sub(

@@ -12,7 +12,7 @@ from exactpaths.files import numerals, splitting
 from exactpaths.files.numerals import COMMA, COMMA_3, EMPTY, MISSING, NUMBER, POINT, POINT_3, WHOLE
 from exactpaths.files.opening import read_utf8
 from exactpaths.files.options import FileReading
-from exactpaths.files.printed import LINE_END
+from exactpaths.files.printed import INVISIBLE, LINE_END
 from exactpaths.files.splitting import CELLS
 from exactpaths.files.workbook import read_workbook
 from exactpaths.inputs.checks import listing
@@ -47,7 +47,7 @@ class Sheet:
             reading.words += self.comments[:100]
         scanned = numerals.scan(self._content, ord(self.separator), CELLS.check)
         self._ends, self.kinds, self._numbers = scanned
-        self._escapes = {1: self.separator, 2: " ", 3: '"', 4: None}
+        self._escapes = {1: self.separator, 2: " ", 3: '"', 4: None, **INVISIBLE}
         kind_of = cache(lambda text: MISSING if text in reading.na else numerals.kind_of(text))
         others = np.flatnonzero(self.kinds == numerals.WORD)
         self.kinds[others] = list(map(kind_of, self.texts(others)))
@@ -134,6 +134,16 @@ class Sheet:
                     f"{quoted(text)} on line {self.lines(np.array([cell]))} is no plain number; "
                     "write one number in each cell, without percent signs, letters or brackets."
                 )
+
+    def check_split(self) -> None:
+        """Refuse text that was pasted into one column of a spreadsheet, where nothing fits."""
+        cells = self.texts(self.grid[:20, 0])
+        is_pasted = self.grid.shape[1] == 1 and bool(self.title or self.has_quotes)
+        if is_pasted and 2 * sum(bool(re.search("[,;\t→]|-[->]", x)) for x in cells) > len(cells):
+            raise Error(
+                "Each row stands in a single cell; split them with Text to Columns, or paste "
+                "the column into a text file, without quotes around its lines."
+            )
 
     def mark_codes(self) -> None:
         """Take the numbers that mark a missing cell, such as −99, for missing."""

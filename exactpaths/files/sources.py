@@ -13,6 +13,7 @@ from exactpaths.files.networks import ListedGraph, check_one_network, listed_net
 from exactpaths.files.numerals import NUMBER
 from exactpaths.files.opening import parsing, read_array, read_bytes, read_text, read_utf8
 from exactpaths.files.options import FileReading
+from exactpaths.files.printed import INVISIBLE, unprefixed
 from exactpaths.files.sheet import WORKBOOKS, read_sheets
 from exactpaths.files.typed import typed_network
 from exactpaths.inputs.arrays import from_doubles
@@ -30,9 +31,10 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
     if suffix in formats.GRAPHML:
         return formats.read_graphml(reading, read_bytes(reading.path)).network(reading, weighted)
     if suffix not in WORKBOOKS:
-        content = read_utf8(reading.path)
+        content = unprefixed(read_utf8(reading.path))
         # Names that look the same are the same, in every format.
-        content = content if content.isascii() else normalize("NFC", content.decode()).encode()
+        if not content.isascii():
+            content = normalize("NFC", content.decode().translate(INVISIBLE)).encode()
         if network := formats.network_in(reading, content, weighted):
             return network
         if network := typed_network(reading, content):
@@ -51,6 +53,7 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
         numbers = [(table.sheet.kinds[table.body] >= NUMBER).sum() for table in found]
         found = [table for table, count in zip(found, numbers, strict=True) if count > 1] or found
     if not found:
+        sheets[0].check_split()
         sheets[0].check_values(sheets[0].grid)
         raise Error(
             "The file holds no matrix of numbers and no list of edges, such as a,b,0.3 or a--b."

@@ -62,6 +62,11 @@ def split(content: bytes) -> Split:
         content = _unquoted(content, separator)
     if separator == " ":
         content = printed.single_blanks(content, comments, shifted)
+    elif separator == "\t" and lines and _is_lined_up(lines):
+        content = re.sub(rb"\t\t+", b"\t", content)
+    elif separator == "," and lines and all(line.endswith(";") for line in lines):
+        # A spreadsheet that expected semicolons has added empty cells.
+        content = re.sub(rb"(?<!;);++\n", b"\n", content)
     elif separator == "|":
         # Markdown has bars at both ends of a row, and sets names in bold.
         content = re.sub(rb"(?m)^ *\|(?=.*\| *$)", b"", content)
@@ -98,6 +103,13 @@ def _mixes_tabs_and_blanks(lines: list[str]) -> bool:
     has_even_tabs = len({line.count("\t") for line in lines[1:]}) == 1
     has_gap = any(re.search(r"\d [-\d]|\S  +\S", line) for line in lines[1:])
     return len(lines) > 3 and has_even_words and not has_even_tabs and has_gap
+
+
+def _is_lined_up(lines: list[str]) -> bool:
+    """Whether rows have unlike numbers of tabs only to line up, since none lacks a cell."""
+    header, *filled = (len(list(filter(str.strip, line.split("\t")))) for line in lines)
+    tabs = {line.rstrip().count("\t") for line in lines[1:]}
+    return len(set(filled)) == 1 and filled[0] >= header > 1 and len(tabs) > 1
 
 
 def _evidence(lines: list[str], separator: str) -> int:

@@ -8,8 +8,10 @@ from fractions import Fraction
 import numpy as np
 
 from exactpaths.errors import Error, quoted
+from exactpaths.files.numerals import EMPTY, NUMBER
 from exactpaths.files.sheet import Grid, Sheet, runs
 from exactpaths.inputs.decimals import Array
+from exactpaths.inputs.names import is_counting
 from exactpaths.inputs.observations import Observations, in_last_digits
 
 # What is printed beside or below the values to describe them.
@@ -30,7 +32,7 @@ _QUANTILE = re.compile(r"Q[013]$|.*(%|\bCI|(?i:percentile|qua[nr]tile|cut.?off))
 _FOOT = 12
 _STATISTICS = ("means", "medians", "standard deviations", "standard errors", "variances", "counts")
 # A value matches a statistic within so many standard deviations, or more in a row set apart.
-_CLOSE, _LOOSE = 0.01, 0.1
+_CLOSE, _LOOSE = 0.03, 0.1
 # A row that is set apart is no observation if it lies so many standard deviations from the rest.
 _FAR = 4
 # Fewer rows than this say too little of their spread.
@@ -82,6 +84,21 @@ def check_labels(sheet: Sheet, name: str, cells: Array) -> None:
         raise Error(
             f"The label {quoted(sheet.texts(odd)[0])} on line {sheet.lines(odd[:1])} is unlike the "
             f"others, so its row may be no observation; delete it, or keep it with {cure}."
+        )
+
+
+def check_unlabelled(sheet: Sheet, body: Grid) -> None:
+    """Refuse last rows of numbers that lack the number or name which all above them have."""
+    is_bare = sheet.kinds[body[:, 0]] == EMPTY
+    first = int(is_bare.argmax())
+    if first < max(_FEWEST, len(body) - _FOOT) or not is_bare[first:].all():
+        return
+    labels = sheet.texts(body[:first, 0][:1000])
+    are_names = sheet.text_columns(body[:first, 0]) and len(set(labels)) == len(labels)
+    if (are_names or is_counting(labels)) and (sheet.kinds[body[first]] >= NUMBER).sum() > 1:
+        raise Error(
+            f"From line {sheet.lines(body[first])} on, the rows have no label and may sum up the "
+            "others; delete them, or label them if they are observations."
         )
 
 

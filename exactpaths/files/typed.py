@@ -7,7 +7,7 @@ from itertools import filterfalse
 from exactpaths.errors import Error, quoted
 from exactpaths.exact import rational
 from exactpaths.files.layout.edges import EDGES
-from exactpaths.files.networks import ListedEdge, ListedGraph, listed, notes_among
+from exactpaths.files.networks import ListedEdge, ListedGraph, check_spellings, listed, notes_among
 from exactpaths.files.options import FileReading
 from exactpaths.files.regressions import regressions_in
 from exactpaths.graphs import Name, as_graph
@@ -28,7 +28,7 @@ _NUMBERS = re.compile(r"[\s,;]-?\d*\.\d+[\s,;]+-?\d*\.\d")
 _COMMENT = r"(?:^|\s)(?:#++(?:[ \t].*)?|//.*)$|^(?:>++ .*|```.*)"
 # The numbers, bullets and heading of a list, and the first line of a Mermaid diagram.
 _BULLET = re.compile(
-    r"(?m)^ *(?:(?:\d+[.)]|[-*•]) +(?=.*[->→←])|(?i:edges|arcs):|"
+    r"(?m)^ *(?:(?:\d+[.)]|[-*•◦▪\uf0b7]|o(?=\t))[ \t]+(?=.*[->→←])|(?i:edges|arcs):|"
     r"(?:graph|flowchart) [A-Z]{2};?$)"
 )
 # Such as H1:, (2) or c) before an edge. A capital with a point may begin a name, as in E. coli.
@@ -96,7 +96,9 @@ def typed_network(reading: FileReading, content: bytes) -> ListedGraph | None:
         return weighted
     if re.search("[,;].", text):
         _check_commas(lines)
-    return _listed(*typed_edges("\n".join(lines)))
+    network = _listed(*typed_edges("\n".join(lines)))
+    check_spellings(network.vertices, "edges")
+    return network
 
 
 def _check_commas(lines: list[str]) -> None:
@@ -136,7 +138,8 @@ def _lines(text: str) -> list[str]:
     text = re.sub(
         r"(?im)^ *(?:nodes|vertices):(.*)", lambda found: _replace(",", "\n", found[1]), text
     )
-    text = _replace("[=–—]>|⟶", "->", _TETRAD.sub(r"\1", text))
+    # Word turns --> into a character of its font Wingdings.
+    text = _replace("[=–—]>|⟶|\uf0e0|-+&gt;", "->", _TETRAD.sub(r"\1", text))
     if re.match(r"\s*+(?:```mermaid\s++)?(?:graph|flowchart) [A-Z]{2}\b", text):
         # Mermaid writes the label of an arrow within it.
         text = re.sub(r"(?<!-)-- [^->\n]++-->", "-->", text)
@@ -145,6 +148,8 @@ def _lines(text: str) -> list[str]:
         pairs = text.strip().removeprefix("OutEdgeView([(").removesuffix(")])").replace("'", '"')
         text = _replace(", ", " -> ", _replace(r"\), \(", "\n", pairs))
     text = _BULLET.sub("", _replace(_COMMENT, "", text))
+    # Markdown sets a name in bold, or a whole edge as code.
+    text = re.sub(r"(?m)\B\*\*(\w[^*\n]*+)\*\*|^`([^`\n]*->[^`\n]*+)`$", r"\1\2", text)
     # Beside other signs, a dash belongs to a title or a name.
     text = text if _has_edge(text) else _replace(_DASH, " -- ", text)
     return list(filter(None, map(str.strip, text.splitlines())))

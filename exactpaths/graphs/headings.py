@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 ARROWS = re.compile(
-    "tail head|parents? (child|node)|(parent|node) children|cause effect|(regulator|tf) target|"
+    "tail head|(parents?|dependson|causedby) (child|node|variable)|(parent|node) children|"
+    "cause effect|(regulator|tf) target|"
     "(exposure|predictor|treatment) (outcome|response)|iv dv|independent dependent|ursache wirkung"
 )
 LINES = re.compile(

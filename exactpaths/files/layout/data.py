@@ -8,7 +8,7 @@ from exactpaths.errors import Error, quoted
 from exactpaths.files.layout.tables import SheetTable, are_years, tables
 from exactpaths.files.numerals import NUMBER, WHOLE, is_number
 from exactpaths.files.sheet import Grid, Row, Sheet
-from exactpaths.files.summaries import check_labels, labelled_summaries
+from exactpaths.files.summaries import check_labels, check_unlabelled, labelled_summaries
 from exactpaths.graphs import Name
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.decimals import Array
@@ -98,10 +98,14 @@ def _header_and_body(table: SheetTable) -> tuple[Row | None, Grid]:
     body = sheet.trimmed(table.body[~is_other] if is_other.any() else table.body)
     if not body.size:
         raise Error("The file holds a header and no observations.")
+    check_unlabelled(sheet, body)
     if header is None:
         return None, body
     # R writes no heading above row names, and any other first column needs one.
     is_short = (sheet.extents(body[:3]) == len(header) + 1).all()
+    # But if the heading of an id would move to other values, a comma may have split a number.
+    if is_short and sheet.separator == "," and IDENTIFIER.fullmatch(header[0]):
+        is_short = sheet.has_quotes or _are_labels(sheet, body[:, 1], or_whole=True)
     is_from_r = sheet.has_quotes and sheet.separator == " "
     if is_short and _counts(sheet, body[:, -1]):
         sheet.reading.skipped.append("the last column, which only counts the rows")
