@@ -70,7 +70,7 @@ def split(content: bytes) -> Split:
     elif separator == "|":
         # Markdown has bars at both ends of a row, and sets names in bold.
         content = re.sub(rb"(?m)^ *\|(?=.*\| *$)", b"", content)
-        content = _MARKDOWN_RULE.sub(rb"\1---", content)
+        content = _MARKDOWN_RULE.sub(rb"\1---", content[:100_000]) + content[100_000:]
         content = re.sub(rb"\*\*([^*|\n]+)\*\*", rb"\1", content)
     if separator != " " and b" " in content:
         # Blanks around a number would hide that it is a plain one.
