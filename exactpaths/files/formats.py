@@ -15,12 +15,13 @@ GRAPHML = (".graphml", ".xml")
 _COMMENTS = rb"(?:\s|(?://|#|> )[^\n]*+|/\*.*?\*/)*+"
 _HEAD = rb'(?:strict\s+)?(?:(?:di)?graph|p?dag|mag|pag)\b\s*(?:"[^"]*"|[^\s{]+)?\s*\{'
 _DOT = re.compile(_COMMENTS + _HEAD, re.I | re.S)
-# The text of a graph in a call of R, or between lines of prose or the fences of Markdown.
+# The text of a graph in a call of R, in a chunk of Markdown or Quarto, or between lines of prose.
 _IN_R = re.compile(
     rb"""(?s).{0,1000}?\b(?:dagitty|grViz)\(\s*+(?:diagram *+= *+)?"""
     rb"""(['"])([^{]*+\{(?:\\.|(?!\1).)*+)\1"""
 )
-_IN_PROSE = re.compile(rb"(?ms)(.{0,1000}?)^(%s.*\})([^}]*+)" % _HEAD)
+_IN_CHUNK = re.compile(rb"(?s)\s*+```[^\n]*+\n((?:(?!```).)*+)```\s*+")
+_IN_PROSE = re.compile(rb"(?ims)(.{0,1000}?)^(%s.*\})([^}]*+)" % _HEAD)
 _GML = re.compile(_COMMENTS + rb'(?:\w+[ \t]+(?:"[^"]*"|\S+)\s+){0,5}graph\s*\[', re.S)
 _TETRAD = re.compile(rb"^Graph Nodes:", re.M)
 # NetworkX's write_edgelist puts the attributes of an edge after its ends.
@@ -37,10 +38,10 @@ def network_in(reading: FileReading, content: bytes, weighted: bool) -> ListedGr
         start = content = call[2].replace(b"\\" + call[1], call[1])
         if re.search(rb"(?:dagitty|grViz)\(", call.string[call.end() :]):
             raise Error(f"{reading.path} holds several graphs; give each its own file.")
-    elif (parts := _IN_PROSE.fullmatch(content)) and _is_prose(parts[1] + parts[3]):
-        if re.search(rb"(?m)^[^`#/>\n]*\w", parts[1] + b"\n" + parts[3]):
-            reading.skipped.append("the text around the graph")
-        start = content = b"\n" * parts[1].count(b"\n") + parts[2]
+    elif (chunk := _IN_CHUNK.fullmatch(content)) and _DOT.match(chunk[1]):
+        start = content = chunk[1]
+    elif graph := _without_prose(reading, content):
+        start = content = graph
     if call or _DOT.match(start) or suffix in (".dot", ".gv", ".dagitty"):
         # Loaded late, since Lark is slow to load.
         from exactpaths.files.dot import read_dot
@@ -57,9 +58,17 @@ def network_in(reading: FileReading, content: bytes, weighted: bool) -> ListedGr
     return _tetrad(reading, content.decode()) if _TETRAD.search(start) else None
 
 
-def _is_prose(text: bytes) -> bool:
-    """Whether it can hold no edge, and open no comment around a graph."""
-    return not re.search(rb"-[->]|<-|/\*|\{(?!\w+\})", text)
+def _without_prose(reading: FileReading, content: bytes) -> bytes | None:
+    """DOT or dagitty text, if what stands around it can hold no edge and open no comment."""
+    if not (found := _IN_PROSE.fullmatch(content)):
+        return None
+    before, graph, after = found.groups()
+    around = (before + b"\n" + after).decode()
+    if re.search(r"-[->]|<-|[→←]|/\*", around):
+        return None
+    if re.search(r"(?m)^[^`#/>\n]*\w", around):
+        reading.skipped.append("the text around the graph")
+    return b"\n" * before.count(b"\n") + graph
 
 
 def read_graphml(reading: FileReading, content: bytes) -> Attributed:

@@ -54,9 +54,8 @@ _NETWORK = re.compile(
 # The last comment above a line that is none.
 _HEADING = re.compile(rb"(?m)^(?:#|//)(?=[^\n]*\w)[^\n]*+(?=\s++[^#/])")
 _PART = re.compile(
-    r"\b(paths?|nodes|vertices|edges|isolated|positive|negative|within|between|bridges?|"
-    r"confounders|mediators|colliders)\b",
-    re.I,
+    "nodes|vertices|edges|isolated|positive|negative|within|between|bridges?|confounders|"
+    "mediators|colliders"
 )
 
 
@@ -174,6 +173,7 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
         _check_one_end_each([edge for edge in rows if edge.head])
     network = listed(rows, table.default_sign(title), title)
     _check_cells(network.vertices)
+    _check_additions(network)
     return network
 
 
@@ -195,6 +195,8 @@ def _check_ends(table: EdgeTable, grid: Grid) -> None:
 def _check_one_end_each(edges: list[ListedEdge]) -> None:
     """A table with one row for each child may list all its parents in one cell, and conversely."""
     tails, heads = [edge.tail for edge in edges], [edge.head for edge in edges]
+    if "none" in tails + heads:
+        raise Error("'none' may stand for no vertex; delete its rows, or rename it if it is one.")
     for cells, others in ((tails, heads), (heads, tails)):
         names = set(others)
         lists = [x for x in cells if x not in names and re.match(r"[^(,;|]*+[,;|]", x)]
@@ -291,15 +293,20 @@ def check_one_network(network: ListedGraph, comments: list[str], content: bytes)
     for text in dict.fromkeys(map(str.strip, comments)):
         if found := _NETWORK.match(text):
             by_word[(found[1] or "").casefold()].append(text)
-    if len(titles := max(by_word.values(), key=len, default=[])) > 1:
-        raise _several_networks(titles)
+    if len(named := max(by_word.values(), key=len, default=[])) > 1:
+        raise _several_networks(named)
     headings = [found.decode().strip() for found in _HEADING.findall(content)] if comments else []
-    if len(headings) > 1 and not any(map(_PART.search, headings)):
-        shares_edge = len({edge[:2] for edge in network.edges}) < len(network.edges)
-        # Single words above weights, such as summer and winter, are likely to name groups.
-        are_words = all(re.fullmatch(r"\W+\w+\W*", heading) for heading in headings)
-        if shares_edge or (are_words and any(edge.weight for edge in network.edges)):
-            raise _several_networks(headings)
+    if len(headings) < 2:
+        return
+    titles = [" ".join(re.findall(r"\w+", heading.casefold())) for heading in headings]
+    # A graph may be typed path by path.
+    are_paths = any(re.search(r"\bpaths?\b", title) for title in titles)
+    shares_edge = len({edge[:2] for edge in network.edges}) < len(network.edges)
+    # Single words above weights, such as summer and winter, are likely to name groups.
+    are_groups = not any(" " in title or _PART.fullmatch(title) for title in titles)
+    has_weights = any(edge.weight for edge in network.edges)
+    if (shares_edge and not are_paths) or (are_groups and has_weights):
+        raise _several_networks(headings)
 
 
 def _several_networks(titles: list[str]) -> Error:
@@ -323,11 +330,6 @@ def _check_cells(names: list[str]) -> None:
     """Refuse a name that holds syntax."""
     known = set(names)
     for name in names:
-        if (bare := _ADDED.sub("", name)) != name and bare in known and len(bare) > 1:
-            raise Error(
-                f"{quoted(name)} may be {quoted(bare)} with a bullet or a remark; leave that out, "
-                "or spell them less alike if they are two."
-            )
         parts = re.split(r" *[,;+|] *", name)
         if name.count("(") != name.count(")") and re.search(r"^\(|\)(:.*)?$", name):
             raise Error(f"{quoted(name)} has half a bracket; write each edge as a,b or a--b.")
@@ -340,6 +342,18 @@ def _check_cells(names: list[str]) -> None:
             raise Error(
                 f"{quoted(name)} is part of a list of vertices, as in an adjacency list; write "
                 "one edge on each line."
+            )
+
+
+def _check_additions(network: ListedGraph) -> None:
+    """Refuse a name that is another with something added, unless an edge shows them to be two."""
+    known, pairs = set(network.vertices), {edge[:2] for edge in network.edges}
+    for name in filter(_ADDED.search, network.vertices):
+        bare = _ADDED.sub("", name)
+        if bare in known and len(bare) > 1 and pairs.isdisjoint([(name, bare), (bare, name)]):
+            raise Error(
+                f"{quoted(name)} may be {quoted(bare)} with a bullet or a remark; leave that out, "
+                "or spell them less alike if they are two."
             )
 
 

@@ -62,7 +62,7 @@ def split(content: bytes) -> Split:
         content = _unquoted(content, separator)
     if separator == " ":
         content = printed.single_blanks(content, comments, shifted)
-    elif separator == "\t" and lines and _is_lined_up(lines):
+    elif separator == "\t" and lines and _is_lined_up(sample):
         content = re.sub(rb"\t\t+", b"\t", content)
     elif separator == "," and lines and all(line.endswith(";") for line in lines):
         # A spreadsheet that expected semicolons has added empty cells.
@@ -105,11 +105,13 @@ def _mixes_tabs_and_blanks(lines: list[str]) -> bool:
     return len(lines) > 3 and has_even_words and not has_even_tabs and has_gap
 
 
-def _is_lined_up(lines: list[str]) -> bool:
+def _is_lined_up(sample: str) -> bool:
     """Whether rows have unlike numbers of tabs only to line up, since none lacks a cell."""
-    header, *filled = (len(list(filter(str.strip, line.split("\t")))) for line in lines)
-    tabs = {line.rstrip().count("\t") for line in lines[1:]}
-    return len(set(filled)) == 1 and filled[0] >= header > 1 and len(tabs) > 1
+    header, *rows = [line.split("\t") for line in sample.split("\n") if line.strip()][:40]
+    # An empty corner stands above the labels of the rows.
+    width = len([cell for cell in header if cell.strip()]) + (not header[0])
+    are_full = all(len([cell for cell in row if cell.strip()]) == width for row in rows)
+    return are_full and len(set(map(len, rows))) > 1 and not is_number(header[-1])
 
 
 def _evidence(lines: list[str], separator: str) -> int:

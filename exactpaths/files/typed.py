@@ -97,7 +97,8 @@ def typed_network(reading: FileReading, content: bytes) -> ListedGraph | None:
     if re.search("[,;].", text):
         _check_commas(lines)
     network = _listed(*typed_edges("\n".join(lines)))
-    check_spellings(network.vertices, "edges")
+    in_quotes = {name[1:-1] for name in re.findall(IN_QUOTES, text)}
+    check_spellings((name for name in network.vertices if name not in in_quotes), "edges")
     return network
 
 
@@ -149,7 +150,8 @@ def _lines(text: str) -> list[str]:
         text = _replace(", ", " -> ", _replace(r"\), \(", "\n", pairs))
     text = _BULLET.sub("", _replace(_COMMENT, "", text))
     # Markdown sets a name in bold, or a whole edge as code.
-    text = re.sub(r"(?m)\B\*\*(\w[^*\n]*+)\*\*|^`([^`\n]*->[^`\n]*+)`$", r"\1\2", text)
+    text = re.sub(r"\B\*\*(\w[^*\n]*+)\*\*", r"\1", text)
+    text = re.sub(r"(?m)^`([^`\n]*->[^`\n]*+)`$", r"\1", text)
     # Beside other signs, a dash belongs to a title or a name.
     text = text if _has_edge(text) else _replace(_DASH, " -- ", text)
     return list(filter(None, map(str.strip, text.splitlines())))

@@ -59,8 +59,8 @@ def weights_among(
 
 
 def check_no_neighbours(sheet: Sheet, columns: Columns, ends: Array) -> None:
-    """Refuse a further column that mostly holds vertices, in a list without any numbers."""
-    if not all(map(sheet.text_columns, columns.values())):
+    """Refuse a further column that mostly holds vertices, in a list without weights."""
+    if sheet.reading.weight or any(WEIGHT.fullmatch(letters(name)) for name in columns):
         return
     tails, heads = map(sheet.texts, ends.T)
     vertices = {*tails, *heads}
@@ -68,7 +68,7 @@ def check_no_neighbours(sheet: Sheet, columns: Columns, ends: Array) -> None:
         texts = sheet.texts(cells[: len(ends)])
         names = set(texts) - {""}
         holds_vertices = len(names) > 1 and 2 * len(names & vertices) > len(names)
-        if holds_vertices and texts not in (tails, heads):
+        if holds_vertices and texts not in (tails, heads) and sheet.text_columns(cells):
             raise Error(
                 f"Column {quoted(name)} holds vertices too, as in an adjacency list; write one "
                 "edge on each line, under the headings from and to."

@@ -282,8 +282,8 @@ def in_last_digits(table: Observations) -> Iterator[Array]:
 def is_like_correlations(square: Array) -> bool:
     """Whether it is symmetric and not all whole numbers, which ratings may be by chance."""
     # The first row nearly always settles it.
-    is_symmetric = all(np.allclose(square[:k], square.T[:k], atol=0) for k in (1, len(square)))
-    return is_symmetric and bool((square % 1).any())
+    may_be = np.allclose(square[0], square[:, 0], atol=0)
+    return may_be and np.allclose(square, square.T, atol=0) and bool((square % 1).any())
 
 
 def chosen(

@@ -28,6 +28,7 @@ DATA = "id,age,bmi,sbp\n" + "".join(f"{i},{a},{b},{c}\n" for i, (a, b, c) in enu
         "'cause','effect'\n'rain','wet'\n'wet','slip'\n",
         "Variable,Depends on\nwet,rain\nslip,wet\n",
         f"Figure 1. The assumed DAG\n\n{DOT}\nSource: made up\n",
+        f"```{{dot, echo=FALSE}}\n// rain -> wet is assumed\n{DOT}```\n",
         f"Here it is:\n\n```\n{DOT}```\n\nPaste it into the editor.\n",
     ],
 )
@@ -45,6 +46,7 @@ def test_a_pasted_graph(text, saved):
         ("rain,wet*\nwet,slip\n", "or a remark"),
         ("Rain -> Wet\nwet -> Slip\n", "both 'Wet' and 'wet'"),
         ('dag {\n"rain [pos=""1,2""]"\nrain -> wet\n}\n', "doubled the quotes"),
+        (f"{DOT}slip → fall\n", "Cannot read"),
         (f"{DOT}slip -> fall\n", "Cannot read"),
     ],
 )
@@ -68,7 +70,21 @@ def test_a_pasted_matrix(text, saved):
     assert model.correlation("sleep", "stress") == Fraction("-0.3")
 
 
+def test_none_is_no_parent(saved):
+    with pytest.raises(ep.Error, match="no vertex"):
+        ep.read_graph(saved("node,parent\nrain,none\nwet,rain\n"))
+
+
+def test_names_that_are_shown_to_be_two(saved):
+    assert len(ep.read_graph(saved('"lacI" -> "LacI"\n"LacI" -> lacZ\n')).vertices) == 3
+    assert len(ep.read_graph(saved("cause,effect\nBMI,BMI*\nBMI,CVD\n")).vertices) == 3
+
+
 def test_empty_cells_between_tabs_keep_their_places(saved):
+    path = saved("\tage\ta\tb\n0\t41\t1.5\t\n1\t52\t\t2.5\n2\t47\t4.5\t\n")
+    assert ep.read_data(path)["b"] == [None, 2.5, None]
+    path = saved("\ta\tb\tc\na\t\t.4\t-.25\nb\t.4\t\t-.2\nc\t-.25\t-.2\n")
+    assert ep.read_model(path, "partial").partial_correlation("a", "c") == -0.25
     path = saved("x\ty\tz\n1\t\t3\n4\t5\n\t8\t9\n")
     with pytest.raises(ep.Error, match="Line 3 has fewer cells"):
         ep.read_data(path)
@@ -80,7 +96,7 @@ def test_empty_cells_between_tabs_keep_their_places(saved):
         ("".join(f'"{line}"\n' for line in DATA.split()), "Text to Columns"),
         (DATA + ",45.2,23.9,131.0\n,13.05,2.71,9.81\n", "From line 32 on"),
         (DATA + "31,{:.1f},{:.1f},{:.1f}\n".format(*ROWS.mean(axis=0)), "the means of the others"),
-        ("id,bmi,income\n1,22.8,1,654\n2,21.7,1,797\n3,23.0,2,758\n", "4 cells and the header 3"),
+        ("id,bmi,income\n1,22.8,1,654\n2,21.7,1,797\n3,23.0,2,758\n", "a comma set off thousands"),
     ],
 )
 def test_data_that_a_spreadsheet_has_marked(text, cause, saved):

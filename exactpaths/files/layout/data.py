@@ -1,6 +1,7 @@
 """Finding observations: the header, the rows that are none, and the columns that name rows."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -103,13 +104,15 @@ def _header_and_body(table: SheetTable) -> tuple[Row | None, Grid]:
         return None, body
     # R writes no heading above row names, and any other first column needs one.
     is_short = (sheet.extents(body[:3]) == len(header) + 1).all()
-    # But if the heading of an id would move to other values, a comma may have split a number.
-    if is_short and sheet.separator == "," and IDENTIFIER.fullmatch(header[0]):
-        is_short = sheet.has_quotes or _are_labels(sheet, body[:, 1], or_whole=True)
     is_from_r = sheet.has_quotes and sheet.separator == " "
     if is_short and _counts(sheet, body[:, -1]):
         sheet.reading.skipped.append("the last column, which only counts the rows")
         body = body[:, :-1]
+    elif is_short and _splits_thousands(sheet, header, body):
+        raise Error(
+            "Each row has one cell more than the header, as if a comma set off thousands; leave "
+            "such commas out, or give the row names a heading."
+        )
     elif is_short and (is_from_r or _are_labels(sheet, body[:, 0], or_whole=True)):
         header = ["", *header]
     # In a workbook no stray separator can have moved the cells of the columns that were named.
@@ -123,6 +126,16 @@ def _header_and_body(table: SheetTable) -> tuple[Row | None, Grid]:
             f"{len(header)} (line {sheet.lines(body[row])}); every column needs a name."
         )
     return header, sheet.trimmed(body, len(header))
+
+
+def _splits_thousands(sheet: Sheet, header: Row, body: Grid) -> bool:
+    """Whether the first column may be the id that is named first, and 1,654 two cells."""
+    if sheet.separator != "," or sheet.has_quotes or not IDENTIFIER.fullmatch(header[0]):
+        return False
+    pairs = (
+        map(",".join, zip(*map(sheet.texts, x), strict=True)) for x in pairwise(body[:3, 1:].T)
+    )
+    return any(all(re.fullmatch(r"\d{1,3},\d{3}", text) for text in pair) for pair in pairs)
 
 
 def _repeats(sheet: Sheet, header: Row, body: Grid) -> Array:

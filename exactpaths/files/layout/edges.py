@@ -267,7 +267,8 @@ def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | 
     if not table.header:
         return grid, sign, others[0] if others else None
     columns = {header[j]: grid[:, j] for j in others}
-    if table.default_sign("") == "--":
+    # Beside from and to, a further column only describes the edges.
+    if table.default_sign(weight="") is not None:
         check_no_neighbours(sheet, columns, grid[:1000, list(ends)])
     weight = weights_among(sheet, columns, weighted, leading=header[: min(ends)])
     return grid, sign, None if weight is None else header.index(weight)
