@@ -31,8 +31,9 @@ _QUANTILE = re.compile(r"Q[013]$|.*(%|\bCI|(?i:percentile|qua[nr]tile|cut.?off))
 # Summaries are sought in so many of the last rows.
 _FOOT = 12
 _STATISTICS = ("means", "medians", "standard deviations", "standard errors", "variances", "counts")
-# A value matches a statistic within so many standard deviations, or more in a row set apart.
-_CLOSE, _LOOSE = 0.03, 0.1
+# A value matches a statistic within so many standard deviations: anywhere, in the last two rows,
+# and in a row that is set apart.
+_CLOSE, _NEAR, _LOOSE = 0.01, 0.03, 0.1
 # A row that is set apart is no observation if it lies so many standard deviations from the rest.
 _FAR = 4
 # Fewer rows than this say too little of their spread.
@@ -123,11 +124,12 @@ def summary_row(table: Observations, set_apart: Set[int]) -> tuple[int, str] | N
         may_be = {"totals", *(_STATISTICS if len(table.names) > 2 else ())}
         is_apart = table.kept[row] in set_apart
         may_be |= {"minima", "maxima"} if is_apart else set()
+        tolerance = _LOOSE if is_apart else _NEAR if row >= table.rows - 2 else _CLOSE
         # Among ratings a row may match by chance, but then all its values occur in the others.
         has_new_value = False
         for column, scale in zip(in_last_digits(table), table.scales, strict=True):
             others, unit = column[:row] if row else column[1:], float(min(scale, _HUGE))
-            may_be &= _held(column[row], others, unit, _LOOSE if is_apart else _CLOSE)
+            may_be &= _held(column[row], others, unit, tolerance)
             if not may_be:
                 break
             has_new_value |= column[row] not in others
