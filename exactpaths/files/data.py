@@ -90,9 +90,8 @@ def read_observations(
             "delete it and any other summaries, or make it the second row if it is an observation."
         )
     _report(reading, list(found.names), found.rows, read.rows)
-    for remark in far_values(
-        in_doubles(found), "give --na {} --drop-incomplete, which apply to all columns"
-    ):
+    cure = "give --na {} --drop-incomplete, which apply to all columns"
+    for remark in far_values(in_doubles(found), cure):
         notice(remark)
     return found if group is None else replace(found, group=Lookup(read.labels).name(group))
 

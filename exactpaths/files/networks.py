@@ -1,18 +1,18 @@
 """Vertices and edges as a file lists them, on their way to a graph or a matrix of weights."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
-from unicodedata import normalize
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.layout.edges import EFFECTS, WHOLE_EDGE, EdgeTable, edges_in
 from exactpaths.files.matrices import Written
+from exactpaths.files.notes import notes_among
 from exactpaths.files.numerals import MISSING, NUMBER
 from exactpaths.files.options import FileReading, NoGraph
 from exactpaths.files.sheet import Grid, Sheet, check_calculated
+from exactpaths.files.spellings import check_additions, check_cells, check_spellings
 from exactpaths.graphs import Graph
 from exactpaths.graphs.endpoints import foreign_edge
 from exactpaths.graphs.headings import ARROWS, EITHER, LINES, roles
@@ -37,26 +37,7 @@ SIGNS = {
     "pd": "->",
     **dict.fromkeys(EFFECTS, "->"),
 }
-_NOTE = re.compile(r"[.:] |^\W*$|^(\S+ ){3}|^```|^NULL$")
-# A capital and a blank make a title only where no other vertex is named so.
-_TITLE = re.compile(r"[A-Z(*]\S* ")
-# A bullet, the mark of a footnote, a comment or a remark. Other brackets may hold a unit.
-_ADDED = re.compile(
-    r"^(?:[-*•]|\d+[.)])\s+|[*†]+$|\s+#\s.*|"
-    r"\s+\((?:assumed|new|maybe|unsure|not sure|weak|positive|negative|H\d+|[-+?])\)$"
-)
 _IN_QUOTES = re.compile("['‘“](.+)['’”]")
-_NETWORK = re.compile(
-    r"[#/][\W_]*+(?:(model|graph|network|dag|group|sample|study|version|scenario)[ _]?"
-    r"(?:\d++|(?-i:[A-Z]))\b|(?:(?:wo)?men|(?:fe)?males?|controls|patients|cases)\W*+$)",
-    re.I,
-)
-# The last comment above a line that is none.
-_HEADING = re.compile(rb"(?m)^(?:#|//)(?=[^\n]*\w)[^\n]*+(?=\s++[^#/])")
-_PART = re.compile(
-    "nodes|vertices|edges|isolated|positive|negative|within|between|bridges?|confounders|"
-    "mediators|colliders"
-)
 
 
 class ListedEdge(NamedTuple):
@@ -82,6 +63,14 @@ class ListedGraph:
     """The sign of an edge that has none, or None if the file leaves it open."""
     title: str = ""
     """The heading of the weights."""
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return [(edge.tail, edge.head) for edge in self.edges]
+
+    @property
+    def has_weights(self) -> bool:
+        return any(edge.weight for edge in self.edges)
 
     def links(self, reading: FileReading, directed: bool | None) -> tuple[list[Pair], list[Pair]]:
         """The lines and the arrows. A row whose weight is zero is neither."""
@@ -172,8 +161,8 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
     if weight is None and (has_lists or table.default_sign(title) == "->"):
         _check_one_end_each([edge for edge in rows if edge.head])
     network = listed(rows, table.default_sign(title), title)
-    _check_cells(network.vertices)
-    _check_additions(network)
+    check_cells(network.vertices)
+    check_additions(network.vertices, set(network.pairs))
     return network
 
 
@@ -272,50 +261,6 @@ def _with_weights(
             raise Error(f"{_named(edge)} has {found} on line {sheet.lines(row)}; give it a number.")
 
 
-def notes_among(reading: FileReading, alone: Iterable[str], joined: Iterable[str]) -> set[str]:
-    """Words alone on a line are a vertex without edges, unless they read as a title or a note."""
-    notes = [text for text in dict.fromkeys(alone) if _NOTE.search(text) or _TITLE.match(text)]
-    names = set(joined) if notes else set()
-    if any(map(_TITLE.match, names)):
-        notes = list(filter(_NOTE.search, notes))
-    if notes := [text for text in notes if text not in names]:
-        reading.skipped.append(f"the words {listing(notes)}")
-        reading.words += notes
-    stems = [re.sub(r" (\d+|[A-Z]):?$", "", text) for text in notes]
-    if len(set(stems)) < len(stems):
-        raise _several_networks(notes)
-    return set(notes)
-
-
-def check_one_network(network: ListedGraph, comments: list[str], content: bytes) -> None:
-    """Refuse comments that may head several networks. Others may name the parts of one."""
-    by_word = defaultdict(list)
-    for text in dict.fromkeys(map(str.strip, comments)):
-        if found := _NETWORK.match(text):
-            by_word[(found[1] or "").casefold()].append(text)
-    if len(named := max(by_word.values(), key=len, default=[])) > 1:
-        raise _several_networks(named)
-    headings = [found.decode().strip() for found in _HEADING.findall(content)] if comments else []
-    if len(headings) < 2:
-        return
-    titles = [" ".join(re.findall(r"\w+", heading.casefold())) for heading in headings]
-    # A graph may be typed path by path.
-    are_paths = any(re.search(r"\bpaths?\b", title) for title in titles)
-    shares_edge = len({edge[:2] for edge in network.edges}) < len(network.edges)
-    # Single words above weights, such as summer and winter, are likely to name groups.
-    are_groups = not any(" " in title or _PART.fullmatch(title) for title in titles)
-    has_weights = any(edge.weight for edge in network.edges)
-    if (shares_edge and not are_paths) or (are_groups and has_weights):
-        raise _several_networks(headings)
-
-
-def _several_networks(titles: list[str]) -> Error:
-    return Error(
-        f"The lines {listing(titles)} may head several networks; give each its own file, or "
-        "delete those lines if it is one."
-    )
-
-
 def listed(rows: list[ListedEdge], default: str | None = "--", title: str = "") -> ListedGraph:
     """A row without a head is a vertex without edges."""
     vertices = list(dict.fromkeys(name for edge in rows for name in edge[:2] if name))
@@ -324,49 +269,3 @@ def listed(rows: list[ListedEdge], default: str | None = "--", title: str = "") 
         return listed(rows, default, title)
     check_spellings(vertices, "edges")
     return ListedGraph(vertices, [edge for edge in rows if edge.head], default, title)
-
-
-def _check_cells(names: list[str]) -> None:
-    """Refuse a name that holds syntax."""
-    known = set(names)
-    for name in names:
-        parts = re.split(r" *[,;+|] *", name)
-        if name.count("(") != name.count(")") and re.search(r"^\(|\)(:.*)?$", name):
-            raise Error(f"{quoted(name)} has half a bracket; write each edge as a,b or a--b.")
-        is_syntax = (
-            name.endswith(":")
-            or name in ("-", "*", "•")
-            or (": " in name and name.partition(": ")[0] in known)
-        )
-        if is_syntax or (len(parts) > 1 and known.issuperset(parts)):
-            raise Error(
-                f"{quoted(name)} is part of a list of vertices, as in an adjacency list; write "
-                "one edge on each line."
-            )
-
-
-def _check_additions(network: ListedGraph) -> None:
-    """Refuse a name that is another with something added, unless an edge shows them to be two."""
-    known, pairs = set(network.vertices), {edge[:2] for edge in network.edges}
-    for name in filter(_ADDED.search, network.vertices):
-        bare = _ADDED.sub("", name)
-        if bare in known and len(bare) > 1 and pairs.isdisjoint([(name, bare), (bare, name)]):
-            raise Error(
-                f"{quoted(name)} may be {quoted(bare)} with a bullet or a remark; leave that out, "
-                "or spell them less alike if they are two."
-            )
-
-
-def check_spellings(names: Iterable[str], where: str) -> None:
-    """Refuse a name that is another one spelled differently."""
-    spelled: dict[str, str] = {}
-    for name in names:
-        # Symbols such as x and X, or x1 and X1, are meant to differ.
-        if re.fullmatch(r".\d?", name):
-            continue
-        form = " ".join(normalize("NFKC", name).casefold().rstrip(".").split())
-        if spelled.setdefault(form, name) != name:
-            raise Error(
-                f"The {where} name both {quoted(spelled[form])} and {quoted(name)}; spell them "
-                "alike if they are one, or less alike if they are two."
-            )

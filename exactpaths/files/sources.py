@@ -9,7 +9,8 @@ from exactpaths.files.layout.edges import EDGES, EdgeTable, edge_lists
 from exactpaths.files.layout.matrix import matrices
 from exactpaths.files.layout.tables import SheetTable
 from exactpaths.files.matrices import Written, matrix_in
-from exactpaths.files.networks import ListedGraph, check_one_network, listed_network
+from exactpaths.files.networks import ListedGraph, listed_network
+from exactpaths.files.notes import check_one_network
 from exactpaths.files.numerals import NUMBER
 from exactpaths.files.opening import parsing, read_array, read_bytes, read_text, read_utf8
 from exactpaths.files.options import FileReading
@@ -39,7 +40,7 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
             return network
         if network := typed_network(reading, content):
             reading.refuse("typed edges", "weight")
-            check_one_network(network, reading.words, content)
+            check_one_network(reading.words, content, network.pairs, network.has_weights)
             return reading.choose([network], str)
         # Refused before the cells are read, since a matrix has even fewer rows.
         EDGES.check(content.count(b"\n") - content.count(b"\n\n"))
@@ -63,7 +64,8 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
     if isinstance(table, EdgeTable):
         network = listed_network(table, weighted)
         if len(found) == 1:
-            check_one_network(network, table.sheet.comments, content or b"")
+            comments = table.sheet.comments
+            check_one_network(comments, content or b"", network.pairs, network.has_weights)
         return network
     reading.refuse("a matrix", "weight")
     return matrix_in(table, weighted)

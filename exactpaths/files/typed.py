@@ -7,9 +7,11 @@ from itertools import filterfalse
 from exactpaths.errors import Error, quoted
 from exactpaths.exact import rational
 from exactpaths.files.layout.edges import EDGES
-from exactpaths.files.networks import ListedEdge, ListedGraph, check_spellings, listed, notes_among
+from exactpaths.files.networks import ListedEdge, ListedGraph, listed
+from exactpaths.files.notes import notes_among
 from exactpaths.files.options import FileReading
 from exactpaths.files.regressions import regressions_in
+from exactpaths.files.spellings import check_spellings
 from exactpaths.graphs import Name, as_graph
 from exactpaths.graphs.edge_text import IN_QUOTES, SIGN, split_at_signs, typed_edges, vertex_names
 from exactpaths.graphs.names import Edge

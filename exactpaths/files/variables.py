@@ -3,10 +3,10 @@
 import re
 
 from exactpaths.errors import Error, quoted
-from exactpaths.files.networks import check_spellings
 from exactpaths.files.numerals import decimal_mark, is_number, value
 from exactpaths.files.options import FileReading
 from exactpaths.files.sheet import Row, read_sheets
+from exactpaths.files.spellings import check_spellings
 from exactpaths.tables import counted
 from exactpaths.writing import File, as_path
 

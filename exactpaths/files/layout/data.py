@@ -132,10 +132,11 @@ def _splits_thousands(sheet: Sheet, header: Row, body: Grid) -> bool:
     """Whether the first column may be the id that is named first, and 1,654 two cells."""
     if sheet.separator != "," or sheet.has_quotes or not IDENTIFIER.fullmatch(header[0]):
         return False
-    pairs = (
-        map(",".join, zip(*map(sheet.texts, x), strict=True)) for x in pairwise(body[:3, 1:].T)
+    columns = [sheet.texts(cells) for cells in body[:3, 1:].T]
+    return any(
+        all(re.fullmatch(r"\d{1,3},\d{3}", f"{a},{b}") for a, b in zip(left, right, strict=True))
+        for left, right in pairwise(columns)
     )
-    return any(all(re.fullmatch(r"\d{1,3},\d{3}", text) for text in pair) for pair in pairs)
 
 
 def _repeats(sheet: Sheet, header: Row, body: Grid) -> Array:

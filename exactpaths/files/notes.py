@@ -1,0 +1,69 @@
+"""The titles, notes and comments among a list of edges, which may head several networks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from exactpaths.errors import Error
+from exactpaths.files.options import FileReading
+from exactpaths.inputs.checks import listing
+
+_NOTE = re.compile(r"[.:] |^\W*$|^(\S+ ){3}|^```|^NULL$")
+# A capital and a blank make a title only where no other vertex is named so.
+_TITLE = re.compile(r"[A-Z(*]\S* ")
+_NETWORK = re.compile(
+    r"[#/][\W_]*+(?:(model|graph|network|dag|group|sample|study|version|scenario)[ _]?"
+    r"(?:\d++|(?-i:[A-Z]))\b|(?:(?:wo)?men|(?:fe)?males?|controls|patients|cases)\W*+$)",
+    re.I,
+)
+# The last comment above a line that is none.
+_HEADING = re.compile(rb"(?m)^(?:#|//)(?=[^\n]*\w)[^\n]*+(?=\s++[^#/])")
+_PART = re.compile(
+    "nodes|vertices|edges|isolated|positive|negative|within|between|bridges?|confounders|"
+    "mediators|colliders"
+)
+
+
+def notes_among(reading: FileReading, alone: Iterable[str], joined: Iterable[str]) -> set[str]:
+    """Words alone on a line are a vertex without edges, unless they read as a title or a note."""
+    notes = [text for text in dict.fromkeys(alone) if _NOTE.search(text) or _TITLE.match(text)]
+    names = set(joined) if notes else set()
+    if any(map(_TITLE.match, names)):
+        notes = list(filter(_NOTE.search, notes))
+    if notes := [text for text in notes if text not in names]:
+        reading.skipped.append(f"the words {listing(notes)}")
+        reading.words += notes
+    stems = [re.sub(r" (\d+|[A-Z]):?$", "", text) for text in notes]
+    if len(set(stems)) < len(stems):
+        raise _several_networks(notes)
+    return set(notes)
+
+
+def check_one_network(
+    comments: list[str], content: bytes, pairs: list[tuple[str, str]], has_weights: bool
+) -> None:
+    """Refuse comments that may head several networks. Others may name the parts of one."""
+    by_word = defaultdict(list)
+    for text in dict.fromkeys(map(str.strip, comments)):
+        if found := _NETWORK.match(text):
+            by_word[(found[1] or "").casefold()].append(text)
+    if len(named := max(by_word.values(), key=len, default=[])) > 1:
+        raise _several_networks(named)
+    headings = [found.decode().strip() for found in _HEADING.findall(content)] if comments else []
+    if len(headings) < 2:
+        return
+    titles = [" ".join(re.findall(r"\w+", heading.casefold())) for heading in headings]
+    # A graph may be typed path by path.
+    are_paths = any(re.search(r"\bpaths?\b", title) for title in titles)
+    shares_edge = len(set(pairs)) < len(pairs)
+    # Single words above weights, such as summer and winter, are likely to name groups.
+    are_groups = not any(" " in title or _PART.fullmatch(title) for title in titles)
+    if (shares_edge and not are_paths) or (are_groups and has_weights):
+        raise _several_networks(headings)
+
+
+def _several_networks(titles: list[str]) -> Error:
+    return Error(
+        f"The lines {listing(titles)} may head several networks; give each its own file, or "
+        "delete those lines if it is one."
+    )
