@@ -83,11 +83,9 @@ def _without_log() -> Iterator[None]:
 
 
 @contextmanager
-def _watched(client: "distributed.Client", address: str) -> Iterator[None]:
+def _watched(client: "distributed.Client", address: str, had_workers: bool) -> Iterator[None]:
     """Say so if the last worker leaves, since the scheduler then waits in silence."""
     from tornado.ioloop import PeriodicCallback
-
-    had_workers = False
 
     async def look() -> None:
         nonlocal had_workers
@@ -99,7 +97,6 @@ def _watched(client: "distributed.Client", address: str) -> Iterator[None]:
             had_workers = has_workers
 
     timer = PeriodicCallback(look, _WATCH_MILLISECONDS)
-    client.sync(look)
     client.loop.add_callback(timer.start)
     try:
         yield
@@ -123,8 +120,9 @@ def connected(address: str) -> Iterator[Cluster]:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise silent from None
-    with _without_log(), client, _watched(client, address):
+    with _without_log(), client:
         cluster = Cluster(client)
         if not cluster.threads:
             notice(f"The scheduler at {address} has no worker yet; the work starts when one joins.")
-        yield cluster
+        with _watched(client, address, had_workers=cluster.threads > 0):
+            yield cluster

@@ -29,8 +29,9 @@ from exactpaths.bayes.sensitivity import Analysis, Change, Level
 from exactpaths.errors import Error, notice, quoted, whole_number
 from exactpaths.exact import Exact
 from exactpaths.graphs import Graph, Name
+from exactpaths.inputs.data import complete_rows, named_columns, observations
 from exactpaths.inputs.names import Names
-from exactpaths.inputs.observations import Observations, complete_rows, named_columns, observations
+from exactpaths.inputs.observations import Observations
 from exactpaths.inputs.resampling import RESAMPLES, clusters, generator, resample, rows_by_label
 from exactpaths.progress import track
 from exactpaths.tables import Rows, Table, to_json

@@ -23,8 +23,9 @@ from exactpaths.errors import Error, Limit, quoted
 from exactpaths.exact import Exact, rational
 from exactpaths.graphs import Edge, Graph, Lookup, Name
 from exactpaths.graphs.paths import mask_of, members
+from exactpaths.inputs.data import named_columns, observations
 from exactpaths.inputs.names import Names
-from exactpaths.inputs.observations import Observations, named_columns, observations
+from exactpaths.inputs.observations import Observations
 from exactpaths.matrices.conversion import to_fmpq
 from exactpaths.matrices.definite import Value
 from exactpaths.matrices.rational import VARIABLES

@@ -17,7 +17,7 @@ from exactpaths.exact import rational
 from exactpaths.graphs import Lookup, Name
 from exactpaths.graphs.names import in_other_case
 from exactpaths.inputs.checks import check_unit, listing
-from exactpaths.inputs.observations import named_columns
+from exactpaths.inputs.data import named_columns
 from exactpaths.matrices.definite import Value
 from exactpaths.matrices.floating import Array
 from exactpaths.tables import Rows, Table, headings

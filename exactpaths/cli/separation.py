@@ -126,13 +126,13 @@ def _true_graph(source: str, reading: GraphOptions) -> Graph:
 def _graph_and_scope(source: str, reading: GraphOptions) -> tuple[Graph, "Scope"]:
     """The graph of a saved model is that of what the model was given or set."""
     from exactpaths.files import read_model
-    from exactpaths.weights.base import scope_of
+    from exactpaths.weights.base import scope_of, separation_graph
     from exactpaths.weights.origin import Scope
 
     if not is_saved(source):
         return reading.graph(source), Scope(None, (), None, implied=False)
     model = read_model(source)
-    return getattr(model, "dag", model.graph), scope_of(model, None)
+    return separation_graph(model), scope_of(model, None)
 
 
 @commands.command(cls=_WithLists)

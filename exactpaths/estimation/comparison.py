@@ -27,8 +27,9 @@ from exactpaths.estimation.repeating import repeat, without_singular
 from exactpaths.exact import Exact
 from exactpaths.graphs import Lookup, Name
 from exactpaths.inputs.checks import listing
+from exactpaths.inputs.data import complete_rows, observations
 from exactpaths.inputs.names import Names
-from exactpaths.inputs.observations import Observations, complete_rows, observations
+from exactpaths.inputs.observations import Observations
 from exactpaths.inputs.resampling import RESAMPLES, clusters, rows_by_label
 from exactpaths.matrices.definite import Value
 from exactpaths.matrices.floating import Array

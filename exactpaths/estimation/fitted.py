@@ -19,9 +19,10 @@ from exactpaths.estimation.estimator import (
 )
 from exactpaths.exact import Exact
 from exactpaths.graphs import Name
+from exactpaths.inputs.data import observations
 from exactpaths.inputs.likelihood import loss, one_thread
 from exactpaths.inputs.names import Names
-from exactpaths.inputs.observations import Observations, observations
+from exactpaths.inputs.observations import Observations
 from exactpaths.tables import Rows, Table, Tabular, counted, headings
 from exactpaths.weights import Model
 

@@ -20,8 +20,8 @@ from exactpaths.files.sheet import NO_CELL, Grid, Sheet, check_calculated, read_
 from exactpaths.files.summaries import rows_set_apart
 from exactpaths.graphs import Name
 from exactpaths.inputs.checks import listing
+from exactpaths.inputs.data import NO_DATA, Column, chosen, named_columns
 from exactpaths.inputs.decimals import Array, Decimals
-from exactpaths.inputs.observations import NO_DATA, Column, chosen, named_columns
 from exactpaths.inputs.suspects import are_dates_or_pressures
 
 _DOTTED_MONTH = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d|(19|20)\d\d\.(0[1-9]|1[0-2])")

@@ -13,7 +13,8 @@ from exactpaths.files.columns import read_columns
 from exactpaths.files.options import FileReading, ReadingOptions
 from exactpaths.files.summaries import summary_row
 from exactpaths.graphs import Lookup, Name
-from exactpaths.inputs.observations import Observations, complete_rows, in_doubles
+from exactpaths.inputs.data import complete_rows
+from exactpaths.inputs.observations import Observations, in_doubles
 from exactpaths.inputs.suspects import far_values
 from exactpaths.tables import counted
 from exactpaths.writing import File, as_path

@@ -18,7 +18,7 @@ from exactpaths.graphs import Graph, Name, as_graph
 from exactpaths.graphs.conversion import CODINGS, ROW_TO_COLUMN
 from exactpaths.inputs.checks import listing
 from exactpaths.tables import counted
-from exactpaths.weights.base import scope_of
+from exactpaths.weights.base import scope_of, separation_graph
 from exactpaths.writing import File, as_path
 
 _FILE_NAME = re.compile(r"(?!.*(--|->|<-|[][]))(.*\.[a-z][a-z0-9]{1,7}|.*[/\\].*)", re.I)
@@ -85,7 +85,7 @@ def _read(reading: FileReading, directed: bool | None, arrows: str | None) -> Gr
         model = read_saved(reading)
         if condition := scope_of(model, None).condition:
             reading.assumed.append(f"it is the graph of the variables{condition}")
-        return as_graph(getattr(model, "dag", model.graph))
+        return separation_graph(model)
     source = read_source(reading, weighted=False)
     if isinstance(source, Written):
         return graph_of(reading, source, directed, arrows)

@@ -19,8 +19,8 @@ from exactpaths.files.sources import read_saved, read_source
 from exactpaths.files.weights import PARTIAL
 from exactpaths.graphs.headings import letters
 from exactpaths.inputs.checks import listing, partial_diagonal
+from exactpaths.inputs.data import chosen
 from exactpaths.inputs.entries import Square, square
-from exactpaths.inputs.observations import chosen
 from exactpaths.tables import counted
 from exactpaths.weights import Model
 from exactpaths.writing import File, as_path

@@ -49,7 +49,7 @@ def check_one_network(
             by_word[(found[1] or "").casefold()].append(text)
     if len(named := max(by_word.values(), key=len, default=[])) > 1:
         raise _several_networks(named)
-    headings = [found.decode().strip() for found in _HEADING.findall(content)] if comments else []
+    headings = [found.decode().strip() for found in _HEADING.findall(content)]
     if len(headings) < 2:
         return
     titles = [" ".join(re.findall(r"\w+", heading.casefold())) for heading in headings]

@@ -40,7 +40,8 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
             return network
         if network := typed_network(reading, content):
             reading.refuse("typed edges", "weight")
-            check_one_network(reading.words, content, network.pairs, network.has_weights)
+            if reading.words:
+                check_one_network(reading.words, content, network.pairs, network.has_weights)
             return reading.choose([network], str)
         # Refused before the cells are read, since a matrix has even fewer rows.
         EDGES.check(content.count(b"\n") - content.count(b"\n\n"))
@@ -63,8 +64,7 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
     table.sheet.skip_others(sheets)
     if isinstance(table, EdgeTable):
         network = listed_network(table, weighted)
-        if len(found) == 1:
-            comments = table.sheet.comments
+        if len(found) == 1 and (comments := table.sheet.comments):
             check_one_network(comments, content or b"", network.pairs, network.has_weights)
         return network
     reading.refuse("a matrix", "weight")

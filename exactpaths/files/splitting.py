@@ -41,7 +41,8 @@ def split(content: bytes) -> Split:
     content = printed.unwrapped(content)
     content = content if content.endswith(b"\n") else content + b"\n"
     sample = _COMMENT.sub(b"", content[:100_000]).decode(errors="ignore")
-    lines = [line[:240] for line in sample.split("\n") if line.strip()][:40]
+    whole_lines = [line for line in sample.split("\n") if line.strip()][:40]
+    lines = [line[:240] for line in whole_lines]
     separator = _separator(lines)
     comments: list[str] = []
     if separator == " ":
@@ -62,7 +63,7 @@ def split(content: bytes) -> Split:
         content = _unquoted(content, separator)
     if separator == " ":
         content = printed.single_blanks(content, comments, shifted)
-    elif separator == "\t" and lines and _is_lined_up(sample):
+    elif separator == "\t" and lines and _is_lined_up(whole_lines):
         content = re.sub(rb"\t\t+", b"\t", content)
     elif separator == "," and lines and all(line.endswith(";") for line in lines):
         # A spreadsheet that expected semicolons has added empty cells.
@@ -105,9 +106,9 @@ def _mixes_tabs_and_blanks(lines: list[str]) -> bool:
     return len(lines) > 3 and has_even_words and not has_even_tabs and has_gap
 
 
-def _is_lined_up(sample: str) -> bool:
+def _is_lined_up(lines: list[str]) -> bool:
     """Whether rows have unlike numbers of tabs only to line up, since none lacks a cell."""
-    header, *rows = [line.split("\t") for line in sample.split("\n") if line.strip()][:40]
+    header, *rows = (line.split("\t") for line in lines)
     # An empty corner stands above the labels of the rows.
     width = len([cell for cell in header if cell.strip()]) + (not header[0])
     are_full = all(len([cell for cell in row if cell.strip()]) == width for row in rows)

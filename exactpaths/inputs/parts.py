@@ -15,9 +15,9 @@ from exactpaths.graphs.paths import mask_of
 from exactpaths.inputs import checks, fitting
 from exactpaths.inputs.arrays import covariances, plainly_definite
 from exactpaths.inputs.checks import ROUNDING, SOLVER_NOISE
+from exactpaths.inputs.data import observations
 from exactpaths.inputs.entries import Cells, Square, named_cells
 from exactpaths.inputs.names import Labels, Names
-from exactpaths.inputs.observations import observations
 from exactpaths.inputs.suspects import collinear
 from exactpaths.matrices.conversion import to_exact, to_fmpq
 from exactpaths.matrices.definite import Definite, support_graph

@@ -17,10 +17,10 @@ from exactpaths.errors import Error, Limit, quoted, whole_number
 from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import members
 from exactpaths.inputs import checks
+from exactpaths.inputs.data import observations
 from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.entries import square
 from exactpaths.inputs.names import Names
-from exactpaths.inputs.observations import observations
 from exactpaths.inputs.parts import checked_threshold
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.recovery.caveats import OF_A_MODEL, with_condition

@@ -17,6 +17,7 @@ from exactpaths.progress import track
 from exactpaths.recovery.caveats import OF_A_MODEL, with_condition
 from exactpaths.recovery.sources import Blankets, Margin, Source, linked_pairs
 from exactpaths.weights import Model
+from exactpaths.weights.base import separation_graph
 
 _SMALLER = "recover a part of the graph, or hide fewer variables"
 SIZE = Limit(
@@ -45,7 +46,7 @@ class Separations(Source):
     def __init__(self, graph: object) -> None:
         if isinstance(graph, Model):
             self.caveat = with_condition(OF_A_MODEL, graph)
-            graph = getattr(graph, "dag", graph.graph)
+            graph = separation_graph(graph)
         super().__init__(as_graph(graph))
 
     def independent(self, u: int, v: int, given: Set[int]) -> bool:

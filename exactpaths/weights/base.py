@@ -78,6 +78,11 @@ class ModelBase:
         return sorted(set(range(self.K.size)).difference(vertices))
 
 
+def separation_graph(model: ModelBase) -> Graph:
+    """The DAG of a Bayesian network, and the concentration graph of any other model."""
+    return getattr(model, "dag", model.graph)
+
+
 def scope_of(model: ModelBase, measure: str | None, max_edges: int | None = None) -> Scope:
     origin = model.origin
     return Scope(measure, origin.given, max_edges, origin.implied, origin.ranks, origin.do)

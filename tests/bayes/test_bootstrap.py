@@ -13,7 +13,7 @@ from exactpaths.bayes.bootstrap import Strengths
 from exactpaths.bayes.consensus import Consensus, candidates
 from exactpaths.bayes.equivalence import compelled
 from exactpaths.bayes.scores import Score
-from exactpaths.inputs.observations import observations
+from exactpaths.inputs.data import observations
 from exactpaths.inputs.resampling import clusters, resample
 from tests.bayes.by_definition import Reference, awkward_table
 

@@ -10,7 +10,7 @@ from exactpaths.bayes import optimal
 from exactpaths.bayes.bounds import log_minors, log_ratios
 from exactpaths.bayes.sample import Sample, SampleBatch
 from exactpaths.bayes.scores import Score
-from exactpaths.inputs.observations import observations
+from exactpaths.inputs.data import observations
 from tests.bayes.by_definition import REAL, TIE, Reference, awkward_table, random_rules
 
 pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice", "error::RuntimeWarning")

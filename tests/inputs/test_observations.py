@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import exactpaths as ep
+from exactpaths.inputs.data import COLUMNS, observations
 from exactpaths.inputs.integers import COLUMN_BITS
-from exactpaths.inputs.observations import COLUMNS, observations
 
 DOUBLES = st.floats(allow_nan=False, allow_infinity=False)
 VALUES = [

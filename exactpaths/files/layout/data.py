@@ -12,9 +12,9 @@ from exactpaths.files.sheet import Grid, Row, Sheet
 from exactpaths.files.summaries import check_labels, check_unlabelled, labelled_summaries
 from exactpaths.graphs import Name
 from exactpaths.inputs.checks import listing
+from exactpaths.inputs.data import is_like_correlations
 from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.names import distinct, from_text, is_counting
-from exactpaths.inputs.observations import is_like_correlations
 from exactpaths.inputs.suspects import IDENTIFIER, ROW_NUMBER, is_rising
 
 
