@@ -11,13 +11,14 @@ from exactpaths.errors import Error, Limit, quoted
 from exactpaths.files.attributes import Attributed, drawn
 from exactpaths.files.opening import parsing
 from exactpaths.files.options import FileReading
+from exactpaths.files.spellings import check_spellings
 from exactpaths.tables import counted
 
 DOT_EDGES = Limit("number of edges in DOT or dagitty text", 100_000, "write a list of edges as CSV")
 DOT_LENGTH = Limit("number of characters in DOT or dagitty text", 5_000_000, DOT_EDGES.cure)
 
 # Parsers of DOT do not know dagitty's edges, such as <- and <->, so Lark has a grammar of both.
-# DiagrammeR also takes single quotes.
+# DiagrammeR also takes single quotes, and a word processor curls the double ones.
 _GRAMMAR = r"""
 start: graph+
 graph: "strict"i? KIND id? "{" _statement* "}"
@@ -36,7 +37,7 @@ KIND: /(di)?graph|p?dag|mag|pag/i
 TARGET.2: /(graph|node|edge)(?=\s*\[)/i
 SIGN.2: /<->|<-@|@->|@-@|@--|--@|->|<-|--/
 NAME: /-?[\w.]+(-[\w.]+)*/
-STRING: /"(\\.|[^"\\])*"/s | /'[^']*'/
+STRING: /"(\\.|[^"\\])*"/s | /'[^']*'/ | /“[^”]*”/
 HTML: /<(?!-)([^<>]|<[^<>]*>)*>/
 %ignore /[\s;]+/
 %ignore /(\/\/|#)[^\n]*/
@@ -100,7 +101,7 @@ class _Builder(Transformer[Token, list[_Graph]]):
                 f"{quoted(str(name))} on line {name.line} may be one name or an edge; put a name "
                 "with a dash in double quotes, and write an edge with -- or ->."
             )
-        return str(name)
+        return name
 
     def attributes(self, *pairs: tuple[str, str]) -> Settings:
         return dict(pairs)
@@ -129,7 +130,8 @@ def read_dot(reading: FileReading, text: str) -> Attributed:
     with parsing(reading.path, "DOT or dagitty text"):
         graphs = cast(list[_Graph], _parser().parse(text))
         kind, block = reading.choose(graphs, lambda graph: f"at line {graph.kind.line}", "graphs")
-        _add_block(block, {}, found)
+        names = _add_block(block, {}, found)
+    check_spellings((str(name) for name in names if isinstance(name, Token)), "edges")
     # An invisible edge only arranges the picture.
     visible = [edge for edge in found.edges if _is_visible(edge[3])]
     if hidden := len(found.edges) - len(visible):
@@ -160,12 +162,12 @@ def _add_chain(chain: _Chain, defaults: Settings, found: Attributed) -> list[str
     for group in chain.groups:
         groups.append(_add_block(group, defaults, found) if isinstance(group, _Braces) else group)
         for name in groups[-1]:
-            found.vertices.setdefault(name, {}).update({} if chain.signs else chain.settings)
+            found.vertices.setdefault(str(name), {}).update({} if chain.signs else chain.settings)
     settings = defaults | chain.settings
     for (tails, heads), sign in zip(pairwise(groups), chain.signs, strict=True):
         DOT_EDGES.check(len(found.edges) + len(tails) * len(heads))
         shown = _drawn(sign, settings)
-        found.edges.extend((*ends, shown, settings) for ends in product(tails, heads))
+        found.edges.extend((str(u), str(v), shown, settings) for u, v in product(tails, heads))
     return [name for group in groups for name in group]
 
 

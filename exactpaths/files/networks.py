@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.layout.edges import EFFECTS, WHOLE_EDGE, EdgeTable, edges_in
 from exactpaths.files.matrices import Written
 from exactpaths.files.notes import notes_among
-from exactpaths.files.numerals import MISSING, NUMBER
+from exactpaths.files.numerals import MISSING, NUMBER, is_number
 from exactpaths.files.options import FileReading, NoGraph
 from exactpaths.files.sheet import Grid, Sheet, check_calculated
 from exactpaths.files.spellings import check_additions, check_cells, check_spellings
@@ -37,6 +38,7 @@ SIGNS = {
     "pd": "->",
     **dict.fromkeys(EFFECTS, "->"),
 }
+_COUNT = re.compile(r"\b(total|count|n|number|edges|arcs|rows)\b", re.I)
 _IN_QUOTES = re.compile("['‘“](.+)['’”]")
 
 
@@ -154,12 +156,13 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
     _check_ends(table, grid)
     if not table.header:
         _check_bare(sheet.reading, rows)
+    rows = _without_count(sheet.reading, rows)
     alone = (edge.tail for edge in rows if edge.tail and not edge.head)
     notes = notes_among(sheet.reading, alone, (x for edge in rows if edge.head for x in edge[:2]))
     rows = [edge for edge in rows if edge.tail not in notes]
     has_lists = any(re.match("(?i)neighbo|adjacen", heading) for heading in table.header or ())
     if weight is None and (has_lists or table.default_sign(title) == "->"):
-        _check_one_end_each([edge for edge in rows if edge.head])
+        rows = _one_end_each(rows)
     network = listed(rows, table.default_sign(title), title)
     check_cells(network.vertices)
     check_additions(network.vertices, set(network.pairs))
@@ -181,19 +184,40 @@ def _check_ends(table: EdgeTable, grid: Grid) -> None:
         )
 
 
-def _check_one_end_each(edges: list[ListedEdge]) -> None:
+def _without_count(reading: FileReading, rows: list[ListedEdge]) -> list[ListedEdge]:
+    """A last row such as `Total, 6` is no edge, where no other vertex is a number."""
+    *others, last = rows or [ListedEdge("", "")]
+    if not (others and is_number(last.head) and _COUNT.search(last.tail)):
+        return rows
+    if any(is_number(name) or name == last.tail for edge in others for name in edge[:2]):
+        return rows
+    reading.skipped.append(f"the last row, {quoted(f'{last.tail} {last.head}')}")
+    return others
+
+
+def _one_end_each(rows: list[ListedEdge]) -> list[ListedEdge]:
     """A table with one row for each child may list all its parents in one cell, and conversely."""
-    tails, heads = [edge.tail for edge in edges], [edge.head for edge in edges]
-    if "none" in tails + heads:
+    vertices = {name for edge in rows for name in edge[:2]}
+    if "none" in (name for edge in rows if edge.head for name in edge[:2]):
         raise Error("'none' may stand for no vertex; delete its rows, or rename it if it is one.")
+    edges = [edge for edge in rows if edge.head]
+    tails, heads = [edge.tail for edge in edges], [edge.head for edge in edges]
+    several = {}
     for cells, others in ((tails, heads), (heads, tails)):
         names = set(others)
         lists = [x for x in cells if x not in names and re.match(r"[^(,;|]*+[,;|]", x)]
-        if lists and len(names) == len(others):
-            raise Error(
-                f"{quoted(lists[0])} may be one vertex or several; write one edge on each line, "
-                'or if it is one, type the edges with quotes, as in "a, b" -> c.'
-            )
+        for cell in lists if len(names) == len(others) else []:
+            several[cell] = re.split(r" *[,;|] *", cell)
+            if not vertices.issuperset(several[cell]):
+                raise Error(
+                    f"{quoted(cell)} may be one vertex or several; write one edge on each line, "
+                    'or if it is one, type the edges with quotes, as in "a, b" -> c.'
+                )
+    return [
+        edge._replace(tail=tail, head=head)
+        for edge in rows
+        for tail, head in product(*(several.get(end, [end]) for end in edge[:2]))
+    ]
 
 
 def _check_bare(reading: FileReading, rows: list[ListedEdge]) -> None:
@@ -232,6 +256,9 @@ def _ends(table: EdgeTable, grid: Grid, sign: int | None) -> list[ListedEdge]:
     rows = list(map(ListedEdge, tails, heads, signs))
     # ggdag writes a vertex without children so.
     rows = [ListedEdge(edge.tail, "") if edge[1:3] == ("NA", "NA") else edge for edge in rows]
+    # Where the children come first, one without parents stands alone.
+    if table.ends[0] > table.ends[1] and table.default_sign(weight="") == "->":
+        rows = [edge if edge.tail else edge._replace(tail=edge.head, head="") for edge in rows]
     for edge, row in zip(rows, grid, strict=True):
         if not (edge.tail and edge.head) and (edge.head or edge.sign):
             raise Error(f"The edge on line {sheet.lines(row)} lacks an end.")

@@ -48,7 +48,7 @@ _FOREIGN = {
         (".dput", "R code from dput", f"load it with dget and, {_FROM_R}"),
         (".igraph", "igraph's printed summary", 'in R, write_graph(g, "g.graphml", "graphml")'),
         (".mtx", "a Matrix Market file", "write the whole matrix as CSV"),
-        (".multiadj", "an adjacency list of NetworkX", _AS_GRAPHML),
+        (".adjlist .multiadj", "an adjacency list of NetworkX", _AS_GRAPHML),
         (".net .pajek", "a Pajek or Hugin network", _AS_GRAPHML),
         (
             ".gexf .tgf .lgl .bif .xgmml .cyjs .cx .cx2 .cys .gephi",
@@ -70,6 +70,7 @@ _SIGNATURES = {
     rb"\s*<(table|html|!DOCTYPE html)": ".html",
     rb"(\d+ [A-Za-z].*\n)++#\s*\n\d+ \d+\s": ".tgf",
     rb"(#.*\n)*+(\S+ 0\r?\n)*+\S+ \d+\r?\n\S+ \{": ".multiadj",
+    rb"#.*\n# GMT \w{3} \w{3} .*\n#": ".adjlist",
     rb"structure\(": ".dput",
     rb"IGRAPH |\+ \d+/\d+ edges": ".igraph",
 }

@@ -125,7 +125,7 @@ def _evidence(lines: list[str], separator: str) -> int:
         # Among words, a comma says that blanks are no separator, and digits say nothing.
         is_prose = separator == " " and 2 * len(numbers) < len(cells)
         is_hidden = separator == " " and 2 * len(numbers) <= len(cells) and '"' not in line
-        if len(cells) > 1 and not (is_hidden and re.search("[,;|]", words)):
+        if any(cells[1:]) and not (is_hidden and re.search("[,;|]", words)):
             total += 1 if is_prose else 1 + len(re.findall(r"\d", "".join(numbers)))
     return total
 

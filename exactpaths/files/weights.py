@@ -27,10 +27,12 @@ _GROUPS = re.compile(
 
 _FLAG = re.compile("true|false|yes|no|na", re.I)
 _POLARITY = re.compile(
-    r"[-+−]|[-+]?1|(pos|neg)(.tiv.?)?|(activat|inhibit).*|(dark)?(red|green|blue)|dashed", re.I
+    r"[-+−]|[-+]?1|(pos|neg)(.tiv.?)?|(activat|inhibit|repress|[di][en]creas).*|up|down|inverse|"
+    r"direct|(dark)?(red|green|blue)|dashed",
+    re.I,
 )
 _OF_SIGNS = re.compile("(sign|negative|positive)$")
-_NEGATIVE = re.compile("[-−]|neg|inhibit|.*red|dashed", re.I)
+_NEGATIVE = re.compile("[-−]|neg|inhibit|repress|decreas|down|inverse|.*red|dashed", re.I)
 
 
 def weights_among(
@@ -97,7 +99,11 @@ def _chosen(sheet: Sheet, columns: Columns, weighted: bool) -> str | None:
     numbers, signs = (numbers - holding(_FLAG)) | named, holding(_POLARITY)
     signs = {name for name in signs if any(map(_NEGATIVE.match, texts[name]))}
     sure = [name for name in columns if PARTIAL.fullmatch(letters(name))]
-    positive = {name for name in named if not any(x.startswith(("-", "−")) for x in texts[name])}
+    minuses = {name: [bool(_NEGATIVE.match(x)) for x in texts[name]] for name in named | signs}
+    positive = {name for name in named if not any(minuses[name])}
+    # A column that only repeats the signs of the weights leaves no doubt.
+    echoes = {name for name in signs - named if any(minuses[name] == minuses[x] for x in named)}
+    numbers, signs = numbers - echoes, signs - echoes
     has_signs = signs or any(_OF_SIGNS.search(letters(name)) for name in columns)
     if sure and not (sure[0] in positive and has_signs):
         return sure[0]

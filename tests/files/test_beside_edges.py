@@ -186,3 +186,43 @@ def test_what_the_vertices_have_is_reported(saved, caplog):
     with caplog.at_level("INFO", "exactpaths"):
         ep.read_graph(saved('dag { a [pos="1,2"] b [latent] a -> b }'))
     assert "'pos' and 'latent'" in caplog.text
+
+
+def test_a_first_row_whose_last_word_comes_again_is_an_edge(saved):
+    graph = ep.read_graph(saved("ATM,activation,TP53\nTP53,repression,BCL2\n"))
+    assert str(graph) == "ATM->TP53, TP53->BCL2"
+    with pytest.raises(ep.Error):
+        ep.read_graph(saved("ATM,tags,TP53\nTP53,wakes,BAX\n"), directed=True)
+
+
+@pytest.mark.parametrize("label", ["Total", "Number of arcs", "n"])
+def test_a_count_under_the_edges_is_no_edge(saved, label):
+    with pytest.warns(ep.Notice, match=f"skipped the last row, '{label} 2'"):
+        graph = ep.read_graph(saved(f"cause,effect\na,b\nb,c\n{label},2\n"))
+    assert str(graph) == "a->b, b->c"
+    assert len(ep.read_graph(saved(f"cause,effect\na,b\nb,1\n{label},2\n")).arrows) == 3
+
+
+@pytest.mark.parametrize("cell", ["a;b", '"a, b"', "a|b"])
+def test_a_row_may_list_all_the_parents_of_a_child(saved, cell):
+    graph = ep.read_graph(saved(f"node,parents\na,\nb,\nc,{cell}\nd,c\ne,\n"))
+    assert set(graph.arrows) == {("a", "c"), ("b", "c"), ("c", "d")}
+    assert set(graph.vertices) == set("abcde")
+
+
+@pytest.mark.parametrize("signs", [("up", "down"), ("green", "red"), ("1", "-1")])
+def test_a_column_may_repeat_the_signs_of_the_weights(saved, signs):
+    text = "from,to,weight,effect\na,b,.3,{}\nb,c,{weight},{}\n"
+    model = ep.read_model(saved(text.format(*signs, weight=-0.25)))
+    assert model.partial_correlation("b", "c") == -0.25
+    for unlike in (text.format(*signs, weight=0.25), text.format(*signs[::-1], weight=-0.25)):
+        with pytest.raises(ep.Error, match="put any signs before the weights"):
+            ep.read_model(saved(unlike))
+
+
+def test_comments_head_networks_if_their_lists_share_vertices(saved):
+    text = "# before treatment\na b .3\nb c .2\n# after treatment\nc d .1\n{} d .2\n"
+    with pytest.raises(ep.Error, match="may head several networks"):
+        ep.read_model(saved(text.format("a")))
+    assert len(ep.read_model(saved(text.format("e"))).names) == 5
+    assert len(ep.read_model(saved("# mood\na,b,.3\n# sleep\nc,d,.2\n")).names) == 4

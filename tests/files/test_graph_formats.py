@@ -162,3 +162,9 @@ def test_groups_and_layouts(header, saved):
     assert files.read_groups(saved("group,size,variable\none,3,a\n")) == {"a": "one"}
     with pytest.raises(ep.Error, match="two rows for 'a'"):
         files.read_groups(saved(header + "a,one\na,two\n"))
+
+
+def test_an_adjacency_list_of_networkx_is_named(tmp_path):
+    nx.write_adjlist(nx.DiGraph([("a", "c"), ("b", "c")]), tmp_path / "graph.txt")
+    with pytest.raises(ep.Error, match="is an adjacency list of NetworkX"):
+        ep.read_graph(tmp_path / "graph.txt")

@@ -102,3 +102,43 @@ def test_empty_cells_between_tabs_keep_their_places(saved):
 def test_data_that_a_spreadsheet_has_marked(text, cause, saved):
     with pytest.raises(ep.Error, match=cause):
         ep.read_observations(saved(text))
+
+
+def test_dot_from_a_word_processor(saved):
+    assert ep.read_graph(saved("digraph { “heart rate” -> bp }")).arrows == (("heart rate", "bp"),)
+    with pytest.raises(ep.Error, match="both 'wet' and 'Wet'"):
+        ep.read_graph(saved("digraph { rain -> wet; Wet -> slip }"))
+    assert len(ep.read_graph(saved('digraph { "lacI" -> "LacI" }')).vertices) == 2
+
+
+def test_semicolons_after_rows_of_names(saved):
+    assert str(ep.read_graph(saved("cause,effect;\na,b;\nb,c;\n"))) == "a->b, b->c"
+
+
+@pytest.mark.parametrize("row", [0, 1, 2, 3])
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        (DATA, ep.read_data),
+        ("from,to,weight\na,b,.3\nb,c,.2\nc,d,.1\n", ep.read_model),
+        (",a,b,c\na,0,.3,0\nb,.3,0,.2\nc,0,.2,0\n", ep.read_model),
+    ],
+)
+def test_a_remark_beside_a_table_is_skipped(saved, text, read, row):
+    def values(path):
+        found = read(path)
+        return found if isinstance(found, dict) else found.partial_correlation().to_json()
+
+    lines = text.splitlines()
+    lines[row] += ",,ask the lab"
+    with pytest.warns(ep.Notice, match="skipped 'ask the lab', beside the table"):
+        with_remark = values(saved("\n".join(lines)))
+    assert with_remark == values(saved(text))
+
+
+def test_numbers_and_headed_columns_beside_a_table_are_no_remarks(saved):
+    lines = DATA.splitlines()
+    with pytest.raises(ep.Error, match="every column needs a name"):
+        ep.read_data(saved("\n".join([*lines[:3], lines[3] + ",,17.5", *lines[4:]])))
+    columns = ep.read_data(saved("\n".join([lines[0] + ",,note", lines[1] + ",,late", *lines[2:]])))
+    assert columns["note"][:2] == ["late", None]

@@ -28,7 +28,8 @@ EDGES = Limit(
     "leave out the pairs with no edge, or give observations with --kind data",
 )
 
-EFFECTS = ("activates", "inhibits", "represses", "regulates", "causes", "affects", "influences")
+EFFECTS: tuple[str, ...] = ("causes", "affects", "influences", "regulates", "activates")
+EFFECTS += ("inhibits", "represses", "activation", "inhibition", "repression")
 _SIGN = re.compile(r"[<o]?[-—]+[>o]?|[→←↔]|=?~+|pp|pd|interacts with")
 # An edge in one cell, as bootnet and Cytoscape name it.
 WHOLE_EDGE = re.compile(
@@ -101,7 +102,9 @@ def _by_headings(sheet: Sheet, rows: dict[int, Row], weighted: bool) -> Start | 
         ends = [[each[k] for each in below if k < len(each)] for k in (i, j)]
         if any(2 * sum(kind_of(x) != WORD for x in names) > len(names) for names in ends):
             are_names = not any(is_number(x) and not x.isdigit() for x in ends[0] + ends[1])
+            has_words = any(kind_of(x) == WORD for x in ends[0] + ends[1])
             is_list = is_sure and (are_names or header == row)
+            is_list |= are_names and has_words and len(row) == 2
             if below[0][0] in row or not (is_list or _is_list(header, below, weighted, are_names)):
                 return None
         # Above rows of words alone, such headings may be vertices.
@@ -219,7 +222,9 @@ def _is_edge(row: Row, others: list[Row]) -> bool:
     # pandas heads the columns of a stacked matrix level_0, level_1 and 0.
     has_number = any(map(is_number, row[:3])) or any(map(_NO_WEIGHT.fullmatch, row[2:3]))
     has_number &= "level_0" not in row
-    recurs = any(name in each[:3] for each in others for name in row[:2])
+    # Above numbers, a third word is a heading even if a vertex has its name, as weight may.
+    names = row[: 2 if any(is_number(x) for each in others for x in each[2:3]) else 3]
+    recurs = any(name in each[:3] for each in others for name in names)
     return has_number or _has_sign(row) or recurs or not others
 
 
