@@ -37,10 +37,9 @@ def graph_of(
             f"This is no adjacency matrix, for its diagonal is not zero at {quoted(loops[0])}; "
             f"{cure}."
         )
-    is_signed = values == {-1, 1} and directed is not False
     marks = {(u, v) for u, row in enumerate(matrix.rows) for v in row}
     mirrored = {(v, u) for u, v in marks}
-    if marks == mirrored and (is_uneven or is_signed) and not loops and values <= MARKS:
+    if marks == mirrored and is_uneven and not loops and values <= MARKS:
         tool, signs = ("causal-learn", CAUSAL_LEARN) if -1 in values else ("pcalg", PCALG)
         reading.details.append(f"endpoint marks of {tool}")
         codes = zip(matrix.pairs(), ((int(x), int(y)) for x, y in pairs), strict=True)
@@ -77,6 +76,8 @@ def _check_no_codes(values: Set[object], mutual: Set[object], is_symmetric: bool
     """Refuse entries that may be weights of lines, or codes for edges that no chain graph has."""
     if is_symmetric and values <= {1, 2, 3} and 2 in values:
         code = "2 may be pcalg's mark of the edge <->"
+    elif is_symmetric and values == {-1, 1}:
+        code = "1 may be causal-learn's mark of the edge <->"
     elif values <= _GGM and mutual - {1, 10}:
         code = "100 may be ggm's code for the edge <->, and 11 for a line beside an arrow"
     else:

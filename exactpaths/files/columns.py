@@ -74,6 +74,8 @@ def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: boo
     _mark_dates(sheet, table.body)
     asked = [*map(str, labels), *reading.columns, *reading.ignore]
     places, body = columns_in(table, {*asked, *",".join(asked).split(",")})
+    for name in places if sheet.title else ():
+        check_calculated(str(name))
     _refuse_matrix(sheet, places, body)
     _refuse_matrix_below(sheet, places, body)
     variables, aside = _choose(reading, list(places), labels)
@@ -222,6 +224,12 @@ def _refuse_text(sheet: Sheet, names: list[Name], grid: Grid) -> None:
         raise Error(
             f"{subject} text, such as {quoted(cell)}; {cure}leave that out with "
             f"--ignore {shlex.quote(','.join(map(str, texts)))}."
+        )
+    first = sheet.texts(grid[0, is_text[0]])
+    if 2 * len(first) > len(names) and not is_text[1:].any() and first[0][0] not in "<>":
+        raise Error(
+            f"Line {sheet.lines(grid[0])} holds {listing(first)}, which may be units and are no "
+            "numbers; delete the line, or correct them."
         )
     raise Error(
         f"Column {quoted(names[j])}, observation {row + 1}: "

@@ -38,6 +38,7 @@ SIGNS = {
     "pd": "->",
     **dict.fromkeys(EFFECTS, "->"),
 }
+_PLURAL = re.compile("(s|children|on|by)$", re.I)
 _COUNT = re.compile(r"\b(total|count|n|number|edges|arcs|rows)\b", re.I)
 _IN_QUOTES = re.compile("['‘“](.+)['’”]")
 
@@ -128,7 +129,10 @@ class ListedGraph:
         for edge in self.edges:
             is_mutual = (position[edge.head], position[edge.tail]) in entries
             if (edge.meaning() or self.default) in ("->", "<-") and not is_mutual:
-                raise Error(f"{_named(edge)} is an arrow, and a network of weights has only lines.")
+                raise Error(
+                    f"{_named(edge)} is an arrow, and a network of weights has only lines; if "
+                    "these are lines, list them under the headings node1, node2 and weight."
+                )
         entries = {(v, u): value for (u, v), value in entries.items()} | entries
         cells = [(u, v, value) for (u, v), value in entries.items()]
         matrix = Square.of_cells(from_text(self.vertices), cells)
@@ -156,13 +160,15 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
     _check_ends(table, grid)
     if not table.header:
         _check_bare(sheet.reading, rows)
+    # lavaan lists the variance of each vertex among the edges.
+    rows = [ListedEdge(x.tail, "") if x[1:3] == (x.tail, "~~") else x for x in rows]
     rows = _without_count(sheet.reading, rows)
     alone = (edge.tail for edge in rows if edge.tail and not edge.head)
     notes = notes_among(sheet.reading, alone, (x for edge in rows if edge.head for x in edge[:2]))
     rows = [edge for edge in rows if edge.tail not in notes]
     has_lists = any(re.match("(?i)neighbo|adjacen", heading) for heading in table.header or ())
     if weight is None and (has_lists or table.default_sign(title) == "->"):
-        rows = _one_end_each(rows)
+        rows = _one_end_each(rows, [(table.header or [])[j] for j in table.ends])
     network = listed(rows, table.default_sign(title), title)
     check_cells(network.vertices)
     check_additions(network.vertices, set(network.pairs))
@@ -195,7 +201,7 @@ def _without_count(reading: FileReading, rows: list[ListedEdge]) -> list[ListedE
     return others
 
 
-def _one_end_each(rows: list[ListedEdge]) -> list[ListedEdge]:
+def _one_end_each(rows: list[ListedEdge], headings: list[str]) -> list[ListedEdge]:
     """A table with one row for each child may list all its parents in one cell, and conversely."""
     vertices = {name for edge in rows for name in edge[:2]}
     if "none" in (name for edge in rows if edge.head for name in edge[:2]):
@@ -203,21 +209,31 @@ def _one_end_each(rows: list[ListedEdge]) -> list[ListedEdge]:
     edges = [edge for edge in rows if edge.head]
     tails, heads = [edge.tail for edge in edges], [edge.head for edge in edges]
     several = {}
-    for cells, others in ((tails, heads), (heads, tails)):
+    for heading, cells, others in zip(headings, (tails, heads), (heads, tails), strict=True):
         names = set(others)
-        lists = [x for x in cells if x not in names and re.match(r"[^(,;|]*+[,;|]", x)]
-        for cell in lists if len(names) == len(others) else []:
-            several[cell] = re.split(r" *[,;|] *", cell)
-            if not vertices.issuperset(several[cell]):
+        for cell in sorted(set(cells) - names) if len(names) == len(others) else ():
+            if not (parts := _parts(cell, vertices, bool(_PLURAL.search(heading)))):
+                continue
+            if not vertices.issuperset(parts):
                 raise Error(
                     f"{quoted(cell)} may be one vertex or several; write one edge on each line, "
                     'or if it is one, type the edges with quotes, as in "a, b" -> c.'
                 )
+            several[cell] = parts
     return [
         edge._replace(tail=tail, head=head)
         for edge in rows
         for tail, head in product(*(several.get(end, [end]) for end in edge[:2]))
     ]
+
+
+def _parts(cell: str, vertices: set[str], is_plural: bool) -> list[str]:
+    """The names in a cell that may list several. Under a plural heading, less shows that."""
+    marks = r"[,;|]| \+ | and | & |\b[+:]\b" if is_plural else r"[,;|]| \+ "
+    if re.match(rf"[^(]*?(?:{marks})", cell):
+        return list(map(str.strip, re.split(marks, cell)))
+    words = cell.split()
+    return words if is_plural and len(words) > 1 and not vertices.isdisjoint(words) else []
 
 
 def _check_bare(reading: FileReading, rows: list[ListedEdge]) -> None:
@@ -226,6 +242,12 @@ def _check_bare(reading: FileReading, rows: list[ListedEdge]) -> None:
         raise Error(
             f"{quoted(rows[0].tail)} may begin a list of neighbours, as in an adjacency list; "
             "write one edge on each line, under the headings from and to."
+        )
+    names = {name for edge in rows for name in edge[:2]}
+    if lists := [x for _, x, *_ in rows if " " in x and names.issuperset(x.split())]:
+        raise Error(
+            f"{quoted(lists[0])} may be a list of neighbours, as in an adjacency list; write one "
+            "edge on each line, under the headings from and to."
         )
     if reading.header is not None or len(rows) < 3 or not rows[0].tail.isdigit():
         return

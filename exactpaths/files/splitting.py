@@ -172,7 +172,9 @@ def _unquoted(content: bytes, separator: str) -> bytes:
         return content.replace(b'"', b"")
     escapes = bytes.maketrans(f"{separator}\n".encode(), f"{SEPARATOR}{LINE_END}".encode())
     # Two stray quotes would otherwise make one cell of all the rows between them.
-    holds_rows = re.compile(rb"%s-?[\d.,]+(?:%s.*)?\n|\n-?[\d.]+%s" % (mark, mark, mark))
+    holds_rows = re.compile(
+        rb"@-?[\d.,]+(?:@.*)?\n|\n(?:[\w.-]+@)?-?[\d.]+@|\A\n.*@\Z".replace(b"@", mark)
+    )
 
     in_quotes = rb'"(?<![^%s\s]")((?:[^"]++|"")*+)"(?=[ \t]*(?:%s|\n))' % (mark, mark)
     plain, done = bytearray(), 0

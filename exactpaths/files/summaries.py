@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import defaultdict
 from collections.abc import Iterable, Set
 from fractions import Fraction
 
@@ -26,7 +27,11 @@ SUMMARY = re.compile(
 )
 _ANYWHERE = re.compile("total|sum|mean|median|average|avg", re.I)
 _AT_FOOT = re.compile(r"sum|avg|iqr|%|(?-i:SEM|sem)|.{4}|\bm\ns[de]|min\nmax|max\nmin", re.I)
-_OF_A_GROUP = re.compile(r"(mean|median|average|avg)[ _]\w+|\w+[ _](mean|median|average|avg)", re.I)
+_OF_A_GROUP = re.compile(
+    r"(mean|median|average|avg)[ _]\w+|\w+[ _](mean|median|average|avg)|"
+    r"overall|pooled|combined|world|(?-i:All( [a-z]+)?)|EU[ -]?2[578]|european union|euro area",
+    re.I,
+)
 _QUANTILE = re.compile(r"Q[013]$|.*(%|\bCI|(?i:percentile|qua[nr]tile|cut.?off))")
 # Summaries are sought in so many of the last rows.
 _FOOT = 12
@@ -40,6 +45,8 @@ _FAR = 4
 _FEWEST = 8
 # A scale of ratings has at most so many values.
 _RATINGS = 11
+# A row is taken for totals if it is less likely than this to match them by chance.
+_BY_CHANCE = 0.002
 _HUGE = Fraction(10**99)
 
 
@@ -71,7 +78,7 @@ def labelled_summaries(sheet: Sheet, body: Grid) -> Array:
 
 
 def check_labels(sheet: Sheet, name: str, cells: Array) -> None:
-    """Refuse a label such as Mean WT, or a word at either end where all others are numbered."""
+    """Refuse a label such as Mean WT or World, or a word at either end of numbered labels."""
     ends, middle = np.append(cells[:1], cells[-_FOOT // 2 :]), cells[1 : -_FOOT // 2]
     odd = cells[:1000][[bool(_OF_A_GROUP.fullmatch(x)) for x in sheet.texts(cells[:1000])]]
     forms = {re.sub(r"\d+", "0", label) for label in sheet.texts(middle[:1000])}
@@ -139,7 +146,21 @@ def summary_row(table: Observations, set_apart: Set[int]) -> tuple[int, str] | N
             return row, "one extreme of every column, and the next row the other"
         if row >= _FEWEST and row >= table.rows - 1 - is_apart and _is_far(table, row, is_apart):
             return row, "values far from the others"
-    return _subtotal(table)
+    return _total(table) or _subtotal(table)
+
+
+def _total(table: Observations) -> tuple[int, str] | None:
+    """A row, anywhere but second, that holds the totals of some columns. Others may hold rates."""
+    chances: dict[int, float] = defaultdict(lambda: 1.0)
+    for column in in_last_digits(table):
+        row = int(column.argmax())
+        # Each value may have been rounded on its own.
+        miss = abs(column.sum() - 2 * column[row])
+        if row != 1 and miss**2 <= len(column) and 3 * np.sort(column)[-2] < 2 * column[row]:
+            step = float(np.gcd.reduce(column.astype(np.int64))) if column[row] < 2**53 else 1
+            chances[row] *= min(1, len(table.names) * (2 * miss + step) / column[row])
+    found = (row for row, chance in chances.items() if chance < _BY_CHANCE)
+    return next(((row, "totals of the others") for row in found), None)
 
 
 def _subtotal(table: Observations) -> tuple[int, str] | None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 ARROWS = re.compile(
     "tail head|(parents?|dependson|causedby) (child|node|variable)|(parent|node) children|"
-    "cause effect|(regulator|tf) target|"
-    "(exposure|predictor|treatment) (outcome|response)|iv dv|independent dependent|ursache wirkung"
+    "causes? effects?|(regulator|tf)s? targets?|iv dv|independent dependent|ursache wirkung|"
+    "(exposure|predictor|treatment)s? (outcome|response)s?"
 )
 LINES = re.compile(
     r"row col(umn)?|x y|u v|v w|i j|level0 level1|"

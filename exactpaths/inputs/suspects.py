@@ -22,6 +22,8 @@ _MONTH = re.compile(r"(1[0-2]|0?[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
 _PRESSURE = re.compile(r"([6-9]|[12]\d)\d/([3-9]|1[0-4])\d")
 _USUAL = [sign * (10**k - less) for sign in (1, -1) for k in range(1, 8) for less in (1, 2, 3)]
 _USUAL += [0, -1, 77, 88, 777, 888, -77, -88, -777, -888]
+_LARGE = [code for code in _USUAL if abs(code) > 50]
+_MOST_REMARKS = 6
 # A value of any size is remarked on if it lies this many times the others' range beyond them.
 _FAR = 20
 # So many times are enough for a code below values that are all positive.
@@ -67,9 +69,9 @@ def far_values(columns: Iterable[tuple[Name, Array]], cure: str) -> Iterator[str
     """
     found: dict[float, list[Name]] = {}
     for name, column in columns:
-        for far in dict.fromkeys([*_far(column), *_after_ratings(column)]):
+        for far in dict.fromkeys([*_far(column), *_below_zero(column), *_after_ratings(column)]):
             found.setdefault(far, []).append(name)
-    for far, names in list(found.items())[:3]:
+    for far, names in list(found.items())[:_MOST_REMARKS]:
         yield (
             f"The value {far:.12g} lies far from the others in {listing(names)}; if it marks a "
             f"missing value, {cure.format(f'{far:.12g}')}."
@@ -77,19 +79,19 @@ def far_values(columns: Iterable[tuple[Name, Array]], cure: str) -> Iterator[str
 
 
 def _far(column: Array) -> Iterator[float]:
-    ends = column.min(), column.max()
-    for end, other in (ends, ends[::-1]):
+    for end in (column.min(), column.max()):
         value = float(f"{end:.12g}")
         rest = column != end
         if value in _USUAL:
-            # Codes come in families, such as 97, 98 and 99, and at both ends.
-            rest &= (np.abs(column - end) > 2.5) | (abs(value) < 50)
-            rest &= (column != other) | (abs(other) < 50)
+            # Codes come in families, such as 77, 88 and 99, and at both ends.
+            rest &= ~np.isin(column.round(6), _LARGE)
         others = column[rest]
         if len(others) >= 5 and (spread := np.ptp(others)):
             gap = max(others.min() - end, end - others.max())
             if gap > spread * _least_gap(value, others, len(column)):
                 yield value
+                beyond = column > others.max() if end > others.max() else column < others.min()
+                yield from np.unique(column[beyond].round(6)).tolist() if value in _USUAL else ()
 
 
 def _least_gap(value: float, others: Array, rows: int) -> float:
@@ -102,11 +104,26 @@ def _least_gap(value: float, others: Array, rows: int) -> float:
     return _NEAR if value < 0 < others.min() else 1
 
 
+def _below_zero(column: Array) -> list[float]:
+    """The few negative values of a column, if they are all codes such as −1, −8 and −99."""
+    if len(column) < 20 or not 0 < (is_negative := column < 0).mean() < 0.25:
+        return []
+    codes, counts = np.unique(column[is_negative].round(6), return_counts=True)
+    if not all(code in _USUAL or code in range(-9, 0) for code in codes.tolist()):
+        return []
+    steps = np.unique(column[~is_negative][:1000])
+    # A scale may reach below zero. It then passes through 0, or reaches as far as above.
+    is_scale = (steps[0] == 0 and codes[0] == -len(codes)) or codes[0] == -steps[-1]
+    stand_out = counts.max() > 2 or codes[0] in _LARGE or (len(steps) < 12 and steps[0] > 0)
+    return codes.tolist() if stand_out and not is_scale else []
+
+
 def _after_ratings(column: Array) -> list[float]:
-    """Any 8 or 9 that a gap parts from a scale such as 1 to 5."""
+    """Any 8 or 9, and a 7 beside them, that a gap parts from a scale such as 1 to 5."""
     if len(column) < 20 or column.max() not in (8, 9) or column.min() < 1 or (column % 1).any():
         return []
-    ratings, codes = column[column < 8], np.unique(column[column >= 8])
+    is_code = column >= (8 if 6 in column else 7)
+    ratings, codes = column[~is_code], np.unique(column[is_code])
     steps = np.unique(ratings)
     if len(steps) < 3 or (np.diff(steps) > 1).any():
         return []

@@ -226,3 +226,48 @@ def test_comments_head_networks_if_their_lists_share_vertices(saved):
         ep.read_model(saved(text.format("a")))
     assert len(ep.read_model(saved(text.format("e"))).names) == 5
     assert len(ep.read_model(saved("# mood\na,b,.3\n# sleep\nc,d,.2\n")).names) == 4
+
+
+@pytest.mark.parametrize("cell", ["age + sex", "age+sex", "age:sex", "age and sex", "age sex"])
+def test_several_parents_are_never_one_vertex(saved, cell):
+    rows = f"outcome,predictors\nbmi,{cell}\nsbp,age\n"
+    with pytest.raises(ep.Error, match="may be one vertex or several"):
+        ep.read_graph(saved(rows))
+    arrows = {("age", "bmi"), ("sex", "bmi"), ("age", "sbp")}
+    assert set(ep.read_graph(saved(rows + "sex,\n")).arrows) == arrows
+
+
+def test_a_parent_may_have_blanks_and_signs_in_its_name(saved):
+    graph = ep.read_graph(saved("node,parents\nbp,heart rate\nil2,CD4+ cells\n"))
+    assert graph.arrows == (("heart rate", "bp"), ("CD4+ cells", "il2"))
+
+
+def test_blocks_of_rows_under_a_last_column_may_be_networks(saved):
+    rows = "a,b,.3,x\nb,c,.2,x\na,c,-.4,y\nc,d,.1,y\n"
+    with pytest.raises(ep.Error, match="'status' may tell which rows"):
+        ep.read_model(saved(f"from,to,pcor,status\n{rows}"))
+    assert len(ep.read_model(saved(f"from,to,pcor,edge type\n{rows}")).graph.lines) == 4
+
+
+def test_weights_headed_sample_are_no_groups(saved):
+    with pytest.raises(ep.Error, match="name their column with --weight"):
+        ep.read_model(saved("node1,node2,sample,sd\na,b,0.3,0.05\nb,c,0.2,0.04\n"))
+
+
+def test_lavaan_lists_variances_among_the_edges(saved):
+    text = "lhs,op,rhs\nc,~,a\nc,~,b\nc,~~,c\nd,~~,d\n"
+    assert str(ep.read_graph(saved(text))) == "a->c, b->c, d"
+    with pytest.raises(ep.Error, match="'a' ~~ 'b' is neither"):
+        ep.read_graph(saved(text + "a,~~,b\n"))
+
+
+def test_neighbours_after_a_tab_are_no_vertex(saved):
+    with pytest.raises(ep.Error, match="'b d' may be a list of neighbours"):
+        ep.read_graph(saved("a\tb d\nb\tc\nc\td\n"), header=False)
+
+
+def test_a_signed_matrix_may_be_lines(saved):
+    path = saved(",a,b,c\na,0,1,0\nb,1,0,-1\nc,0,-1,0\n")
+    with pytest.raises(ep.Error, match=r"<->.*--undirected"):
+        ep.read_graph(path)
+    assert str(ep.read_graph(path, directed=False)) == "a--b, b--c"

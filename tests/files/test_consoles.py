@@ -143,3 +143,10 @@ def test_a_short_first_column_that_counts(saved):
         ep.read_data(file)
     assert list(ep.read_data(file, ignore=[0])) == [1, 2]
     assert list(ep.read_data(file, header=False)) == [0, 1, 2]
+
+
+def test_the_groups_of_by_in_r_are_tables(saved):
+    block = "d$am: {}\n     x    y\nx 1.00 {r}\ny {r} 1.00\n"
+    path = saved(f"{block.format(0, r='0.25')}{'-' * 30} \n{block.format(1, r='0.50')}")
+    assert ep.read_model(path, "correlation", table=1).correlation("x", "y") == 0.25
+    assert ep.read_model(path, "correlation", table=2).correlation("x", "y") == 0.5

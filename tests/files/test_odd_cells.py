@@ -1,5 +1,8 @@
 """Odd rows and cells of data: summaries, codes, short rows and labels."""
 
+import re
+import warnings
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -163,3 +166,63 @@ def test_a_short_rule_of_markdown(rule, saved):
 def test_a_row_of_dashes_under_the_rule_of_markdown_is_a_row(saved):
     path = saved("|a|b|c|\n|-|-|-|\n|-|-|-|\n|.25|-|-|\n|.2|.1|-|\n")
     assert ep.read_model(path, "correlation").correlation("a", "b") == 0.25
+
+
+RATINGS = np.random.default_rng(0).integers(1, 6, 200)
+INCOMES = np.random.default_rng(0).lognormal(7.7, 0.6, 200).round()
+
+
+def remarked(column, saved):
+    text = pd.DataFrame({"a": column, "b": INCOMES}).to_csv(index=False)
+    with warnings.catch_warnings(record=True) as notices:
+        warnings.simplefilter("always")
+        ep.read_observations(saved(text))
+    found = (re.match(r"The value (\S+) lies far", str(each.message)) for each in notices)
+    return {int(each[1]) for each in found if each}
+
+
+@pytest.mark.parametrize(
+    ("values", "codes"),
+    [
+        (RATINGS, [-9, -9, -8, -1, -1]),
+        (RATINGS, [7, 8, 9]),
+        (2 * RATINGS, [77, 88, 99]),
+        (INCOMES, [-9, -9, -9]),
+        (INCOMES, [-999]),
+    ],
+)
+def test_every_code_of_a_family_is_remarked_on(values, codes, saved):
+    assert remarked([*codes, *values[len(codes) :]], saved) == set(codes)
+
+
+@pytest.mark.parametrize("scale", [[-2, -1, 0, 1, 2], [-2, -1, 1, 2, 2], [-1, 0, 1, 2, 3]])
+def test_a_scale_may_reach_below_zero(scale, saved):
+    assert not remarked(np.repeat(scale, [5, 15, 50, 80, 50]), saved)
+
+
+def test_ditto_marks_join_no_rows(saved):
+    rows = [f"s{i},{row},{note}" for i, (row, note) in enumerate(zip(ROWS, 'a""aaa', strict=False))]
+    with pytest.raises(ep.Error, match="Line 3 opens a quote"):
+        ep.read_observations(saved("\n".join(["id,x,y,z,note", *rows])), ignore=["note"])
+
+
+@pytest.mark.parametrize("units", ["mg/L,NTU,1", "0-10,0-10,0-10"])
+def test_units_with_digits_are_named(units, saved):
+    with pytest.raises(ep.Error, match=r"Line 2 holds .* may be units"):
+        ep.read_observations(saved("\n".join(["x,y,z", units, *ROWS])))
+
+
+def test_positions_above_ratings_may_be_a_header(saved):
+    path = saved(pd.DataFrame(RATINGS[:90].reshape(30, 3) - 1).to_csv(index=False))
+    with pytest.raises(ep.Error, match="--header or --no-header"):
+        ep.read_observations(path)
+    assert ep.read_observations(path, header=True).rows == 30
+
+
+def test_a_heading_that_was_never_calculated(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [['="x"', "y", "z"], *VALUES.tolist()]:
+        book.active.append(row)
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(ep.Error, match="never calculated"):
+        ep.read_observations(tmp_path / "book.xlsx")

@@ -78,3 +78,22 @@ def test_ratings_are_not_taken_for_summaries(line_end, saved):
         ratings.index = pd.Index(["F", "M", "M", "F"] * rows, name="sex")[:rows]
         path = saved(ratings.to_csv(lineterminator=line_end))
         assert ep.read_observations(path, group="sex").rows == rows
+
+
+@pytest.mark.parametrize("place", [0, 15, 30])
+def test_totals_beside_a_column_of_rates(place, saved):
+    row = pd.DataFrame({"x": DATA.x.sum(), "y": DATA.y.sum(), "z": 21.5}, index=["Zy"]).round(3)
+    rows = DATA.set_axis(NAMED)
+    path = saved(pd.concat([rows[:place], row, rows[place:]]).to_csv(index_label="who"))
+    with pytest.raises(ep.Error, match=rf"line {place + 2}\) holds totals"):
+        ep.read_observations(path)
+    second = pd.concat([rows[:1], row, rows[1:]]).to_csv(index_label="who")
+    assert ep.read_observations(saved(second)).rows == 31
+
+
+@pytest.mark.parametrize("label", ["World", "EU27", "All countries", "Overall"])
+def test_a_label_for_all_the_rows(label, saved):
+    path = saved(DATA.set_axis([*NAMED[:-1], label]).to_csv(index_label="who"))
+    with pytest.raises(ep.Error, match=f"'{label}' on line 31"):
+        ep.read_observations(path)
+    assert ep.read_observations(path, ignore=["who"]).rows == 30

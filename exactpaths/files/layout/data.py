@@ -182,8 +182,8 @@ def _numbers_columns(sheet: Sheet, body: Grid) -> bool:
     is_series = are_years(heads) or is_counting(heads)
     if is_series and (decimals.any() or is_far.any() or (heads[0] == "0" and beyond[0] > 0)):
         return True
-    # Up to three answers may count by chance.
-    is_odd = is_series and (len(heads) > 3 or (beyond > 0).any())
+    # Two answers may count by chance, and so may three in a small example.
+    is_odd = is_series and (len(heads) > (3 if len(grid) < 20 else 2) or (beyond > 0).any())
     # Times and doses rise, and some may lie among the values below them.
     are_doses = (np.diff(values[0]) > 0).all() and is_unlike.mean() > 0.5 and (beyond > 0).any()
     if is_odd or are_doses or (is_unlike.all() and len(set(heads)) == len(heads)):
