@@ -1,6 +1,7 @@
 """Refusals, notices and stated limits."""
 
 import difflib
+import logging
 import os
 import sys
 import traceback
@@ -9,6 +10,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 from numbers import Integral
+
+LOG = logging.getLogger("exactpaths")
+"""Hears what was read, where that calls for no notice."""
 
 
 class Error(Exception):

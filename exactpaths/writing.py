@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from exactpaths.errors import Error, quoted
@@ -62,6 +63,16 @@ def write_file(file: File, content: str | bytes) -> None:
         raise
     except OSError as error:
         raise _refusal(path, error) from None
+
+
+def write_json(file: File, text: str) -> None:
+    """As `write_file`, but never in place of a table, from which the result may have been made."""
+    path = as_path(file)
+    if path.suffix.lower() != ".json" and _descriptor(path) is None and os.path.isfile(path):
+        with suppress(OSError), path.open("rb") as old:
+            if old.read(1) not in (b"", b"{"):
+                raise Error(f"{path} holds no JSON, and would be lost; choose a name in .json.")
+    write_file(path, text)
 
 
 def _descriptor(path: Path) -> int | None:

@@ -55,6 +55,8 @@ def learn(
     cpdag: bool = True,
     resamples: Positions | None = None,
     column_orders: Positions | None = None,
+    columns: Iterable[Name] = (),
+    ignore: Iterable[Name] = (),
     names: Names = None,
     drop_incomplete: bool = False,
 ) -> LearnedNetwork:
@@ -90,6 +92,8 @@ def learn(
         Count a resample's arc as undirected if an equivalent DAG reverses it.
     resamples, column_orders
         Lists of row positions and of column positions, in place of random ones.
+    columns, ignore
+        The columns to use, or those to leave out.
     names
         The names of an array's columns.
     drop_incomplete
@@ -103,8 +107,7 @@ def learn(
     """
     if not isinstance(group, Hashable):
         raise Error("Give the name of the grouping column, and put its labels in the table.")
-    data = observations(table, names, drop_incomplete, group)
-    columns = Graph(vertices=data.names)
+    data = observations(table, names, drop_incomplete, group, ignore=ignore, columns=columns)
     if max_parents is not None:
         max_parents = whole_number("parent limit", max_parents)
     elif len(data.names) >= data.rows:
@@ -112,7 +115,7 @@ def learn(
             f"There are {len(data.names)} variables and only {data.rows} rows; set a parent limit "
             "with max_parents (--max-parents), or check that observations are in rows."
         )
-    rules = Rules.of(columns, whitelist, blacklist, start, max_parents)
+    rules = Rules.of(Graph(vertices=data.names), whitelist, blacklist, start, max_parents)
     method = DagSearch(search, rules, Score(score), whole_number("tabu length", tabu_length, 1))
     count, samples = _samples(data, bootstrap, seed, shuffle, resamples, column_orders)
     method.check_cost(max(count, 1))

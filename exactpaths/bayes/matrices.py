@@ -1,8 +1,8 @@
 """The concentration matrix of a network. Its inverse follows from the regressions."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Generic
+from typing import Any, Generic
 
 from flint import fmpq, fmpq_mat
 
@@ -19,6 +19,8 @@ class Equations(Generic[N]):
     variances: Sequence[N]
     rank: Mapping[int, int]
     """Each node's place in a topological order."""
+    check: Callable[[Any, Iterable[Any]], None] = lambda newest, held: None
+    """May refuse the values that are held, as they grow."""
     _effects: dict[int, dict[int, N | int]] = field(default_factory=dict)
     _columns: dict[int, dict[int, N]] = field(default_factory=dict)
 
@@ -39,6 +41,7 @@ class Equations(Generic[N]):
         for w in reversed(self._ancestors(u, column)):
             own = self.variances[w] * effects.get(w, 0)
             column[w] = sum((slope * column[p] for p, slope in self.slopes[w].items()), own)
+            self.check(column[w], column.values())
         return column[u]
 
     def effects(self, v: int) -> dict[int, N | int]:
@@ -48,6 +51,7 @@ class Equations(Generic[N]):
             for w in self._ancestors(v):
                 for p, slope in self.slopes[w].items():
                     effects[p] = slope * effects[w] + effects.get(p, 0)
+                    self.check(effects[p], effects.values())
             self._effects[v] = effects
         return self._effects[v]
 

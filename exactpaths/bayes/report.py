@@ -10,6 +10,8 @@ from exactpaths.bayes.sensitivity import Analysis
 from exactpaths.errors import Error
 from exactpaths.tables import Table, Tabular
 
+SEVERAL_TABLES = "The sensitivity analysis has several tables; use --json in place of --csv."
+
 
 @dataclass(frozen=True, repr=False)
 class Findings(Tabular):
@@ -46,9 +48,7 @@ class Findings(Tabular):
     def table(self) -> Table:
         """For CSV: the standard errors if asked for, the strengths if any, or the regressions."""
         if self.sensitivity:
-            raise Error(
-                "The sensitivity analysis has several tables; use --json in place of --csv."
-            )
+            raise Error(SEVERAL_TABLES)
         if self.standard_errors:
             return self.final.standard_errors().table()
         return self.consensus.strengths.table() if self.consensus else self.network.parameters()

@@ -1,5 +1,7 @@
 """The concentration matrix of a DAG or a chain graph whose parameters have symbols."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from math import prod
 
 from sympy import Symbol
@@ -10,8 +12,10 @@ from exactpaths.graphs import Graph
 from exactpaths.graphs.paths import mask_of, members
 from exactpaths.matrices.symbolic import MinorSource, SymbolicMatrix
 from exactpaths.matrices.symbols import Symbols
-from exactpaths.polynomials import Minors, RationalFunction
+from exactpaths.polynomials import Minors, RationalFunction, guards
 from exactpaths.polynomials.minors import bordered
+
+_FEW_TERMS = 100
 
 
 def network_matrix(given: Equations) -> SymbolicMatrix:
@@ -62,6 +66,7 @@ def _in_turn(graph: Graph, rows: list[dict[int, RationalFunction]]) -> Equations
 
 def _of_regressions(symbols: Symbols, equations: Equations) -> SymbolicMatrix:
     """Multiplied out, a large minor of K has a great many terms that cancel, so Σ gives those."""
+    equations = replace(equations, check=_check_held)
     entries = [{v: x for v, x in row.items() if x} for row in equations.concentration()]
     size, of_K, region = len(entries), Minors(entries), symbols.region()
     det = prod(map(region.add_positive, equations.variances))
@@ -83,3 +88,13 @@ def _of_regressions(symbols: Symbols, equations: Equations) -> SymbolicMatrix:
     assumed = symbols.region()
     K.source.always_definite = all(assumed.sign(x, strict=True) == 1 for x in equations.variances)
     return K
+
+
+def _check_held(newest: RationalFunction, held: Iterable[RationalFunction | int]) -> None:
+    """Each ancestor has a polynomial of its own, and all of them must fit in memory at once."""
+    large = [factor.polynomial for factor in newest.powers if len(factor.polynomial) > _FEW_TERMS]
+    if large:
+        factors = {factor for value in held for factor in RationalFunction.of(value).powers}
+        terms = sum(len(factor.polynomial) for factor in factors)
+        # While two are added, each is copied and their sum is made.
+        guards.check_size(3 * terms, large[0].context().nvars(), bits=0)

@@ -13,10 +13,10 @@ from typing import Any
 from exactpaths.engines.outcome import Verdict
 from exactpaths.engines.search import gather
 from exactpaths.engines.settlement import Settlement
-from exactpaths.errors import Error, Limit
+from exactpaths.errors import LOG, Error, Limit
 from exactpaths.files.opening import parsing, read_text
 from exactpaths.language.syntax import GRAPH_CLASSES
-from exactpaths.tables import Table, Tabular, headings
+from exactpaths.tables import Table, Tabular, counted, headings
 from exactpaths.writing import as_path
 
 CERTIFICATE_LENGTH = Limit("number of characters in a certificate", 20_000_000)
@@ -94,7 +94,9 @@ def recheck(path: str | os.PathLike[str]) -> Rechecked:
     files = sorted(filter(_may_be_certificate, top.rglob("*"))) if os.path.isdir(top) else [top]
     if not files:
         raise Error(f"There is no certificate below {top}.")
-    return Rechecked({file: _unless_vacuous(read_certificate(file)) for file in files})
+    read = {file: read_certificate(file) for file in files}
+    LOG.info("Read %s from %s.", counted(len(read), "certificate"), top)
+    return Rechecked({file: _unless_vacuous(found) for file, found in read.items()})
 
 
 def _may_be_certificate(path: Path) -> bool:

@@ -145,7 +145,9 @@ class Verification(Tabular, Sequence[Entry]):
             if not e.as_expected
         ]
         total = tally(self) + ("." if self.graphs is None else f" over {self.graphs:,} graphs.")
-        if not surprises:
+        if not surprises and self.graphs and any(e.verdict == Verdict.UNTESTED for e in self):
+            total += " No claim that should hold has failed, but not all could be tested."
+        elif not surprises:
             is_better = any(e.expected not in (None, e.verdict) for e in self) and not self.graphs
             total += f" Every verdict is the expected one{' or better' if is_better else ''}."
         legend = []

@@ -20,6 +20,7 @@ from exactpaths.engines.settlement import Settlement
 from exactpaths.errors import Error, notice
 from exactpaths.graphs import Graph
 from exactpaths.progress import track
+from exactpaths.tables import counted
 from exactpaths.theorems import CATALOGUE, Claim, Computation
 from exactpaths.workers import Lost, Workers
 
@@ -33,6 +34,7 @@ class _Tally:
     digest: int = 0
     graphs: int = 0
     instances: Counter[str] = field(default_factory=Counter)
+    too_costly: Counter[str] = field(default_factory=Counter)
     failures: dict[str, tuple[int, Any]] = field(default_factory=dict)
     """Each claim's failure in the earliest batch."""
 
@@ -51,6 +53,7 @@ class _Tally:
         self.digest += record["digest"]
         self.graphs += record["graphs"]
         self.instances += Counter(dict(record["instances"]))
+        self.too_costly += Counter(dict(record.get("too_costly", {})))
         for id, failure in record["failures"].items():
             if id not in self.failures or number < self.failures[id][0]:
                 self.failures[id] = number, failure
@@ -151,6 +154,7 @@ def _resumed(
 def _tried(claims: tuple[Sent, ...], seed: int, each: int, batch: GraphBatch) -> dict[str, Any]:
     graphs = [Graph(lines, arrows, range(size)) for size, lines, arrows in batch.graphs if size]
     instances: Counter[str] = Counter()
+    too_costly: Counter[str] = Counter()
     failures: dict[str, Any] = {}
     for claim in map(received, claims):
         rng = Random(f"{seed} batch {batch.number} {claim.id}")
@@ -158,6 +162,7 @@ def _tried(claims: tuple[Sent, ...], seed: int, each: int, batch: GraphBatch) ->
             if isinstance(claim, Claim):
                 found = on_graph(claim.parsed(), graph, rng, each)
                 instances[claim.id] += found.instances
+                too_costly[claim.id] += found.too_costly > 0 and not found.instances
                 if found.counterexample:
                     failures[claim.id] = found.counterexample.to_json()
             elif claim.on_graph:
@@ -167,8 +172,14 @@ def _tried(claims: tuple[Sent, ...], seed: int, each: int, batch: GraphBatch) ->
                     failures[claim.id] = [list(edge) for edge in graph.lines]
             if claim.id in failures:
                 break
-    counts = {"graphs": len(batch.graphs), "instances": dict(+instances), "failures": failures}
-    return {"batch": batch.number, "digest": batch.digest, **counts}
+    return {
+        "batch": batch.number,
+        "digest": batch.digest,
+        "graphs": len(batch.graphs),
+        "instances": dict(+instances),
+        "failures": failures,
+        "too_costly": dict(+too_costly),
+    }
 
 
 def _applies(claim: Claim | Computation, graph: Graph) -> bool:
@@ -179,15 +190,21 @@ def _applies(claim: Claim | Computation, graph: Graph) -> bool:
 
 def _entry(claim: Claim | Computation, tally: _Tally) -> Entry:
     """Sampling can only contradict what was expected by finding an instance."""
-    met = tally.instances[claim.id]
+    met, costly = tally.instances[claim.id], tally.too_costly[claim.id]
     if claim.id not in tally.failures:
+        skipped = f"too costly to evaluate on {counted(costly, 'graph')}"
         if met:
-            found = Finding(Verdict.TESTED, f"no exception in {met:,} exact instances", met)
+            evidence = f"no exception in {met:,} exact instances{f'; {skipped}' if costly else ''}"
+            found = Finding(Verdict.TESTED, evidence, met)
+        elif costly:
+            found = Finding(Verdict.UNTESTED, f"{skipped}; try smaller or sparser ones")
         elif isinstance(claim, Computation) and not claim.on_graph:
             found = Finding(Verdict.UNTESTED, "it cannot be tried on a given graph")
         else:
             found = Finding(Verdict.UNTESTED, "no instance on these graphs met the hypotheses")
-        return replace(entry(claim, found), as_expected=True)
+        # Nothing else speaks for a claim that has no verdict yet.
+        is_unchecked = costly and not met and claim.expected is None
+        return replace(entry(claim, found), as_expected=not is_unchecked)
     _, failure = tally.failures[claim.id]
     if isinstance(claim, Computation):
         return entry(claim, Finding(Verdict.REFUTED, f"fails on the edges {failure}", met))

@@ -11,8 +11,9 @@ from typing import Any
 
 from exactpaths.campaigns.scheduling import check_lemma
 from exactpaths.engines.outcome import Verdict
-from exactpaths.errors import Error, Limit, choice, quoted, unknown
+from exactpaths.errors import LOG, Error, Limit, choice, quoted, unknown
 from exactpaths.files.opening import parsing, read_text
+from exactpaths.tables import counted
 from exactpaths.theorems import CATALOGUE, Claim, Computation
 
 FORMAT = 1
@@ -77,6 +78,7 @@ def read_claims(path: Path) -> list[Claim]:
         except Error as error:
             raise Error(f"Claim {number} of {path}: {error}") from None
         earlier[claims[-1].id] = claims[-1]
+    LOG.info("Read %s from %s.", counted(len(claims), "claim"), path)
     return claims
 
 

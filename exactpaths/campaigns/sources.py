@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from itertools import count, islice
 from random import Random
 
-from exactpaths.errors import Error, Limit, quoted, whole_number
+from exactpaths.errors import LOG, Error, Limit, quoted, whole_number
 from exactpaths.files import graph6_stream
 from exactpaths.graphs import Graph, as_graph
 from exactpaths.instances import graphs
 from exactpaths.language.instance import Pairs, lines_and_arrows
+from exactpaths.tables import counted
+from exactpaths.writing import File
 
 VERTICES = Limit("number of vertices in a graph of a campaign", 40)
 BATCH = 25
@@ -74,14 +76,20 @@ def source(given: object, instances: int | None, seed: int) -> Supply:
             raise Error(
                 f"There is no file {quoted(str(given))}; give atlas, {families}, a file or -."
             )
-        return Supply(
-            "stream", graph6_stream(sys.stdin.buffer if word == "-" else given), instances or 1
-        )
+        return Supply("stream", _read(given), instances or 1)
     if isinstance(given, Graph) or hasattr(given, "is_directed"):
         given = [given]
     if not isinstance(given, Iterable):
         raise Error(f"{quoted(given)} is not a source of graphs.")
     return Supply("stream", map(as_graph, given), instances or 1)
+
+
+def _read(file: File) -> Iterator[Graph]:
+    is_piped, total = str(file).strip() == "-", 0
+    for graph in graph6_stream(sys.stdin.buffer if is_piped else file):
+        total += 1
+        yield graph
+    LOG.info("Read %s from %s.", counted(total, "graph"), "standard input" if is_piped else file)
 
 
 def _random(word: str, seed: int) -> Iterator[Graph]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from typer.core import TyperCommand
 
-from exactpaths.errors import Error
+from exactpaths.errors import LOG, Error
 from exactpaths.writing import File, check_outputs
 
 _NEGATED = {"directed": "undirected"}
@@ -46,19 +46,19 @@ def guarded(arguments: Mapping[str, object]) -> Iterator[None]:
     inputs = _files(value for name, value in arguments.items() if name not in _OUTPUTS)
     check_outputs(outputs, inputs)
     options = set(arguments) - (_MAKING if is_saved(arguments.get("source")) else set())
-    log, handler = logging.getLogger("exactpaths"), logging.StreamHandler(sys.stderr)
+    handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(logging.Formatter("Note: %(message)s"))
-    level = log.level
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
+    level = LOG.level
+    LOG.addHandler(handler)
+    LOG.setLevel(logging.INFO)
     try:
         yield
     except Error as error:
         error.args = (_advised(str(error), options),)
         raise
     finally:
-        log.removeHandler(handler)
-        log.setLevel(level)
+        LOG.removeHandler(handler)
+        LOG.setLevel(level)
 
 
 def is_saved(source: object) -> bool:
@@ -82,8 +82,6 @@ def _advised(message: str, options: Set[str]) -> str:
         return message
     cures = re.split(",? or ", cure.rstrip("."))
     kept = list(takewhile(lambda each: not any(option in each for option in lacking), cures))
-    if "--max-edges" in cure and "select" in options:
-        kept.append("choose a sparser graph with --select or --graph")
     return f"{cause}; {', or '.join(kept)}." if kept else f"{cause}."
 
 

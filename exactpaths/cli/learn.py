@@ -80,10 +80,12 @@ def learn(
     under the key `consensus`.
     """
     from exactpaths import bayes
-    from exactpaths.bayes.report import Findings
+    from exactpaths.bayes.report import SEVERAL_TABLES, Findings
 
     check_save(save)
     picture.only_colours()
+    if sensitivity and output.as_csv:
+        raise Error(SEVERAL_TABLES)
     if search != "tabu":
         refuse_unused("applies only to --search tabu", tabu_length=tabu_length)
     if search == "optimal":

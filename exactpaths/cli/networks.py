@@ -229,7 +229,12 @@ def betweenness(
             found = model.pair_betweenness(ends[0], ends[1], max_edges, groups, estimate, seed)
         else:
             found = model.betweenness(max_edges, estimate, seed)
-        results[title] = found if top is None else found.top(top)
+        results[title] = found
+    if top is not None:
+        results = {
+            title: found.top(top, *(other for other in results.values() if other is not found))
+            for title, found in results.items()
+        }
     shown = resampling.intervals(_together(results, keys=1))
     picture.draw("betweenness", *results.values(), titles=list(results), intervals=_bounds(shown))
     output.show(shown)

@@ -146,6 +146,7 @@ def prove(
 
 
 @commands.command()
+@grouped
 def recheck(
     path: Annotated[Path, typer.Argument(help="A certificate, or a directory of them.")],
     as_json: Json = False,

@@ -34,6 +34,9 @@ def report(
     ] = "correlation",
     given: Given = None,
     top: Annotated[int, typer.Option(metavar="K", help="List the strongest K paths.")] = 10,
+    max_edges: Annotated[
+        int | None, typer.Option(metavar="L", help="List only paths of at most L edges.")
+    ] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's heading.")] = None,
     groups: GroupsFile = None,
     labels: LabelsFile = None,
@@ -73,6 +76,7 @@ def report(
         pairs=listed,
         measure=measure,
         top=top,
+        max_edges=max_edges,
         title=f"Paths in {Path(source).stem}" if title is None else title,
         seed=seed,
         # The page is for others, so it names files without the folders that they are in.

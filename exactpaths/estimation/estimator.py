@@ -16,7 +16,7 @@ from exactpaths.graphs.conversion import as_lines
 from exactpaths.inputs.checks import check_unit, listing
 from exactpaths.inputs.likelihood import maximum
 from exactpaths.inputs.observations import Observations
-from exactpaths.inputs.parts import graph_over
+from exactpaths.inputs.parts import graph_to_fit
 from exactpaths.inputs.suspects import SINGULAR, collinear
 from exactpaths.matrices.floating import Array, adjacency
 from exactpaths.weights import Model
@@ -116,7 +116,7 @@ def estimator_for(
         raise Error(f"The extended BIC's gamma is a number from 0 to 1, not {quoted(gamma)}.")
     if graph is None:
         return Estimator(select or "bic", bool(ranks), float(gamma))
-    free = adjacency(graph_over(graph, names).masks) | np.eye(len(names), dtype=bool)
+    free = adjacency(graph_to_fit(graph, names).masks) | np.eye(len(names), dtype=bool)
     return Estimator(free, bool(ranks), float(gamma))
 
 

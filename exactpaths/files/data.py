@@ -54,6 +54,8 @@ def read_data(path: File, **options: Unpack[ReadingOptions]) -> dict[Name, list[
     if reading.drop_incomplete:
         kept = [i for i, row in enumerate(zip(*columns.values(), strict=True)) if None not in row]
         columns = {name: [column[i] for i in kept] for name, column in columns.items()}
+    if missing := sum(x is None for column in columns.values() for x in column):
+        reading.details.append(f"no value in {counted(missing, 'cell')}")
     _report(reading, list(columns), len(next(iter(columns.values()))), read.rows)
     return columns
 

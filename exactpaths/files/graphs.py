@@ -103,7 +103,7 @@ def _read(reading: FileReading, directed: bool | None, arrows: str | None) -> Gr
 
 def read_given_graph(graph: object, directed: bool) -> Graph:
     """The graph of an option such as --graph, to which the reading options do not apply."""
-    with without_options():
+    with without_options(directed):
         # Where lines are wanted, a matrix keeps any arrows that it has, so that they are refused.
         return read_graph(graph, directed, None if directed else ROW_TO_COLUMN)
 
@@ -111,7 +111,7 @@ def read_given_graph(graph: object, directed: bool) -> Graph:
 def read_arcs(path: File) -> list[tuple[Name, Name]]:
     """The arcs in a list of edges, which may hold a cycle, as no graph does. A line is two arcs."""
     reading = FileReading(as_path(path), {})
-    with without_options():
+    with without_options(directed=True):
         source = read_source(reading, weighted=False)
     if isinstance(source, Written):
         raise Error(f"{path} is no list of arcs; give it two columns, headed from and to.")

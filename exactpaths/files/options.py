@@ -1,6 +1,5 @@
 """The options that every reader takes, and the account that it gives of a file."""
 
-import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,12 +10,10 @@ from typing import TypedDict, TypeVar
 
 import numpy as np
 
-from exactpaths.errors import Error, notice, quoted, unknown, whole_number
+from exactpaths.errors import LOG, Error, notice, quoted, unknown, whole_number
 from exactpaths.files.numerals import MISSING, NUMBER, is_number, kind_of, value
 
 T = TypeVar("T")
-
-LOG = logging.getLogger("exactpaths")
 
 
 class NoGraph(Error):
@@ -111,7 +108,7 @@ class FileReading:
 
 
 @contextmanager
-def without_options() -> Iterator[None]:
+def without_options(directed: bool) -> Iterator[None]:
     """Around the reading of a further file, so that no refusal advises an option."""
     try:
         yield
@@ -119,7 +116,8 @@ def without_options() -> Iterator[None]:
         cause, _, cure = str(error).partition("; ")
         if not re.search(r"\B--[a-z]", cure):
             raise
-        cure = "write that file as one list of edges, such as a->b on each line"
+        edge = "a->b" if directed else "a--b"
+        cure = f"write that file as one list of edges, such as {edge} on each line"
         raise type(error)(f"{cause}; {cure}.") from None
 
 

@@ -43,6 +43,12 @@ def fit(S: Square, graph: Graph) -> Square:
     return Square(S.names, [{v: x for v, x in row.items() if x} for row in rows])
 
 
+def check_size(graph: Graph) -> None:
+    size = len(graph.vertices)
+    if size > ITERATED_VARIABLES.most and _cliques_and_separators(graph.masks) is None:
+        ITERATED_VARIABLES.check(size)
+
+
 def _inverse_on(S: Square, block: Sequence[int]) -> list[list[fmpq]]:
     rows = [{j: S.rows[u][v] for j, v in enumerate(block) if v in S.rows[u]} for u in block]
     part = Square(tuple(S.names[v] for v in block), rows)
@@ -75,8 +81,8 @@ def _cliques_and_separators(masks: Masks) -> tuple[list[list[int]], list[list[in
 
 
 def _iterated(S: Square, graph: Graph) -> Square:
+    check_size(graph)
     size = len(S.rows)
-    ITERATED_VARIABLES.check(size)
     # Powers of two bring every variance near 1, and go in and out without rounding.
     variances = [S.entry(v, v) for v in range(size)]
     scales = [fmpq(2) ** ((x.q.bit_length() - x.p.bit_length()) // 2) for x in variances]

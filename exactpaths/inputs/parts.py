@@ -15,9 +15,9 @@ from exactpaths.graphs.paths import mask_of
 from exactpaths.inputs import checks, fitting
 from exactpaths.inputs.arrays import covariances, plainly_definite
 from exactpaths.inputs.checks import ROUNDING, SOLVER_NOISE
-from exactpaths.inputs.data import observations
 from exactpaths.inputs.entries import Cells, Square, named_cells
 from exactpaths.inputs.names import Labels, Names
+from exactpaths.inputs.observations import Observations
 from exactpaths.inputs.suspects import collinear
 from exactpaths.matrices.conversion import to_exact, to_fmpq
 from exactpaths.matrices.definite import Definite, support_graph
@@ -100,8 +100,9 @@ def covariance(matrix: object, names: Names, graph: object, zero_below: object) 
     return _fitted(given, graph, zero_below)
 
 
-def data(table: object, names: Names, graph: object, zero_below: object) -> Parts:
-    sample = observations(table, names)
+def data(sample: Observations, graph: object, zero_below: object) -> Parts:
+    if graph is not None:
+        graph = graph_to_fit(graph, sample.names)
     n, S = sample.rows, covariances(sample)
     if graph is not None:
         return _fitted(S, graph, zero_below)._replace(rows=n)
@@ -277,12 +278,22 @@ def _confine(K: Square, graph: Graph, threshold: fmpq) -> None:
         checks.set_pair(K, u, v, 0)
 
 
+def graph_to_fit(given: object, names: Labels) -> Graph:
+    """As `graph_over`, but one that is too large to fit is refused before any covariance."""
+    graph = graph_over(given, names)
+    fitting.check_size(graph)
+    return graph
+
+
 def graph_over(given: object, names: Labels) -> Graph:
     """The user's graph, on the model's variables and in their order."""
     graph = as_lines(given)
     if graph.arrows:
         tail, head = map(quoted, graph.arrows[0])
-        raise Error(f"The graph must be undirected, and it has an arrow from {tail} to {head}.")
+        raise Error(
+            f"The graph must be undirected, and it has an arrow from {tail} to {head}; write its "
+            "edges as lines, such as a--b."
+        )
     variables = Lookup(names, "variable for the graph's vertex")
     counting = set(graph.vertices) == set(range(len(names)))
     if counting and not all(x in variables for x in graph.vertices):

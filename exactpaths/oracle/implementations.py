@@ -11,11 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
-from exactpaths.errors import Error, Limit, quoted
+from exactpaths.errors import LOG, Error, Limit, quoted
 from exactpaths.oracle import protocol
 from exactpaths.oracle.cases import Case, MatrixCase
 from exactpaths.oracle.judging import Declined, Fault
 from exactpaths.oracle.suite import EDITION, edition_of
+from exactpaths.tables import counted
 
 ANSWER_BYTES = Limit("number of bytes in a file of answers", 400_000_000)
 
@@ -107,6 +108,7 @@ class Answers(Implementation):
                 raise Error(f'{place} of {path} is not a JSON object with an "id" and a "value".')
             self._messages.setdefault(id, []).append(message)
         self.edition = max(map(edition_of, self._messages), default=EDITION)
+        LOG.info("Read the answers to %s from %s.", counted(len(self._messages), "case"), path)
 
     def _read(self) -> Iterator[tuple[str, object]]:
         try:

@@ -15,7 +15,7 @@ Array = NDArray[np.float64]
 Point = tuple[float, float]
 Positions = dict[Name, Point]
 
-DRAWN_VERTICES = Limit("number of vertices in a picture", 1_500, "draw a part of the network")
+DRAWN_VERTICES = Limit("number of vertices in a picture", 1_500, "use a part of the network")
 
 # In inches: the room between two labels in a layer, and the room of an arrow that passes through.
 _LABEL_GAP, _LANE = 0.14, 0.06

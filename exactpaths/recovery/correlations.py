@@ -31,7 +31,9 @@ from exactpaths.weights import Model
 _WEAK = 0.1
 
 EXACT_VARIABLES = Limit(
-    "number of variables in a recovery by exact minors", 200, "use Fisher's z test"
+    "number of variables in a recovery by exact minors",
+    200,
+    "use Fisher's z test (--samples N)",
 )
 TESTS = Limit("number of Fisher's z tests that this recovery may need", 5_000_000, QUESTIONS.cure)
 ALPHA = 0.01
@@ -145,6 +147,8 @@ class FisherZ(Source):
         The number of observations behind a matrix.
     names
         The variables, if the table does not name them.
+    drop_incomplete
+        Drop the rows that have missing cells, which are otherwise refused.
 
     Examples
     --------
@@ -154,12 +158,18 @@ class FisherZ(Source):
     """
 
     def __init__(
-        self, table: object, alpha: float = ALPHA, samples: int | None = None, names: Names = None
+        self,
+        table: object,
+        alpha: float = ALPHA,
+        samples: int | None = None,
+        names: Names = None,
+        *,
+        drop_incomplete: bool = False,
     ) -> None:
         if not isinstance(alpha, float | Real) or not 1e-300 < alpha < 1:
             raise Error(f"alpha (--alpha) must lie between 0 and 1, not {quoted(alpha)}.")
         if samples is None:
-            sample = observations(table, names)
+            sample = observations(table, names, drop_incomplete)
             labels, samples, S = sample.names, sample.rows, sample.scatter.tolist()
         else:
             samples = whole_number("number of observations (--samples)", samples)

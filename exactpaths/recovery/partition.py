@@ -19,7 +19,11 @@ from exactpaths.weights import Model
 
 
 def recover(
-    graph: object, hidden: Iterable[Name] | None = None, interest: Iterable[Name] | None = None
+    graph: object,
+    hidden: Iterable[Name] | None = None,
+    interest: Iterable[Name] | None = None,
+    *,
+    drop_incomplete: bool = False,
 ) -> Recovery:
     """The edges and arrows among the observed variables, each guaranteed or possibly spurious.
 
@@ -36,6 +40,8 @@ def recover(
     interest
         The variables whose edges must be sure. By default, all that the others separate from the
         hidden ones.
+    drop_incomplete
+        Drop the rows of a data table that have missing cells, which are otherwise refused.
 
     Examples
     --------
@@ -43,7 +49,7 @@ def recover(
     >>> [(str(edge), edge.spurious) for edge in found.edges]
     [('a -> b', False), ('c -> b', True)]
     """
-    source = _as_source(graph)
+    source = _as_source(graph, drop_incomplete)
     variables, known = source.variables, isinstance(source, Separations)
     A, B = variables.disjoint(*(() if part is None else part for part in (interest, hidden)))
     every = range(len(variables.vertices))
@@ -102,7 +108,7 @@ def _apart(source: Source, part: list[int]) -> list[int]:
     return sorted(set(range(len(source.variables.vertices))).difference(part, source.blanket(part)))
 
 
-def _as_source(source: object) -> Source:
+def _as_source(source: object, drop_incomplete: bool) -> Source:
     if isinstance(source, Source):
         return source
     if isinstance(source, Observations):
@@ -115,7 +121,9 @@ def _as_source(source: object) -> Source:
         return _from_pairs(source)
     if not (isinstance(source, Iterable | Model) or hasattr(source, "shape")):
         raise _no_source(source)
-    return ExactMinors(source) if is_covariance(source) else FisherZ(source)
+    if is_covariance(source):
+        return ExactMinors(source)
+    return FisherZ(source, drop_incomplete=drop_incomplete)
 
 
 def _is_pair(row: object) -> bool:

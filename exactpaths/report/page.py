@@ -15,6 +15,7 @@ from typing import Any
 from exactpaths.errors import Error, whole_number
 from exactpaths.graphs import Edge, Graph, Name
 from exactpaths.graphs.paths import blocks
+from exactpaths.paths.measures import edge_limit
 from exactpaths.plots.drawing import label
 from exactpaths.plots.layout import DRAWN_VERTICES, Point
 from exactpaths.plots.networks import partial_correlations, positions, require_numbers
@@ -69,6 +70,7 @@ def html(
     *,
     measure: str = "correlation",
     top: int = 10,
+    max_edges: int | None = None,
     groups: Groups | None = None,
     labels: Mapping[Name, object] | None = None,
     layout: str | Mapping[Name, Point] | None = None,
@@ -93,6 +95,8 @@ def html(
         "correlation", "covariance" or "inflated".
     top
         How many of the strongest paths to list for each pair.
+    max_edges
+        List only paths of at most so many edges. Flows and betweenness are still over all paths.
     groups, labels, layout
         As for the pictures of `exactpaths.plots`. With groups, each pair also has the flows
         between them.
@@ -116,18 +120,20 @@ def html(
     if len(model.names) < 2:
         raise Error("A report needs at least two variables.")
     measure, top = model.measure(measure), whole_number("value of top", top, 1)
+    max_edges = edge_limit(max_edges)
     style = Style.of(model.names, {"groups": groups, "labels": labels, "layout": layout})
     listed, choice = chosen_pairs(model, pairs)
     correlations = partial_correlations(model)
     places = positions(model) if layout is None else style.positions(correlations)
     weights = dict(sorted(correlations.items(), key=lambda item: -abs(item[1])))
 
+    length = "" if max_edges is None else f" of up to {counted(max_edges, 'edge')}"
     with significant_digits(chosen_digits(_DIGITS) if digits is None else digits):
         writer = PairWriter(model, list(weights), len(listed))
         written = [
             writer.written(
                 model.flow(x, y, measure, style.group_of or None),
-                model.decompose(x, y, measure, top),
+                model.decompose(x, y, measure, top, max_edges),
             )
             for x, y in track(listed, "Pairs")
         ]
@@ -137,7 +143,7 @@ def html(
             **_model_settings(model),
             "Measure": measure,
             "Pairs": choice,
-            "Paths listed for a pair": f"the strongest {top}",
+            "Paths listed for a pair": f"the strongest {top}{length}",
             "Betweenness": f"estimated, with the seed {seed}" if estimate else "over all paths",
             "Significant digits": chosen_digits(),
             "Written by": f"exactpaths {__version__}",
@@ -163,7 +169,7 @@ def html(
         measure="inflated correlation" if measure == "inflated" else measure,
         network=network_svg(style, places, weights, writer.used_edges),
         groups="".join(map(_group_key, style.colours, style.colours.values())),
-        data=_embedded({"names": names, "pairs": written}),
+        data=_embedded({"names": names, "pairs": written, "length": length}),
         style=_resource("report.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

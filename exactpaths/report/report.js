@@ -1,7 +1,7 @@
 "use strict";
 // Shows the figures that pairs.py wrote. Names reach the page only as text nodes.
 
-const { names, pairs } = JSON.parse(document.getElementById("data").textContent);
+const { names, pairs, length } = JSON.parse(document.getElementById("data").textContent);
 const [first, second, network, headline, details, drawn] = [
   "first", "second", "network", "headline", "details", "drawn",
 ].map((id) => document.getElementById(id));
@@ -101,10 +101,10 @@ function showPair(pair) {
   const paths = pair.paths.map((path) => row(pathButton(pair, path), path.slice(2)));
   const sums = pair.sums.map(([words, ...figures]) => row(words, figures));
   const groups = pair.groups.map(([tail, head, ...figures]) => row(`${tail} → ${head}`, figures));
-  const hint = paths.length ? "Choose a path to see it on the network." : "No path joins them.";
+  const hint = paths.length ? "Choose a path to see it on the network." : `No path${length} joins them.`;
   headline.textContent = pair.title;
   details.replaceChildren(
-    element("h4", {}, "Strongest paths"),
+    element("h4", {}, `Strongest paths${length}`),
     element("p", { className: "hint" }, hint),
     table(["path", "weight"], paths, sums),
     ...flowSection("Flow through all paths, by edge", flowRows(pair.flows), pair.unlisted),

@@ -105,6 +105,5 @@ def graph_notes(model: ModelBase) -> list[str]:
         return []
     if model.origin.is_saved:
         return [f"{_COMPLETE}; fit and save the model again with a sparser graph."]
-    return [
-        f"{_COMPLETE}; choose a graph with --graph or --zero-below, or from data with --select."
-    ]
+    cure = "--select" if model.origin.rows else "--zero-below"
+    return [f"{_COMPLETE}; choose a graph with --graph or {cure}."]

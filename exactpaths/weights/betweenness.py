@@ -53,7 +53,7 @@ class Betweenness(Tabular, Mapping[Name, Value]):
         self.estimated = bool(self._estimates)
         self._every: dict[Name, Value] = dict(_found)
         self._every.update((name, self._shown(share)) for name, share in self._shares.items())
-        self._values = self._every
+        self._values, self._greatest = self._every, ""
 
     @property
     def title(self) -> str:
@@ -114,13 +114,15 @@ class Betweenness(Tabular, Mapping[Name, Value]):
         rounded = float(value)
         return Approximate(rounded, nextafter(share.error + ulp(rounded), inf))
 
-    def top(self, count: int) -> Betweenness:
+    def top(self, count: int, *others: Betweenness) -> Betweenness:
         """The same result with only the greatest values, in their order.
 
         Parameters
         ----------
         count
             How many to keep. They are still `normalised` among all.
+        others
+            The results to compare it with. Their greatest are kept too, so that no value is absent.
 
         Examples
         --------
@@ -128,10 +130,12 @@ class Betweenness(Tabular, Mapping[Name, Value]):
         ['red meat']
         """
         count = whole_number("value of top", count)
-        if self._every and not self._ranked:
+        if any(each._every and not each._ranked for each in (self, *others)):
             raise Error("The order depends on the values of the symbols; give numbers for them.")
+        kept = {name for each in (self, *others) for name in each._ranked[:count]} & {*self}
         shorter = copy(self)
-        shorter._values = {name: self[name] for name in self._ranked[: min(count, len(self))]}
+        shorter._values = {name: self[name] for name in self._ranked if name in kept}
+        shorter._greatest = f"{count:,} in either network" if others else ""
         return shorter
 
     def __getitem__(self, name: Name) -> Value:
@@ -151,7 +155,8 @@ class Betweenness(Tabular, Mapping[Name, Value]):
                 f"Rounded: each value is within {max(errors) * 1.05:.1e} of the exact one."
             )
         if len(self) < len(self._every):
-            notes.append(f"The greatest {len(self):,} of {len(self._every):,}.")
+            greatest = self._greatest or f"{len(self):,} of {len(self._every):,}"
+            notes.append(f"The greatest {greatest}.")
         x, y = self.pair or (None, None)
         return Table(
             headings("group" if self.groups else "vertex", "betweenness", "normalised"),

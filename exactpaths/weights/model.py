@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -9,8 +10,10 @@ import numpy as np
 
 from exactpaths.errors import Error, notice
 from exactpaths.exact import Exact
+from exactpaths.graphs import Name
 from exactpaths.graphs.paths import balance, members
 from exactpaths.inputs import parts
+from exactpaths.inputs.data import observations
 from exactpaths.inputs.frames import has_values
 from exactpaths.inputs.names import Names
 from exactpaths.matrices.definite import support_graph
@@ -131,7 +134,14 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
 
     @staticmethod
     def from_data(
-        table: object, graph: object = None, names: Names = None, zero_below: object = None
+        table: object,
+        graph: object = None,
+        names: Names = None,
+        zero_below: object = None,
+        *,
+        columns: Iterable[Name] = (),
+        ignore: Iterable[Name] = (),
+        drop_incomplete: bool = False,
     ) -> Model:
         """The model of some observations, through their sample covariances with divisor n − 1.
 
@@ -141,6 +151,8 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
             Observations in rows: an array, a DataFrame or a mapping of columns.
         graph, names, zero_below
             As for `from_covariance`.
+        columns, ignore, drop_incomplete
+            As for `fit`.
 
         Examples
         --------
@@ -148,7 +160,8 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
         >>> ep.Model.from_data(data).correlation("a", "b")
         Exact(4/5)
         """
-        return _made("data", parts.data(table, names, graph, zero_below))
+        sample = observations(table, names, drop_incomplete, ignore=ignore, columns=columns)
+        return _made("data", parts.data(sample, graph, zero_below))
 
     @staticmethod
     def from_partial_correlations(

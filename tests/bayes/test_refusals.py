@@ -156,3 +156,13 @@ def test_large_requests_are_refused_before_any_work():
 def test_a_group_is_a_name_and_not_a_column():
     with pytest.raises(ep.Error, match="name of the grouping column"):
         ep.learn(TABLE, group=np.arange(3))
+
+
+def test_the_polynomials_of_all_ancestors_count_together(monkeypatch):
+    from exactpaths.polynomials.guards import MEGABYTES
+
+    monkeypatch.setitem(vars(MEGABYTES), "most", 1)
+    dag = ep.Graph(arrows=[(u, v) for v in range(30) for u in range(v)])
+    with pytest.raises(ep.TooLarge, match="in megabytes") as refusal:
+        ep.derive(dag, "Sigma[28, 29]")
+    assert "_check_held" in [entry.name for entry in refusal.traceback]

@@ -200,3 +200,14 @@ def test_claims_about_dags_are_tried_on_given_dags_and_on_oriented_skeletons(tmp
     assert verdicts("a->b, c->b") == ["refuted", "untested"]
     assert verdicts("a->b, b--c") == ["untested", "untested"]
     assert verdicts("a--b, b--c") == ["refuted", "tested"]
+
+
+def test_a_claim_that_was_too_costly_to_try_does_not_pass(tmp_path):
+    claims = tmp_path / "own.toml"
+    claims.write_text(
+        '[[claim]]\nstatement = "sum(weight(pi) for pi in paths(x, y)) == Sigma[x, y]"'
+    )
+    report = ep.verify(claims, graphs=["complete:14"])
+    assert not report.passed and "too costly to evaluate on 1 graph" in report[0].evidence
+    report = ep.verify(claims, graphs=["complete:14", "cycle:4"])
+    assert report.passed and "instances; too costly to evaluate on 1 graph" in report[0].evidence

@@ -169,3 +169,68 @@ def test_advice_can_be_followed(run):
     saved = run("paths", "full.json", "a", "d").out
     assert "The graph is complete" in saved
     assert "--" not in saved
+
+
+def test_the_greatest_of_two_networks_have_both_values(run):
+    command = "betweenness", "diet-women", "--compare", "diet-men", "--csv"
+    top, every = (run(*command, *more).out.splitlines() for more in (["--top", 5], []))
+    assert len(top) == 7 and set(top) < set(every)
+
+
+def test_a_clash_of_options_is_refused_before_the_data_are_read(run):
+    done = run("learn", "s.csv", "--sensitivity", "--csv")
+    assert done.status == 2 and "Read" not in done.err
+
+
+def test_the_note_on_a_complete_graph_advises_an_option_that_works(run):
+    command = "edges", "s.csv", "--kind", "data", "--ranks"
+    assert "--graph or --select." in " ".join(run(*command).out.split())
+    assert run(*command, "--select", "bic").status == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("recheck proof.json", "Read 1 certificate from proof.json"),
+        ("verify own.toml --jobs 1", "Read 1 claim from own.toml"),
+        ("verify phi-bound --graphs two.g6 --jobs 1", "Read 2 graphs from two.g6"),
+        ("edges list.csv --ignore p", "without 'p'"),
+        ("predict net.json new.csv d", "no value in 1 cell"),
+    ],
+)
+def test_every_file_that_is_read_is_accounted_for(run, command, words):
+    ep.prove("IF(A) >= 1").save("proof.json")
+    Path("own.toml").write_text('[[claim]]\nstatement = "IF(A) >= 1"\n')
+    Path("two.g6").write_text("Bw\nCF\n")
+    Path("list.csv").write_text("from,to,weight,p\na,b,0.3,0.01\nb,c,0.2,0.04\n")
+    Path("new.csv").write_text("a,c\n1,6\n,1\n")
+    done = run(*command.split())
+    assert done.status == 0 and words in done.err
+
+
+@pytest.mark.parametrize("make", [ep.Model.from_data, ep.learn, ep.fit])
+def test_functions_of_data_take_the_same_options(make):
+    table = ep.read_data("s.csv")
+    clean = make({name: table[name][1:] for name in "abc"}).covariance()
+    table["a"][0] = None
+    for choice in ({"ignore": ["d"]}, {"columns": [*"abc"]}):
+        assert make(table, drop_incomplete=True, **choice).covariance() == clean
+
+
+def test_recovery_drops_incomplete_rows_if_asked():
+    table = ep.read_data("s.csv")
+    clean = ep.recover({name: column[1:] for name, column in table.items()})
+    table["a"][0] = None
+    with pytest.raises(ep.Error, match="drop_incomplete=True"):
+        ep.recover(table)
+    assert str(ep.recover(table, drop_incomplete=True)) == str(clean)
+
+
+@pytest.mark.parametrize("result", [CHAIN, ep.Model.from_precision([[1]])])
+def test_nothing_is_saved_over_a_table(result):
+    before = Path("s.csv").read_text()
+    with pytest.raises(ep.Error, match="would be lost"):
+        result.save("s.csv")
+    assert Path("s.csv").read_text() == before
+    for _ in range(2):
+        result.save("any.name")

@@ -34,4 +34,10 @@ def test_a_graph_too_dense_is_refused_with_an_option_that_the_command_has(run, t
     np.save(tmp_path / "rows.npy", np.random.default_rng(0).normal(size=(140, 130)))
     options = ["--kind", "data", "--pairs", "0--1", "-o", tmp_path / "report.html"]
     found = run("report", tmp_path / "rows.npy", *options)
-    assert found.status == 2 and "--select" in found.err and "--max-edges" not in found.err
+    assert found.status == 2 and "--max-edges" in found.err
+
+
+def test_the_report_states_a_limit_on_length(run, tmp_path):
+    page = tmp_path / "report.html"
+    assert run("report", "diet-women", "--max-edges", 2, "-o", page).status == 0
+    assert "the strongest 10 of up to 2 edges" in page.read_text(encoding="utf-8")

@@ -155,7 +155,7 @@ def test_a_further_file_is_not_told_of_options(saved):
     graph = saved("driver,result\nrain,mud\nmud,fall\n", "graph.csv")
     with pytest.raises(ep.Error, match="headings or an edge") as refusal:
         ep.read_model("diet-men", graph=graph)
-    assert "--" not in str(refusal.value)
+    assert " --" not in str(refusal.value) and "such as a--b" in str(refusal.value)
 
 
 @pytest.mark.parametrize(

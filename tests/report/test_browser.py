@@ -143,3 +143,11 @@ def test_a_large_network_closes_in_on_the_pair(visit):
     close = width()
     page.click("#clear")
     assert width() > 3 * close
+
+
+def test_a_limit_on_length_heads_the_paths(visit):
+    page = visit(ep.read_model("diet-women"), max_edges=2)
+    page.select_option("#first", label="soup")
+    page.select_option("#second", label="cooked vegetables")
+    assert "Strongest paths of up to 2 edges" in page.inner_text("#details")
+    assert [row[0] for row in first_table(page)[:-2]] == ["soup – legumes – cooked vegetables"]

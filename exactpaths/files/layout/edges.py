@@ -251,7 +251,10 @@ def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | 
         kinds, marks = sheet.kinds[cells], _SIGN if min(ends) < j < max(ends) else _KIND
         counts = j == 0 or (bool(table.header) and is_counting(sheet.texts(cells[:1000])))
         numbers_rows = counts and not heading and WORD not in kinds
-        if j in ends or heading in ignored or not kinds.any():
+        if j in ends or not kinds.any():
+            continue
+        if heading in ignored:
+            sheet.reading.details.append(f"without {quoted(heading)}")
             continue
         if numbers_rows or letters(heading) in _ROW_NAMES:
             sheet.reading.details.append(f"column {quoted(heading or j + 1)} names the rows")
