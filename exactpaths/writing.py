@@ -70,7 +70,7 @@ def write_json(file: File, text: str) -> None:
     path = as_path(file)
     if path.suffix.lower() != ".json" and _descriptor(path) is None and os.path.isfile(path):
         with suppress(OSError), path.open("rb") as old:
-            if old.read(1) not in (b"", b"{"):
+            if not re.match(rb'\s*(\{\s*["}]|\Z)', old.read(100)):
                 raise Error(f"{path} holds no JSON, and would be lost; choose a name in .json.")
     write_file(path, text)
 

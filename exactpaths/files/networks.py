@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import takewhile
 from typing import NamedTuple
 
 from exactpaths.errors import Error, quoted
@@ -13,7 +13,7 @@ from exactpaths.files.notes import notes_among
 from exactpaths.files.numerals import MISSING, NUMBER, is_number
 from exactpaths.files.options import FileReading, NoGraph
 from exactpaths.files.sheet import Grid, Sheet, check_calculated
-from exactpaths.files.spellings import check_additions, check_cells, check_spellings
+from exactpaths.files.spellings import check_additions, check_cells, check_spellings, lists_among
 from exactpaths.graphs import Graph
 from exactpaths.graphs.endpoints import foreign_edge
 from exactpaths.graphs.headings import ARROWS, EITHER, LINES, roles
@@ -38,8 +38,7 @@ SIGNS = {
     "pd": "->",
     **dict.fromkeys(EFFECTS, "->"),
 }
-_PLURAL = re.compile("(s|children|on|by)$", re.I)
-_COUNT = re.compile(r"\b(total|count|n|number|edges|arcs|rows)\b", re.I)
+_COUNT = re.compile(r"\b(total|count|n|number|edges|arcs|rows|nodes|vertices)\b", re.I)
 _IN_QUOTES = re.compile("['‘“](.+)['’”]")
 
 
@@ -162,13 +161,13 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
         _check_bare(sheet.reading, rows)
     # lavaan lists the variance of each vertex among the edges.
     rows = [ListedEdge(x.tail, "") if x[1:3] == (x.tail, "~~") else x for x in rows]
-    rows = _without_count(sheet.reading, rows)
+    rows = _without_counts(sheet.reading, rows)
     alone = (edge.tail for edge in rows if edge.tail and not edge.head)
     notes = notes_among(sheet.reading, alone, (x for edge in rows if edge.head for x in edge[:2]))
     rows = [edge for edge in rows if edge.tail not in notes]
     has_lists = any(re.match("(?i)neighbo|adjacen", heading) for heading in table.header or ())
     if weight is None and (has_lists or table.default_sign(title) == "->"):
-        rows = _one_end_each(rows, [(table.header or [])[j] for j in table.ends])
+        rows = _one_end_each(sheet.reading, rows, [(table.header or [])[j] for j in table.ends])
     network = listed(rows, table.default_sign(title), title)
     check_cells(network.vertices)
     check_additions(network.vertices, set(network.pairs))
@@ -190,50 +189,35 @@ def _check_ends(table: EdgeTable, grid: Grid) -> None:
         )
 
 
-def _without_count(reading: FileReading, rows: list[ListedEdge]) -> list[ListedEdge]:
-    """A last row such as `Total, 6` is no edge, where no other vertex is a number."""
-    *others, last = rows or [ListedEdge("", "")]
-    if not (others and is_number(last.head) and _COUNT.search(last.tail)):
+def _without_counts(reading: FileReading, rows: list[ListedEdge]) -> list[ListedEdge]:
+    """Last rows such as `Total, 6` are no edges, where no other vertex is a number."""
+    counts = list(takewhile(lambda x: is_number(x.head) and _COUNT.search(x.tail), rows[::-1]))
+    others, labels = rows[: len(rows) - len(counts)], [edge.tail for edge in counts[::-1]]
+    names = (name for edge in others for name in edge[:2])
+    if not (counts and others) or any(is_number(name) or name in labels for name in names):
         return rows
-    if any(is_number(name) or name == last.tail for edge in others for name in edge[:2]):
-        return rows
-    reading.skipped.append(f"the last row, {quoted(f'{last.tail} {last.head}')}")
+    reading.skipped.append(f"the counts of {listing(labels)}")
     return others
 
 
-def _one_end_each(rows: list[ListedEdge], headings: list[str]) -> list[ListedEdge]:
+def _one_end_each(
+    reading: FileReading, rows: list[ListedEdge], headings: list[str]
+) -> list[ListedEdge]:
     """A table with one row for each child may list all its parents in one cell, and conversely."""
     vertices = {name for edge in rows for name in edge[:2]}
-    if "none" in (name for edge in rows if edge.head for name in edge[:2]):
-        raise Error("'none' may stand for no vertex; delete its rows, or rename it if it is one.")
     edges = [edge for edge in rows if edge.head]
     tails, heads = [edge.tail for edge in edges], [edge.head for edge in edges]
-    several = {}
-    for heading, cells, others in zip(headings, (tails, heads), (heads, tails), strict=True):
-        names = set(others)
-        for cell in sorted(set(cells) - names) if len(names) == len(others) else ():
-            if not (parts := _parts(cell, vertices, bool(_PLURAL.search(heading)))):
-                continue
-            if not vertices.issuperset(parts):
-                raise Error(
-                    f"{quoted(cell)} may be one vertex or several; write one edge on each line, "
-                    'or if it is one, type the edges with quotes, as in "a, b" -> c.'
-                )
-            several[cell] = parts
+    several = lists_among(tails, heads, headings[0], vertices)
+    several |= lists_among(heads, tails, headings[1], vertices)
+    if not several:
+        return rows
+    reading.details.append(f"a cell such as {quoted(next(iter(several)))} lists several vertices")
     return [
         edge._replace(tail=tail, head=head)
         for edge in rows
-        for tail, head in product(*(several.get(end, [end]) for end in edge[:2]))
+        for tail in several.get(edge.tail, [edge.tail])
+        for head in several.get(edge.head, [edge.head])
     ]
-
-
-def _parts(cell: str, vertices: set[str], is_plural: bool) -> list[str]:
-    """The names in a cell that may list several. Under a plural heading, less shows that."""
-    marks = r"[,;|]| \+ | and | & |\b[+:]\b" if is_plural else r"[,;|]| \+ "
-    if re.match(rf"[^(]*?(?:{marks})", cell):
-        return list(map(str.strip, re.split(marks, cell)))
-    words = cell.split()
-    return words if is_plural and len(words) > 1 and not vertices.isdisjoint(words) else []
 
 
 def _check_bare(reading: FileReading, rows: list[ListedEdge]) -> None:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
 
 from exactpaths.errors import Error
 from exactpaths.files.options import FileReading
@@ -13,14 +12,17 @@ _NOTE = re.compile(r"[.:] |^\W*$|^(\S+ ){3}|^```|^NULL$")
 # A capital and a blank make a title only where no other vertex is named so.
 _TITLE = re.compile(r"[A-Z(*]\S* ")
 _NETWORK = re.compile(
-    r"[#/][\W_]*+(?:(model|graph|network|dag|group|sample|study|version|scenario)[ _]?"
-    r"(?:\d++|(?-i:[A-Z]))\b|(?:(?:wo)?men|(?:fe)?males?|controls|patients|cases)\W*+$)",
+    r"[#/][\W_]*+(?:(model|graph|network|dag|group|sample|study|version|scenario|wave|time)[ _]?"
+    r"(?:\d++|(?-i:[A-Z]))\b|(?:(?:wo)?men|(?:fe)?males?|controls|patients|cases|"
+    r"(?:before|after|pre|post)[ -]\w++|(?:at )?(?:baseline|follow.up))\W*+$)",
     re.I,
 )
 # The last comment above a line that is none.
-_HEADING = re.compile(rb"(?m)^((?:#|//)(?=[^\n]*\w)[^\n]*+)(?=\s++[^#/])")
-_PARTS = {"nodes", "vertices", "edges", "isolated", "positive", "negative", "within", "between"}
-_PARTS |= {"bridge", "bridges", "confounders", "mediators", "colliders"}
+_HEADING = re.compile(rb"(?m)^(?:#|//)(?=[^\n]*\w)[^\n]*+(?=\s++[^#/])")
+_PART = re.compile(
+    "nodes|vertices|edges|isolated|positive|negative|within|between|bridges?|confounders|"
+    "mediators|colliders"
+)
 
 
 def notes_among(reading: FileReading, alone: Iterable[str], joined: Iterable[str]) -> set[str]:
@@ -48,29 +50,17 @@ def check_one_network(
             by_word[(found[1] or "").casefold()].append(text)
     if len(named := max(by_word.values(), key=len, default=[])) > 1:
         raise _several_networks(named)
-    _, *parts = _HEADING.split(content)
-    headings = [found.decode().strip() for found in parts[::2]]
+    headings = [found.decode().strip() for found in _HEADING.findall(content)]
     if len(headings) < 2:
         return
-    titles = [re.findall(r"\w+", heading.casefold()) for heading in headings]
-    words = {word for title in titles for word in title}
+    titles = [" ".join(re.findall(r"\w+", heading.casefold())) for heading in headings]
     # A graph may be typed path by path.
-    if len(set(pairs)) < len(pairs) and words.isdisjoint(("path", "paths")):
+    are_paths = any(re.search(r"\bpaths?\b", title) for title in titles)
+    shares_edge = len(set(pairs)) < len(pairs)
+    # Single words above weights, such as summer and winter, are likely to name groups.
+    are_groups = not any(" " in title or _PART.fullmatch(title) for title in titles)
+    if (shares_edge and not are_paths) or (are_groups and has_weights):
         raise _several_networks(headings)
-    if has_weights and words.isdisjoint(_PARTS):
-        # Groups have vertices in common. Single words, such as summer and winter, need only one.
-        shared = _shared_vertices(parts[1::2], {name for pair in pairs for name in pair})
-        if shared >= (1 if max(map(len, titles)) == 1 else 2):
-            raise _several_networks(headings)
-
-
-def _shared_vertices(blocks: list[bytes], vertices: set[str]) -> int:
-    """The most vertices that one block of edges has in common with the next."""
-    cells = (re.split(r'[,;:|"\t\n\r]|--+', block.decode()) for block in blocks)
-    named = [
-        vertices & {x for cell in each for x in (cell.strip(), *cell.split())} for each in cells
-    ]
-    return max(len(one & other) for one, other in pairwise(named))
 
 
 def _several_networks(titles: list[str]) -> Error:

@@ -69,8 +69,9 @@ class Sheet:
         grid = first + np.arange(width, dtype=np.int32)
         grid[grid > last] = NO_CELL
         used = self._filled_columns(grid)
-        if self._ends_in_remarks(grid[:, : int(np.flatnonzero(used).max(initial=0)) + 1]):
-            used[margin := np.flatnonzero(used)[-1]] = False
+        margin = int(np.flatnonzero(used).max(initial=0))
+        if self._ends_in_remarks(grid[:, : margin + 1]):
+            used[margin] = False
             remarks = list(filter(None, self.texts(grid[:, margin])))
             self.reading.skipped.append(f"{listing(remarks)}, beside the table")
             self.reading.words += remarks[:100]
@@ -78,7 +79,7 @@ class Sheet:
         return grid if used.all() else grid[:, used]
 
     def _ends_in_remarks(self, grid: Grid) -> bool:
-        """Whether the last column follows an empty one, and holds a few words under no heading."""
+        """Whether the last column follows an empty one, and has a few phrases and no heading."""
         if grid.shape[1] < 4 or self.kinds[grid[:100, -2]].any() or self.kinds[grid[:, -2]].any():
             return False
         kinds = self.kinds[grid[:, -1]]
@@ -87,7 +88,9 @@ class Sheet:
             return False
         is_headed = len(rows) > 1 and not (self.kinds[grid[: rows[0] + 1, :-1]] >= NUMBER).any()
         asked = ",".join(self.reading.ignore + self.reading.columns)
-        return not is_headed and self.texts(grid[rows[0], -1:])[0] not in asked
+        # A single word, such as mean or arrow, may say what its row is.
+        texts = self.texts(grid[rows[:1000], -1])
+        return not is_headed and texts[0] not in asked and all(" " in text for text in texts)
 
     def _filled_columns(self, grid: Grid) -> Array:
         # In a long table the first rows nearly always settle it.

@@ -12,6 +12,43 @@ _ADDED = re.compile(
     r"^(?:[-*•]|\d+[.)])\s+|[*†]+$|\s+#\s.*|"
     r"\s+\((?:assumed|new|maybe|unsure|not sure|weak|positive|negative|H\d+|[-+?])\)$"
 )
+_FOR_SEVERAL = re.compile("(s|children|on|by)$", re.I)
+_NOTHING = ("none", "null", "-")
+# These show a list by themselves, outside brackets. The others do so under a heading for several.
+_LIST = re.compile(r"[^(]*?([,;|]| \+ )")
+_BETWEEN_NAMES = re.compile(r" *[,;|] *(?:and )?| (?:\+|and|&) |\b[+:]\b")
+
+
+def lists_among(
+    cells: list[str], others: list[str], heading: str, vertices: set[str]
+) -> dict[str, list[str]]:
+    """The cells of a column of ends that list several vertices. `others` are the other ends."""
+    is_for_several, names = bool(_FOR_SEVERAL.search(heading)), set(others)
+    has_one_row_each = len(names) == len(others)
+    found = {}
+    for cell in dict.fromkeys(cells):
+        # Elsewhere NA may be negative affect.
+        if cell.casefold() in _NOTHING or (cell == "NA" and is_for_several and cell not in names):
+            raise Error(
+                f"{quoted(cell)} may stand for no vertex; leave such cells empty or delete their "
+                "rows, or rename it if it is one."
+            )
+        if cell in names or not has_one_row_each:
+            continue
+        parts = [part for part in _BETWEEN_NAMES.split(cell) if part]
+        is_list = bool(_LIST.match(cell)) or (is_for_several and not vertices.isdisjoint(parts))
+        if is_list and len(parts) > 1 and vertices.issuperset(parts):
+            found[cell] = parts
+        elif (is_list and parts != [cell]) or (is_for_several and _are_names(cell, vertices)):
+            raise Error(
+                f"{quoted(cell)} may be one vertex or several; write one edge on each line, "
+                'or if it is one, type the edges with quotes, as in "a, b" -> c.'
+            )
+    return found
+
+
+def _are_names(cell: str, vertices: set[str]) -> bool:
+    return " " in cell and vertices.issuperset(cell.split())
 
 
 def check_cells(names: list[str]) -> None:

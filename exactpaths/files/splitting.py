@@ -94,8 +94,20 @@ def _separator(lines: list[str]) -> str:
     # Stata draws such a rule, R prints such labels, and both set columns apart with blanks.
     if any(re.match(r"\s*(-+\+-+\s*$|1\. \| |\[1,\] |\[,1\] )", line) for line in lines):
         return " "
+    if _has_even_commas(lines):
+        return ","
     best = max(_SEPARATORS, key=lambda each: _SEPARATORS[each] * _evidence(lines, each))
     return " " if best == "\t" and _mixes_tabs_and_blanks(lines) else best
+
+
+def _has_even_commas(lines: list[str]) -> bool:
+    """Whether commas part names alike on every line, so that any semicolons stand within cells."""
+    counts = {len(_cells(line, ",")) for line in lines}
+    if len(lines) < 2 or len(counts) > 1 or counts == {1} or ";" not in "".join(lines):
+        return False
+    return not re.search(r"[;|\t]", lines[0].rstrip(";")) and not re.search(
+        r"\d,\d", "\n".join(lines)
+    )
 
 
 def _mixes_tabs_and_blanks(lines: list[str]) -> bool:
@@ -125,7 +137,7 @@ def _evidence(lines: list[str], separator: str) -> int:
         # Among words, a comma says that blanks are no separator, and digits say nothing.
         is_prose = separator == " " and 2 * len(numbers) < len(cells)
         is_hidden = separator == " " and 2 * len(numbers) <= len(cells) and '"' not in line
-        if any(cells[1:]) and not (is_hidden and re.search("[,;|]", words)):
+        if len(cells) > 1 and not (is_hidden and re.search("[,;|]", words)):
             total += 1 if is_prose else 1 + len(re.findall(r"\d", "".join(numbers)))
     return total
 
@@ -172,9 +184,9 @@ def _unquoted(content: bytes, separator: str) -> bytes:
         return content.replace(b'"', b"")
     escapes = bytes.maketrans(f"{separator}\n".encode(), f"{SEPARATOR}{LINE_END}".encode())
     # Two stray quotes would otherwise make one cell of all the rows between them.
-    holds_rows = re.compile(
-        rb"@-?[\d.,]+(?:@.*)?\n|\n(?:[\w.-]+@)?-?[\d.]+@|\A\n.*@\Z".replace(b"@", mark)
-    )
+    row = rb"@-?[\d.,]+(?:@.*)?\n|\n-?[\d.]+@"
+    # So would two ditto marks, each alone in the last cell of its row.
+    holds_rows = re.compile((row + rb"|\A\n.*\d.*@\Z").replace(b"@", mark))
 
     in_quotes = rb'"(?<![^%s\s]")((?:[^"]++|"")*+)"(?=[ \t]*(?:%s|\n))' % (mark, mark)
     plain, done = bytearray(), 0

@@ -156,7 +156,7 @@ def _total(table: Observations) -> tuple[int, str] | None:
         row = int(column.argmax())
         # Each value may have been rounded on its own.
         miss = abs(column.sum() - 2 * column[row])
-        if row != 1 and miss**2 <= len(column) and 3 * np.sort(column)[-2] < 2 * column[row]:
+        if row != 1 and miss**2 <= len(column) and np.sort(column)[-2] < 0.9 * column[row]:
             step = float(np.gcd.reduce(column.astype(np.int64))) if column[row] < 2**53 else 1
             chances[row] *= min(1, len(table.names) * (2 * miss + step) / column[row])
     found = (row for row, chance in chances.items() if chance < _BY_CHANCE)

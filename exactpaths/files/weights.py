@@ -5,7 +5,7 @@ from collections.abc import Collection
 from itertools import groupby
 
 from exactpaths.errors import Error, quoted
-from exactpaths.files.numerals import WHOLE, is_number
+from exactpaths.files.numerals import WHOLE
 from exactpaths.files.sheet import Sheet
 from exactpaths.graphs import Lookup
 from exactpaths.graphs.headings import letters
@@ -23,21 +23,18 @@ WEIGHT = re.compile(
 _GROUPS = re.compile(
     ".*group|sex|gender|network|graph|model|wave|time(point)?|condition|sample|cohort|study|"
     "diagnosis|arm|site|country|dataset|geschlecht|sex[eo]|gruppe|groupe|grupp?o|tissue|organ|"
-    "celltype|species|strain|genotype|treatment|population|batch|visit|session|occasion|season"
-)
-_DESCRIBES = re.compile(
-    "type|kind|sig|colou?r|strength|direction|relation|interaction|effect|label|class|categor|"
-    "note|comment|remark|source|evidence|communit|cluster|module|domain|style|size|magnitude"
+    "celltype|species|strain|genotype|treatment|population|batch|visit|session|occasion|season|"
+    "(disease|health)?stat(us|e)|disease|phenotype|stage|phase"
 )
 
 _FLAG = re.compile("true|false|yes|no|na", re.I)
+_OF_SIGNS = re.compile("(sign|negative|positive)$")
+_NEGATIVE = re.compile("[-−]|neg|inhibit|repress|decreas|down|inverse|.*red|dashed", re.I)
 _POLARITY = re.compile(
     r"[-+−]|[-+]?1|(pos|neg)(.tiv.?)?|(activat|inhibit|repress|[di][en]creas).*|up|down|inverse|"
     r"direct|(dark)?(red|green|blue)|dashed",
     re.I,
 )
-_OF_SIGNS = re.compile("(sign|negative|positive)$")
-_NEGATIVE = re.compile("[-−]|neg|inhibit|repress|decreas|down|inverse|.*red|dashed", re.I)
 
 
 def weights_among(
@@ -49,14 +46,11 @@ def weights_among(
     """
     texts = {name: list(filter(None, sheet.texts(cells))) for name, cells in columns.items()}
     for name, cells in texts.items():
-        is_weight = name == sheet.reading.weight or WEIGHT.fullmatch(letters(name))
+        are_blocks = name in leading and len(list(groupby(cells))) == len(set(cells)) < len(cells)
         # bootnet heads its weights `sample`.
-        if is_weight or (sheet.kinds[columns[name]] > WHOLE).any():
-            continue
-        blocks = [len(list(block)) for _, block in groupby(cells)]
-        is_sorted = len(blocks) == len(set(cells)) < len(cells)
-        may_group = name in leading or (weighted and _may_name_networks(name, cells, blocks))
-        if (is_sorted and may_group) or _GROUPS.fullmatch(letters(name)):
+        is_sample = name == "sample" and sheet.kinds[columns[name]].max() > WHOLE
+        is_weight = name == sheet.reading.weight or WEIGHT.fullmatch(letters(name)) or is_sample
+        if (are_blocks or _GROUPS.fullmatch(letters(name))) and not is_weight:
             _check_constant(name, cells)
     weight = _chosen(sheet, columns, weighted)
     unused = [name for name in columns if name != weight]
@@ -68,14 +62,6 @@ def weights_among(
     if unused:
         sheet.reading.skipped.append(f"what stands under {listing(unused)}")
     return weight
-
-
-def _may_name_networks(heading: str, texts: list[str], blocks: list[int]) -> bool:
-    """Whether a column after the weights holds words that are no description of single edges."""
-    are_words = not any(
-        is_number(x) or _POLARITY.fullmatch(x) or _FLAG.fullmatch(x) for x in {*texts}
-    )
-    return are_words and min(blocks, default=0) > 1 and not _DESCRIBES.search(letters(heading))
 
 
 def check_no_neighbours(sheet: Sheet, columns: Columns, ends: Array) -> None:

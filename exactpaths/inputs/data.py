@@ -48,7 +48,7 @@ def observations(
     and any other `labels` are kept aside.
     """
     ignore, columns, labels = (
-        [x] if isinstance(x, str) else [*x] for x in (ignore, columns, labels)
+        [x] if isinstance(x, str) else [] if x is None else [*x] for x in (ignore, columns, labels)
     )
     if isinstance(table, Observations) and names is None and not (ignore or columns or labels):
         if group is None:

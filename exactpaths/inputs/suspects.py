@@ -81,17 +81,19 @@ def far_values(columns: Iterable[tuple[Name, Array]], cure: str) -> Iterator[str
 def _far(column: Array) -> Iterator[float]:
     for end in (column.min(), column.max()):
         value = float(f"{end:.12g}")
-        rest = column != end
+        is_suspect = column == end
         if value in _USUAL:
             # Codes come in families, such as 77, 88 and 99, and at both ends.
-            rest &= ~np.isin(column.round(6), _LARGE)
-        others = column[rest]
-        if len(others) >= 5 and (spread := np.ptp(others)):
-            gap = max(others.min() - end, end - others.max())
-            if gap > spread * _least_gap(value, others, len(column)):
-                yield value
-                beyond = column > others.max() if end > others.max() else column < others.min()
-                yield from np.unique(column[beyond].round(6)).tolist() if value in _USUAL else ()
+            is_suspect |= np.isin(column.round(6), _LARGE)
+        others = column[~is_suspect]
+        if len(others) < 5 or not (spread := np.ptp(others)):
+            continue
+        family = np.unique(column[is_suspect])
+        gaps = family - others.max() if end > others.max() else others.min() - family
+        if gaps.max() > 0 and gaps[gaps > 0].min() > spread * _least_gap(
+            value, others, len(column)
+        ):
+            yield from (float(f"{code:.12g}") for code in family[gaps > 0])
 
 
 def _least_gap(value: float, others: Array, rows: int) -> float:
@@ -111,11 +113,11 @@ def _below_zero(column: Array) -> list[float]:
     codes, counts = np.unique(column[is_negative].round(6), return_counts=True)
     if not all(code in _USUAL or code in range(-9, 0) for code in codes.tolist()):
         return []
-    steps = np.unique(column[~is_negative][:1000])
-    # A scale may reach below zero. It then passes through 0, or reaches as far as above.
-    is_scale = (steps[0] == 0 and codes[0] == -len(codes)) or codes[0] == -steps[-1]
-    stand_out = counts.max() > 2 or codes[0] in _LARGE or (len(steps) < 12 and steps[0] > 0)
-    return codes.tolist() if stand_out and not is_scale else []
+    steps = np.unique(column[column > 0][:1000])
+    # Measurements that reach below zero pass through it, and a scale skips nothing but 0.
+    is_apart = counts.max() > 2 and (steps.min(initial=np.inf) > 10 or (steps % 1).any())
+    are_ratings = len(steps) < 12 and 0 not in column and codes[0] != -len(codes)
+    return codes.tolist() if codes[0] in _LARGE or is_apart or are_ratings else []
 
 
 def _after_ratings(column: Array) -> list[float]:

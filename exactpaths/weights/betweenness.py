@@ -130,6 +130,8 @@ class Betweenness(Tabular, Mapping[Name, Value]):
         ['red meat']
         """
         count = whole_number("value of top", count)
+        if not all(isinstance(each, Betweenness) for each in others):
+            raise Error("After the count, give only other results of betweenness.")
         if any(each._every and not each._ranked for each in (self, *others)):
             raise Error("The order depends on the values of the symbols; give numbers for them.")
         kept = {name for each in (self, *others) for name in each._ranked[:count]} & {*self}

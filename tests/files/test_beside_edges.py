@@ -197,7 +197,7 @@ def test_a_first_row_whose_last_word_comes_again_is_an_edge(saved):
 
 @pytest.mark.parametrize("label", ["Total", "Number of arcs", "n"])
 def test_a_count_under_the_edges_is_no_edge(saved, label):
-    with pytest.warns(ep.Notice, match=f"skipped the last row, '{label} 2'"):
+    with pytest.warns(ep.Notice, match=f"skipped the counts of '{label}'"):
         graph = ep.read_graph(saved(f"cause,effect\na,b\nb,c\n{label},2\n"))
     assert str(graph) == "a->b, b->c"
     assert len(ep.read_graph(saved(f"cause,effect\na,b\nb,1\n{label},2\n")).arrows) == 3
@@ -220,17 +220,19 @@ def test_a_column_may_repeat_the_signs_of_the_weights(saved, signs):
             ep.read_model(saved(unlike))
 
 
-def test_comments_head_networks_if_their_lists_share_vertices(saved):
-    text = "# before treatment\na b .3\nb c .2\n# after treatment\nc d .1\n{} d .2\n"
-    with pytest.raises(ep.Error, match="may head several networks"):
-        ep.read_model(saved(text.format("a")))
-    assert len(ep.read_model(saved(text.format("e"))).names) == 5
-    assert len(ep.read_model(saved("# mood\na,b,.3\n# sleep\nc,d,.2\n")).names) == 4
+def test_comments_may_head_the_networks_of_two_times(saved):
+    text = "# {}\na b .3\nb c .2\n# {}\nc d .1\na d .2\n"
+    for titles in (("before treatment", "after treatment"), ("Wave 1", "Wave 2")):
+        with pytest.raises(ep.Error, match="may head several networks"):
+            ep.read_model(saved(text.format(*titles)))
+    assert len(ep.read_model(saved(text.format("strong links", "weak links"))).names) == 4
 
 
-@pytest.mark.parametrize("cell", ["age + sex", "age+sex", "age:sex", "age and sex", "age sex"])
+@pytest.mark.parametrize(
+    "cell", ["age + sex", "age+sex", "age:sex", "age and sex", "age, and sex,"]
+)
 def test_several_parents_are_never_one_vertex(saved, cell):
-    rows = f"outcome,predictors\nbmi,{cell}\nsbp,age\n"
+    rows = f'outcome,predictors\nbmi,"{cell}"\nsbp,age\n'
     with pytest.raises(ep.Error, match="may be one vertex or several"):
         ep.read_graph(saved(rows))
     arrows = {("age", "bmi"), ("sex", "bmi"), ("age", "sbp")}
@@ -242,7 +244,7 @@ def test_a_parent_may_have_blanks_and_signs_in_its_name(saved):
     assert graph.arrows == (("heart rate", "bp"), ("CD4+ cells", "il2"))
 
 
-def test_blocks_of_rows_under_a_last_column_may_be_networks(saved):
+def test_a_status_may_tell_networks_apart(saved):
     rows = "a,b,.3,x\nb,c,.2,x\na,c,-.4,y\nc,d,.1,y\n"
     with pytest.raises(ep.Error, match="'status' may tell which rows"):
         ep.read_model(saved(f"from,to,pcor,status\n{rows}"))
@@ -271,3 +273,27 @@ def test_a_signed_matrix_may_be_lines(saved):
     with pytest.raises(ep.Error, match=r"<->.*--undirected"):
         ep.read_graph(path)
     assert str(ep.read_graph(path, directed=False)) == "a--b, b--c"
+
+
+def test_semicolons_within_cells_are_no_separator(saved):
+    graph = ep.read_graph(saved("node,parents\na,\nb,\nc,a;b\nd,a;c\ne,d;c\n"))
+    assert {u + v for u, v in graph.arrows} == {"ac", "bc", "ad", "cd", "de", "ce"}
+
+
+def test_blanks_never_part_two_parents(saved):
+    assert (
+        len(ep.read_graph(saved("parent,children\nsleep,sleep quality\nwork,sleep\n")).arrows) == 2
+    )
+    with pytest.raises(ep.Error, match="'work stress' may be one vertex or several"):
+        ep.read_graph(saved("variable,parents\nstress,work\nburnout,work stress\n"))
+
+
+@pytest.mark.parametrize("nothing", ["None", "NA", "NULL"])
+def test_no_parent_is_no_common_cause(saved, nothing):
+    with pytest.raises(ep.Error, match="may stand for no vertex"):
+        ep.read_graph(saved(f"node,parents\na,{nothing}\nb,{nothing}\nc,a;b\n"))
+
+
+def test_groups_may_be_numbered_with_decimals(saved):
+    with pytest.raises(ep.Error, match="'wave' may tell which rows"):
+        ep.read_model(saved("node1,node2,pcor,wave\na,b,0.4,1.0\nb,c,0.3,2.0\n"))

@@ -195,7 +195,7 @@ def test_every_code_of_a_family_is_remarked_on(values, codes, saved):
     assert remarked([*codes, *values[len(codes) :]], saved) == set(codes)
 
 
-@pytest.mark.parametrize("scale", [[-2, -1, 0, 1, 2], [-2, -1, 1, 2, 2], [-1, 0, 1, 2, 3]])
+@pytest.mark.parametrize("scale", [[-2, -1, 0, 1, 2], [-2, -1, 1, 2, 3], [-3, -1, 0, 1, 2]])
 def test_a_scale_may_reach_below_zero(scale, saved):
     assert not remarked(np.repeat(scale, [5, 15, 50, 80, 50]), saved)
 
@@ -226,3 +226,8 @@ def test_a_heading_that_was_never_calculated(tmp_path):
     book.save(tmp_path / "book.xlsx")
     with pytest.raises(ep.Error, match="never calculated"):
         ep.read_observations(tmp_path / "book.xlsx")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_whole_numbers_may_dip_below_zero(seed, saved):
+    assert not remarked(np.random.default_rng(seed).normal(5, 4, 200).round(), saved)

@@ -138,7 +138,8 @@ def test_a_remark_beside_a_table_is_skipped(saved, text, read, row):
 
 def test_numbers_and_headed_columns_beside_a_table_are_no_remarks(saved):
     lines = DATA.splitlines()
-    with pytest.raises(ep.Error, match="every column needs a name"):
-        ep.read_data(saved("\n".join([*lines[:3], lines[3] + ",,17.5", *lines[4:]])))
+    for cell in ("17.5", "max"):
+        with pytest.raises(ep.Error, match="every column needs a name"):
+            ep.read_data(saved("\n".join([*lines[:3], f"{lines[3]},,{cell}", *lines[4:]])))
     columns = ep.read_data(saved("\n".join([lines[0] + ",,note", lines[1] + ",,late", *lines[2:]])))
     assert columns["note"][:2] == ["late", None]

@@ -28,8 +28,8 @@ EDGES = Limit(
     "leave out the pairs with no edge, or give observations with --kind data",
 )
 
-EFFECTS: tuple[str, ...] = ("causes", "affects", "influences", "regulates", "activates")
-EFFECTS += ("inhibits", "represses", "activation", "inhibition", "repression")
+_VERBS = ("activates", "inhibits", "represses", "regulates", "causes", "affects", "influences")
+EFFECTS = (*_VERBS, "activation", "inhibition", "repression")
 _SIGN = re.compile(r"[<o]?[-—]+[>o]?|[→←↔]|=?~+|pp|pd|interacts with")
 # An edge in one cell, as bootnet and Cytoscape name it.
 WHOLE_EDGE = re.compile(
