@@ -81,7 +81,7 @@ def derive(
         result = formula.by_paths()
         if output.as_json:
             table = result.table()
-            result = replace(table, facts={**formula.subject._asdict(), **table.facts})
+            result = replace(table, facts={**formula.subject.facts, **table.facts})
     elif isinstance(formula, formulas.Formula) and series is not None:
         result = Series(formula.series(series), formula.subject)
     # On standard error, so that the formula can be pasted as it is printed.

@@ -16,11 +16,11 @@ from exactpaths.cli.output import NetworkPicture, Output, VariablePicture
 from exactpaths.cli.reading import Given, Reading, SizeCheck, Source
 from exactpaths.cli.resampling import Resampling
 from exactpaths.errors import Error, TooLarge, notice, quoted, whole_number
-from exactpaths.tables import Comparison, Tabular
+from exactpaths.tables import Comparison, Tabular, listed
 
 if TYPE_CHECKING:
     from exactpaths.graphs import Name
-    from exactpaths.weights import Model
+    from exactpaths.weights import Betweenness, Edges, Model
 
 commands = typer.Typer()
 
@@ -73,8 +73,12 @@ def paths(
     named = [v for v in (x, y) if v is not None]
     [read] = _models([source], reading, resampling, picture).values()
     model, ends = _conditioned(read, given, named)
-    if len(ends) == 1 or (ends and min_edges is not None):
-        raise Error("Name two variables, or none for all pairs, where --min-edges applies.")
+    if len(ends) == 1:
+        raise Error("Name two variables, or none for all pairs.")
+    if ends:
+        refuse_unused(
+            "applies only to all pairs, so it does not go with X and Y", min_edges=min_edges
+        )
     if treks:
         if not (ends and hasattr(model, "treks")) or picture.plot:
             raise Error("--treks needs a saved DAG and two variables, and no --given or --plot.")
@@ -277,8 +281,14 @@ def _conditioned(
     return model.given(hidden) if hidden else model, named_ends
 
 
-def _together(results: Mapping[str, Tabular], keys: int) -> Tabular:
-    return Comparison(results, keys) if len(results) > 1 else next(iter(results.values()))
+def _together(results: Mapping[str, Betweenness | Edges], keys: int) -> Tabular:
+    """Where networks differ in their variables, a blank need not mean that an edge is absent."""
+    if len(results) == 1:
+        return next(iter(results.values()))
+    shared = set.intersection(*(set(result.model.names) for result in results.values()))
+    own = {title: [v for v in x.model.names if v not in shared] for title, x in results.items()}
+    notes = [f"Only {title} has {listed(names)}." for title, names in own.items() if names]
+    return Comparison(results, keys, notes)
 
 
 def _bounds(shown: Tabular) -> object:

@@ -69,7 +69,7 @@ class _Evidence:
         is_matrix = self.kind not in (None, "data")
         is_tested = self.kind == "data" or self.samples is not None
         if self.samples is not None and not is_matrix:
-            raise Error("--samples goes with a matrix, such as --kind covariance.")
+            raise Error("--samples goes with a matrix and its --kind, and no graph, model or data.")
         if self.exact and (is_tested or not is_matrix):
             raise Error("--exact goes with a matrix, such as --kind covariance, and no --samples.")
         if self.alpha is not None and not is_tested:
@@ -85,8 +85,12 @@ class _Evidence:
 
         alpha = recovery.ALPHA if self.alpha is None else self.alpha
         if self.kind is None:
-            known = files.read_model(file) if is_saved(file) else _true_graph(file, reading)
-            return recovery.Separations(known)
+            if not is_saved(file):
+                return recovery.Separations(_true_graph(file, reading))
+            known = files.read_model(file)
+            # A DAG that was given something keeps only its moral graph, which has too many edges.
+            is_moral = known.origin.kind == "dag" and not hasattr(known, "dag")
+            return recovery.ExactMinors(known) if is_moral else recovery.Separations(known)
         reason = "says how to read a graph, so it does not go with --kind"
         refuse_unused(reason, directed=reading.directed, arrows=reading.arrows)
         if self.kind == "data":
@@ -123,16 +127,18 @@ def _true_graph(source: str, reading: GraphOptions) -> Graph:
     return graph
 
 
-def _graph_and_scope(source: str, reading: GraphOptions) -> tuple[Graph, "Scope"]:
-    """The graph of a saved model is that of what the model was given or set."""
+def _graph_and_scope(source: str, reading: GraphOptions) -> tuple[Graph, "Scope", str]:
+    """With words for the graph. That of a saved model is of what the model was given or set."""
     from exactpaths.files import read_model
     from exactpaths.weights.base import scope_of, separation_graph
     from exactpaths.weights.origin import Scope
 
     if not is_saved(source):
-        return reading.graph(source), Scope(None, (), None, implied=False)
+        return reading.graph(source), Scope(None, (), None, implied=False), ""
     model = read_model(source)
-    return separation_graph(model), scope_of(model, None)
+    kind = "moral" if model.origin.kind == "dag" else "concentration"
+    where = ", in the model" + ("" if hasattr(model, "dag") else f"'s {kind} graph")
+    return separation_graph(model), scope_of(model, None), where
 
 
 @commands.command(cls=_WithLists)
@@ -149,7 +155,7 @@ def separated(
     reading: GraphOptions,
 ) -> None:
     """Say whether X and Y are separated in a graph, and show an open route if not."""
-    read, scope = _graph_and_scope(graph, reading)
+    read, scope, where = _graph_and_scope(graph, reading)
     reading.refuse_unread(graph)
     X, Y, S = (read.lookup.several(words) for words in ([x], [y], given or []))
     if not X or not Y:
@@ -166,7 +172,6 @@ def separated(
         return
     # Scripts read the answer, so the question goes to standard error.
     condition = scope.condition if scope.given else f" given nothing{scope.condition}"
-    where = ", in the model" if scope.implied else ""
     notice(f"The separation of {listed(X)} from {listed(Y)},{condition}{where}.")
     if route is None:
         print("Separated.")

@@ -10,9 +10,9 @@ from math import hypot
 
 import numpy as np
 
-from exactpaths.errors import Error, quoted, whole_number
+from exactpaths.errors import Error, notice, quoted, whole_number
 from exactpaths.estimation.bootstrap import KEPT, rough_betweenness
-from exactpaths.estimation.differences import LEVEL, Difference, GroupComparison
+from exactpaths.estimation.differences import LEVEL, TOO_FEW, Difference, GroupComparison
 from exactpaths.estimation.estimator import (
     Estimator,
     Select,
@@ -38,6 +38,7 @@ from exactpaths.tables import Estimate, counted
 
 # With more variables, the groups' own betweenness is estimated, as it is in the permutations.
 _CERTIFIED = 20
+_SLOW = 80
 
 
 def compare(
@@ -116,6 +117,11 @@ def compare(
         raise Error("A comparison of networks needs at least two variables.")
     ends = [] if x is None else [Lookup(data.names, "variable").position(end) for end in (x, y)]
     groups = _two_groups(data, by)
+    if betweenness and size > _SLOW:
+        notice(
+            f"With {size:,} variables, each permutation takes seconds or more; --no-betweenness "
+            "(betweenness=False in Python) saves much of that."
+        )
     models = {label: _fitted(data, rows, estimator, by, label) for label, rows in groups.items()}
 
     pooled = _pooled(data, groups.values(), estimator.ranks, measure == "covariance")
@@ -146,7 +152,7 @@ def compare(
     if any(isinstance(row.difference, Estimate) for row in found.get("vertices", ())):
         notes.append("± is the error from sampling paths, not the uncertainty of the data.")
     if len(tested) / (len(draws) + 1) > LEVEL:
-        notes.append(f"With so few permutations, no adjusted p-value can reach {LEVEL}.")
+        notes.append(TOO_FEW)
     return GroupComparison(models, found, notes, facts)
 
 

@@ -12,6 +12,7 @@ from exactpaths.matrices.definite import Value
 from exactpaths.tables import Table, Tabular, counted, headings, to_json
 
 LEVEL = 0.05
+TOO_FEW = f"With so few permutations, no adjusted p-value can reach {LEVEL}."
 
 
 class Difference(NamedTuple):
@@ -63,6 +64,11 @@ class GroupComparison(Tabular):
         self.edges, self.paths, self.vertices = (
             _found.get(name, []) for name in ("edges", "paths", "vertices")
         )
+
+    @property
+    def can_find(self) -> bool:
+        """Whether there were enough permutations for any adjusted p-value to reach 0.05."""
+        return TOO_FEW not in self._notes
 
     @property
     def findings(self) -> list[Difference]:

@@ -13,6 +13,7 @@ from exactpaths.graphs import as_graph
 from exactpaths.graphs.families import GraphFamily, named_family
 from exactpaths.language import parse_term
 from exactpaths.weights import Model
+from exactpaths.weights.base import scope_of
 
 
 def derive(
@@ -69,7 +70,8 @@ def derive(
     elif setting.graph.arrows:
         kind = "arrows"
     named = graph if isinstance(graph, str) and family else str(setting.graph)
-    subject = Subject(written, named, kind or "generic")
+    condition = scope_of(setting.model, None).condition.strip()
+    subject = Subject(written, named, kind or "generic", condition)
     return (NamedFormula if minors else Formula)(setting, parsed, subject)
 
 

@@ -27,18 +27,25 @@ _LONGEST_GRAPH = 100
 
 
 class Subject(NamedTuple):
-    """What a formula is of. Its JSON has the same keys."""
+    """What a formula is of. Its JSON has the same keys, but for an empty condition."""
 
     term: str
     graph: str
     entries: str
+    condition: str = ""
+    """What the model was given or set, such as "given 3"."""
+
+    @property
+    def facts(self) -> dict[str, str]:
+        return {key: text for key, text in self._asdict().items() if text}
 
     @property
     def title(self) -> str:
         graph = self.graph
         if len(graph) > _LONGEST_GRAPH:
             graph = f"{graph[:_LONGEST_GRAPH].rsplit(', ', 1)[0]}, ..."
-        return f"{self.term} on {graph}, with {_ENTRIES[self.entries]}"
+        term = f"{self.term} {self.condition}".rstrip()
+        return f"{term} on {graph}, with {_ENTRIES[self.entries]}"
 
 
 class Shown(OneRow):
@@ -119,7 +126,7 @@ class Shown(OneRow):
         >>> ep.derive("path:3", "det(K)", "equal").to_json()["expression"]
         '1 - 2*r**2'
         """
-        return {**self.subject._asdict(), "expression": self.text, "latex": self.latex}
+        return {**self.subject.facts, "expression": self.text, "latex": self.latex}
 
     def _latex(self) -> str:
         """The formula and what its names stand for, for math mode."""

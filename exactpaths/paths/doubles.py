@@ -16,6 +16,8 @@ from exactpaths.paths.flow import edge_flow
 from exactpaths.paths.shares.beam import PathSampler
 from exactpaths.paths.shares.estimates import BeamSample
 
+_BEAM_CELLS = 200_000
+
 
 class _Doubles(Entries[Array, Array, Array]):
     """The `Entries` of an array, at arrays of vertices."""
@@ -88,5 +90,9 @@ def betweenness(
     sampler = PathSampler(graph, np.linalg.inv(graph.matrix), max_edges or n)
     sources = np.arange(n) if pair is None else np.array(pair)
     sample = BeamSample(sampler, np.bincount(sources, minlength=n).astype(float))
-    layers = list(sampler.layers(sources, quota, np.ones(n), rng))
-    return np.asarray(sample.shares(layers, sources, 1)[:, :, -1].sum(axis=0))
+    # The beams of all sources at once would take gigabytes in a network of hundreds.
+    batch, total = max(1, _BEAM_CELLS // n**2), np.zeros(n)
+    for some in np.split(sources, range(batch, len(sources), batch)):
+        layers = list(sampler.layers(some, quota, np.ones(n), rng))
+        total += sample.shares(layers, some, 1)[:, :, -1].sum(axis=0)
+    return total

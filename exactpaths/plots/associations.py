@@ -122,7 +122,9 @@ def flow(found: Flow, **options: Unpack[Options]) -> Figure:
         return Bar(text, edge.flow, None, style.interval((edge.tail, edge.head), directed=True))
 
     if style.intervals:
-        bars, heading = [*map(bar, found[:_MOST_BARS])], "The largest flows"
+        # With `top`, only some flows have an interval, and the others would look certain.
+        bars = [each for each in map(bar, found[:_MOST_BARS]) if each.interval]
+        heading = "The largest flows"
     else:
         steps = [edge for edge in found if edge.tail == found.x]
         bars, heading = [*map(bar, steps[:_MOST_BARS])], "All paths, by their first step"

@@ -63,7 +63,8 @@ def differences(found: GroupComparison, **options: Unpack[Options]) -> Figure:
     clear = sum(map(_is_clear, found.edges))
     verdict = {0: "No edge differs", 1: "1 edge differs"}.get(clear, f"{clear} edges differ")
     height = 0.8 * graph_height(width, len(places)) + legends.height
-    panels, charts = [Panel(height, f"{verdict} by more than noise")], []
+    heading = f"{verdict} by more than noise" if found.can_find else "Too few permutations to tell"
+    panels, charts = [Panel(height, heading)], []
     for name, quantity in found.quantities.items():
         if rows := getattr(found, name):
             charts.append(bars := _bars(rows, style, width, joined=name != "vertices"))

@@ -60,12 +60,14 @@ def formula(
 def _leave_out_poles(axes: Axes, curves: Sequence[Curve]) -> None:
     """A formula that grows without bound at an end of its region would flatten all the rest."""
     values = np.array([y for curve in curves for y in curve.y])
-    if (values := values[np.isfinite(values)]).size:
+    # A correlation may rise steeply, but has no pole.
+    if np.abs(values := values[np.isfinite(values)]).max(initial=0) > 1:
         low, high = np.quantile(values, [0.15, 0.85])
         if high > low:
             bottom, top = axes.get_ylim()
             reach = 2 * (high - low)
             if bottom < low - 20 * reach or top > high + 20 * reach:
+                axes.set_ylabel("the extremes are cut off")
                 axes.set_ylim(
                     max(values.min() - reach / 20, low - reach),
                     min(values.max() + reach / 20, high + reach),

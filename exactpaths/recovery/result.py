@@ -13,6 +13,10 @@ from exactpaths.recovery.sources import Source
 from exactpaths.tables import Table, Tabular, to_json
 
 RECONSTRUCTED = "The guarantees are reconstructed statements, checked on small graphs, not proved."
+_CONTRADICTED = (
+    "An edge at a variable of interest has two arrowheads, so a test or an assumption has failed, "
+    "and the other guarantees are in doubt too."
+)
 
 
 class RecoveredEdge(NamedTuple):
@@ -69,16 +73,20 @@ class Recovery(Tabular):
                 u, v = v, u
             ways = (v, u), (u, v)
             start, end = names((u, v))
+            # Only a failed test or assumption gives two heads to an edge that touches A.
+            is_impossible = not self.truth and (v, u) in arrows
             return RecoveredEdge(
                 start,
                 end,
                 heads=names(head for tail, head in ways if (tail, head) in arrows),
-                guaranteed=u in trusted or v in trusted,
+                guaranteed=(u in trusted or v in trusted) and not is_impossible,
                 spurious=v not in self.truth.adjacent[u] if self.truth else None,
                 marks=names(head for tail, head in ways if tail in marked.tails[head]),
             )
 
         self.edges = [edge(u, v) for u in observed for v in sorted(marked.adjacent[u]) if u < v]
+        if any(len(e.heads) == 2 and {e.start, e.end} & {*self.interest} for e in self.edges):
+            self.caveat = f"{_CONTRADICTED} {self.caveat}".strip()
 
     def complexes(self) -> list[tuple[Name, ...]]:
         """The reported complexes: chordless paths whose end edges are arrows that point inwards.

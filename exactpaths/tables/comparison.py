@@ -19,8 +19,10 @@ class Comparison(Tabular):
     A cell is empty where a result has no such row.
     """
 
-    def __init__(self, results: Mapping[str, Tabular], keys: int = 1) -> None:
-        self.results, self._keys = results, keys
+    def __init__(
+        self, results: Mapping[str, Tabular], keys: int = 1, notes: Sequence[str] = ()
+    ) -> None:
+        self.results, self._keys, self._notes = results, keys, list(notes)
 
     def table(self) -> Table:
         tables = {network: result.table() for network, result in self.results.items()}
@@ -44,11 +46,12 @@ class Comparison(Tabular):
             columns,
             [list(map(row.get, columns)) for row in rows.values()],
             joint_title(list(titles.items())),
-            common + notes,
+            self._notes + common + notes,
             lesser=[tuple(f"{key} ({network})" for network in tables) for key in first.lesser],
             keys=keys,
         )
 
     def to_json(self) -> dict[str, Any]:
         results = self.results.items()
-        return {"networks": [{"network": name, **result.to_json()} for name, result in results]}
+        networks = [{"network": name, **result.to_json()} for name, result in results]
+        return {"networks": networks, "notes": self._notes}

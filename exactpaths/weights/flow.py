@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
@@ -90,7 +91,13 @@ class Flow(Rows[EdgeFlow]):
         groups = partition(self.model.graph, self.groups, (u, v))
         group_of = {w: i for i, (_, members) in enumerate(groups) for w in members}
         found = between_groups(self._pair.K, self._crossings, group_of, u, v, self.total)
-        return list(_named(found, [label for label, _ in groups]))
+        # A group may have the name of a variable that stands alone.
+        counts = Counter(label for label, _ in groups)
+        names = [
+            f"{label} (group)" if counts[label] > 1 and self.model.names[first] != label else label
+            for label, (first, *_) in groups
+        ]
+        return list(_named(found, names))
 
     @cached_property
     def _flows(self) -> dict[tuple[int, int], Value]:

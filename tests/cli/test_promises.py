@@ -234,3 +234,52 @@ def test_nothing_is_saved_over_a_table(result):
     assert Path("s.csv").read_text() == before
     for _ in range(2):
         result.save("any.name")
+
+
+def test_a_comparison_names_the_variables_that_one_network_lacks(run):
+    CHAIN.marginal([*"abc"]).save("part.json")
+    for command in ("edges", "betweenness"):
+        assert "Only net has d." in run(command, "net.json", "--compare", "part.json").out
+        done = run(command, "net.json", "--compare", "part.json", "--json")
+        assert done.json["notes"] == ["Only net has d."]
+
+
+def test_a_dag_that_was_given_something_is_not_taken_for_its_moral_graph(run):
+    arcs = dict.fromkeys([("e", "a"), ("a", "c"), ("b", "c")], 1)
+    ep.BayesianNetwork("e->a->c, b->c", arcs).given(["e"]).save("given.json")
+    assert "in the model's moral graph" in run("separated", "given.json", "a", "b").err
+    edges = run("recover", "given.json", "--interest", "a", "b", "--json").json["edges"]
+    assert {(edge["from"], edge["to"]) for edge in edges} == {("a", "c"), ("b", "c")}
+
+
+def test_two_arrowheads_at_a_variable_of_interest_void_the_guarantee():
+    arcs = dict.fromkeys([("a", "b"), ("h", "b"), ("h", "c"), ("d", "c")], 1)
+    seen = ep.BayesianNetwork("a->b, h->b, h->c, d->c", arcs).marginal([*"abcd"])
+    found = ep.recover(seen, interest=["b"])
+    guaranteed = {str(edge): edge.guaranteed for edge in found.edges}
+    assert guaranteed["a -> b"] and not guaranteed["b <-> c"]
+    assert "has failed" in found.to_json()["note"]
+
+
+def test_a_group_is_told_from_the_end_that_has_its_name():
+    flows = CHAIN.flow("a", "d", groups={"d": ["b", "c"]}).between_groups
+    assert {flow[:2] for flow in flows} == {("a", "d (group)"), ("d (group)", "d")}
+
+
+def test_a_formula_says_what_its_model_was_given():
+    formula = ep.derive(ep.Model.symbolic("cycle:4", "equal").given([3]), "cov(0, 2)")
+    assert "cov(0, 2) given 3 on" in formula.subject.title
+    assert formula.to_json()["condition"] == "given 3"
+
+
+def test_pictures_hide_no_doubt():
+    found = ep.compare(ep.read_data("arms.csv"), by="arm", permutations=9)
+    titles = [
+        axes.get_title(side)
+        for axes in ep.plots.differences(found).axes
+        for side in ("left", "center")
+    ]
+    assert "Too few permutations to tell" in titles
+    [axes] = ep.plots.formula(ep.derive("path:20", "cor(0, 19)", "equal")).axes
+    low, high = axes.get_ylim()
+    assert all(low <= y <= high for y in axes.lines[0].get_ydata() if np.isfinite(y))
