@@ -71,7 +71,7 @@ def write_json(file: File, text: str) -> None:
     if path.suffix.lower() != ".json" and _descriptor(path) is None and os.path.isfile(path):
         with suppress(OSError), path.open("rb") as old:
             if not re.match(rb'\s*(\{\s*["}]|\Z)', old.read(100)):
-                raise Error(f"{path} holds no JSON, and would be lost; choose a name in .json.")
+                raise Error(f"What {path} holds would be lost; choose a name that ends in .json.")
     write_file(path, text)
 
 

@@ -15,7 +15,7 @@ from exactpaths.matrices.symbols import Symbols
 from exactpaths.polynomials import Minors, RationalFunction, guards
 from exactpaths.polynomials.minors import bordered
 
-_FEW_TERMS = 100
+_FEW_TERMS = 1_000
 
 
 def network_matrix(given: Equations) -> SymbolicMatrix:

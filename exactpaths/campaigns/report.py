@@ -140,7 +140,9 @@ class Verification(Tabular, Sequence[Entry]):
 
     def _summary(self) -> list[str]:
         surprises = [
-            f"(!) {e.id} was expected to be {'true' if e.expected is None else e.expected}."
+            f"(!) {e.id} could not be tested."
+            if e.expected is None and e.verdict == Verdict.UNTESTED
+            else f"(!) {e.id} was expected to be {'true' if e.expected is None else e.expected}."
             for e in self
             if not e.as_expected
         ]

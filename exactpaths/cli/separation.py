@@ -85,12 +85,8 @@ class _Evidence:
 
         alpha = recovery.ALPHA if self.alpha is None else self.alpha
         if self.kind is None:
-            if not is_saved(file):
-                return recovery.Separations(_true_graph(file, reading))
-            known = files.read_model(file)
-            # A DAG that was given something keeps only its moral graph, which has too many edges.
-            is_moral = known.origin.kind == "dag" and not hasattr(known, "dag")
-            return recovery.ExactMinors(known) if is_moral else recovery.Separations(known)
+            known = files.read_model(file) if is_saved(file) else _true_graph(file, reading)
+            return recovery.Separations(known)
         reason = "says how to read a graph, so it does not go with --kind"
         refuse_unused(reason, directed=reading.directed, arrows=reading.arrows)
         if self.kind == "data":
@@ -130,14 +126,13 @@ def _true_graph(source: str, reading: GraphOptions) -> Graph:
 def _graph_and_scope(source: str, reading: GraphOptions) -> tuple[Graph, "Scope", str]:
     """With words for the graph. That of a saved model is of what the model was given or set."""
     from exactpaths.files import read_model
-    from exactpaths.weights.base import scope_of, separation_graph
+    from exactpaths.weights.base import scope_of, separation_graph, separation_graph_name
     from exactpaths.weights.origin import Scope
 
     if not is_saved(source):
         return reading.graph(source), Scope(None, (), None, implied=False), ""
     model = read_model(source)
-    kind = "moral" if model.origin.kind == "dag" else "concentration"
-    where = ", in the model" + ("" if hasattr(model, "dag") else f"'s {kind} graph")
+    where = f", in the model's {separation_graph_name(model)}"
     return separation_graph(model), scope_of(model, None), where
 
 

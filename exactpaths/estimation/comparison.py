@@ -12,7 +12,7 @@ import numpy as np
 
 from exactpaths.errors import Error, notice, quoted, whole_number
 from exactpaths.estimation.bootstrap import KEPT, rough_betweenness
-from exactpaths.estimation.differences import LEVEL, TOO_FEW, Difference, GroupComparison
+from exactpaths.estimation.differences import LEVEL, Difference, GroupComparison
 from exactpaths.estimation.estimator import (
     Estimator,
     Select,
@@ -119,8 +119,8 @@ def compare(
     groups = _two_groups(data, by)
     if betweenness and size > _SLOW:
         notice(
-            f"With {size:,} variables, each permutation takes seconds or more; --no-betweenness "
-            "(betweenness=False in Python) saves much of that."
+            f"With {size:,} variables, betweenness slows the permutations; leave it out with "
+            "--no-betweenness (betweenness=False in Python)."
         )
     models = {label: _fitted(data, rows, estimator, by, label) for label, rows in groups.items()}
 
@@ -151,8 +151,9 @@ def compare(
     notes = [*_method(estimator, count, seed, data.group), *left_out]
     if any(isinstance(row.difference, Estimate) for row in found.get("vertices", ())):
         notes.append("± is the error from sampling paths, not the uncertainty of the data.")
-    if len(tested) / (len(draws) + 1) > LEVEL:
-        notes.append(TOO_FEW)
+    facts["too_few_permutations"] = len(tested) / (len(draws) + 1) > LEVEL
+    if facts["too_few_permutations"]:
+        notes.append(f"With so few permutations, no adjusted p-value can reach {LEVEL}.")
     return GroupComparison(models, found, notes, facts)
 
 

@@ -12,7 +12,6 @@ from exactpaths.matrices.definite import Value
 from exactpaths.tables import Table, Tabular, counted, headings, to_json
 
 LEVEL = 0.05
-TOO_FEW = f"With so few permutations, no adjusted p-value can reach {LEVEL}."
 
 
 class Difference(NamedTuple):
@@ -66,9 +65,9 @@ class GroupComparison(Tabular):
         )
 
     @property
-    def can_find(self) -> bool:
-        """Whether there were enough permutations for any adjusted p-value to reach 0.05."""
-        return TOO_FEW not in self._notes
+    def too_few_permutations(self) -> bool:
+        """Whether no adjusted p-value could reach 0.05, whatever the data."""
+        return bool(self._facts["too_few_permutations"])
 
     @property
     def findings(self) -> list[Difference]:

@@ -12,13 +12,13 @@ _NOTE = re.compile(r"[.:] |^\W*$|^(\S+ ){3}|^```|^NULL$")
 # A capital and a blank make a title only where no other vertex is named so.
 _TITLE = re.compile(r"[A-Z(*]\S* ")
 _NETWORK = re.compile(
-    r"[#/][\W_]*+(?:(model|graph|network|dag|group|sample|study|version|scenario|wave|time)[ _]?"
-    r"(?:\d++|(?-i:[A-Z]))\b|(?:(?:wo)?men|(?:fe)?males?|controls|patients|cases|"
-    r"(?:before|after|pre|post)[ -]\w++|(?:at )?(?:baseline|follow.up))\W*+$)",
+    r"[#/][\W_]*+(?:(model|graph|network|dag|group|sample|study|version|scenario)[ _]?"
+    r"(?:\d++|(?-i:[A-Z]))\b|(?:(?:wo)?men|(?:fe)?males?|controls|patients|cases)\W*+$)",
     re.I,
 )
 # The last comment above a line that is none.
 _HEADING = re.compile(rb"(?m)^(?:#|//)(?=[^\n]*\w)[^\n]*+(?=\s++[^#/])")
+_TIME = re.compile(r"(wave|time) \w+|(before|after|pre|post) \w+|(at )?(baseline|follow up)")
 _PART = re.compile(
     "nodes|vertices|edges|isolated|positive|negative|within|between|bridges?|confounders|"
     "mediators|colliders"
@@ -59,6 +59,8 @@ def check_one_network(
     shares_edge = len(set(pairs)) < len(pairs)
     # Single words above weights, such as summer and winter, are likely to name groups.
     are_groups = not any(" " in title or _PART.fullmatch(title) for title in titles)
+    # So are times, whereas one DAG may be typed in their order.
+    are_groups |= all(map(_TIME.fullmatch, titles))
     if (shares_edge and not are_paths) or (are_groups and has_weights):
         raise _several_networks(headings)
 

@@ -37,7 +37,7 @@ class Subject(NamedTuple):
 
     @property
     def facts(self) -> dict[str, str]:
-        return {key: text for key, text in self._asdict().items() if text}
+        return {key: x for key, x in self._asdict().items() if x or key != "condition"}
 
     @property
     def title(self) -> str:

@@ -86,14 +86,16 @@ def _far(column: Array) -> Iterator[float]:
             # Codes come in families, such as 77, 88 and 99, and at both ends.
             is_suspect |= np.isin(column.round(6), _LARGE)
         others = column[~is_suspect]
-        if len(others) < 5 or not (spread := np.ptp(others)):
+        if len(others) < 5 or not np.ptp(others):
             continue
+        low, high, least = others.min(), others.max(), _least_gap(value, others, len(column))
         family = np.unique(column[is_suspect])
-        gaps = family - others.max() if end > others.max() else others.min() - family
-        if gaps.max() > 0 and gaps[gaps > 0].min() > spread * _least_gap(
-            value, others, len(column)
-        ):
-            yield from (float(f"{code:.12g}") for code in family[gaps > 0])
+        # From the inside out, since a suspect that lies near the others is one of them.
+        for code in family[family > high] if end > high else family[family < low][::-1]:
+            if max(low - code, code - high) > (high - low) * least:
+                yield float(f"{code:.12g}")
+            else:
+                low, high = min(low, code), max(high, code)
 
 
 def _least_gap(value: float, others: Array, rows: int) -> float:
@@ -115,7 +117,8 @@ def _below_zero(column: Array) -> list[float]:
         return []
     steps = np.unique(column[column > 0][:1000])
     # Measurements that reach below zero pass through it, and a scale skips nothing but 0.
-    is_apart = counts.max() > 2 and (steps.min(initial=np.inf) > 10 or (steps % 1).any())
+    is_fine = len(steps) >= 12 and (steps % 1).any()
+    is_apart = counts.max() > 2 and (steps.min(initial=np.inf) > 10 or is_fine)
     are_ratings = len(steps) < 12 and 0 not in column and codes[0] != -len(codes)
     return codes.tolist() if codes[0] in _LARGE or is_apart or are_ratings else []
 

@@ -63,7 +63,9 @@ def differences(found: GroupComparison, **options: Unpack[Options]) -> Figure:
     clear = sum(map(_is_clear, found.edges))
     verdict = {0: "No edge differs", 1: "1 edge differs"}.get(clear, f"{clear} edges differ")
     height = 0.8 * graph_height(width, len(places)) + legends.height
-    heading = f"{verdict} by more than noise" if found.can_find else "Too few permutations to tell"
+    heading = f"{verdict} by more than noise"
+    if found.too_few_permutations:
+        heading = "Too few permutations to tell"
     panels, charts = [Panel(height, heading)], []
     for name, quantity in found.quantities.items():
         if rows := getattr(found, name):

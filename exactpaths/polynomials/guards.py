@@ -7,7 +7,7 @@ from flint import fmpz_mpoly
 
 from exactpaths.errors import Limit
 
-CURE = "use a smaller graph or fewer symbols, or without arrows ask only for named minors"
+CURE = "use a smaller graph, fewer symbols or, on an undirected graph, named minors alone"
 MEGABYTES = Limit("estimated size of a polynomial, in megabytes,", 500, CURE)
 PRODUCTS = Limit("estimated number of operations on terms for one polynomial", 3_000_000_000, CURE)
 

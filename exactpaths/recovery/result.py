@@ -73,20 +73,20 @@ class Recovery(Tabular):
                 u, v = v, u
             ways = (v, u), (u, v)
             start, end = names((u, v))
-            # Only a failed test or assumption gives two heads to an edge that touches A.
-            is_impossible = not self.truth and (v, u) in arrows
             return RecoveredEdge(
                 start,
                 end,
                 heads=names(head for tail, head in ways if (tail, head) in arrows),
-                guaranteed=(u in trusted or v in trusted) and not is_impossible,
+                guaranteed=u in trusted or v in trusted,
                 spurious=v not in self.truth.adjacent[u] if self.truth else None,
                 marks=names(head for tail, head in ways if tail in marked.tails[head]),
             )
 
         self.edges = [edge(u, v) for u in observed for v in sorted(marked.adjacent[u]) if u < v]
-        if any(len(e.heads) == 2 and {e.start, e.end} & {*self.interest} for e in self.edges):
-            self.caveat = f"{_CONTRADICTED} {self.caveat}".strip()
+        for i, found in enumerate(self.edges if self.truth is None else []):
+            if found.guaranteed and len(found.heads) == 2:
+                self.edges[i] = found._replace(guaranteed=False)
+                self.caveat = f"{_CONTRADICTED} {source.caveat}".strip()
 
     def complexes(self) -> list[tuple[Name, ...]]:
         """The reported complexes: chordless paths whose end edges are arrows that point inwards.

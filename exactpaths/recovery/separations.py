@@ -17,7 +17,7 @@ from exactpaths.progress import track
 from exactpaths.recovery.caveats import OF_A_MODEL, with_condition
 from exactpaths.recovery.sources import Blankets, Margin, Source, linked_pairs
 from exactpaths.weights import Model
-from exactpaths.weights.base import separation_graph
+from exactpaths.weights.base import separation_graph, separation_graph_name
 
 _SMALLER = "recover a part of the graph, or hide fewer variables"
 SIZE = Limit(
@@ -46,6 +46,8 @@ class Separations(Source):
     def __init__(self, graph: object) -> None:
         if isinstance(graph, Model):
             self.caveat = with_condition(OF_A_MODEL, graph)
+            if (name := separation_graph_name(graph)) != "DAG":
+                self.caveat += f" That is its {name}, which joins any two parents of a variable."
             graph = separation_graph(graph)
         super().__init__(as_graph(graph))
 

@@ -83,6 +83,13 @@ def separation_graph(model: ModelBase) -> Graph:
     return getattr(model, "dag", model.graph)
 
 
+def separation_graph_name(model: ModelBase) -> str:
+    """A DAG that was given something keeps only its moral graph."""
+    if hasattr(model, "dag"):
+        return "DAG"
+    return "moral graph" if model.origin.kind == "dag" else "concentration graph"
+
+
 def scope_of(model: ModelBase, measure: str | None, max_edges: int | None = None) -> Scope:
     origin = model.origin
     return Scope(measure, origin.given, max_edges, origin.implied, origin.ranks, origin.do)

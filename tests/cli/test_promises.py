@@ -244,12 +244,12 @@ def test_a_comparison_names_the_variables_that_one_network_lacks(run):
         assert done.json["notes"] == ["Only net has d."]
 
 
-def test_a_dag_that_was_given_something_is_not_taken_for_its_moral_graph(run):
+def test_a_dag_that_was_given_something_names_its_moral_graph(run):
     arcs = dict.fromkeys([("e", "a"), ("a", "c"), ("b", "c")], 1)
     ep.BayesianNetwork("e->a->c, b->c", arcs).given(["e"]).save("given.json")
     assert "in the model's moral graph" in run("separated", "given.json", "a", "b").err
-    edges = run("recover", "given.json", "--interest", "a", "b", "--json").json["edges"]
-    assert {(edge["from"], edge["to"]) for edge in edges} == {("a", "c"), ("b", "c")}
+    note = run("recover", "given.json", "--interest", "a", "b", "--json").json["note"]
+    assert "its moral graph, which joins any two parents" in note
 
 
 def test_two_arrowheads_at_a_variable_of_interest_void_the_guarantee():

@@ -226,6 +226,7 @@ def test_comments_may_head_the_networks_of_two_times(saved):
         with pytest.raises(ep.Error, match="may head several networks"):
             ep.read_model(saved(text.format(*titles)))
     assert len(ep.read_model(saved(text.format("strong links", "weak links"))).names) == 4
+    assert len(ep.read_graph(saved("# wave 1\nx1 -> y1\n# wave 2\nx1 -> x2\n")).arrows) == 2
 
 
 @pytest.mark.parametrize(

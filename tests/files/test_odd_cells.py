@@ -189,6 +189,7 @@ def remarked(column, saved):
         (2 * RATINGS, [77, 88, 99]),
         (INCOMES, [-9, -9, -9]),
         (INCOMES, [-999]),
+        (np.tile([60, 62, 77, 65, 68, 70, 72, 61], 25), [999]),
     ],
 )
 def test_every_code_of_a_family_is_remarked_on(values, codes, saved):
