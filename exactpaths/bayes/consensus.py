@@ -130,7 +130,12 @@ class Consensus(Tabular):
     @cached_property
     def network(self) -> FittedNetwork:
         """`dag`, fitted to the whole table."""
-        return FittedNetwork(self._table, self._masks(self.arcs + self.oriented), self._score)
+        try:
+            return FittedNetwork(self._table, self._masks(self.arcs + self.oriented), self._score)
+        except Error as error:
+            # Nobody chose these arcs, so none can be removed.
+            cure = "raise the threshold, or leave out a column"
+            raise type(error)(str(error).replace("remove an arc", cure)) from None
 
     def to_json(self) -> dict[str, Any]:
         keys = "threshold", "arcs", "undirected", "skipped", "oriented"

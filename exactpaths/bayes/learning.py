@@ -22,7 +22,7 @@ from exactpaths.bayes.collinearity import report_collinearity
 from exactpaths.bayes.consensus import Candidate, Consensus, candidates, checked_strength
 from exactpaths.bayes.dag_search import METHODS, DagSearch, Found
 from exactpaths.bayes.network import FittedNetwork
-from exactpaths.bayes.rules import Rules, parent_masks
+from exactpaths.bayes.rules import Rules, dag_of, parent_masks
 from exactpaths.bayes.sample import Sample
 from exactpaths.bayes.scores import Score
 from exactpaths.bayes.sensitivity import Analysis, Change, Level
@@ -34,7 +34,7 @@ from exactpaths.inputs.names import Names
 from exactpaths.inputs.observations import Observations
 from exactpaths.inputs.resampling import RESAMPLES, clusters, generator, resample, rows_by_label
 from exactpaths.progress import track
-from exactpaths.tables import Rows, Table, to_json
+from exactpaths.tables import Rows, Table, listed, to_json
 
 
 def learn(
@@ -130,7 +130,17 @@ def learn(
     if found.certified is False:
         notice("Too many DAGs score the same up to rounding, so the optimum is not certified.")
     strengths = arc_strengths(data, method, samples, count, cpdag)
-    return LearnedNetwork(data, method, found, strengths, level)
+    learned = LearnedNetwork(data, method, found, strengths, level)
+    if rules.required.any() and learned.consensus:
+        _notice_lacking(learned.consensus.dag, dag_of(learned.dag, parent_masks(rules.required)))
+    return learned
+
+
+def _notice_lacking(consensus: Graph, whitelist: Graph) -> None:
+    """A resample in which a column is constant has no arc at it, not even a required one."""
+    kept = set(consensus.arrows)
+    if lacking := [f"{u} -> {v}" for u, v in whitelist.arrows if (u, v) not in kept]:
+        notice(f"The consensus lacks {listed(lacking)} of the whitelist; try a lower threshold.")
 
 
 def _samples(

@@ -324,7 +324,10 @@ class FittedNetwork(BayesianNetwork):
             errors = standard_errors(self._table, members(parents), self._residuals(node)[0])
             estimates = [(None, node.intercept), *node.coefficients.items()]
             rows += [Coefficient(name, *each, e) for each, e in zip(estimates, errors, strict=True)]
-        note = "A row with no parent is an intercept. The errors take the DAG as given."
+        note = (
+            "A row with no parent is an intercept. The errors take the DAG as given, and the rows "
+            "as independent."
+        )
         return Rows.of(Table(headings(*Coefficient._fields), rows, "Coefficients", [note], keys=2))
 
     def arc_effects(self) -> Rows[ArcEffect]:

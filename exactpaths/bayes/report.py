@@ -31,7 +31,12 @@ class Findings(Tabular):
         tables = self._with_consensus(self.consensus) if self.consensus else [self.network.table()]
         if self.standard_errors:
             tables.append(self.final.standard_errors().table())
-        return tables + [rows.table() for rows in self.sensitivity.values()]
+        for name, rows in self.sensitivity.items():
+            table = rows.table()
+            if self.consensus and name != "thresholds":
+                table = replace(table, title=f"{table.title}, for one search of the whole table")
+            tables.append(table)
+        return tables
 
     def _with_consensus(self, consensus: Consensus) -> list[Table]:
         whole = self.network.table()

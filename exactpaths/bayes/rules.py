@@ -37,6 +37,9 @@ class Rules:
     ) -> Rules:
         """From the user's arcs over the names in `columns`."""
         required = _matrix(columns, whitelist, "whitelist")
+        if len(both_ways := np.argwhere(np.triu(required & required.T, 1))):
+            line = " -- ".join(map(quoted, columns.names(both_ways[0])))
+            raise Error(f"The whitelist has {line} in both directions; give it one.")
         _refuse_cycles(columns, required, "The whitelist")
         allowed = ~_matrix(columns, blacklist, "blacklist") | required
         allowed &= ~required.T & ~np.eye(len(required), dtype=bool)

@@ -12,6 +12,7 @@ import numpy as np
 from exactpaths.bayes.consensus import Candidate
 from exactpaths.bayes.dag_search import DagSearch
 from exactpaths.bayes.network import ArcEffect
+from exactpaths.errors import notice, quoted
 from exactpaths.exact import Exact
 from exactpaths.graphs import Edge, Graph, Name
 from exactpaths.graphs.paths import members
@@ -110,3 +111,6 @@ def normalisations(table: Observations) -> Iterator[tuple[str, Array]]:
             centred[rows] -= centred[rows].mean(axis=0)
         if centred.any(axis=0).all():
             yield "centred within groups", centred
+        else:
+            name = quoted(table.names[centred.any(axis=0).argmin()])
+            notice(f"The table is not centred within groups, as {name} is constant in each.")

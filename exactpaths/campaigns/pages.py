@@ -15,9 +15,10 @@ from exactpaths.campaigns.scheduling import entry as entry_of
 from exactpaths.engines import witness
 from exactpaths.engines.derivation.lines import WIDTH, broken
 from exactpaths.engines.outcome import Verdict
-from exactpaths.errors import Error
+from exactpaths.errors import Error, notice
 from exactpaths.kernel.axioms import AXIOMS
 from exactpaths.language.syntax import GRAPH_CLASSES
+from exactpaths.tables import listed
 from exactpaths.theorems import SOURCES, Claim, Computation, axioms
 from exactpaths.writing import write_file
 
@@ -87,9 +88,16 @@ def write_proofs(
         (top / "certificates").mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise Error(f"Cannot write to {top}: {error.strerror}.") from None
+    others = set((top / "certificates").glob("*.json"))
     for claim, entry in rows:
         if entry.settlement is not None and entry.settlement.certificate:
             entry.settlement.save(top / _certificate(claim))
+            others.discard(top / _certificate(claim))
+    if others:
+        notice(
+            "The pages now hold only the claims of this run. The certificates of other statements "
+            f"stay in {top / 'certificates'}: {listed(sorted(path.name for path in others))}."
+        )
     for name, paragraphs in pages.items():
         write_file(top / f"{name}.md", "\n\n".join([_MARK, *paragraphs]) + "\n")
 

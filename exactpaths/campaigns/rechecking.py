@@ -15,6 +15,7 @@ from exactpaths.engines.search import gather
 from exactpaths.engines.settlement import Settlement
 from exactpaths.errors import LOG, Error, Limit
 from exactpaths.files.opening import parsing, read_text
+from exactpaths.kernel import Rejected
 from exactpaths.language.syntax import GRAPH_CLASSES
 from exactpaths.tables import Table, Tabular, counted, headings
 from exactpaths.writing import as_path
@@ -120,6 +121,8 @@ def read_certificate(path: Path) -> Settlement:
         CERTIFICATE_LENGTH.check(len(written := read_text(path)))
         data = json.loads(written)
     try:
+        if isinstance(data, dict) and "certificate" not in str(data.get("format")):
+            raise Rejected("This file is no certificate; keep it apart from them.")
         return Settlement.certified(data)
     except Error as error:
         raise type(error)(f"{path}: {error}") from None

@@ -141,14 +141,17 @@ class Verification(Tabular, Sequence[Entry]):
     def _summary(self) -> list[str]:
         surprises = [
             f"(!) {e.id} could not be tested."
-            if e.expected is None and e.verdict == Verdict.UNTESTED
+            if e.verdict == Verdict.UNTESTED and (e.expected is None or self.graphs)
             else f"(!) {e.id} was expected to be {'true' if e.expected is None else e.expected}."
             for e in self
             if not e.as_expected
         ]
         total = tally(self) + ("." if self.graphs is None else f" over {self.graphs:,} graphs.")
-        if not surprises and self.graphs and any(e.verdict == Verdict.UNTESTED for e in self):
-            total += " No claim that should hold has failed, but not all could be tested."
+        is_open = any(e.verdict == Verdict.UNTESTED for e in self) or any(
+            e.verdict != Verdict.REFUTED for e in self if e.expected == Verdict.REFUTED
+        )
+        if not surprises and self.graphs and is_open:
+            total += " No claim that should hold has failed, but these graphs leave some open."
         elif not surprises:
             is_better = any(e.expected not in (None, e.verdict) for e in self) and not self.graphs
             total += f" Every verdict is the expected one{' or better' if is_better else ''}."

@@ -202,8 +202,8 @@ def _entry(claim: Claim | Computation, tally: _Tally) -> Entry:
             found = Finding(Verdict.UNTESTED, "it cannot be tried on a given graph")
         else:
             found = Finding(Verdict.UNTESTED, "no instance on these graphs met the hypotheses")
-        # Nothing else speaks for a claim that has no verdict yet.
-        is_unchecked = costly and not met and claim.expected is None
+        # The catalogue has its proofs, but nothing else speaks for a claim of the user's.
+        is_unchecked = costly and not met and claim is not CATALOGUE.get(claim.id)
         return replace(entry(claim, found), as_expected=not is_unchecked)
     _, failure = tally.failures[claim.id]
     if isinstance(claim, Computation):

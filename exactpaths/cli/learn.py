@@ -95,9 +95,18 @@ def learn(
             "applies to resamples, so it needs --bootstrap R", shuffle=shuffle, cpdag=cpdag
         )
     if model is not None:
-        searching = [bootstrap, threshold, whitelist, blacklist, start, sensitivity, group]
-        if any(searching) or max_parents is not None or search != "hc":
-            raise Error("--model fits one DAG and does not search; use --start to search from it.")
+        refuse_unused(
+            "does not go with --model, which fits one DAG; use --start to search from it",
+            search=None if search == "hc" else search,
+            bootstrap=bootstrap or None,
+            sensitivity=sensitivity or None,
+            whitelist=whitelist or None,
+            blacklist=blacklist or None,
+            max_parents=max_parents,
+            threshold=threshold,
+            start=start,
+            group=group,
+        )
         refuse_unused(
             "does not go with --model, whose DAG names the columns", columns=reading.columns or None
         )

@@ -106,6 +106,8 @@ class Answers(Implementation):
         for place, message in self._read():
             if not isinstance(message, dict) or (id := protocol.id_of(message)) is None:
                 raise Error(f'{place} of {path} is not a JSON object with an "id" and a "value".')
+            if "K" in message and not message.keys() & {"value", "declined", "error"}:
+                raise Error(f"{path} holds cases; give the file of your program's answers.")
             self._messages.setdefault(id, []).append(message)
         self.edition = max(map(edition_of, self._messages), default=EDITION)
         LOG.info("Read the answers to %s from %s.", counted(len(self._messages), "case"), path)
@@ -131,7 +133,7 @@ class Answers(Implementation):
         if strays := self._messages.keys() - {case.id for case in cases}:
             raise Error(
                 f"{self._path} answers a case {min(strays)} that was not asked; copy each id, and "
-                "give the quantity, precision, seed, families and sizes that made the vectors."
+                "give the quantity, precision, seed, families and --max-size that made the vectors."
             )
         return map(self._answer, cases)
 

@@ -48,6 +48,10 @@ def oracle_errors(report: Report, **options: Unpack[PageOptions]) -> Figure:
         for result in report.results
         if isinstance(result.case, MatrixCase) and result.kind != "declined"
     ]
+    if not answered:
+        axes.text(0.5, 0.5, "Every case was declined.", ha="center")
+        axes.set_axis_off()
+        return figure_of(axes)
     conditions = np.array([case.condition for case, _ in answered])
     errors = [_CEILING if result.error is None else result.error for _, result in answered]
     heights = np.clip(errors, floor, _CEILING)

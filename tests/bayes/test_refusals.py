@@ -27,7 +27,7 @@ TABLE = dict(zip("abc", VALUES.T, strict=True))
         ({"d": 2 * TABLE["a"]}, {"whitelist": "a->d"}, "'d' is exactly collinear with its parents"),
         ({"d": 2 * TABLE["a"]}, {"start": "a->b, d->b"}, "'a' and 'd', are exactly collinear"),
         ({}, {"whitelist": "a->b, b->c, c->a"}, "whitelist is no DAG.*cycle"),
-        ({}, {"whitelist": [("a", "b"), ("b", "a")]}, "whitelist is no DAG"),
+        ({}, {"whitelist": [("a", "b"), ("b", "a")]}, "in both directions"),
         ({}, {"whitelist": "a->c, b->c", "max_parents": 1}, "gives 'c' 2 parents"),
         ({}, {"whitelist": "a->b", "start": "[b][a|b]"}, "starting graph with the whitelist"),
         ({}, {"blacklist": "a--b", "start": "b->a"}, "blacklisted arc 'b' -> 'a'"),

@@ -101,7 +101,10 @@ def test_sensitivity_and_other_formats(run, table):
         (["--group", "lend"], "did you mean 'land'"),
         (["--group", "land", "--plot", "net.gif"], ".png"),
         (["--group", "land", "--save", "net.csv"], ".json"),
-        (["--ignore", "land", "--model", "[a]", "--bootstrap", 5], "does not search"),
+        (
+            ["--ignore", "land", "--model", "[a]", "--bootstrap", 5],
+            "--bootstrap does not go with --model",
+        ),
         (["--ignore", "land", "--whitelist", "absent.csv"], "absent.csv"),
     ],
 )

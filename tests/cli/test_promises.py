@@ -283,3 +283,56 @@ def test_pictures_hide_no_doubt():
     [axes] = ep.plots.formula(ep.derive("path:20", "cor(0, 19)", "equal")).axes
     low, high = axes.get_ylim()
     assert all(low <= y <= high for y in axes.lines[0].get_ydata() if np.isfinite(y))
+
+
+def test_sensitivity_beside_a_consensus_says_which_network_it_is_of(run):
+    done = run("learn", "s.csv", "--bootstrap", 5, "--sensitivity")
+    assert "column order, for one search of the whole table" in done.out
+    assert "threshold, for one search" not in done.out
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--whitelist a--d", "'a' -- 'd' in both directions; give it one"),
+        ("--model a->b --sensitivity", "--sensitivity does not go with --model"),
+    ],
+)
+def test_learn_names_what_is_at_fault(run, options, words):
+    done = run("learn", "s.csv", *options.split())
+    assert done.status == 2 and words in done.err
+
+
+def test_a_whitelisted_arc_that_the_consensus_lacks_is_named():
+    table = ep.read_data("s.csv") | {"rare": [1] + [0] * 59}
+    with pytest.warns(ep.Notice, match="consensus lacks rare -> a of the whitelist"):
+        ep.learn(table, bootstrap=20, whitelist="rare->a", threshold="0.95")
+
+
+def test_a_variant_that_is_skipped_is_named():
+    table = ep.read_data("s.csv") | {"site": [1, 2, 3] * 20, "gdp": [5, 9, 6] * 20}
+    with pytest.warns(ep.Notice, match="'gdp' is constant in each"):
+        ep.learn(table, group="site").renormalise()
+
+
+def test_certificates_that_no_page_holds_are_named(run):
+    assert "stay in" not in run("verify", "phi-bound", "--write", "out", "--jobs", 1).err
+    done = run("verify", "weight-over-bound", "--write", "out", "--jobs", 1)
+    assert "phi-bound.json" in done.err and Path("out/certificates/phi-bound.json").exists()
+    CHAIN.save("out/net.json")
+    assert "net.json: This file is no certificate" in run("recheck", "out").err
+
+
+def test_a_missed_counterexample_is_not_called_expected(run):
+    Path("own.toml").write_text('[[claim]]\nstatement = "IF(A) >= 1"\nexpected = "refuted"\n')
+    done = run("verify", "own.toml", "--graphs", "tree:4", "--instances", 3, "--jobs", 1)
+    assert done.status == 0 and "Every verdict" not in done.out
+
+
+def test_a_picture_of_no_answers():
+    def decline(K):
+        raise ep.oracle.Declined
+
+    [axes] = ep.plots.oracle_errors(ep.oracle.check(decline, "covariance", max_size=3)).axes
+    assert "Every case was declined." in [text.get_text() for text in axes.texts]
+    ep.plots.save(axes.figure, "errors.png")

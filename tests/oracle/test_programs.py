@@ -217,7 +217,7 @@ def test_missing_and_repeated_answers_fail(right, judged):
 
 
 def test_a_file_that_answers_something_else_is_refused(right, judged):
-    with pytest.raises(ep.Error, match="seed, families and sizes that made the vectors"):
+    with pytest.raises(ep.Error, match="seed, families and --max-size that made the vectors"):
         judged(lines(right), seed=1)
     with pytest.raises(ep.Error, match="Line 2 "):
         judged(lines(right[:1]) + "Error in chol.default(K)\n")
