@@ -18,7 +18,10 @@ _NETWORK = re.compile(
 )
 # The last comment above a line that is none.
 _HEADING = re.compile(rb"(?m)^(?:#|//)(?=[^\n]*\w)[^\n]*+(?=\s++[^#/])")
-_TIME = re.compile(r"(wave|time) \w+|(before|after|pre|post) \w+|(at )?(baseline|follow up)")
+_TIME = re.compile(
+    r"[#/][\W_]*+((wave|time)[ _]?\d|(before|after|pre|post)\b|(at )?(baseline|follow.up))",
+    re.I,
+)
 _PART = re.compile(
     "nodes|vertices|edges|isolated|positive|negative|within|between|bridges?|confounders|"
     "mediators|colliders"
@@ -50,6 +53,10 @@ def check_one_network(
             by_word[(found[1] or "").casefold()].append(text)
     if len(named := max(by_word.values(), key=len, default=[])) > 1:
         raise _several_networks(named)
+    # Without weights, they may only put the arrows of one DAG in order.
+    times = list(filter(_TIME.match, dict.fromkeys(map(str.strip, comments))))
+    if has_weights and len(times) > 1:
+        raise _several_networks(times)
     headings = [found.decode().strip() for found in _HEADING.findall(content)]
     if len(headings) < 2:
         return
@@ -59,8 +66,6 @@ def check_one_network(
     shares_edge = len(set(pairs)) < len(pairs)
     # Single words above weights, such as summer and winter, are likely to name groups.
     are_groups = not any(" " in title or _PART.fullmatch(title) for title in titles)
-    # So are times, whereas one DAG may be typed in their order.
-    are_groups |= all(map(_TIME.fullmatch, titles))
     if (shares_edge and not are_paths) or (are_groups and has_weights):
         raise _several_networks(headings)
 

@@ -5,11 +5,12 @@ from unicodedata import normalize
 
 from exactpaths.errors import Error
 from exactpaths.files import formats
+from exactpaths.files.edge_tables import listed_network
 from exactpaths.files.layout.edges import EDGES, EdgeTable, edge_lists
 from exactpaths.files.layout.matrix import matrices
 from exactpaths.files.layout.tables import SheetTable
 from exactpaths.files.matrices import Written, matrix_in
-from exactpaths.files.networks import ListedGraph, listed_network
+from exactpaths.files.networks import ListedGraph
 from exactpaths.files.notes import check_one_network
 from exactpaths.files.numerals import NUMBER
 from exactpaths.files.opening import parsing, read_array, read_bytes, read_text, read_utf8

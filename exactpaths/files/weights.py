@@ -24,7 +24,7 @@ _GROUPS = re.compile(
     ".*group|sex|gender|network|graph|model|wave|time(point)?|condition|sample|cohort|study|"
     "diagnosis|arm|site|country|dataset|geschlecht|sex[eo]|gruppe|groupe|grupp?o|tissue|organ|"
     "celltype|species|strain|genotype|treatment|population|batch|visit|session|occasion|season|"
-    "(disease|health)stat(us|e)|disease|phenotype|stage|phase"
+    "(disease|health)?stat(us|e)|disease|phenotype|stage|phase"
 )
 
 _FLAG = re.compile("true|false|yes|no|na", re.I)
@@ -46,8 +46,7 @@ def weights_among(
     """
     texts = {name: list(filter(None, sheet.texts(cells))) for name, cells in columns.items()}
     for name, cells in texts.items():
-        may_group = name in leading or letters(name) in ("status", "state")
-        are_blocks = may_group and len(list(groupby(cells))) == len(set(cells)) < len(cells)
+        are_blocks = name in leading and len(list(groupby(cells))) == len(set(cells)) < len(cells)
         # bootnet heads its weights `sample`.
         is_sample = name == "sample" and sheet.kinds[columns[name]].max() > WHOLE
         is_weight = name == sheet.reading.weight or WEIGHT.fullmatch(letters(name)) or is_sample

@@ -117,10 +117,9 @@ def _below_zero(column: Array) -> list[float]:
         return []
     steps = np.unique(column[column > 0][:1000])
     # Measurements that reach below zero pass through it, and a scale skips nothing but 0.
-    is_fine = len(steps) >= 12 and (steps % 1).any()
-    is_apart = counts.max() > 2 and (steps.min(initial=np.inf) > 10 or is_fine)
+    is_apart = counts.max() > 2 and (steps.min(initial=np.inf) > 10 or (steps % 1).any())
     are_ratings = len(steps) < 12 and 0 not in column and codes[0] != -len(codes)
-    return codes.tolist() if codes[0] in _LARGE or is_apart or are_ratings else []
+    return [code for code in codes.tolist() if code in _LARGE or is_apart or are_ratings]
 
 
 def _after_ratings(column: Array) -> list[float]:

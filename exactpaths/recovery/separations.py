@@ -19,6 +19,7 @@ from exactpaths.recovery.sources import Blankets, Margin, Source, linked_pairs
 from exactpaths.weights import Model
 from exactpaths.weights.base import separation_graph, separation_graph_name
 
+_MORAL = "That is a DAG's moral graph, so an edge of a triangle may only join two parents."
 _SMALLER = "recover a part of the graph, or hide fewer variables"
 SIZE = Limit(
     "number of vertices times that of hidden ancestors and components with several parents",
@@ -43,11 +44,14 @@ class Separations(Source):
     [('a', 'c', 'b')]
     """
 
+    is_moral = False
+    """Whether the graph is only the moral graph of a DAG that was given something."""
+
     def __init__(self, graph: object) -> None:
         if isinstance(graph, Model):
             self.caveat = with_condition(OF_A_MODEL, graph)
-            if (name := separation_graph_name(graph)) != "DAG":
-                self.caveat += f" That is its {name}, which joins any two parents of a variable."
+            self.is_moral = separation_graph_name(graph) == "moral graph"
+            self.caveat += f" {_MORAL}" if self.is_moral else ""
             graph = separation_graph(graph)
         super().__init__(as_graph(graph))
 

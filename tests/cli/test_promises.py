@@ -248,8 +248,11 @@ def test_a_dag_that_was_given_something_names_its_moral_graph(run):
     arcs = dict.fromkeys([("e", "a"), ("a", "c"), ("b", "c")], 1)
     ep.BayesianNetwork("e->a->c, b->c", arcs).given(["e"]).save("given.json")
     assert "in the model's moral graph" in run("separated", "given.json", "a", "b").err
-    note = run("recover", "given.json", "--interest", "a", "b", "--json").json["note"]
-    assert "its moral graph, which joins any two parents" in note
+    found = run("recover", "given.json", "--interest", "a", "b", "--json").json
+    assert "moral graph" in found["note"]
+    assert not any(edge["guaranteed"] for edge in found["edges"])
+    CHAIN.given(["a"]).save("chain.json")
+    assert all(edge["guaranteed"] for edge in run("recover", "chain.json", "--json").json["edges"])
 
 
 def test_two_arrowheads_at_a_variable_of_interest_void_the_guarantee():

@@ -222,7 +222,7 @@ def test_a_column_may_repeat_the_signs_of_the_weights(saved, signs):
 
 def test_comments_may_head_the_networks_of_two_times(saved):
     text = "# {}\na b .3\nb c .2\n# {}\nc d .1\na d .2\n"
-    for titles in (("before treatment", "after treatment"), ("Wave 1", "Wave 2")):
+    for titles in (("before treatment", "after treatment"), ("Wave 1 (2019)", "Wave 2 (2021)")):
         with pytest.raises(ep.Error, match="may head several networks"):
             ep.read_model(saved(text.format(*titles)))
     assert len(ep.read_model(saved(text.format("strong links", "weak links"))).names) == 4
