@@ -183,7 +183,7 @@ def edges(
     """List each edge's partial correlation and its weight in the network (NIPC)."""
     picture.only_colours()
     read = _models([source, compare], reading, resampling, picture, picture.check_variables)
-    models = {title: _conditioned(model, given, [])[0] for title, model in read.items()}
+    models = {title: model for title, (model, _) in _each_conditioned(read, given, []).items()}
     picture.check_network(*models.values())
     results = {title: model.edges() for title, model in models.items()}
     shown = resampling.intervals(_together(results, keys=2))
@@ -226,8 +226,8 @@ def betweenness(
         reason = "colours the bars of one network, so with --compare it needs --pair X Y"
         refuse_unused(reason, groups=picture.groups)
     results, seed = {}, resampling.seed
-    for title, read in _models([source, compare], reading, resampling, picture).items():
-        model, ends = _conditioned(read, given, pair or [])
+    read = _models([source, compare], reading, resampling, picture)
+    for title, (model, ends) in _each_conditioned(read, given, pair or []).items():
         if ends:
             groups = picture.read_groups()
             found = model.pair_betweenness(ends[0], ends[1], max_edges, groups, estimate, seed)
@@ -279,6 +279,19 @@ def _conditioned(
         if end in hidden:
             raise Error(f"{quoted(end)} is an end of the paths, so it cannot also be given.")
     return model.given(hidden) if hidden else model, named_ends
+
+
+def _each_conditioned(
+    models: Mapping[str, Model], given: list[str] | None, ends: Sequence[str]
+) -> dict[str, tuple[Model, list[Name]]]:
+    """Where there are two networks, a refusal names the one at fault."""
+    found = {}
+    for title, model in models.items():
+        try:
+            found[title] = _conditioned(model, given, ends)
+        except Error as error:
+            raise Error(f"{title}: {error}") if len(models) > 1 else error from None
+    return found
 
 
 def _together(results: Mapping[str, Betweenness | Edges], keys: int) -> Tabular:

@@ -242,6 +242,8 @@ def test_a_comparison_names_the_variables_that_one_network_lacks(run):
         assert "Only net has d." in run(command, "net.json", "--compare", "part.json").out
         done = run(command, "net.json", "--compare", "part.json", "--json")
         assert done.json["notes"] == ["Only net has d."]
+        done = run(command, "net.json", "--compare", "part.json", "--given", "d")
+        assert "part: There is no vertex 'd'" in done.err
 
 
 def test_a_dag_that_was_given_something_names_its_moral_graph(run):
