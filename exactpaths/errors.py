@@ -1,7 +1,6 @@
 """Refusals, notices and stated limits."""
 
 import difflib
-import logging
 import os
 import sys
 import traceback
@@ -10,9 +9,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 from numbers import Integral
-
-LOG = logging.getLogger("exactpaths")
-"""Hears what was read, where that calls for no notice."""
+from typing import Any
 
 
 class Error(Exception):
@@ -93,6 +90,13 @@ def whole_number(what: str, value: object, least: int = 0) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise Error(f"The {what} must be a whole number, {least} or more, not {quoted(value)}.")
     return int(value)
+
+
+def as_list(values: object) -> list[Any]:
+    """One value stands for a list of it, and None for none."""
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return list(values)
+    return [] if values is None else [values]
 
 
 def choice(what: str, name: object, known: Collection[str]) -> str:

@@ -13,10 +13,11 @@ from typing import Any
 from exactpaths.engines.outcome import Verdict
 from exactpaths.engines.search import gather
 from exactpaths.engines.settlement import Settlement
-from exactpaths.errors import LOG, Error, Limit
+from exactpaths.errors import Error, Limit
 from exactpaths.files.opening import parsing, read_text
 from exactpaths.kernel import Rejected
 from exactpaths.language.syntax import GRAPH_CLASSES
+from exactpaths.log import LOG
 from exactpaths.tables import Table, Tabular, counted, headings
 from exactpaths.writing import as_path
 

@@ -11,8 +11,9 @@ from typing import Any
 
 from exactpaths.campaigns.scheduling import check_lemma
 from exactpaths.engines.outcome import Verdict
-from exactpaths.errors import LOG, Error, Limit, choice, quoted, unknown
+from exactpaths.errors import Error, Limit, choice, quoted, unknown
 from exactpaths.files.opening import parsing, read_text
+from exactpaths.log import LOG
 from exactpaths.tables import counted
 from exactpaths.theorems import CATALOGUE, Claim, Computation
 

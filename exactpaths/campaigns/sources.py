@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from itertools import count, islice
 from random import Random
 
-from exactpaths.errors import LOG, Error, Limit, quoted, whole_number
+from exactpaths.errors import Error, Limit, quoted, whole_number
 from exactpaths.files import graph6_stream
 from exactpaths.graphs import Graph, as_graph
 from exactpaths.instances import graphs
 from exactpaths.language.instance import Pairs, lines_and_arrows
+from exactpaths.log import LOG
 from exactpaths.tables import counted
 from exactpaths.writing import File
 

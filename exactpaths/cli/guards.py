@@ -12,7 +12,8 @@ from typing import Any
 
 from typer.core import TyperCommand
 
-from exactpaths.errors import LOG, Error
+from exactpaths.errors import Error
+from exactpaths.log import LOG
 from exactpaths.writing import File, check_outputs
 
 _NEGATED = {"directed": "undirected"}

@@ -11,7 +11,7 @@ from exactpaths.files.notes import notes_among
 from exactpaths.files.numerals import MISSING, NUMBER, is_number
 from exactpaths.files.options import FileReading
 from exactpaths.files.sheet import Grid, Sheet, check_calculated
-from exactpaths.files.spellings import check_additions, check_cells, lists_among
+from exactpaths.files.spellings import are_names, check_additions, check_cells, lists_among
 from exactpaths.graphs.headings import ARROWS, EITHER, LINES, roles
 from exactpaths.inputs.checks import listing
 from exactpaths.matrices.rational import VARIABLES
@@ -68,10 +68,12 @@ def _check_ends(table: EdgeTable, grid: Grid) -> None:
 
 def _without_counts(reading: FileReading, rows: list[ListedEdge]) -> list[ListedEdge]:
     """Last rows such as `Total, 6` are no edges, where no other vertex is a number."""
-    counts = list(takewhile(lambda x: is_number(x.head) and _COUNT.search(x.tail), rows[::-1]))
-    others, labels = rows[: len(rows) - len(counts)], [edge.tail for edge in counts[::-1]]
-    names = (name for edge in others for name in edge[:2])
-    if not (counts and others) or any(is_number(name) or name in labels for name in names):
+    counts = takewhile(lambda x: is_number(x.head) and _COUNT.search(x.tail), reversed(rows))
+    labels = [edge.tail for edge in counts][::-1]
+    if not 0 < len(labels) < len(rows):
+        return rows
+    others = rows[: -len(labels)]
+    if any(is_number(name) or name in labels for edge in others for name in edge[:2]):
         return rows
     reading.skipped.append(f"the counts of {listing(labels)}")
     return others
@@ -105,7 +107,7 @@ def _check_bare(reading: FileReading, rows: list[ListedEdge]) -> None:
             "write one edge on each line, under the headings from and to."
         )
     names = {name for edge in rows for name in edge[:2]}
-    if lists := [x for _, x, *_ in rows if " " in x and names.issuperset(x.split())]:
+    if lists := [edge.head for edge in rows if are_names(edge.head, names)]:
         raise Error(
             f"{quoted(lists[0])} may be a list of neighbours, as in an adjacency list; write one "
             "edge on each line, under the headings from and to."

@@ -47,14 +47,14 @@ def check_one_network(
     comments: list[str], content: bytes, pairs: list[tuple[str, str]], has_weights: bool
 ) -> None:
     """Refuse comments that may head several networks. Others may name the parts of one."""
-    by_word = defaultdict(list)
-    for text in dict.fromkeys(map(str.strip, comments)):
+    by_word, distinct = defaultdict(list), dict.fromkeys(map(str.strip, comments))
+    for text in distinct:
         if found := _NETWORK.match(text):
             by_word[(found[1] or "").casefold()].append(text)
     if len(named := max(by_word.values(), key=len, default=[])) > 1:
         raise _several_networks(named)
     # Without weights, they may only put the arrows of one DAG in order.
-    times = list(filter(_TIME.match, dict.fromkeys(map(str.strip, comments))))
+    times = list(filter(_TIME.match, distinct))
     if has_weights and len(times) > 1:
         raise _several_networks(times)
     headings = [found.decode().strip() for found in _HEADING.findall(content)]

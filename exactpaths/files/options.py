@@ -10,8 +10,9 @@ from typing import TypedDict, TypeVar
 
 import numpy as np
 
-from exactpaths.errors import LOG, Error, notice, quoted, unknown, whole_number
+from exactpaths.errors import Error, as_list, notice, quoted, unknown, whole_number
 from exactpaths.files.numerals import MISSING, NUMBER, is_number, kind_of, value
+from exactpaths.log import LOG
 
 T = TypeVar("T")
 
@@ -129,9 +130,4 @@ def _marks(text: str) -> list[str]:
 
 
 def _texts(values: object) -> list[str]:
-    """One value stands for a list of it."""
-    if values is None:
-        return []
-    if isinstance(values, Iterable) and not isinstance(values, str):
-        return list(map(str, values))
-    return [str(values)]
+    return list(map(str, as_list(values)))

@@ -39,7 +39,7 @@ def lists_among(
         is_list = bool(_LIST.match(cell)) or (is_for_several and not vertices.isdisjoint(parts))
         if is_list and len(parts) > 1 and vertices.issuperset(parts):
             found[cell] = parts
-        elif (is_list and parts != [cell]) or (is_for_several and _are_names(cell, vertices)):
+        elif (is_list and parts != [cell]) or (is_for_several and are_names(cell, vertices)):
             raise Error(
                 f"{quoted(cell)} may be one vertex or several; write one edge on each line, "
                 'or if it is one, type the edges with quotes, as in "a, b" -> c.'
@@ -47,7 +47,8 @@ def lists_among(
     return found
 
 
-def _are_names(cell: str, vertices: set[str]) -> bool:
+def are_names(cell: str, vertices: set[str]) -> bool:
+    """Whether a cell has several words, and each is a vertex."""
     return " " in cell and vertices.issuperset(cell.split())
 
 

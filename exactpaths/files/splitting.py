@@ -102,12 +102,11 @@ def _separator(lines: list[str]) -> str:
 
 def _has_even_commas(lines: list[str]) -> bool:
     """Whether commas part names alike on every line, so that any semicolons stand within cells."""
-    counts = {len(_cells(line, ",")) for line in lines}
-    if len(lines) < 2 or len(counts) > 1 or counts == {1} or ";" not in "".join(lines):
+    text = "\n".join(lines)
+    if len(lines) < 2 or ";" not in text or re.search(r"\d,\d", text):
         return False
-    return not re.search(r"[;|\t]", lines[0].rstrip(";")) and not re.search(
-        r"\d,\d", "\n".join(lines)
-    )
+    widths = {len(_cells(line, ",")) for line in lines}
+    return len(widths) == 1 < min(widths) and not re.search(r"[;|\t]", lines[0].rstrip(";"))
 
 
 def _mixes_tabs_and_blanks(lines: list[str]) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from exactpaths.errors import Error, Limit, notice, quoted
+from exactpaths.errors import Error, Limit, as_list, notice, quoted
 from exactpaths.graphs import Lookup, Name
 from exactpaths.inputs import integers
 from exactpaths.inputs.decimals import Array, Decimals
@@ -47,7 +47,7 @@ def observations(
     The variables are the `columns`, or else all but those to `ignore`. The column named `group`
     and any other `labels` are kept aside.
     """
-    ignore, columns, labels = map(_as_list, (ignore, columns, labels))
+    ignore, columns, labels = map(as_list, (ignore, columns, labels))
     if isinstance(table, Observations) and names is None and not (ignore or columns or labels):
         if group is None:
             return table
@@ -65,13 +65,6 @@ def observations(
     if not isinstance(table, Observations):
         _notice_suspects(found)
     return found if group is None else replace(found, group=Lookup(labels).name(group))
-
-
-def _as_list(names: object) -> list[Name]:
-    """One name stands for a list of it."""
-    if isinstance(names, Iterable) and not isinstance(names, str):
-        return list(names)
-    return [] if names is None else [names]
 
 
 def _notice_suspects(table: Observations) -> None:

@@ -81,8 +81,8 @@ def _cliques_and_separators(masks: Masks) -> tuple[list[list[int]], list[list[in
 
 
 def _iterated(S: Square, graph: Graph) -> Square:
-    check_size(graph)
     size = len(S.rows)
+    ITERATED_VARIABLES.check(size)
     # Powers of two bring every variance near 1, and go in and out without rounding.
     variances = [S.entry(v, v) for v in range(size)]
     scales = [fmpq(2) ** ((x.q.bit_length() - x.p.bit_length()) // 2) for x in variances]

@@ -97,15 +97,14 @@ def covariance(matrix: object, names: Names, graph: object, zero_below: object) 
     # A graph can be fitted to a singular matrix, which rounding may leave just indefinite.
     raised = [{**row, v: row[v] * (1 + ROUNDING)} for v, row in enumerate(given.rows)]
     checks.definite(Square(given.names, raised))
-    return _fitted(given, graph, zero_below)
+    return _fitted(given, graph_over(graph, given.names), zero_below)
 
 
 def data(sample: Observations, graph: object, zero_below: object) -> Parts:
     if graph is not None:
-        graph = graph_to_fit(graph, sample.names)
+        to_fit = graph_to_fit(graph, sample.names)
+        return _fitted(covariances(sample), to_fit, zero_below)._replace(rows=sample.rows)
     n, S = sample.rows, covariances(sample)
-    if graph is not None:
-        return _fitted(S, graph, zero_below)._replace(rows=n)
     if n <= len(S.names):
         raise Error(
             f"{n} observations of {len(S.names)} variables have a singular covariance matrix; "
@@ -133,8 +132,8 @@ def _read(matrix: object, names: Names) -> Square | tuple[tuple[Name, ...], Cell
     return (names, cells) if _has_symbols(cells) else Square.of_cells(names, cells)
 
 
-def _fitted(S: Square, graph: object, zero_below: object) -> Parts:
-    threshold, graph = checked_threshold(zero_below), graph_over(graph, S.names)
+def _fitted(S: Square, graph: Graph, zero_below: object) -> Parts:
+    threshold = checked_threshold(zero_below)
     K = fitting.fit(S, graph)
     if threshold and (dropped := checks.below(K, threshold)):
         return _fitted(S, _without(graph, dropped), None)

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from exactpaths.errors import LOG, Error, Limit, quoted
+from exactpaths.errors import Error, Limit, quoted
+from exactpaths.log import LOG
 from exactpaths.oracle import protocol
 from exactpaths.oracle.cases import Case, MatrixCase
 from exactpaths.oracle.judging import Declined, Fault
@@ -107,10 +108,13 @@ class Answers(Implementation):
             if not isinstance(message, dict) or (id := protocol.id_of(message)) is None:
                 raise Error(f'{place} of {path} is not a JSON object with an "id" and a "value".')
             if "K" in message and not message.keys() & {"value", "declined", "error"}:
-                raise Error(f"{path} holds cases; give the file of your program's answers.")
+                raise self._holds_cases()
             self._messages.setdefault(id, []).append(message)
         self.edition = max(map(edition_of, self._messages), default=EDITION)
         LOG.info("Read the answers to %s from %s.", counted(len(self._messages), "case"), path)
+
+    def _holds_cases(self) -> Error:
+        return Error(f"{self._path} holds cases; give the file of your program's answers.")
 
     def _read(self) -> Iterator[tuple[str, object]]:
         try:
@@ -123,7 +127,7 @@ class Answers(Implementation):
         ANSWER_BYTES.check(len(data))
         whole = protocol.parsed(data)
         if isinstance(whole, dict) and "format" in whole and "cases" in whole:
-            raise Error(f"{self._path} holds cases; give the file of your program's answers.")
+            raise self._holds_cases()
         if isinstance(whole, list):
             return ((f"Item {i}", message) for i, message in enumerate(whole, 1))
         lines = enumerate(data.splitlines(), 1)
