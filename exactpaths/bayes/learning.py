@@ -122,6 +122,10 @@ def learn(
     level = None if threshold is None else checked_strength(threshold)
     if level is not None and not count:
         raise Error("A threshold needs a bootstrap; add bootstrap=200 (--bootstrap 200).")
+    if start is not None and search == "optimal":
+        notice("An optimal search has no start, so `start` changes nothing.")
+    if tabu_length != 10 and search != "tabu":
+        notice('`tabu_length` changes nothing without search="tabu".')
     if rules.start.any():
         # This refuses a starting graph that cannot be fitted.
         FittedNetwork(data, parent_masks(rules.start), method.score)

@@ -11,7 +11,7 @@ from exactpaths.cli.guards import refuse_unused
 from exactpaths.cli.options import grouped
 from exactpaths.cli.output import NetworkPicture, Output, Seed
 from exactpaths.cli.reading import FileOptions
-from exactpaths.errors import Error, quoted
+from exactpaths.errors import Error, notice, quoted
 from exactpaths.graphs import Graph
 from exactpaths.graphs.edge_text import has_edge
 
@@ -94,6 +94,8 @@ def learn(
         refuse_unused(
             "applies to resamples, so it needs --bootstrap R", shuffle=shuffle, cpdag=cpdag
         )
+    if group is not None and not (bootstrap or sensitivity or model):
+        notice("Without --bootstrap or --sensitivity, --group only leaves its column out.")
     if model is not None:
         refuse_unused(
             "does not go with --model, which fits one DAG; use --start to search from it",

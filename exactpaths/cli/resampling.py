@@ -40,11 +40,8 @@ class Selection:
         """As keyword arguments of `fit` and `compare`."""
         from exactpaths.files import read_given_graph
 
-        if self.gamma is not None and self.select != "glasso":
-            raise Error("--gamma applies only to --select glasso.")
-        options = {"select": self.select, "ranks": self.ranks}
-        gamma = {} if self.gamma is None else {"gamma": self.gamma}
-        return {**options, **gamma, "graph": graph and read_given_graph(graph, directed=False)}
+        options = {"select": self.select, "ranks": self.ranks, "gamma": self.gamma}
+        return {**options, "graph": graph and read_given_graph(graph, directed=False)}
 
     def chosen_model(
         self,

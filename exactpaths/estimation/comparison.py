@@ -55,7 +55,7 @@ def compare(
     top: int = 10,
     betweenness: bool = True,
     ranks: bool = False,
-    gamma: float = 0.5,
+    gamma: float | None = None,
     group: Name = None,
     jobs: int = 1,
     columns: Iterable[Name] = (),

@@ -105,13 +105,16 @@ def in_units(deviations: Array, x: int, y: int, measure: str) -> Array:
 
 
 def estimator_for(
-    names: tuple[Name, ...], select: Select, graph: object, ranks: bool, gamma: float
+    names: tuple[Name, ...], select: Select, graph: object, ranks: bool, gamma: float | None
 ) -> Estimator:
     """From a user's options."""
     if not (select is None or callable(select) or (isinstance(select, str) and select in METHODS)):
         raise unknown("way to select a graph", select, METHODS)
     if graph is not None and select not in (None, "none"):
         raise Error("A graph is either given (--graph) or chosen (--select); leave out one.")
+    if gamma is not None and select != "glasso":
+        raise Error("The extended BIC's gamma (--gamma) applies only to --select glasso.")
+    gamma = 0.5 if gamma is None else gamma
     if not isinstance(gamma, Real) or not 0 <= float(gamma) <= 1:
         raise Error(f"The extended BIC's gamma is a number from 0 to 1, not {quoted(gamma)}.")
     if graph is None:

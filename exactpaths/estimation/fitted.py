@@ -33,7 +33,7 @@ def fit(
     graph: object = None,
     *,
     ranks: bool = False,
-    gamma: float = 0.5,
+    gamma: float | None = None,
     group: Name = None,
     columns: Iterable[Name] = (),
     ignore: Iterable[Name] = (),
@@ -59,7 +59,7 @@ def fit(
     ranks
         Use Spearman's rank correlations.
     gamma
-        The extended BIC's γ, for "glasso": each edge costs ln n + 4γ ln p.
+        The extended BIC's γ, for "glasso": each edge costs ln n + 4γ ln p. It is 0.5 by default.
     group
         A column of labels, such as schools, whose groups `bootstrap` resamples whole.
     columns, ignore

@@ -36,7 +36,8 @@ def lists_among(
         if cell in names or not has_one_row_each:
             continue
         parts = [part for part in _BETWEEN_NAMES.split(cell) if part]
-        is_list = bool(_LIST.match(cell)) or (is_for_several and not vertices.isdisjoint(parts))
+        has_terms = "+" in cell or not vertices.isdisjoint(parts)
+        is_list = bool(_LIST.match(cell)) or (is_for_several and has_terms)
         if is_list and len(parts) > 1 and vertices.issuperset(parts):
             found[cell] = parts
         elif (is_list and parts != [cell]) or (is_for_several and are_names(cell, vertices)):

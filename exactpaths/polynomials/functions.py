@@ -47,11 +47,11 @@ class RationalFunction:
             return value
         if not isinstance(value, fmpz_mpoly):
             return RationalFunction(fmpq(value.numerator, value.denominator), {})
-        if value.is_constant():
+        # FLINT's test for a constant, and its division by 1, each go through every term.
+        if len(value) < 2 and value.is_constant():
             return RationalFunction(fmpq(value.leading_coefficient()), {})
-        content, primitive = value.primitive()
-        if primitive.leading_coefficient() < 0:
-            content, primitive = -content, -primitive
+        content = value.content() if value.leading_coefficient() > 0 else -value.content()
+        primitive = value if content == 1 else value / content
         return RationalFunction(fmpq(content), {Factor(primitive): 1})
 
     @staticmethod

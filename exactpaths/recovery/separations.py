@@ -17,9 +17,8 @@ from exactpaths.progress import track
 from exactpaths.recovery.caveats import OF_A_MODEL, with_condition
 from exactpaths.recovery.sources import Blankets, Margin, Source, linked_pairs
 from exactpaths.weights import Model
-from exactpaths.weights.base import separation_graph, separation_graph_name
+from exactpaths.weights.base import separation_graph
 
-_MORAL = "That is a DAG's moral graph, so an edge of a triangle may only join two parents."
 _SMALLER = "recover a part of the graph, or hide fewer variables"
 SIZE = Limit(
     "number of vertices times that of hidden ancestors and components with several parents",
@@ -44,14 +43,9 @@ class Separations(Source):
     [('a', 'c', 'b')]
     """
 
-    is_moral = False
-    """Whether the graph is only the moral graph of a DAG that was given something."""
-
     def __init__(self, graph: object) -> None:
         if isinstance(graph, Model):
             self.caveat = with_condition(OF_A_MODEL, graph)
-            self.is_moral = separation_graph_name(graph) == "moral graph"
-            self.caveat += f" {_MORAL}" if self.is_moral else ""
             graph = separation_graph(graph)
         super().__init__(as_graph(graph))
 

@@ -250,11 +250,32 @@ def test_a_dag_that_was_given_something_names_its_moral_graph(run):
     arcs = dict.fromkeys([("e", "a"), ("a", "c"), ("b", "c")], 1)
     ep.BayesianNetwork("e->a->c, b->c", arcs).given(["e"]).save("given.json")
     assert "in the model's moral graph" in run("separated", "given.json", "a", "b").err
-    found = run("recover", "given.json", "--interest", "a", "b", "--json").json
-    assert "moral graph" in found["note"]
-    assert not any(edge["guaranteed"] for edge in found["edges"])
-    CHAIN.given(["a"]).save("chain.json")
-    assert all(edge["guaranteed"] for edge in run("recover", "chain.json", "--json").json["edges"])
+
+
+@pytest.mark.parametrize("way", ["given", "marginal"])
+def test_no_edge_is_recovered_between_the_parents_in_a_saved_model(way, run):
+    arcs = dict.fromkeys([("e", "a"), ("a", "c"), ("b", "c")], 1)
+    network = ep.BayesianNetwork("e->a->c, b->c", arcs)
+    (network.given(["e"]) if way == "given" else network.marginal([*"abc"])).save("rest.json")
+    edges = run("recover", "rest.json", "--interest", "a", "b", "--json").json["edges"]
+    found = {(edge["from"], edge["to"], *edge["heads"], edge["guaranteed"]) for edge in edges}
+    assert found == {("a", "c", "c", True), ("b", "c", "c", True)}
+
+
+def test_the_noise_in_a_saved_sample_is_not_recovered(run):
+    done = run("recover", "full.json")
+    assert done.status == 2
+    assert "noise would pass for edges" in done.err
+
+
+def test_python_tells_of_an_option_that_changes_nothing():
+    table = CHAIN.sample(50)
+    with pytest.raises(ep.Error, match="only to --select glasso"):
+        ep.fit(table, gamma=0.25)
+    with pytest.warns(ep.Notice, match="no start"):
+        ep.learn(table, search="optimal", start="a->b")
+    with pytest.warns(ep.Notice, match="tabu_length"):
+        ep.learn(table, tabu_length=3)
 
 
 def test_two_arrowheads_at_a_variable_of_interest_void_the_guarantee():

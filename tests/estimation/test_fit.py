@@ -137,7 +137,7 @@ def test_columns_and_incomplete_rows():
         (FRAME, {"select": "lasso"}, "did you mean 'glasso'"),
         (FRAME, {"select": "bic", "graph": "a--b"}, "either given"),
         (FRAME * 1e200, {}, "'a' is beyond the range"),
-        (FRAME, {"gamma": -1}, "from 0 to 1"),
+        (FRAME, {"select": "glasso", "gamma": -1}, "from 0 to 1"),
         (FRAME, {"select": lambda rows: None}, "must return one"),
         (FRAME, {"select": lambda rows: "a--z"}, "no variable 'z'"),
         (

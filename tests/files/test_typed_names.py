@@ -74,6 +74,7 @@ def test_what_stands_around_an_edge(text, saved):
         ("a -- b r=.30\nb -- c r=-.20\n", "the word before ="),
         ("a -- b: p = .03\n", "the word before ="),
         ("child,parent\nbp,age;salt\nstroke,bp\n", "one vertex or several"),
+        ("node,parents\nbp,age+salt\nstroke,bp\n", "one vertex or several"),
         ('parent,children\nage,"bp, salt"\nbp,stroke\n', "one vertex or several"),
         ("1 age\n2 bp\n#\n1 2\n", "format that is not read"),
         ("# made up\nage 1\nbp {}\nbp 0\n", "adjacency list"),
