@@ -65,13 +65,19 @@ def write_file(file: File, content: str | bytes) -> None:
         raise _refusal(path, error) from None
 
 
-def write_json(file: File, text: str) -> None:
-    """As `write_file`, but never in place of a table, from which the result may have been made."""
+def write_result(file: File, text: str, suffix: str) -> None:
+    """As `write_file`, but never in place of a table, from which the result may have been made.
+
+    A file with another suffix is replaced only if it begins as the text does, and so is its like.
+    """
     path = as_path(file)
-    if path.suffix.lower() != ".json" and _descriptor(path) is None and os.path.isfile(path):
+    if path.suffix.lower() != suffix and _descriptor(path) is None and os.path.isfile(path):
         with suppress(OSError), path.open("rb") as old:
-            if not re.match(rb'\s*(\{\s*["}]|\Z)', old.read(100)):
-                raise Error(f"What {path} holds would be lost; choose a name that ends in .json.")
+            start, expected = (b"".join(x.split())[:9] for x in (old.read(99), text[:99].encode()))
+            if start and start != expected:
+                raise Error(
+                    f"What {path} holds would be lost; choose a name that ends in {suffix}."
+                )
     write_file(path, text)
 
 

@@ -126,6 +126,8 @@ def learn(
         notice("An optimal search has no start, so `start` changes nothing.")
     if tabu_length != 10 and search != "tabu":
         notice('`tabu_length` changes nothing without search="tabu".')
+    if not (count or (shuffle and cpdag)):
+        notice("`shuffle` and `cpdag` change nothing without a bootstrap.")
     if rules.start.any():
         # This refuses a starting graph that cannot be fitted.
         FittedNetwork(data, parent_masks(rules.start), method.score)

@@ -31,7 +31,7 @@ from exactpaths.matrices.definite import Value
 from exactpaths.matrices.rational import VARIABLES
 from exactpaths.tables import Approximate, Rows, Table, headings, to_json
 from exactpaths.weights.saving import saved_interventions, written_interventions
-from exactpaths.writing import File, write_json
+from exactpaths.writing import File, write_result
 
 PARENT_PAIRS = Limit("sum of the squares of the nodes' numbers of parents", 2_000_000)
 
@@ -236,7 +236,7 @@ class BayesianNetwork(StructuralModel):
         ...     ep.read_model(f"{folder}/net.json").arcs
         [('a', 'b')]
         """
-        write_json(path, json.dumps(self.to_json(), indent=1) + "\n")
+        write_result(path, json.dumps(self.to_json(), indent=1) + "\n", ".json")
 
 
 class ArcEffect(NamedTuple):

@@ -29,7 +29,7 @@ from exactpaths.tables import (
     significant_digits,
     to_json,
 )
-from exactpaths.writing import write_json
+from exactpaths.writing import write_result
 
 _ASCII = str.maketrans({"–": "--", "→": "->", "≈": "~"})
 
@@ -121,7 +121,7 @@ class Settlement(Finding, Tabular):
         """
         if self.certificate is None:
             raise Error(f"A statement that is only {self.verdict} has no certificate.")
-        write_json(path, json.dumps(self.certificate, separators=(",", ":")) + "\n")
+        write_result(path, json.dumps(self.certificate, separators=(",", ":")) + "\n", ".json")
 
     def to_json(self) -> dict[str, Any]:
         """The statement, the verdict and all that comes with it, as plain data.

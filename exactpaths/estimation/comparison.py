@@ -166,7 +166,9 @@ def _with_labels(
     ignore: Iterable[Name],
     columns: Iterable[Name],
 ) -> Observations:
-    if by is None or not isinstance(by, Hashable) or by == group:
+    if not isinstance(by, Hashable):
+        raise Error("Name the column of the two groups with by, and put its labels in the table.")
+    if by is None or by == group:
         raise Error("Name the column of the two groups with by (--by); group is for clusters.")
     labels = [] if isinstance(table, Observations) else [by]
     return observations(

@@ -32,6 +32,10 @@ def blocks(lines: list[str]) -> list[Span]:
 
 def _is_header(lines: list[str], i: int) -> bool:
     """It comes first or leaves room for labels, and stands under an empty line or over numbers."""
+    # The first heading of a matrix labels its first row.
+    first = re.match(r"  ++((?:\d++ ?)?[^\W\d].*?  )", lines[i])
+    if first and "".join(lines[i + 1 : i + 2]).startswith(first[1]):
+        return True
     if not _HEADER.fullmatch(lines[i] if i else f" {lines[i]}"):
         return False
     # A row of whole numbers has the form of the next. In a header they count, or end names.
@@ -77,7 +81,8 @@ def _cells(header: str, rows: list[str]) -> list[list[str]] | None:
     if is_ragged or not is_padded:
         return None
     # In a matrix, the label of a row is a heading too.
-    variables = {re.split(r"  | [-−]?\d*\.\d", row.lstrip(" 0123456789"))[0] for row in rows}
+    starts = (start for row in rows for start in (row.lstrip(), row.lstrip(" 0123456789")))
+    variables = {re.split(r"  | [-−]?\d*\.\d", start)[0] for start in starts}
     if not (places := _places(header, _columns(header, rows), variables)):
         return None
     names = [header[a:b].strip() for a, b in places]

@@ -78,6 +78,7 @@ def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: boo
         check_calculated(str(name))
     _refuse_matrix(sheet, places, body)
     _refuse_matrix_below(sheet, places, body)
+    _refuse_long_header(table, body.shape[1])
     variables, aside = _choose(reading, list(places), labels)
     grid = body.take([places[name] for name in variables + aside], axis=1)
     # A gap among the variables is refused or dropped later.
@@ -179,6 +180,15 @@ def _are_correlations(sheet: Sheet, square: Grid) -> bool:
     values = sheet.doubles(square)
     sizes = np.abs(values[~np.eye(len(square), dtype=bool)])
     return bool(0 < sizes.max() < 1) and np.allclose(values, values.T)
+
+
+def _refuse_long_header(table: SheetTable, width: int) -> None:
+    is_csv = table.sheet.separator == "," and not table.sheet.title
+    if is_csv and (table.body[:, width - 1] == NO_CELL).all():
+        raise Error(
+            "The header has more cells than any row, so a heading may hold a comma; put that one "
+            "in quotes, or delete any heading that has no values."
+        )
 
 
 def _refuse_short_row(sheet: Sheet, body: Grid, checked: set[int]) -> None:

@@ -86,8 +86,10 @@ def _one_end_each(
     vertices = {name for edge in rows for name in edge[:2]}
     edges = [edge for edge in rows if edge.head]
     tails, heads = [edge.tail for edge in edges], [edge.head for edge in edges]
-    several = lists_among(tails, heads, headings[0], vertices)
-    several |= lists_among(heads, tails, headings[1], vertices)
+    # A name with a row of its own is one vertex.
+    alone = {edge.tail for edge in rows if not edge.head}
+    several = lists_among([x for x in tails if x not in alone], heads, headings[0], vertices)
+    several |= lists_among([x for x in heads if x not in alone], tails, headings[1], vertices)
     if not several:
         return rows
     reading.details.append(f"a cell such as {quoted(next(iter(several)))} lists several vertices")
@@ -147,7 +149,10 @@ def _ends(table: EdgeTable, grid: Grid, sign: int | None) -> list[ListedEdge]:
         rows = [edge if edge.tail else edge._replace(tail=edge.head, head="") for edge in rows]
     for edge, row in zip(rows, grid, strict=True):
         if not (edge.tail and edge.head) and (edge.head or edge.sign):
-            raise Error(f"The edge on line {sheet.lines(row)} lacks an end.")
+            raise Error(
+                f"The edge on line {sheet.lines(row)} lacks an end; write both on every line, "
+                "without merged cells."
+            )
     return rows
 
 

@@ -59,11 +59,13 @@ def read_graph(
         reading = FileReading(Path("The text"), options)
         text = graph.encode(errors="replace")
         if "{" in graph and (typed := formats.network_in(reading, text, weighted=False)):
-            return typed.graph(reading, directed)
+            return _as_marked(typed.graph(reading, directed), directed, arrows)
         if not _FILE_NAME.fullmatch(graph):
-            return as_graph(graph)
+            return _as_marked(as_graph(graph), directed, arrows)
     if not isinstance(graph, str | os.PathLike):
-        return as_graph(graph, directed, arrows)
+        if options:
+            raise Error(f"The option {min(options)} applies only to a file; leave it out.")
+        return _as_marked(as_graph(graph, directed, arrows), directed, arrows)
     reading = FileReading(as_path(graph), options)
     read = _read(reading, directed, arrows)
     reading.refuse("a graph", "ignore", "columns")
@@ -90,15 +92,21 @@ def _read(reading: FileReading, directed: bool | None, arrows: str | None) -> Gr
     if isinstance(source, Written):
         return graph_of(reading, source, directed, arrows)
     read = source.graph(reading, directed)
+    if directed and read.arrows and not all(edge.sign for edge in source.edges):
+        reading.details.append(f"arrows such as {read.route_text(read.arrows[0])}")
     # Together, the two options say that whatever is marked as an arrow stays one.
     if arrows and directed is not False:
         raise Error(f"{path} holds no adjacency matrix, so --arrows does not apply; leave it out.")
-    if directed is False and not arrows and read.arrows and all(e.sign for e in source.edges):
+    return _as_marked(read, directed, arrows) if all(e.sign for e in source.edges) else read
+
+
+def _as_marked(graph: Graph, directed: bool | None, arrows: str | None) -> Graph:
+    if directed is False and not arrows and graph.arrows:
         raise Error(
-            f"{path} marks its own arrows, which --undirected does not change; leave it out, or "
-            "write them as lines."
+            "The graph marks its own arrows, which --undirected (directed=False) does not change; "
+            "leave it out, or write them as lines."
         )
-    return read
+    return graph
 
 
 def read_given_graph(graph: object, directed: bool) -> Graph:

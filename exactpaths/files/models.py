@@ -174,11 +174,6 @@ def _as(kind: str, written: Written) -> Square:
     if kind == "correlation" and not written.has_diagonal:
         rows = [{**row, v: fmpq(1)} for v, row in enumerate(matrix.rows)]
         return Square(matrix.names, rows)
-    if kind == "correlation" and partial_diagonal(matrix) != 1:
-        raise Error(
-            "A correlation matrix has 1 on its diagonal, and this has not; add the diagonal if "
-            "it was left out, put any reliabilities in brackets, as in (.85), or check --kind."
-        )
     if kind != "partial" and not written.has_diagonal:
         raise Error(f"A {kind} matrix needs its diagonal, and the file has none; check --kind.")
     return matrix

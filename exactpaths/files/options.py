@@ -1,7 +1,7 @@
 """The options that every reader takes, and the account that it gives of a file."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
@@ -72,6 +72,11 @@ class FileReading:
         if len(found) > 1:
             self.details.append(f"table {number} of {len(found)}")
         return found[number - 1]
+
+    def split_ignored(self, headings: Container[str]) -> None:
+        """Take `--ignore a,b` for two names, unless it is one of the headings."""
+        lists = ([text] if text in headings else text.split(",") for text in self.ignore)
+        self.ignore = [name.strip() for names in lists for name in names]
 
     def codes(self, mark: str) -> list[Decimal | Fraction]:
         """The numbers that mark a missing cell, in a table with this decimal mark."""

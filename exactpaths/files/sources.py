@@ -3,7 +3,7 @@
 import json
 from unicodedata import normalize
 
-from exactpaths.errors import Error
+from exactpaths.errors import Error, quoted
 from exactpaths.files import formats
 from exactpaths.files.edge_tables import listed_network
 from exactpaths.files.layout.edges import EDGES, EdgeTable, edge_lists
@@ -16,7 +16,7 @@ from exactpaths.files.numerals import NUMBER
 from exactpaths.files.opening import parsing, read_array, read_bytes, read_text, read_utf8
 from exactpaths.files.options import FileReading
 from exactpaths.files.printed import INVISIBLE, unprefixed
-from exactpaths.files.sheet import WORKBOOKS, read_sheets
+from exactpaths.files.sheet import WORKBOOKS, Sheet, read_sheets
 from exactpaths.files.typed import typed_network
 from exactpaths.inputs.arrays import from_doubles
 from exactpaths.inputs.entries import square
@@ -46,15 +46,8 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
             return reading.choose([network], str)
         # Refused before the cells are read, since a matrix has even fewer rows.
         EDGES.check(content.count(b"\n") - content.count(b"\n\n"))
-    found: list[SheetTable] = []
     sheets = read_sheets(reading, content)
-    for sheet in sheets:
-        sheet.mark_codes()
-        found += edge_lists(sheet, weighted) or matrices(sheet)
-    if len(sheets) > 1:
-        # A cover sheet or a sheet of explanations holds no network.
-        numbers = [(table.sheet.kinds[table.body] >= NUMBER).sum() for table in found]
-        found = [table for table, count in zip(found, numbers, strict=True) if count > 1] or found
+    found = _tables(sheets, weighted)
     if not found:
         sheets[0].check_split()
         sheets[0].check_values(sheets[0].grid)
@@ -70,6 +63,26 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
         return network
     reading.refuse("a matrix", "weight")
     return matrix_in(table, weighted)
+
+
+def _tables(sheets: list[Sheet], weighted: bool) -> list[SheetTable]:
+    """Beside a table of numbers, a cover sheet or a codebook holds no network."""
+    if len(sheets) == 1:
+        return _tables_on(sheets[0], weighted)
+    with_numbers = (sheet for sheet in sheets if (sheet.kinds >= NUMBER).sum() > 1)
+    found = (table for sheet in with_numbers for table in _tables_on(sheet, weighted))
+    numeric = [table for table in found if (table.sheet.kinds[table.body] >= NUMBER).sum() > 1]
+    return numeric or [table for sheet in sheets for table in _tables_on(sheet, weighted)]
+
+
+def _tables_on(sheet: Sheet, weighted: bool) -> list[SheetTable]:
+    sheet.mark_codes()
+    try:
+        return [*(edge_lists(sheet, weighted) or matrices(sheet))]
+    except Error as error:
+        if not sheet.title:
+            raise
+        raise type(error)(f"On sheet {quoted(sheet.title)}: {error}") from None
 
 
 def read_saved(reading: FileReading) -> Model:

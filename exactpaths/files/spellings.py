@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable
 from unicodedata import normalize
 
 from exactpaths.errors import Error, quoted
+from exactpaths.graphs.headings import letters
 from exactpaths.graphs.names import Edge
 
 # A bullet, the mark of a footnote, a comment or a remark. Other brackets may hold a unit.
@@ -14,6 +15,8 @@ _ADDED = re.compile(
 )
 _FOR_SEVERAL = re.compile("(s|children|on|by)$", re.I)
 _NOTHING = ("none", "null", "-")
+# Under a heading for several, these `letters` too. Elsewhere NA may be negative affect.
+_NO_OTHERS = re.compile(r"none|null|nil|na|character0|no(parents?|children)|root|leaf|exogenous|0?")
 # These show a list by themselves, outside brackets. The others do so under a heading for several.
 _LIST = re.compile(r"[^(]*?([,;|]| \+ )")
 _BETWEEN_NAMES = re.compile(r" *[,;|] *(?:and )?| (?:\+|and|&) |\b[+:]\b")
@@ -27,8 +30,9 @@ def lists_among(
     has_one_row_each = len(names) == len(others)
     found = {}
     for cell in dict.fromkeys(cells):
-        # Elsewhere NA may be negative affect.
-        if cell.casefold() in _NOTHING or (cell == "NA" and is_for_several and cell not in names):
+        may_be_empty = is_for_several and cell not in names and _NO_OTHERS.fullmatch(letters(cell))
+        # Among numbered vertices, 0 is one.
+        if cell.casefold() in _NOTHING or (may_be_empty and not (cell + others[0]).isdigit()):
             raise Error(
                 f"{quoted(cell)} may stand for no vertex; leave such cells empty or delete their "
                 "rows, or rename it if it is one."

@@ -3,16 +3,20 @@
 import re
 from collections.abc import Iterable
 
+TAILS = "(?:parent|cause|exposure|predictor|treatment|regulator|predecessor|upstream)s?"
+HEADS = "(?:child(?:ren)?|effect|outcome|response|target|regulated|successor|downstream)s?"
 ARROWS = re.compile(
-    "tail head|(parents?|dependson|causedby) (child|node|variable)|(parent|node) children|"
-    "causes? effects?|(regulator|tf)s? targets?|iv dv|independent dependent|ursache wirkung|"
-    "(exposure|predictor|treatment)s? (outcome|response)s?"
+    f"{TAILS} {HEADS}|tail head|tfs? targets?|iv dv|independent dependent|exogenous endogenous|"
+    "(parents?|predecessors?|dependson|(caused|influenced)by) (child|node|variable)|"
+    "node (children|successors?)|ursache wirkung"
 )
 LINES = re.compile(
     r"row col(umn)?|x y|u v|v w|i j|level0 level1|"
     r"(?P<end>v|x|var|[a-z]{4,})(1 (?P=end)2|a (?P=end)b)"
 )
-EITHER = re.compile("from to|source target|src dst|lhs rhs|subject object|von nach|origen destino")
+EITHER = re.compile(
+    "from to|source target|src dst|lhs rhs|lval rval|subject object|von nach|origen destino"
+)
 # As in from_node and Child Node, this says nothing of direction.
 _NOUN = re.compile(r"(?<=\w\w)(node|vertex|gene|var|variable|id|name)$")
 

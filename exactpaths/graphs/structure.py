@@ -19,7 +19,7 @@ class GraphStructure:
     def __init__(
         self, lines: Iterable[Edge] = (), arrows: Iterable[Edge] = (), vertices: Iterable[Name] = ()
     ) -> None:
-        lines, arrows = _pairs(lines), _pairs(arrows)
+        lines, arrows = _pairs(lines), _pairs(arrows, are_ordered=True)
         try:
             self.vertices = tuple(dict.fromkeys(chain(_collection(vertices), *lines, *arrows)))
         except TypeError:
@@ -170,7 +170,12 @@ class GraphStructure:
         >>> ep.read_graph("a--b--c").positions(["c", "a", "c"])
         [2, 0]
         """
-        return list(dict.fromkeys(map(self.position, _collection(names))))
+        names = list(_collection(names))
+        found = list(dict.fromkeys(map(self.position, names)))
+        # Python takes False and True for the names 0 and 1.
+        if found and _is_flag(names[0]) and not _is_flag(self.vertices[found[0]]):
+            raise Error("Give the names of the variables, and not a mask of True and False.")
+        return found
 
     def disjoint(self, *sets: Iterable[Name]) -> list[list[int]]:
         """The positions of each collection of names; collections that overlap are refused.
@@ -265,7 +270,12 @@ def _collection(names: Iterable[Name]) -> Iterable[Name]:
     return names
 
 
-def _pairs(edges: Iterable[Edge]) -> list[Edge]:
+def _is_flag(name: Name) -> bool:
+    """Whether it is a truth value of Python or of NumPy, which is not loaded here."""
+    return type(name).__name__ in ("bool", "bool_")
+
+
+def _pairs(edges: Iterable[Edge], are_ordered: bool = False) -> list[Edge]:
     if isinstance(edges, str) or not hasattr(edges, "__iter__"):
         raise _not_pairs(edges)
     pairs = []
@@ -276,6 +286,8 @@ def _pairs(edges: Iterable[Edge]) -> list[Edge]:
             raise _not_pairs(edge) from None
         if isinstance(edge, str):
             raise _not_pairs(edge)
+        if are_ordered and isinstance(edge, set | frozenset):
+            raise Error(f"The set {quoted(edge)} has no direction; give an arrow as (tail, head).")
         pairs.append((u, v))
     return pairs
 

@@ -70,6 +70,7 @@ def _is_plain(matrix: object) -> bool:
         return False
     if matrix.ndim != 2 or not _SMALLEST_SIZE <= len(matrix) == matrix.shape[1]:
         return False
+    VARIABLES.check(len(matrix))
     sizes = np.abs(matrix[matrix != 0]).astype(float, copy=False)
     if not 0 < len(sizes) <= ENTRIES.most:
         return False

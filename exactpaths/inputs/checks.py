@@ -112,6 +112,14 @@ def partial_diagonal(matrix: Square) -> int | None:
     return next(close, None)
 
 
+def check_correlations(matrix: Square) -> None:
+    if partial_diagonal(matrix) != 1:
+        raise Error(
+            "A correlation matrix has 1 on its diagonal, and this has not; add the diagonal if it "
+            "was left out, put 1 in place of reliabilities or the like, or check --kind."
+        )
+
+
 def check_unit(subject: str, size: Fraction | Value) -> None:
     """Refuse a variable whose squares doubles could not hold."""
     if not 1e-150 < size < 1e150:

@@ -22,7 +22,6 @@ from exactpaths.inputs.suspects import (
     are_dates_or_pressures,
     ends_in_code,
     far_values,
-    is_rising,
 )
 
 Column = Array | Decimals
@@ -72,7 +71,7 @@ def _notice_suspects(table: Observations) -> None:
     coded = []
     for name, column in in_doubles(table):
         is_named_so = IDENTIFIER.fullmatch(str(name)) or ROW_NUMBER.fullmatch(str(name))
-        if is_named_so and is_rising(column):
+        if is_named_so and len(column) >= 10 and not (column % 1).any():
             notice(f"Column {quoted(name)} may only label the rows; if so, leave it out.")
         if ends_in_code(column):
             coded.append((name, column))

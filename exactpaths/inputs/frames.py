@@ -36,10 +36,17 @@ def columns_of(table: Any) -> tuple[Sequence[Name] | None, list[Array]]:
     )
 
 
-def has_values(given: object) -> TypeGuard[Mapping[Name, object]]:
+def has_values(given: Any) -> TypeGuard[Mapping[Name, object]]:
     """Whether it is a mapping, or a Series of pandas with names for its index."""
-    index = getattr(given, "index", None)
-    return isinstance(given, Mapping) or getattr(index, "inferred_type", None) == "string"
+    if isinstance(given, Mapping) or not (hasattr(given, "iloc") and hasattr(given, "dtype")):
+        return isinstance(given, Mapping)
+    labels = given.index.inferred_type
+    if labels != "string" and given.dtype.kind in "iu":
+        raise Error(
+            "A Series of whole numbers may hold variables or their values; give list(series) for "
+            "variables, or series.to_dict() for values."
+        )
+    return bool(labels == "string" or given.dtype.kind == "f")
 
 
 def refuse_summaries(table: Any) -> None:
@@ -51,9 +58,10 @@ def refuse_summaries(table: Any) -> None:
 
 def _check_aligned(indexes: list[Any]) -> None:
     """Series are paired by position here, and by their labels in pandas."""
-    if any(not x.equals(indexes[0]) and set(x) == set(indexes[0]) for x in indexes):
+    if not all(x.equals(indexes[0]) for x in indexes):
         raise Error(
-            "The Series have their rows in different orders; align them with pandas.DataFrame(...)."
+            "The Series have different row labels, or different orders of them; align them with "
+            "pandas.DataFrame(...), or pair them by position with .to_numpy()."
         )
 
 

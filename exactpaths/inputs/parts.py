@@ -13,7 +13,7 @@ from exactpaths.graphs import Graph, Lookup, Name
 from exactpaths.graphs.conversion import as_lines
 from exactpaths.graphs.paths import mask_of
 from exactpaths.inputs import checks, fitting
-from exactpaths.inputs.arrays import covariances, plainly_definite
+from exactpaths.inputs.arrays import covariances, from_doubles, plainly_definite
 from exactpaths.inputs.checks import ROUNDING, SOLVER_NOISE
 from exactpaths.inputs.entries import Cells, Square, named_cells
 from exactpaths.inputs.names import Labels, Names
@@ -98,6 +98,14 @@ def covariance(matrix: object, names: Names, graph: object, zero_below: object) 
     raised = [{**row, v: row[v] * (1 + ROUNDING)} for v, row in enumerate(given.rows)]
     checks.definite(Square(given.names, raised))
     return _fitted(given, graph_over(graph, given.names), zero_below)
+
+
+def correlation(matrix: object, names: Names, graph: object, zero_below: object) -> Parts:
+    given = from_doubles(matrix, names) or _read(matrix, names)
+    if not isinstance(given, Square):
+        return covariance(matrix, names, graph, zero_below)
+    checks.check_correlations(given)
+    return covariance(given, None, graph, zero_below)
 
 
 def data(sample: Observations, graph: object, zero_below: object) -> Parts:

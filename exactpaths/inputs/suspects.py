@@ -12,11 +12,13 @@ from exactpaths.matrices.floating import is_definite_by
 
 IDENTIFIER = re.compile(
     r"(?i:unnamed: 0(\.\d)?|\.\.\.\d|([eps]|row|user|record|.*[ ._])?id|row[ ._]?names?|#|"
-    r"(subj(ect)?|participant|respondent)[ ._]?(id|no\.?|number|#)?)|.*[a-z]I[Dd]"
+    r"(subj(ect)?|participant|respondent|id)[ ._]?(id|n[or]\.?|num(ber)?|#)?|seqn|mrn|"
+    r"(patient|student|person|animal|sample|case)[ ._]?(id|n[or]\.?|#)|s[lr]?\. ?no\.?)|"
+    r".*[a-z]I[Dd]"
 )
-# These may as well be variables, so they name the rows only if they increase.
+# These may as well be variables, so they name the rows only if they increase or count.
 ROW_NUMBER = re.compile(
-    r"(?i:index|row|obs|case[ ._]?(id|no\.?|number)?|nr\.?|s[lr]?\.? ?no\.?)|[Nn]o\.?"
+    r"(?i:index|level_0|row|obs|case[ ._]?(id|no\.?|number)?|nr\.?|s[lr]?\.? ?no\.?)|[Nn]o\.?"
 )
 _MONTH = re.compile(r"(1[0-2]|0?[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
 _PRESSURE = re.compile(r"([6-9]|[12]\d)\d/([3-9]|1[0-4])\d")
@@ -35,6 +37,14 @@ SINGULAR = 1e-9
 def is_rising(numbers: Array) -> bool:
     """Whether they are whole and each greater than the last. Fewer than ten may be so by chance."""
     return len(numbers) >= 10 and not (numbers % 1).any() and bool((np.diff(numbers) > 0).all())
+
+
+def may_count(numbers: Array) -> bool:
+    """Whether they may number the rows, of a table that may since be sorted or filtered."""
+    if len(numbers) < 5 or (numbers % 1).any() or numbers.min() < 0:
+        return False
+    are_dense = numbers.max() <= (2 if len(numbers) >= 10 else 1) * len(numbers)
+    return bool(are_dense) and len(np.unique(numbers)) == len(numbers)
 
 
 def are_dates_or_pressures(cells: Sequence[object] | Array) -> bool:

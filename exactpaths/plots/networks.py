@@ -109,7 +109,7 @@ def positions(*models: Model) -> Positions:
 
 def check_variables(count: int, layout: object) -> None:
     """Refuse more variables than can be laid out. A circle and given places cost nothing."""
-    if layout in (None, "spring"):
+    if layout is None or (isinstance(layout, str) and layout == "spring"):
         DRAWN_VERTICES.check(count)
 
 

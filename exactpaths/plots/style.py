@@ -80,6 +80,10 @@ class Style(Page):
             _is_finite(self.hide_below) and self.hide_below >= 0
         ):
             raise Error(f"hide_below is a number, 0 or more, and not {quoted(self.hide_below)}.")
+        if not isinstance(self.layout, str | Mapping | None):
+            raise Error(
+                f"layout takes a word or a dictionary by variable, not {quoted(self.layout)}."
+            )
         if not isinstance(self.intervals, Mapping | None):
             raise Error("intervals maps each path, edge or variable to its two ends.")
 

@@ -50,7 +50,8 @@ class RationalFunction:
         # FLINT's test for a constant, and its division by 1, each go through every term.
         if len(value) < 2 and value.is_constant():
             return RationalFunction(fmpq(value.leading_coefficient()), {})
-        content = value.content() if value.leading_coefficient() > 0 else -value.content()
+        content = value.content()  # type: ignore[attr-defined]
+        content = content if value.leading_coefficient() > 0 else -content
         primitive = value if content == 1 else value / content
         return RationalFunction(fmpq(content), {Factor(primitive): 1})
 

@@ -117,6 +117,9 @@ def _as_source(source: object, drop_incomplete: bool) -> Source:
     is_network = isinstance(source, Model) and hasattr(source, "dag")
     if is_network or isinstance(source, Graph | str) or hasattr(type(source), "is_directed"):
         return Separations(source)
+    # NetworkX lists the edges of a graph so.
+    if type(source).__name__.endswith("EdgeView"):
+        return Separations(source)
     if isinstance(source, list | tuple | set) and all(map(_is_pair, source)):
         return _from_pairs(source)
     if not (isinstance(source, Iterable | Model) or hasattr(source, "shape")):

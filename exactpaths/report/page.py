@@ -12,7 +12,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from exactpaths.errors import Error, whole_number
+from exactpaths.errors import Error, quoted, whole_number
 from exactpaths.graphs import Edge, Graph, Name
 from exactpaths.graphs.paths import blocks
 from exactpaths.paths.measures import edge_limit
@@ -30,7 +30,7 @@ from exactpaths.version import __version__
 from exactpaths.weights import Edges, Model
 from exactpaths.weights.base import graph_notes
 from exactpaths.weights.groups import Groups
-from exactpaths.writing import File, write_file
+from exactpaths.writing import File, write_result
 
 _DIGITS, _MOST_ROWS = 4, 10_000
 # In blocks of up to this many variables, betweenness is certified in a second; else estimated.
@@ -61,7 +61,7 @@ def write(model: Model, path: File, **options: Any) -> None:
     --------
     >>> ep.report.write(ep.read_model("diet-women"), "diet.html", title="Diet of women")
     """
-    write_file(path, html(model, **options))
+    write_result(path, html(model, **options), ".html")
 
 
 def html(
@@ -119,6 +119,8 @@ def html(
     DRAWN_VERTICES.check(len(model.names))
     if len(model.names) < 2:
         raise Error("A report needs at least two variables.")
+    if not isinstance(settings, Mapping | None):
+        raise Error(f"settings takes a dictionary of labels and values, not {quoted(settings)}.")
     measure, top = model.measure(measure), whole_number("value of top", top, 1)
     max_edges = edge_limit(max_edges)
     style = Style.of(model.names, {"groups": groups, "labels": labels, "layout": layout})

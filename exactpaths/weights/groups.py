@@ -26,6 +26,9 @@ def by_variable(
     for key, value in groups.items():
         if isinstance(value, Collection) and not isinstance(value, str):
             label, members = key, list(value)
+        elif value is None or str(value) in ("nan", "<NA>"):
+            # A gap in a column of labels leaves the variable in no group.
+            continue
         else:
             label, members = value, [key]
         for name in map(meant, members):

@@ -130,7 +130,7 @@ class Model(MatrixMethods, InflationMethods, PathMethods, NetworkMethods):
         >>> ep.Model.from_correlation([[1, "0.3"], ["0.3", 1]]).decompose(0, 1).title
         'The correlation of 0 and 1 is 0.3'
         """
-        return _made("correlation", parts.covariance(R, names, graph, zero_below))
+        return _made("correlation", parts.correlation(R, names, graph, zero_below))
 
     @staticmethod
     def from_data(

@@ -19,7 +19,7 @@ from exactpaths.matrices.rational import VARIABLES, RationalMatrix
 from exactpaths.tables import to_json
 from exactpaths.weights.base import ModelBase
 from exactpaths.weights.origin import Origin
-from exactpaths.writing import File, write_json
+from exactpaths.writing import File, write_result
 
 Kind = TypeVar("Kind")
 
@@ -30,7 +30,7 @@ _FRACTION = re.compile("-?[0-9]+(/[1-9][0-9]*)?")
 
 def save(model: ModelBase, path: File) -> None:
     lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in _written(model).items())
-    write_json(path, "{\n" + ",\n".join(lines) + "\n}\n")
+    write_result(path, "{\n" + ",\n".join(lines) + "\n}\n", ".json")
 
 
 def spellings(names: Iterable[Name]) -> dict[Name, str | int]:

@@ -24,7 +24,7 @@ def test_a_blacklist_may_hold_loops():
 def test_series_in_different_orders_are_refused():
     with pytest.raises(ep.Error, match="different orders"):
         ep.fit({"a": TABLE.a.sort_values(), "b": TABLE.b})
-    assert ep.fit({"a": TABLE.a[1:], "b": TABLE.b[:-1]}).rows == 59
+    assert ep.fit({"a": TABLE.a[1:].to_numpy(), "b": TABLE.b[:-1]}).rows == 59
 
 
 def test_rows_of_summaries_are_refused():

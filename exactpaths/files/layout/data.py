@@ -15,7 +15,7 @@ from exactpaths.inputs.checks import listing
 from exactpaths.inputs.data import is_like_correlations
 from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.names import distinct, from_text, is_counting
-from exactpaths.inputs.suspects import IDENTIFIER, ROW_NUMBER, is_rising
+from exactpaths.inputs.suspects import IDENTIFIER, ROW_NUMBER, is_rising, may_count
 
 
 def data_tables(sheet: Sheet) -> list[SheetTable]:
@@ -66,9 +66,8 @@ def columns_in(table: SheetTable, wanted: set[str]) -> tuple[dict[Name, int], Gr
         is_first = not kept and j + 1 < len(header)
         if name and (name in wanted or not _names_rows(sheet, name, cells, is_first)):
             kept.append(j)
-            counts, rises = _counts(sheet, cells), j == 0 and is_rising(sheet.doubles(cells))
-            if name not in wanted and (counts or rises or IDENTIFIER.fullmatch(name)):
-                does = "only counts" if counts else "may only label"
+            if name not in wanted and _may_label(sheet, name, cells, is_first):
+                does = "only counts" if _counts(sheet, cells) else "may only label"
                 reading.assumed.append(f"{quoted(name)} {does} the rows, so try --ignore")
         elif name:
             check_labels(sheet, name, cells)
@@ -154,8 +153,10 @@ def _repeats(sheet: Sheet, header: Row, body: Grid) -> Array:
 
 
 def _numbers_columns(sheet: Sheet, body: Grid) -> bool:
-    """Whether a first row of numbers names the columns, as positions or years do."""
+    """Whether a first row without words names the columns, as positions, years or dates do."""
     grid, row = sheet.trimmed(body[:200]), sheet.row(body[0])
+    if sheet.are_text(grid[0]).all() and len(set(row)) == len(row) > 1:
+        return True
     # Markdown draws a rule under its header.
     are_whole = all(map(str.isdecimal, filter(None, row)))
     if are_whole and sheet.separator == "|" and sheet.rules.tolist() == [sheet.lines(body[0]) + 1]:
@@ -198,10 +199,19 @@ def _names_rows(sheet: Sheet, name: str, cells: Array, is_first: bool) -> bool:
     if IDENTIFIER.fullmatch(name):
         return _are_labels(sheet, cells, or_whole=True)
     if ROW_NUMBER.fullmatch(name) and all(map(str.isdecimal, texts := sheet.texts(cells))):
-        return texts == sorted(set(texts), key=float)
+        return texts == sorted(set(texts), key=float) or _may_count(sheet, cells)
     # R heads its row numbers X when it has read and written a file.
     counts = re.fullmatch(r"X(\.\d)?|NO", name) and _counts(sheet, cells, 1)
     return is_first and (bool(counts) or _are_labels(sheet, cells))
+
+
+def _may_label(sheet: Sheet, name: str, cells: Array, is_first: bool) -> bool:
+    if IDENTIFIER.fullmatch(name) or _counts(sheet, cells):
+        return True
+    if ROW_NUMBER.fullmatch(name):
+        return bool((sheet.kinds[cells] == WHOLE).all())
+    is_dense = is_first and len(cells) >= 20 and _may_count(sheet, cells)
+    return is_dense or (is_first and is_rising(sheet.doubles(cells)))
 
 
 def _are_labels(sheet: Sheet, cells: Array, or_whole: bool = False) -> bool:
@@ -218,9 +228,4 @@ def _counts(sheet: Sheet, cells: Array, least: int = 10) -> bool:
 
 
 def _may_count(sheet: Sheet, cells: Array) -> bool:
-    """Whether the cells may be row numbers, of a table that may since be sorted or filtered."""
-    if len(cells) < 5 or (sheet.kinds[cells] != WHOLE).any():
-        return False
-    numbers = sheet.doubles(cells)
-    are_dense = numbers.min() >= 0 and numbers.max() <= (2 if len(cells) >= 10 else 1) * len(cells)
-    return bool(are_dense) and len(np.unique(numbers)) == len(numbers)
+    return bool((sheet.kinds[cells] == WHOLE).all()) and may_count(sheet.doubles(cells))

@@ -93,8 +93,8 @@ def _by_headings(sheet: Sheet, rows: dict[int, Row], weighted: bool) -> Start | 
         keys = [role(cell) if kind_of(cell) == WORD else "-" for cell in header[:12]]
         pairs = {f"{keys[i]} {keys[j]}": (i, j) for i, j in permutations(range(len(keys)), 2)}
         known = [x for kind in (EITHER, ARROWS, LINES) for x in pairs if kind.fullmatch(x)]
-        # Only lavaan's operator says which way its edges go.
-        known = [x for x in known if x != "lhs rhs" or "op" in keys]
+        # Only the operator of lavaan or semopy says which way its edges go.
+        known = [x for x in known if x not in ("lhs rhs", "lval rval") or "op" in keys]
         if not known or (sheet.separator == " " and len(row) > max(map(len, below or [row]))):
             continue
         i, j = pairs[known[0]]
@@ -243,6 +243,7 @@ def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | 
     is_renamed = all({header[j] + end for end in (".1", "2", "_2")} & {*header} for j in ends)
     if is_renamed or len(set(header) - {""}) < len(header) - header.count(""):
         raise Error("The headings repeat, as if lists stood side by side; give each its own file.")
+    sheet.reading.split_ignored(header)
     ignored = sheet.reading.ignore
     sheet.reading.ignore = [name for name in ignored if name not in header]
     sign: int | None = None

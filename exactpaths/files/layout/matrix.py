@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 import numpy as np
 
@@ -65,7 +65,7 @@ def parts_of(table: SheetTable) -> tuple[Row | None, Row | None, Grid]:
     header, table = table.headed(first_row=_numbers_columns(table))
     # The first or last row of a triangle may hold nothing but its label.
     top = [row for row in table.above[-1:] if _is_label(sheet.row(row), header)]
-    bottom = [row for row in table.below[:1] if _is_label(sheet.row(row), header)]
+    bottom = list(takewhile(lambda row: _is_label(sheet.row(row), header), table.below))
     sheet.skip(table.above[: len(table.above) - len(top)])
     sheet.skip(table.below[len(bottom) :])
     body = padded(sheet.trimmed(table.body), len(top), len(bottom))
@@ -162,6 +162,7 @@ def _without_extras(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple
     is_triangle = (sheet.kinds[body[0]] >= NUMBER).sum() < 2
     is_scale = is_triangle and labels[-1] in ("N", "Total") and WHOLE not in sheet.kinds[body[-1]]
     named = header + labels[: len(labels) - is_scale]
+    sheet.reading.split_ignored(named)
     extras = {*sheet.reading.ignore, *filter(SUMMARY.fullmatch, named)}
     # SAS heads the p-values of x with Px.
     extras |= {f"P{label}" for label in header}

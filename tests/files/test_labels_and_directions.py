@@ -1,0 +1,116 @@
+"""Columns that only label rows, and words that say which way the arrows go."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import exactpaths as ep
+
+pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
+
+RANDOM = np.random.default_rng(0)
+FRAME = pd.DataFrame(RANDOM.normal(size=(30, 3)).cumsum(axis=1).round(3), columns=list("abc"))
+COLLIDER = "{},a,b,c\na,0,0,0\nb,0,0,0\nc,1,1,0\n"
+
+
+def test_the_index_of_a_sorted_frame_is_no_variable(saved):
+    path = saved(FRAME.sort_values("a").reset_index().to_csv())
+    assert ep.read_observations(path).names == ("a", "b", "c")
+
+
+@pytest.mark.parametrize(
+    "name", ["ID number", "Patient No.", "Case No.", "subj_num", "S.No", "MRN"]
+)
+def test_an_id_in_any_order_is_no_variable(saved, name):
+    path = saved(FRAME.assign(**{name: RANDOM.permutation(900)[:30] + 100}).to_csv(index=False))
+    assert ep.read_observations(path).names == ("a", "b", "c")
+    assert ep.read_observations(path, columns=["a", name]).names == ("a", name)
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers"), [("index", [*range(15)] * 2), ("order", RANDOM.permutation(30))]
+)
+def test_what_may_number_the_rows_is_named(saved, name, numbers):
+    with pytest.warns(ep.Notice, match=f"'{name}' may only label the rows"):
+        ep.read_observations(saved(FRAME.set_axis(numbers).rename_axis(name).to_csv()))
+
+
+def test_dates_are_headings(saved):
+    dates = ("2021-01-01", "2021-01-02", "2021-01-03")
+    table = ep.read_observations(saved(FRAME.set_axis(dates, axis=1).to_csv(index=False)))
+    assert (table.names, table.rows) == (dates, 30)
+
+
+def test_a_comma_in_a_heading_shifts_no_name(saved):
+    with pytest.raises(ep.Error, match="a heading may hold a comma"):
+        ep.read_observations(saved("a,sleep, hours,c\n1,2,4\n2,1,3\n4,4,1\n"), ignore=["c"])
+    assert ep.read_data(saved("a,b,c\n1,2,\n2,1,\n"))["c"] == [None, None]
+
+
+@pytest.mark.parametrize("mark", ["(none)", "[]", "∅", "character(0)", "no parents", "0", "root"])
+def test_a_mark_for_no_parent_is_no_vertex(saved, mark):
+    with pytest.raises(ep.Error, match="may stand for no vertex"):
+        ep.read_graph(saved(f"node,parents\nage,{mark}\nsalt,{mark}\nbp,age\n"))
+
+
+def test_such_a_word_with_a_row_of_its_own_is_a_vertex(saved):
+    assert str(ep.read_graph(saved("node,parents\nroot,\nshoot,root\n"))) == "root->shoot"
+
+
+@pytest.mark.parametrize("corner", ["to/from", "child", "effect \\ cause", "Target/Source"])
+def test_a_corner_may_put_the_heads_in_the_rows(saved, corner):
+    path = saved(COLLIDER.format(corner))
+    with pytest.raises(ep.Error, match="--arrows column-to-row"):
+        ep.read_graph(path)
+    assert str(ep.read_graph(path, arrows="column-to-row")) == "a->c, b->c"
+
+
+def test_a_corner_may_put_the_tails_in_the_rows(saved):
+    text = "from/to,a,b,target\na,0,0,1\nb,0,0,1\ntarget,0,0,0\n"
+    assert str(ep.read_graph(saved(text))) == "a->target, b->target"
+
+
+@pytest.mark.parametrize(
+    "headings",
+    ["Outcome,Cause", "variable,influenced by", "node,predecessor", "downstream,upstream"],
+)
+def test_headings_may_put_the_head_first(saved, headings):
+    assert set(ep.read_graph(saved(f"{headings}\nbp,age\nbp,salt\n")).arrows) == {
+        ("age", "bp"),
+        ("salt", "bp"),
+    }
+
+
+def test_an_example_shows_which_way_the_rows_were_taken(saved):
+    with pytest.warns(ep.Notice, match="arrows such as bp -> age"):
+        ep.read_graph(saved("task,needs\nbp,age\nbp,salt\n"), directed=True, header=True)
+
+
+def test_a_codebook_is_no_list_of_edges(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
+        codes = pd.DataFrame({"variable": list("abc"), "description": ["one", "two", "three"]})
+        codes.to_excel(book, sheet_name="codes", index=False)
+        FRAME.corr().to_excel(book, sheet_name="matrix")
+    with pytest.warns(ep.Notice, match="what stands on 'codes'"):
+        model = ep.read_model(path, "correlation")
+    assert float(model.correlation("a", "c")) == pytest.approx(FRAME.a.corr(FRAME.c))
+
+
+def test_a_list_of_columns_is_ignored_beside_a_matrix_or_edges(saved):
+    matrix = ",CR,AVE,a,b\na,.9,.6,1,\nb,.8,.5,.3,1\n"
+    assert ep.read_model(saved(matrix), "correlation", ignore=["CR,AVE"]).names == ("a", "b")
+    edges = "from,to,weight,wave,site\na,b,.3,1,x\nb,c,.2,2,y\n"
+    assert ep.read_model(saved(edges), ignore=["wave, site"]).names == ("a", "b", "c")
+
+
+@pytest.mark.parametrize("names", [("heart rate", "6 min walk", "x"), ("1st grade", "3 back", "y")])
+def test_printed_names_may_begin_with_a_number(saved, names):
+    R = FRAME.set_axis(names, axis=1).corr().round(2)
+    model = ep.read_model(saved(R.to_string(), "printed.txt"), "correlation")
+    assert model.names == names
+    assert float(model.correlation(*names[:2])) == R.iloc[0, 1]
+
+
+def test_empty_cells_of_an_adjacency_matrix_are_named(saved):
+    with pytest.raises(ep.Error, match="is empty where a number is needed"):
+        ep.read_graph(saved(",a,b,c,d\na,,1,,1\nb,,,1,\nc,,,,\nd,,,,\n"))

@@ -1,0 +1,98 @@
+"""Objects of pandas, NumPy and NetworkX that could be taken for something else."""
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import exactpaths as ep
+
+pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
+
+ROWS = np.random.default_rng(0).normal(size=(40, 4)).cumsum(axis=1)
+FRAME = pd.DataFrame(ROWS, columns=list("abcd"))
+MODEL = ep.Model.from_data(FRAME)
+CHAIN = ep.BayesianNetwork([(0, 1), (1, 2), (2, 3)], {(0, 1): 1, (1, 2): 1, (2, 3): 1})
+
+
+def test_series_with_other_rows_are_not_paired_by_position():
+    a, b = FRAME.a.drop(0), FRAME.b.drop(39)
+    with pytest.raises(ep.Error, match="different row labels"):
+        ep.Model.from_data({"a": a, "b": b})
+    aligned = ep.Model.from_data(pd.DataFrame({"a": a, "b": b}), drop_incomplete=True)
+    assert float(aligned.correlation("a", "b")) == pytest.approx(a.corr(b))
+
+
+def test_a_series_of_values_may_have_numbers_for_names():
+    # The last node is a sum of four errors, of which the first node is one.
+    seen = CHAIN.given(pd.Series({3: 1.0}))
+    assert (seen.mean(0), seen.variance(0)) == (ep.Exact("1/4"), ep.Exact("3/4"))
+    with pytest.raises(ep.Error, match="variables or their values"):
+        CHAIN.given(pd.Series({3: 1}))
+    assert MODEL.given(pd.Series(["c", "d"])).names == ("a", "b")
+
+
+@pytest.mark.parametrize("mask", [np.arange(4) > 1, [False, False, True, True]])
+@pytest.mark.parametrize("ask", [CHAIN.given, CHAIN.marginal, CHAIN.dag.markov_blanket])
+def test_a_mask_is_not_the_variables_zero_and_one(ask, mask):
+    with pytest.raises(ep.Error, match="not a mask"):
+        ask(mask)
+
+
+def test_truth_values_may_be_names():
+    assert ep.Graph([(False, True)]).markov_blanket([True]) == {False}
+
+
+@pytest.mark.parametrize("size", [2, 30])
+def test_reliabilities_do_not_rescale_correlations(size):
+    R = np.full((size, size), 0.4)
+    np.fill_diagonal(R, 0.85)
+    with pytest.raises(ep.Error, match="1 on its diagonal"):
+        ep.Model.from_correlation(R)
+    np.fill_diagonal(R, 1)
+    assert ep.Model.from_correlation(R).correlation(0, 1) == 0.4
+
+
+@pytest.mark.parametrize("graph", ["a->b", "dag { a -> b }", nx.DiGraph([("a", "b")])])
+def test_arrows_are_not_kept_when_lines_are_asked_for(graph):
+    with pytest.raises(ep.Error, match="marks its own arrows"):
+        ep.read_graph(graph, directed=False)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: ep.read_graph(nx.path_graph(3), ignore=[1]), "ignore applies only to a file"),
+        (lambda: ep.Graph(arrows=[{"a", "b"}]), "no direction"),
+        (lambda: ep.learn(FRAME, whitelist=[{"a", "d"}]), "no direction"),
+        (lambda: ep.compare(FRAME, by=FRAME.a > 0), "its labels in the table"),
+        (lambda: ep.plots.network(MODEL, layout=FRAME), "a word or a dictionary"),
+        (lambda: ep.report.html(MODEL, settings=3), "takes a dictionary"),
+        (lambda: ep.Model.from_precision(np.broadcast_to(1.0, (10**5,) * 2)), "limit is 5,000"),
+    ],
+)
+def test_a_refusal_names_the_cause(call, cause):
+    with pytest.raises(ep.Error, match=cause):
+        call()
+
+
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
+def test_a_variable_without_a_label_is_in_no_group(gap):
+    found, plain = (MODEL.flow("a", "d", groups={"b": "x", **more}) for more in ({"c": gap}, {}))
+    assert found.to_json() == plain.to_json()
+
+
+def test_the_edges_of_a_directed_graph_are_recovered_as_arrows():
+    assert ep.recover(nx.DiGraph(["ac", "bc"]).edges).complexes() == [("a", "c", "b")]
+
+
+@pytest.mark.parametrize("old", ["a,b\n1,2\n", '{"cells": []}', '{"a": 1}\n{"a": 2}\n'])
+@pytest.mark.parametrize("write", [MODEL.save, CHAIN.save, lambda x: ep.report.write(MODEL, x)])
+def test_a_result_replaces_only_its_like(write, old, tmp_path):
+    kept, own = tmp_path / "kept.txt", tmp_path / "own.txt"
+    kept.write_text(old)
+    with pytest.raises(ep.Error, match="would be lost"):
+        write(kept)
+    assert kept.read_text() == old
+    write(own)
+    write(own)
