@@ -73,6 +73,7 @@ def write_result(file: File, text: str, suffix: str) -> None:
     path = as_path(file)
     if path.suffix.lower() != suffix and _descriptor(path) is None and os.path.isfile(path):
         with suppress(OSError), path.open("rb") as old:
+            # Nine characters hold `{"format"` or `<!doctype`.
             start, expected = (b"".join(x.split())[:9] for x in (old.read(99), text[:99].encode()))
             if start and start != expected:
                 raise Error(

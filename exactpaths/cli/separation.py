@@ -85,9 +85,8 @@ class _Evidence:
 
         alpha = recovery.ALPHA if self.alpha is None else self.alpha
         if self.kind is None:
-            return (
-                _saved(file) if is_saved(file) else recovery.Separations(_true_graph(file, reading))
-            )
+            known = files.read_model(file) if is_saved(file) else _true_graph(file, reading)
+            return recovery.Separations(known)
         reason = "says how to read a graph, so it does not go with --kind"
         refuse_unused(reason, directed=reading.directed, arrows=reading.arrows)
         if self.kind == "data":
@@ -103,23 +102,6 @@ class _Evidence:
                 "--samples N, or say with --exact that the matrix is that of the population."
             )
         return recovery.ExactMinors(model, zero_below=self.zero_below)
-
-
-def _saved(file: str) -> "Source":
-    """The graph that a model was built on. A concentration graph alone may join two parents."""
-    from exactpaths import files, recovery
-    from exactpaths.recovery.correlations import may_be_rounded
-
-    model = files.read_model(file)
-    if hasattr(model, "dag") or model.origin.observed is not None:
-        return recovery.Separations(model)
-    source = recovery.ExactMinors(model)
-    if not model.origin.implied and may_be_rounded(model.partial_correlation()):
-        raise Error(
-            f"{file} holds a sample's covariances, whose noise would pass for edges; give the "
-            "data with --kind data, or the matrix with its --kind and --samples N or --exact."
-        )
-    return source
 
 
 def _true_graph(source: str, reading: GraphOptions) -> Graph:

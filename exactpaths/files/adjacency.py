@@ -11,13 +11,16 @@ from exactpaths.files.options import FileReading, NoGraph
 from exactpaths.graphs import Graph
 from exactpaths.graphs.conversion import COLUMN_TO_ROW, ROW_TO_COLUMN, from_adjacency
 from exactpaths.graphs.endpoints import CAUSAL_LEARN, MARKS, PCALG, from_marks
-from exactpaths.graphs.headings import HEADS, TAILS
+from exactpaths.graphs.headings import letters
 
 Marks = set[tuple[int, int]]
 
 # ggm adds up 1 for an arrow, 10 for a line and 100 for <->.
 _GGM = {1, 10, 11, 100, 101, 110, 111}
-_END = re.compile(f"from|sources?|{TAILS}|(?P<head>to|columns?|{HEADS})")
+# The `letters` of a corner such as to/from, which says that a row is the head of its arrows.
+_HEADS_FIRST = re.compile(
+    "(to|target|child(ren)?|effect|outcome)s?((from|source|parent|cause|exposure|predictor)s?)?"
+)
 
 
 def graph_of(
@@ -61,7 +64,7 @@ def graph_of(
         return from_adjacency(matrix.names, marks | mirrored)
     if not arrows and re.search("'amat'.*cpdag", written.title):
         arrows = COLUMN_TO_ROW
-    may_be_turned = written.may_be_from_r or _names_heads_first(written)
+    may_be_turned = written.may_be_from_r or _HEADS_FIRST.fullmatch(letters(written.corner))
     if not arrows and (values != {1} or may_be_turned or _suits_pcalg(marks, mirrored)):
         tool = "pcalg" if values == {1} else "LiNGAM and lavaan"
         raise Error(
@@ -73,17 +76,6 @@ def graph_of(
     else:
         reading.assumed.append("arrows were taken to go from row to column, unlike pcalg's")
     return from_adjacency(matrix.names, mirrored if arrows == COLUMN_TO_ROW else marks)
-
-
-def _names_heads_first(written: Written) -> bool:
-    """Whether the corner or the title begins as `to/from` and `child` do, unlike `from/to`."""
-    names = set(_words(" ".join(map(str, written.matrix.names))))
-    ends = (_END.fullmatch(word) for word in _words(written.title) if word not in names)
-    return bool((first := next(filter(None, ends), None)) and first["head"])
-
-
-def _words(text: str) -> list[str]:
-    return re.findall("[a-z]+", text.casefold())
 
 
 def _check_no_codes(values: Set[object], mutual: Set[object], is_symmetric: bool) -> None:

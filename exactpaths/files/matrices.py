@@ -35,6 +35,8 @@ class Written:
     """The words above it, or the heading of its weights."""
     may_be_from_r: bool = False
     """Whether it is set out as R writes a matrix, with labels in quotes, or as R prints one."""
+    corner: str = ""
+    """The heading above the labels of the rows."""
 
 
 def matrix_in(table: SheetTable, weighted: bool) -> Written:
@@ -85,7 +87,9 @@ def matrix_in(table: SheetTable, weighted: bool) -> Written:
         sheet.reading.details.append(f"its {'lower' if below else 'upper'} triangle")
         grid = np.where(lower == below, grid, grid.T)
     may_be_from_r = sheet.has_quotes or bool(labels and sheet.separator == " ")
-    return Written(_square(sheet, names, grid), has_diagonal, False, table.title, may_be_from_r)
+    corner = "".join(x for x in sheet.texts(table.above[-1:, 0]) if x not in (header or ()))
+    matrix = _square(sheet, names, grid)
+    return Written(matrix, has_diagonal, False, table.title, may_be_from_r, corner)
 
 
 def _squared(

@@ -73,7 +73,7 @@ class FileReading:
             self.details.append(f"table {number} of {len(found)}")
         return found[number - 1]
 
-    def split_ignored(self, headings: Container[str]) -> None:
+    def split_ignored(self, headings: Container[object]) -> None:
         """Take `--ignore a,b` for two names, unless it is one of the headings."""
         lists = ([text] if text in headings else text.split(",") for text in self.ignore)
         self.ignore = [name.strip() for names in lists for name in names]

@@ -5,7 +5,6 @@ from collections.abc import Container, Iterable
 from unicodedata import normalize
 
 from exactpaths.errors import Error, quoted
-from exactpaths.graphs.headings import letters
 from exactpaths.graphs.names import Edge
 
 # A bullet, the mark of a footnote, a comment or a remark. Other brackets may hold a unit.
@@ -14,9 +13,11 @@ _ADDED = re.compile(
     r"\s+\((?:assumed|new|maybe|unsure|not sure|weak|positive|negative|H\d+|[-+?])\)$"
 )
 _FOR_SEVERAL = re.compile("(s|children|on|by)$", re.I)
-_NOTHING = ("none", "null", "-")
-# Under a heading for several, these `letters` too. Elsewhere NA may be negative affect.
-_NO_OTHERS = re.compile(r"none|null|nil|na|character0|no(parents?|children)|root|leaf|exogenous|0?")
+_NOTHING = re.compile(
+    r"[(\[]?(none|null|-|∅)[)\]]?|\[\]|character\(0\)|no (parents?|children)", re.I
+)
+# These may be vertices too: NA may be negative affect.
+_NOTHING_OR_NAME = re.compile(r"NA|0|(?i:n\.a\.|n/a|nil|root|exogenous)")
 # These show a list by themselves, outside brackets. The others do so under a heading for several.
 _LIST = re.compile(r"[^(]*?([,;|]| \+ )")
 _BETWEEN_NAMES = re.compile(r" *[,;|] *(?:and )?| (?:\+|and|&) |\b[+:]\b")
@@ -28,11 +29,11 @@ def lists_among(
     """The cells of a column of ends that list several vertices. `others` are the other ends."""
     is_for_several, names = bool(_FOR_SEVERAL.search(heading)), set(others)
     has_one_row_each = len(names) == len(others)
+    are_numbered = all(map(str.isdigit, [*cells, *others]))
     found = {}
     for cell in dict.fromkeys(cells):
-        may_be_empty = is_for_several and cell not in names and _NO_OTHERS.fullmatch(letters(cell))
-        # Among numbered vertices, 0 is one.
-        if cell.casefold() in _NOTHING or (may_be_empty and not (cell + others[0]).isdigit()):
+        may_be_empty = is_for_several and cell not in names and not are_numbered
+        if _NOTHING.fullmatch(cell) or (may_be_empty and _NOTHING_OR_NAME.fullmatch(cell)):
             raise Error(
                 f"{quoted(cell)} may stand for no vertex; leave such cells empty or delete their "
                 "rows, or rename it if it is one."

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable
 
-TAILS = "(?:parent|cause|exposure|predictor|treatment|regulator|predecessor|upstream)s?"
-HEADS = "(?:child(?:ren)?|effect|outcome|response|target|regulated|successor|downstream)s?"
 ARROWS = re.compile(
-    f"{TAILS} {HEADS}|tail head|tfs? targets?|iv dv|independent dependent|exogenous endogenous|"
-    "(parents?|predecessors?|dependson|(caused|influenced)by) (child|node|variable)|"
-    "node (children|successors?)|ursache wirkung"
+    "tail head|(parents?|predecessors?|dependson|(caused|influenced)by) (child|node|variable)|"
+    "(parent|node) children|causes? (effect|outcome)s?|(regulator|tf)s? (targets?|regulated)|"
+    "iv dv|independent dependent|exogenous endogenous|upstream downstream|ursache wirkung|"
+    "(exposure|predictor|treatment)s? (outcome|response)s?"
 )
 LINES = re.compile(
     r"row col(umn)?|x y|u v|v w|i j|level0 level1|"

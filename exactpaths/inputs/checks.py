@@ -116,7 +116,8 @@ def check_correlations(matrix: Square) -> None:
     if partial_diagonal(matrix) != 1:
         raise Error(
             "A correlation matrix has 1 on its diagonal, and this has not; add the diagonal if it "
-            "was left out, put 1 in place of reliabilities or the like, or check --kind."
+            "was left out, check --kind, or put 1 for a reliability or the like, which a file may "
+            "also hold in brackets, as in (.85)."
         )
 
 

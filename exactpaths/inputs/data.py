@@ -20,6 +20,7 @@ from exactpaths.inputs.suspects import (
     IDENTIFIER,
     ROW_NUMBER,
     are_dates_or_pressures,
+    are_like_labels,
     ends_in_code,
     far_values,
 )
@@ -71,7 +72,7 @@ def _notice_suspects(table: Observations) -> None:
     coded = []
     for name, column in in_doubles(table):
         is_named_so = IDENTIFIER.fullmatch(str(name)) or ROW_NUMBER.fullmatch(str(name))
-        if is_named_so and len(column) >= 10 and not (column % 1).any():
+        if is_named_so and are_like_labels(column):
             notice(f"Column {quoted(name)} may only label the rows; if so, leave it out.")
         if ends_in_code(column):
             coded.append((name, column))

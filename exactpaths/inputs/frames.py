@@ -40,13 +40,13 @@ def has_values(given: Any) -> TypeGuard[Mapping[Name, object]]:
     """Whether it is a mapping, or a Series of pandas with names for its index."""
     if isinstance(given, Mapping) or not (hasattr(given, "iloc") and hasattr(given, "dtype")):
         return isinstance(given, Mapping)
-    labels = given.index.inferred_type
-    if labels != "string" and given.dtype.kind in "iu":
+    has_names: bool = given.index.inferred_type == "string"
+    if not has_names and given.dtype.kind in "iuf":
         raise Error(
-            "A Series of whole numbers may hold variables or their values; give list(series) for "
+            "A Series of numbers may hold variables or their values; give list(series) for "
             "variables, or series.to_dict() for values."
         )
-    return bool(labels == "string" or given.dtype.kind == "f")
+    return has_names
 
 
 def refuse_summaries(table: Any) -> None:

@@ -18,7 +18,7 @@ IDENTIFIER = re.compile(
 )
 # These may as well be variables, so they name the rows only if they increase or count.
 ROW_NUMBER = re.compile(
-    r"(?i:index|level_0|row|obs|case[ ._]?(id|no\.?|number)?|nr\.?|s[lr]?\.? ?no\.?)|[Nn]o\.?"
+    r"(?i:index|level_0|row|obs|case([ ._]?number)?|nr\.?|s[lr]? ?no\.?)|[Nn]o\.?"
 )
 _MONTH = re.compile(r"(1[0-2]|0?[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
 _PRESSURE = re.compile(r"([6-9]|[12]\d)\d/([3-9]|1[0-4])\d")
@@ -37,6 +37,11 @@ SINGULAR = 1e-9
 def is_rising(numbers: Array) -> bool:
     """Whether they are whole and each greater than the last. Fewer than ten may be so by chance."""
     return len(numbers) >= 10 and not (numbers % 1).any() and bool((np.diff(numbers) > 0).all())
+
+
+def are_like_labels(numbers: Array) -> bool:
+    """Whether they are whole and seldom repeat, as row numbers are in tables that were stacked."""
+    return not (numbers % 1).any() and len(np.unique(numbers)) >= max(10, len(numbers) / 4)
 
 
 def may_count(numbers: Array) -> bool:

@@ -33,7 +33,7 @@ _WEAK = 0.1
 EXACT_VARIABLES = Limit(
     "number of variables in a recovery by exact minors",
     200,
-    "give a graph, or use Fisher's z test on a matrix (--samples N)",
+    "use Fisher's z test (--samples N)",
 )
 TESTS = Limit("number of Fisher's z tests that this recovery may need", 5_000_000, QUESTIONS.cure)
 ALPHA = 0.01

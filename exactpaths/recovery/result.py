@@ -66,6 +66,8 @@ class Recovery(Tabular):
         self.observed = names(observed)
         self._marked = marked = marked_skeleton(source, observed)
         arrows = set(marked.search().arrows())
+        may_be_moral = isinstance(source, Separations) and source.may_be_moral
+        known = source.variables.adjacent
         trusted = set(observed if self.truth and not B else A)
 
         def edge(u: int, v: int) -> RecoveredEdge:
@@ -73,11 +75,12 @@ class Recovery(Tabular):
                 u, v = v, u
             ways = (v, u), (u, v)
             start, end = names((u, v))
+            may_join_parents = may_be_moral and not set(known[u]).isdisjoint(known[v])
             return RecoveredEdge(
                 start,
                 end,
                 heads=names(head for tail, head in ways if (tail, head) in arrows),
-                guaranteed=u in trusted or v in trusted,
+                guaranteed=(u in trusted or v in trusted) and not may_join_parents,
                 spurious=v not in self.truth.adjacent[u] if self.truth else None,
                 marks=names(head for tail, head in ways if tail in marked.tails[head]),
             )

@@ -19,6 +19,7 @@ from exactpaths.recovery.sources import Blankets, Margin, Source, linked_pairs
 from exactpaths.weights import Model
 from exactpaths.weights.base import separation_graph
 
+_MORAL = "It is only a concentration graph, so an edge of a triangle may just join two parents."
 _SMALLER = "recover a part of the graph, or hide fewer variables"
 SIZE = Limit(
     "number of vertices times that of hidden ancestors and components with several parents",
@@ -43,9 +44,14 @@ class Separations(Source):
     [('a', 'c', 'b')]
     """
 
+    may_be_moral = False
+    """Whether the graph is only the pattern of a model's K, and not one that it was built on."""
+
     def __init__(self, graph: object) -> None:
         if isinstance(graph, Model):
             self.caveat = with_condition(OF_A_MODEL, graph)
+            self.may_be_moral = not hasattr(graph, "dag") and graph.origin.observed is None
+            self.caveat += f" {_MORAL}" if self.may_be_moral else ""
             graph = separation_graph(graph)
         super().__init__(as_graph(graph))
 

@@ -178,7 +178,7 @@ def test_a_second_value_does_not_replace_the_first(run, line):
 
 
 def test_a_recovery_from_a_fitted_model_says_so(run):
-    run("fit", "s.csv", "--save", "m.json")
+    run("fit", "s.csv", "--select", "none", "--save", "m.json")
     assert "model's graph is the true one" in run("recover", "m.json", "--json").json["note"]
     caveat = ep.recover(ep.fit(TABLE, ranks=True)).caveat
     assert "on ranks" in caveat and "model's graph" in caveat

@@ -253,19 +253,19 @@ def test_a_dag_that_was_given_something_names_its_moral_graph(run):
 
 
 @pytest.mark.parametrize("way", ["given", "marginal"])
-def test_no_edge_is_recovered_between_the_parents_in_a_saved_model(way, run):
+def test_no_edge_is_guaranteed_between_the_parents_in_a_saved_model(way, run):
     arcs = dict.fromkeys([("e", "a"), ("a", "c"), ("b", "c")], 1)
     network = ep.BayesianNetwork("e->a->c, b->c", arcs)
     (network.given(["e"]) if way == "given" else network.marginal([*"abc"])).save("rest.json")
     edges = run("recover", "rest.json", "--interest", "a", "b", "--json").json["edges"]
-    found = {(edge["from"], edge["to"], *edge["heads"], edge["guaranteed"]) for edge in edges}
-    assert found == {("a", "c", "c", True), ("b", "c", "c", True)}
+    assert [edge["guaranteed"] for edge in edges] == [False] * 3
+    CHAIN.given(["a"]).save("chain.json")
+    assert all(edge["guaranteed"] for edge in run("recover", "chain.json", "--json").json["edges"])
 
 
-def test_the_noise_in_a_saved_sample_is_not_recovered(run):
-    done = run("recover", "full.json")
-    assert done.status == 2
-    assert "noise would pass for edges" in done.err
+def test_the_noise_in_a_saved_sample_is_not_guaranteed(run):
+    edges = run("recover", "full.json", "--json").json["edges"]
+    assert [edge["guaranteed"] for edge in edges] == [False] * 6
 
 
 def test_python_tells_of_an_option_that_changes_nothing():

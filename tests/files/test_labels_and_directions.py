@@ -114,3 +114,23 @@ def test_printed_names_may_begin_with_a_number(saved, names):
 def test_empty_cells_of_an_adjacency_matrix_are_named(saved):
     with pytest.raises(ep.Error, match="is empty where a number is needed"):
         ep.read_graph(saved(",a,b,c,d\na,,1,,1\nb,,,1,\nc,,,,\nd,,,,\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "graph"),
+    [
+        ("regulator,effect,target\nA,activation,B\nB,repression,C\n", "A->B, B->C"),
+        ("gene1,gene2,regulator,effect\nA,B,miR1,up\nB,C,miR2,down\n", "A--B, B--C"),
+        ("causes,effects\nNa+,bp\nbp,stroke\n", '"Na+"->bp, bp->stroke'),
+        ("Effects of diet\nrow/column,a,b,c\na,0,0,1\nb,0,0,1\nc,0,0,0\n", "a->c, b->c"),
+    ],
+)
+def test_like_words_elsewhere_turn_no_arrow(saved, text, graph):
+    assert ep.read_graph(saved(text)) == ep.read_graph(graph)
+
+
+def test_a_flag_named_case_is_a_variable(saved, recwarn):
+    table = FRAME.assign(case=[0, 1] * 15)
+    ep.read_observations(saved(table.to_csv(index=False)))
+    ep.Model.from_data(table)
+    assert not [x for x in recwarn if "label" in str(x.message)]

@@ -23,12 +23,13 @@ def test_series_with_other_rows_are_not_paired_by_position():
     assert float(aligned.correlation("a", "b")) == pytest.approx(a.corr(b))
 
 
-def test_a_series_of_values_may_have_numbers_for_names():
+def test_a_series_of_numbers_may_hold_variables_or_values():
     # The last node is a sum of four errors, of which the first node is one.
-    seen = CHAIN.given(pd.Series({3: 1.0}))
+    seen = CHAIN.given(pd.Series({3: 1.0}).to_dict())
     assert (seen.mean(0), seen.variance(0)) == (ep.Exact("1/4"), ep.Exact("3/4"))
-    with pytest.raises(ep.Error, match="variables or their values"):
-        CHAIN.given(pd.Series({3: 1}))
+    for series in (pd.Series({3: 1}), pd.Series({3: 1.0}), pd.Series([3, None]).dropna()):
+        with pytest.raises(ep.Error, match="variables or their values"):
+            CHAIN.given(series)
     assert MODEL.given(pd.Series(["c", "d"])).names == ("a", "b")
 
 

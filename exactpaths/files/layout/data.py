@@ -15,7 +15,7 @@ from exactpaths.inputs.checks import listing
 from exactpaths.inputs.data import is_like_correlations
 from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.names import distinct, from_text, is_counting
-from exactpaths.inputs.suspects import IDENTIFIER, ROW_NUMBER, is_rising, may_count
+from exactpaths.inputs.suspects import IDENTIFIER, ROW_NUMBER, are_like_labels, is_rising, may_count
 
 
 def data_tables(sheet: Sheet) -> list[SheetTable]:
@@ -209,7 +209,7 @@ def _may_label(sheet: Sheet, name: str, cells: Array, is_first: bool) -> bool:
     if IDENTIFIER.fullmatch(name) or _counts(sheet, cells):
         return True
     if ROW_NUMBER.fullmatch(name):
-        return bool((sheet.kinds[cells] == WHOLE).all())
+        return are_like_labels(sheet.doubles(cells))
     is_dense = is_first and len(cells) >= 20 and _may_count(sheet, cells)
     return is_dense or (is_first and is_rising(sheet.doubles(cells)))
 

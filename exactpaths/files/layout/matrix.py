@@ -162,7 +162,7 @@ def _without_extras(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple
     is_triangle = (sheet.kinds[body[0]] >= NUMBER).sum() < 2
     is_scale = is_triangle and labels[-1] in ("N", "Total") and WHOLE not in sheet.kinds[body[-1]]
     named = header + labels[: len(labels) - is_scale]
-    sheet.reading.split_ignored(named)
+    sheet.reading.split_ignored([*named, *map(unnumbered, named)])
     extras = {*sheet.reading.ignore, *filter(SUMMARY.fullmatch, named)}
     # SAS heads the p-values of x with Px.
     extras |= {f"P{label}" for label in header}
