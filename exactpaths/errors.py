@@ -5,7 +5,8 @@ import os
 import sys
 import traceback
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import takewhile
 from numbers import Integral
@@ -84,6 +85,17 @@ def quoted(value: object) -> str:
     except ValueError:  # Python refuses to print very long integers.
         text = "a very long number"
     return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+@contextmanager
+def naming(place: str) -> Iterator[None]:
+    """Begin any refusal with the place that it is about, unless that is empty."""
+    try:
+        yield
+    except Error as error:
+        if not place:
+            raise
+        raise type(error)(f"{place}: {error}") from None
 
 
 def whole_number(what: str, value: object, least: int = 0) -> int:

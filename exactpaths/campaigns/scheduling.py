@@ -10,7 +10,7 @@ from exactpaths.engines.polynomial import check_size
 from exactpaths.engines.prover import is_lemma
 from exactpaths.engines.settle import Lemmas, deadline_after, settle
 from exactpaths.engines.settlement import Settlement
-from exactpaths.errors import Error, quoted
+from exactpaths.errors import Error, naming, quoted
 from exactpaths.kernel.axioms import axiom_stated
 from exactpaths.progress import track
 from exactpaths.theorems import CATALOGUE, SOURCES, Claim, Computation, Effort
@@ -93,13 +93,11 @@ def is_axiom(claim: Claim | Computation) -> bool:
 
 def _check_size(claims: Iterable[Claim | Computation], max_vertices: int | None) -> None:
     for claim in claims if max_vertices else ():
-        try:
+        with naming(claim.id):
             if isinstance(claim, Claim):
                 check_size(claim.parsed(), max_vertices)
             elif claim.largest:
                 claim.largest.check(max_vertices or 0)
-        except Error as refusal:
-            raise type(refusal)(f"{claim.id}: {refusal}") from None
 
 
 def _using(claim: Claim | Computation) -> tuple[str, ...]:

@@ -87,6 +87,8 @@ def source(given: object, instances: int | None, seed: int) -> Supply:
 
 def _read(file: File) -> Iterator[Graph]:
     is_piped, total = str(file).strip() == "-", 0
+    if is_piped and sys.stdin is None:
+        raise Error("Standard input is closed; pipe graphs into it, or name their file.")
     for graph in graph6_stream(sys.stdin.buffer if is_piped else file):
         total += 1
         yield graph

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -15,7 +16,7 @@ from exactpaths.cli.options import grouped
 from exactpaths.cli.output import NetworkPicture, Output, VariablePicture
 from exactpaths.cli.reading import Given, Reading, SizeCheck, Source
 from exactpaths.cli.resampling import Resampling
-from exactpaths.errors import Error, TooLarge, notice, quoted, whole_number
+from exactpaths.errors import Error, TooLarge, naming, notice, quoted, whole_number
 from exactpaths.tables import Comparison, Tabular, listed
 
 if TYPE_CHECKING:
@@ -261,12 +262,28 @@ def _models(
     titles = stems if len(set(stems)) == len(stems) else files
     # Beside a table, a saved model does not take the options that say how that becomes a model.
     for_saved = reading if all(map(is_saved, files)) else Reading()
-    models = [resampling.model(x, for_saved if is_saved(x) else reading, check) for x in files]
+    models = []
+    for file in files:
+        with naming(file if len(files) > 1 else ""), _shared_columns(len(files)):
+            models.append(resampling.model(file, for_saved if is_saved(file) else reading, check))
     reading.refuse_unread(*files)
     # Bars may be those of groups, and have their labels.
     groups = (picture.read_groups() or {}).values()
     picture.check_names([*(name for model in models for name in model.names), *groups])
     return dict(zip(titles, models, strict=True))
+
+
+@contextmanager
+def _shared_columns(files: int) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        if files == 1 or not ("--ignore" in str(error) or "no column" in str(error)):
+            raise
+        raise Error(
+            f"{error} Options apply to both files, so if only one has that column, name the "
+            "shared ones with --columns instead."
+        ) from None
 
 
 def _conditioned(
@@ -287,10 +304,8 @@ def _each_conditioned(
     """Where there are two networks, a refusal names the one at fault."""
     found = {}
     for title, model in models.items():
-        try:
+        with naming(title if len(models) > 1 else ""):
             found[title] = _conditioned(model, given, ends)
-        except Error as error:
-            raise Error(f"{title}: {error}") if len(models) > 1 else error from None
     return found
 
 

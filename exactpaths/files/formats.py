@@ -6,9 +6,11 @@ from xml.etree import ElementTree
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.attributes import Attributed, drawn
+from exactpaths.files.layout.edges import EDGES
 from exactpaths.files.networks import ListedEdge, ListedGraph
 from exactpaths.files.opening import parsing
 from exactpaths.files.options import FileReading
+from exactpaths.matrices.rational import VARIABLES
 
 GRAPHML = (".graphml", ".xml")
 
@@ -50,12 +52,29 @@ def network_in(reading: FileReading, content: bytes, weighted: bool) -> ListedGr
             reading, weighted
         )
     if _GML.match(start) or suffix == ".gml":
+        _check_size(content, rb"node\s*+\[", rb"edge\s*+\[", weighted)
         return _gml(reading, content.decode()).network(reading, weighted)
     if start.lstrip().startswith((b"<?xml", b"<graphml")):
-        return read_graphml(reading, content).network(reading, weighted)
+        return graphml_network(reading, content, weighted)
     if _SEVERAL_ATTRIBUTES.search(start):
+        EDGES.check(content.count(b"\n"))
         return _edge_list(content.decode()).network(reading, weighted)
-    return _tetrad(reading, content.decode()) if _TETRAD.search(start) else None
+    if _TETRAD.search(start):
+        EDGES.check(content.count(b"\n"))
+        return _tetrad(reading, content.decode())
+    return None
+
+
+def graphml_network(reading: FileReading, content: bytes, weighted: bool) -> ListedGraph:
+    _check_size(content, rb"<node\s", rb"<edge\s", weighted and reading.table is None)
+    return _graphml(reading, content).network(reading, weighted)
+
+
+def _check_size(content: bytes, vertex: bytes, edge: bytes, weighted: bool) -> None:
+    """Counting them takes a moment, and parsing them a minute."""
+    if weighted:
+        VARIABLES.check(len(re.findall(vertex, content)))
+    EDGES.check(len(re.findall(edge, content)))
 
 
 def _without_prose(reading: FileReading, content: bytes) -> bytes | None:
@@ -71,7 +90,7 @@ def _without_prose(reading: FileReading, content: bytes) -> bytes | None:
     return b"\n" * before.count(b"\n") + graph
 
 
-def read_graphml(reading: FileReading, content: bytes) -> Attributed:
+def _graphml(reading: FileReading, content: bytes) -> Attributed:
     import networkx
 
     with parsing(reading.path, "GraphML"):

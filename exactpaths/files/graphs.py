@@ -12,7 +12,7 @@ from exactpaths.files import formats
 from exactpaths.files.adjacency import graph_of
 from exactpaths.files.graph6 import graph6_stream
 from exactpaths.files.matrices import Written
-from exactpaths.files.options import FileReading, ReadingOptions, without_options
+from exactpaths.files.options import FileReading, ReadingOptions, check_flag, without_options
 from exactpaths.files.sources import read_saved, read_source
 from exactpaths.graphs import Graph, Name, as_graph
 from exactpaths.graphs.conversion import CODINGS, ROW_TO_COLUMN
@@ -53,6 +53,7 @@ def read_graph(
     >>> print(ep.read_graph("arcs.csv", directed=True))
     a->c, b->c
     """
+    check_flag("directed", directed)
     if arrows is not None:
         choice("direction of arrows", arrows, CODINGS)
     if isinstance(graph, str) and not os.path.isfile(graph) and not graph.startswith("/dev/"):

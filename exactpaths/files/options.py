@@ -44,8 +44,9 @@ class FileReading:
         table = options.get("table")
         self.table = None if table is None else whole_number("table (--table)", table, 1)
         self.weight, self.header = options.get("weight"), options.get("header")
+        check_flag("header", self.header)
         self.decimal = options.get("decimal")
-        if self.decimal not in (None, ".", ","):
+        if not isinstance(self.decimal, str | None) or self.decimal not in (None, ".", ","):
             raise Error(f"The decimal mark (--decimal) is '.' or ',', not {quoted(self.decimal)}.")
         self.na = [mark for text in _texts(options.get("na")) for mark in _marks(text)]
         self.ignore = _texts(options.get("ignore"))
@@ -111,6 +112,12 @@ class FileReading:
             notice(f"{line}.")
         else:
             LOG.info("%s.", line)
+
+
+def check_flag(name: str, value: object) -> None:
+    """The text "False" would count as true."""
+    if not isinstance(value, int | np.bool_ | None):
+        raise Error(f"{name} is True, False or None, and not {quoted(value)}.")
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import json
 from unicodedata import normalize
 
-from exactpaths.errors import Error, quoted
+from exactpaths.errors import Error, naming, quoted
 from exactpaths.files import formats
 from exactpaths.files.edge_tables import listed_network
 from exactpaths.files.layout.edges import EDGES, EdgeTable, edge_lists
@@ -31,7 +31,7 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
         array = reading.choose([read_array(reading.path)], str)
         return Written(from_doubles(array) or square(array))
     if suffix in formats.GRAPHML:
-        return formats.read_graphml(reading, read_bytes(reading.path)).network(reading, weighted)
+        return formats.graphml_network(reading, read_bytes(reading.path), weighted)
     if suffix not in WORKBOOKS:
         content = unprefixed(read_utf8(reading.path))
         # Names that look the same are the same, in every format.
@@ -77,12 +77,8 @@ def _tables(sheets: list[Sheet], weighted: bool) -> list[SheetTable]:
 
 def _tables_on(sheet: Sheet, weighted: bool) -> list[SheetTable]:
     sheet.mark_codes()
-    try:
+    with naming(sheet.title and f"On sheet {quoted(sheet.title)}"):
         return [*(edge_lists(sheet, weighted) or matrices(sheet))]
-    except Error as error:
-        if not sheet.title:
-            raise
-        raise type(error)(f"On sheet {quoted(sheet.title)}: {error}") from None
 
 
 def read_saved(reading: FileReading) -> Model:

@@ -362,3 +362,32 @@ def test_a_picture_of_no_answers():
     [axes] = ep.plots.oracle_errors(ep.oracle.check(decline, "covariance", max_size=3)).axes
     assert "Every case was declined." in [text.get_text() for text in axes.texts]
     ep.plots.save(axes.figure, "errors.png")
+
+
+def test_a_refusal_names_the_one_of_two_files_and_a_cure_for_both(run):
+    Path("wide.csv").write_text(Path("s.csv").read_text().replace("\n", ",x\n"))
+    both = ("edges", "s.csv", "--kind", "data", "--compare", "wide.csv")
+    refusal = run(*both).err
+    assert "wide.csv: Column 'x'" in refusal and "--columns" in refusal
+    assert run(*both, "--columns", "a,b,c,d").status == 0
+
+
+def test_graphs_from_a_closed_input_are_refused(run, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    done = run("verify", "inflation-at-least-one", "--graphs", "-", "--jobs", 1)
+    assert done.status == 2
+    assert "Standard input is closed" in done.err
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("big.gml", "graph [" + " node [ id 1 ]" * 5001),
+        ("big.graphml", "<graphml><graph>" + '<node id="1"/>' * 5001),
+    ],
+    ids=["gml", "graphml"],
+)
+def test_too_many_variables_are_refused_before_they_are_parsed(name, text, run):
+    # The files are cut short, which a parser would be the first to say.
+    Path(name).write_text(text)
+    assert "the limit is 5,000" in run("edges", name).err

@@ -134,3 +134,9 @@ def test_a_flag_named_case_is_a_variable(saved, recwarn):
     ep.read_observations(saved(table.to_csv(index=False)))
     ep.Model.from_data(table)
     assert not [x for x in recwarn if "label" in str(x.message)]
+
+
+@pytest.mark.parametrize("mark", ["?", "#N/A", ".", "-", "NA"])
+def test_a_missing_first_weight_is_no_heading(saved, mark):
+    with pytest.raises(ep.Error, match="from 'p' to 'q' has the weight"):
+        ep.read_model(saved(f"p\tq\t{mark}\nr\ts\t.2\ns\tt\t.1\n"))

@@ -64,6 +64,8 @@ def test_arrows_are_not_kept_when_lines_are_asked_for(graph):
     ("call", "cause"),
     [
         (lambda: ep.read_graph(nx.path_graph(3), ignore=[1]), "ignore applies only to a file"),
+        (lambda: ep.read_graph("a--b", directed="False"), "True, False or None"),
+        (lambda: ep.read_data("a.csv", decimal=ROWS), "decimal mark"),
         (lambda: ep.Graph(arrows=[{"a", "b"}]), "no direction"),
         (lambda: ep.learn(FRAME, whitelist=[{"a", "d"}]), "no direction"),
         (lambda: ep.compare(FRAME, by=FRAME.a > 0), "its labels in the table"),

@@ -10,7 +10,7 @@ import numpy as np
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.files.layout.matrix import STATISTIC
 from exactpaths.files.layout.tables import YEAR, SheetTable, is_prose
-from exactpaths.files.numerals import NUMBER, WORD, is_number, kind_of
+from exactpaths.files.numerals import MISSING, NUMBER, WORD, is_number, kind_of
 from exactpaths.files.sheet import Grid, Row, Sheet, runs
 from exactpaths.files.summaries import SUMMARY
 from exactpaths.files.weights import PARTIAL, WEIGHT, check_no_neighbours, weights_among
@@ -37,7 +37,7 @@ WHOLE_EDGE = re.compile(
 )
 _KIND = re.compile(r"[<o]?-+[->o]|<-|[→←↔]|line|arrow|arc|forward|reverse|(un|bi)?directed", re.I)
 # What people write for a weight that they lack, or with the letter O for a zero.
-_NO_WEIGHT = re.compile(r"ns|n\.s\.|NaN|NA|-?[Oo][.,]\d+")
+_NO_WEIGHT = re.compile(r"ns|n\.s\.|-?[Oo][.,]\d+")
 _ROW_NAMES = ("id", "suid", "unnamed0", "index")
 
 
@@ -220,12 +220,16 @@ def _is_stray(sheet: Sheet, top: int, row: Row, below: list[Row]) -> bool:
 def _is_edge(row: Row, others: list[Row]) -> bool:
     """Whether a row has a number or a sign, stands alone, or has a vertex of the other rows."""
     # pandas heads the columns of a stacked matrix level_0, level_1 and 0.
-    has_number = any(map(is_number, row[:3])) or any(map(_NO_WEIGHT.fullmatch, row[2:3]))
+    has_number = any(map(is_number, row[:3])) or any(map(_is_no_weight, row[2:3]))
     has_number &= "level_0" not in row
     # Above numbers, a third word is a heading even if a vertex has its name, as weight may.
     names = row[: 2 if any(is_number(x) for each in others for x in each[2:3]) else 3]
     recurs = any(name in each[:3] for each in others for name in names)
     return has_number or _has_sign(row) or recurs or not others
+
+
+def _is_no_weight(cell: str) -> bool:
+    return kind_of(cell) == MISSING or bool(_NO_WEIGHT.fullmatch(cell))
 
 
 def _has_sign(row: Row) -> bool:

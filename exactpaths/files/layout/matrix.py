@@ -65,7 +65,8 @@ def parts_of(table: SheetTable) -> tuple[Row | None, Row | None, Grid]:
     header, table = table.headed(first_row=_numbers_columns(table))
     # The first or last row of a triangle may hold nothing but its label.
     top = [row for row in table.above[-1:] if _is_label(sheet.row(row), header)]
-    bottom = list(takewhile(lambda row: _is_label(sheet.row(row), header), table.below))
+    absent = table.below[: max(1, len(header or ()) - len(table.body) - 1)]
+    bottom = list(takewhile(lambda row: _is_label(sheet.row(row), header), absent))
     sheet.skip(table.above[: len(table.above) - len(top)])
     sheet.skip(table.below[len(bottom) :])
     body = padded(sheet.trimmed(table.body), len(top), len(bottom))
