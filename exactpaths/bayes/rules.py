@@ -13,7 +13,7 @@ from exactpaths.bayes.sample import SampleBatch
 from exactpaths.bayes.strings import as_dag
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Edge, Graph, as_graph
-from exactpaths.graphs.conversion import frame_rows
+from exactpaths.graphs.conversion import frame_rows, is_frame
 from exactpaths.graphs.edge_text import has_edge
 from exactpaths.graphs.paths import members
 
@@ -104,10 +104,13 @@ def _matrix(columns: Graph, arcs: object, what: str) -> Flags:
 
 def _arcs(arcs: object, what: str) -> Iterator[Edge]:
     """From pairs, a frame of two columns, a graph or text. A line stands for both directions."""
-    if hasattr(arcs, "itertuples"):
+    if is_frame(arcs):
         arcs = frame_rows(arcs)
     elif hasattr(arcs, "to_directed"):
         arcs = arcs.to_directed().edges()
+    elif type(arcs).__name__ == "EdgeView":
+        # NetworkX lists the edges of an undirected graph so.
+        arcs = [as_graph(arcs)]
     elif isinstance(arcs, str | Graph):
         arcs = [arcs]
     if not isinstance(arcs, Iterable | None):

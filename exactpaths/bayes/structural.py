@@ -18,6 +18,7 @@ from exactpaths.bayes.treks import Treks, treks
 from exactpaths.errors import Error, Limit, whole_number
 from exactpaths.exact import Exact, rational
 from exactpaths.graphs import Edge, Graph, Name
+from exactpaths.graphs.conversion import Arcs
 from exactpaths.inputs.frames import has_values
 from exactpaths.inputs.resampling import generator
 from exactpaths.matrices.conversion import to_fmpq
@@ -72,7 +73,7 @@ class StructuralModel(Tabular, Model):
     @property
     def arcs(self) -> list[Edge]:
         """The pairs (parent, child)."""
-        return list(self.dag.arrows)
+        return Arcs(self.dag.arrows)
 
     @property
     def model_string(self) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 from exactpaths.engines.outcome import Verdict
 from exactpaths.engines.search import gather
 from exactpaths.engines.settlement import Settlement
-from exactpaths.errors import Error, Limit
+from exactpaths.errors import Error, Limit, naming
 from exactpaths.files.opening import parsing, read_text
 from exactpaths.kernel import Rejected
 from exactpaths.language.syntax import GRAPH_CLASSES
@@ -121,9 +121,7 @@ def read_certificate(path: Path) -> Settlement:
     with parsing(path, "JSON"):
         CERTIFICATE_LENGTH.check(len(written := read_text(path)))
         data = json.loads(written)
-    try:
+    with naming(str(path)):
         if isinstance(data, dict) and "certificate" not in str(data.get("format")):
             raise Rejected("This file is no certificate; keep it apart from them.")
         return Settlement.certified(data)
-    except Error as error:
-        raise type(error)(f"{path}: {error}") from None

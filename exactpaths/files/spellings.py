@@ -17,7 +17,7 @@ _NOTHING = re.compile(
     r"[(\[]?(none|null|-|∅)[)\]]?|\[\]|character\(0\)|no (parents?|children)", re.I
 )
 # These may be vertices too: NA may be negative affect.
-_NOTHING_OR_NAME = re.compile(r"NA|0|(?i:n\.a\.|n/a|nil|root|exogenous)")
+_NOTHING_OR_NAME = re.compile(r"NA|na|0|[-–—?.]+|\(?(?i:n\.a\.|n/a|nil|root|exogenous)\)?")
 # These show a list by themselves, outside brackets. The others do so under a heading for several.
 _LIST = re.compile(r"[^(]*?([,;|]| \+ )")
 _BETWEEN_NAMES = re.compile(r" *[,;|] *(?:and )?| (?:\+|and|&) |\b[+:]\b")

@@ -12,7 +12,7 @@ from exactpaths.graphs.families import named_graph
 from exactpaths.graphs.graph import Graph
 from exactpaths.graphs.headings import ARROWS, EITHER, roles
 from exactpaths.graphs.model_strings import parse_model_string
-from exactpaths.graphs.names import Lookup, Name
+from exactpaths.graphs.names import Edge, Lookup, Name
 
 if TYPE_CHECKING:
     import scipy.sparse
@@ -24,6 +24,10 @@ CODINGS = ROW_TO_COLUMN, COLUMN_TO_ROW = "row-to-column", "column-to-row"
 
 Entries = dict[Pair, Any]
 """Those of a matrix that are not zero."""
+
+
+class Arcs(list[Edge]):
+    """Pairs that are known to be arrows, where other pairs are lines."""
 
 
 def as_graph(graph: Any, directed: bool | None = None, arrows: str | None = None) -> Graph:
@@ -46,7 +50,7 @@ def as_graph(graph: Any, directed: bool | None = None, arrows: str | None = None
     if hasattr(graph, "tocoo"):
         return _from_matrix(range(graph.shape[0]), _sparse_entries(graph), directed, arrows)
     rows = _rows(graph)
-    if _is_matrix(rows):
+    if _is_matrix(rows) and not EITHER.fullmatch(roles(list(getattr(graph, "columns", ()))[:2])):
         names, rows = _labelled(graph, rows)
         return _from_matrix(names, _entries(rows), directed, arrows)
     if directed is None:
@@ -70,7 +74,7 @@ def _are_arrows(pairs: object) -> bool:
         )
     # NetworkX lists the edges of a directed graph so.
     is_view = re.fullmatch("(Out|In)(Multi)?Edge(Data)?View", type(pairs).__name__)
-    return bool(is_view) or any(map(ARROWS.fullmatch, orders))
+    return isinstance(pairs, Arcs) or bool(is_view) or any(map(ARROWS.fullmatch, orders))
 
 
 def _from_matrix(
@@ -129,16 +133,21 @@ def _from_text(text: str) -> Graph:
     return parse_edges(text)
 
 
+def is_frame(table: object) -> bool:
+    return hasattr(table, "itertuples") or hasattr(table, "iter_rows")
+
+
 def frame_rows(frame: Any) -> list[Any]:
     """The rows of a DataFrame. Under headings such as to and from, each has its tail first."""
-    rows = [list(row) for row in frame.itertuples(index=False)]
-    turned = roles(frame.columns[::-1])
+    # The second is how polars lists them.
+    listed = frame.itertuples(index=False) if hasattr(frame, "itertuples") else frame.iter_rows()
+    rows, turned = list(map(list, listed)), roles(frame.columns[::-1])
     is_head_first = ARROWS.fullmatch(turned) or EITHER.fullmatch(turned)
     return [row[::-1] for row in rows] if is_head_first else rows
 
 
 def _rows(graph: object) -> list[Any]:
-    if hasattr(graph, "itertuples"):
+    if is_frame(graph):
         return frame_rows(graph)
     rows = graph.tolist() if hasattr(graph, "tolist") else graph
     if isinstance(rows, dict | bytes) or not isinstance(rows, Iterable):
@@ -169,7 +178,7 @@ def _labelled(matrix: Any, rows: list[Any]) -> tuple[Sequence[Name], list[Any]]:
     """The names of a matrix's columns, and its rows in their order."""
     counting = list(range(len(rows)))
     if not hasattr(matrix, "itertuples"):
-        return getattr(matrix, "names", counting), rows
+        return getattr(matrix, "columns" if is_frame(matrix) else "names", counting), rows
     columns, index = list(matrix.columns), list(matrix.index)
     if len(set(columns)) < len(columns):
         raise Error("The adjacency matrix has two columns of one name; names must differ.")

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 ARROWS = re.compile(
     "tail head|(parents?|predecessors?|dependson|(caused|influenced)by) (child|node|variable)|"
-    "(parent|node) children|causes? (effect|outcome)s?|(regulator|tf)s? (targets?|regulated)|"
+    "(parents?|node) children|(predecessors?|node) successors?|predictors? targets?|"
+    "causes? (effect|outcome)s?|(regulator|tf)s? (targets?|regulated)|"
     "iv dv|independent dependent|exogenous endogenous|upstream downstream|ursache wirkung|"
     "(exposure|predictor|treatment)s? (outcome|response)s?"
 )

@@ -60,6 +60,11 @@ def in_other_case(words: Iterable[Name], names: Iterable[Name]) -> tuple[Name, N
     return next(matches, None)
 
 
+def is_flag(value: object) -> bool:
+    """Whether it is a truth value of Python or of NumPy, which is not loaded here."""
+    return type(value).__name__ in ("bool", "bool_")
+
+
 def _spelling(name: object) -> str:
     # A keyboard and a file may compose an accented letter differently.
     return normalize("NFC", str(name))

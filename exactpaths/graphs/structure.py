@@ -8,9 +8,11 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import chain, pairwise
 
 from exactpaths.errors import Error, quoted, unknown
-from exactpaths.graphs.names import Edge, Lookup, Name
+from exactpaths.graphs.names import Edge, Lookup, Name, is_flag
 from exactpaths.graphs.paths import Path, mask_of, members
 from exactpaths.graphs.separation import Adjacency, spread, trace
+
+_MASK = "Give the names of the variables, and not a mask of True and False."
 
 
 class GraphStructure:
@@ -170,11 +172,13 @@ class GraphStructure:
         >>> ep.read_graph("a--b--c").positions(["c", "a", "c"])
         [2, 0]
         """
+        if isinstance(names, dict) and any(map(is_flag, names.values())):
+            raise Error(_MASK)
         names = list(_collection(names))
         found = list(dict.fromkeys(map(self.position, names)))
         # Python takes False and True for the names 0 and 1.
-        if found and _is_flag(names[0]) and not _is_flag(self.vertices[found[0]]):
-            raise Error("Give the names of the variables, and not a mask of True and False.")
+        if found and is_flag(names[0]) and not is_flag(self.vertices[found[0]]):
+            raise Error(_MASK)
         return found
 
     def disjoint(self, *sets: Iterable[Name]) -> list[list[int]]:
@@ -212,6 +216,8 @@ class GraphStructure:
         >>> ep.read_graph("a--b--c").path(["c", "b"])
         (2, 1)
         """
+        if isinstance(names, set | frozenset):
+            raise Error("A set has no order; give a path as a list of its vertices.")
         path = tuple(map(self.position, _collection(names)))
         if len(path) < 2:
             raise Error("A path needs at least two vertices.")
@@ -270,11 +276,6 @@ def _collection(names: Iterable[Name]) -> Iterable[Name]:
     return names
 
 
-def _is_flag(name: Name) -> bool:
-    """Whether it is a truth value of Python or of NumPy, which is not loaded here."""
-    return type(name).__name__ in ("bool", "bool_")
-
-
 def _pairs(edges: Iterable[Edge], are_ordered: bool = False) -> list[Edge]:
     if isinstance(edges, str) or not hasattr(edges, "__iter__"):
         raise _not_pairs(edges)
@@ -284,7 +285,7 @@ def _pairs(edges: Iterable[Edge], are_ordered: bool = False) -> list[Edge]:
             u, v = edge
         except (TypeError, ValueError):
             raise _not_pairs(edge) from None
-        if isinstance(edge, str):
+        if isinstance(edge, str | dict):
             raise _not_pairs(edge)
         if are_ordered and isinstance(edge, set | frozenset):
             raise Error(f"The set {quoted(edge)} has no direction; give an arrow as (tail, head).")

@@ -47,6 +47,8 @@ def observations(
     The variables are the `columns`, or else all but those to `ignore`. The column named `group`
     and any other `labels` are kept aside.
     """
+    if getattr(columns, "shape", None) == (0,):
+        raise Error("The selection of columns is empty; name some, or leave it out for all.")
     ignore, columns, labels = map(as_list, (ignore, columns, labels))
     if isinstance(table, Observations) and names is None and not (ignore or columns or labels):
         if group is None:
@@ -71,8 +73,8 @@ def _notice_suspects(table: Observations) -> None:
     """For speed, codes are sought only in the columns that end in a usual one."""
     coded = []
     for name, column in in_doubles(table):
-        is_named_so = IDENTIFIER.fullmatch(str(name)) or ROW_NUMBER.fullmatch(str(name))
-        if is_named_so and are_like_labels(column):
+        is_id = IDENTIFIER.fullmatch(str(name)) and len(column) >= 10 and not (column % 1).any()
+        if is_id or (ROW_NUMBER.fullmatch(str(name)) and are_like_labels(column)):
             notice(f"Column {quoted(name)} may only label the rows; if so, leave it out.")
         if ends_in_code(column):
             coded.append((name, column))

@@ -41,6 +41,7 @@ def has_values(given: Any) -> TypeGuard[Mapping[Name, object]]:
     if isinstance(given, Mapping) or not (hasattr(given, "iloc") and hasattr(given, "dtype")):
         return isinstance(given, Mapping)
     has_names: bool = given.index.inferred_type == "string"
+    has_names |= given.dtype.kind == "f" and bool((given % 1).any())
     if not has_names and given.dtype.kind in "iuf":
         raise Error(
             "A Series of numbers may hold variables or their values; give list(series) for "

@@ -13,6 +13,7 @@ from exactpaths.exact import rational
 from exactpaths.graphs import Graph
 from exactpaths.graphs.conversion import as_lines
 from exactpaths.graphs.paths import members
+from exactpaths.inputs.entries import named_cells
 from exactpaths.matrices.definite import Definite, support_graph
 from exactpaths.matrices.symbolic import SymbolicMatrix
 from exactpaths.matrices.symbols import Expression, Symbols
@@ -44,7 +45,13 @@ def symbolic_parts(graph: object, entries: object) -> tuple[SymbolicMatrix, Grap
     EDGES.check(len(graph.lines))
     if isinstance(entries, str):
         return _of_kind(graph, entries), graph
-    given = _from_pairs(graph, entries) if isinstance(entries, Mapping) else _from_rows(entries)
+    if isinstance(entries, Mapping):
+        given = _from_pairs(graph, entries)
+    elif hasattr(entries, "columns") or hasattr(entries, "names"):
+        names, cells = named_cells(entries, graph.vertices)
+        given = len(names), {(u, v): x for u, v, x in cells}
+    else:
+        given = _from_rows(entries)
     K = _matrix(*given)
     if K.size != len(graph.vertices):
         raise Error(f"The matrix has {K.size} rows and the graph {len(graph.vertices)} vertices.")

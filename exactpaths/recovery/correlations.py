@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence, Set
 from copy import copy
 from functools import cached_property
@@ -26,6 +27,7 @@ from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.recovery.caveats import OF_A_MODEL, with_condition
 from exactpaths.recovery.sources import QUESTIONS, Blankets, Pair, Source
 from exactpaths.weights import Model
+from exactpaths.weights.named_matrix import ModelMatrix
 
 # Sampling noise gives correlations of up to about this size.
 _WEAK = 0.1
@@ -250,6 +252,10 @@ def may_be_rounded(matrix: object) -> bool:
 
 
 def _as_model(covariance: object, names: Names) -> Model:
+    if isinstance(covariance, ModelMatrix) and re.match("precision|partial", covariance.what):
+        raise Error(
+            f"Covariances are needed, and not the {covariance.what}; give the model itself."
+        )
     if not isinstance(covariance, Model):
         covariance = Model.from_covariance(covariance, names, zero_below=0)
     elif names is not None:

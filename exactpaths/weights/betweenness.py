@@ -7,9 +7,13 @@ from copy import copy
 from functools import cached_property, cmp_to_key
 from math import hypot, inf, nextafter, ulp
 
+import numpy as np
+from numpy.typing import DTypeLike
+
 from exactpaths.errors import Error, quoted, whole_number
 from exactpaths.graphs import Name
 from exactpaths.matrices.definite import Value
+from exactpaths.matrices.floating import Array
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.paths.betweenness import all_pairs, certified, estimated, listed_groups, one_pair
 from exactpaths.paths.measures import edge_limit, ends
@@ -29,7 +33,8 @@ class Betweenness(Tabular, Mapping[Name, Value]):
 
     A value is exact, or an `Approximate` with a proven `error`. If the result is `estimated`, it is
     an `Estimate`: a float with a `standard_error`. With a `pair`, the values are shares of that one
-    association. `Model.betweenness` and `Model.pair_betweenness` make this result.
+    association. `Model.betweenness` and `Model.pair_betweenness` make this result. NumPy takes it
+    for the array of values.
 
     Examples
     --------
@@ -54,6 +59,10 @@ class Betweenness(Tabular, Mapping[Name, Value]):
         self._every: dict[Name, Value] = dict(_found)
         self._every.update((name, self._shown(share)) for name, share in self._shares.items())
         self._values, self._greatest = self._every, ""
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        """The values. NumPy would otherwise take the names for them."""
+        return np.array(list(self.values()), dtype or float)
 
     @property
     def title(self) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Graph, Name
+from exactpaths.graphs.names import is_flag
 from exactpaths.weights.base import ModelBase
 
 # Each variable's label, or each label's variables. Keys may be of any one type, as names are.
@@ -20,12 +21,14 @@ def by_variable(
     groups: Groups, meant: Callable[[Name], Name] = lambda name: name
 ) -> dict[Name, Name]:
     """{variable: label}, from that or from {label: variables}. `meant` looks a name up."""
-    if not hasattr(groups, "items"):
+    if not hasattr(groups, "items") or hasattr(groups, "columns"):
         raise Error("Give the groups as {variable: label} or as {label: [variables]}.")
     found: dict[Name, Name] = {}
     for key, value in groups.items():
         if isinstance(value, Collection) and not isinstance(value, str):
             label, members = key, list(value)
+            if any(map(is_flag, members)):
+                raise Error(f"Give the names of the variables in {quoted(label)}, and not a mask.")
         elif value is None or str(value) in ("nan", "<NA>"):
             # A gap in a column of labels leaves the variable in no group.
             continue

@@ -7,7 +7,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -45,6 +45,7 @@ class NamedMatrix(Tabular):
 
     NumPy sees the correctly rounded doubles, and SymPy the exact entries. With a number or another
     such matrix, `+`, `-`, `*` and `/` work entry by entry, exactly, and match variables by name.
+    With a number, `==` and `!=` give an array of truth values.
 
     Examples
     --------
@@ -110,10 +111,16 @@ class NamedMatrix(Tabular):
     def __iter__(self) -> Iterator[list[Value]]:
         return iter(self.tolist())
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other: object) -> Any:
+        if isinstance(other, Real):
+            return np.array([[x == other for x in row] for row in self._rows])
         if isinstance(other, NamedMatrix):
             return (self.names, self._rows) == (other.names, other._rows)
         return self._rows == other
+
+    def __ne__(self, other: object) -> Any:
+        is_equal = self == other
+        return ~is_equal if isinstance(is_equal, np.ndarray) else not is_equal
 
     def tolist(self) -> list[list[Value]]:
         """The rows, as lists of exact numbers or formulas.
@@ -167,7 +174,7 @@ class ModelMatrix(NamedMatrix):
         if what in ("covariances", "precision matrix"):
             title += scale_words(model)
         super().__init__(model.graph, title, isinstance(model.K, RationalMatrix))
-        self._K = model.K.digits_first
+        self._K, self.what = model.K.digits_first, what
         self._formula, self._masks, self._diagonal = formula, masks, diagonal
 
     def _entry(self, u: int, v: int) -> Value:

@@ -99,3 +99,60 @@ def test_a_result_replaces_only_its_like(write, old, tmp_path):
     assert kept.read_text() == old
     write(own)
     write(own)
+
+
+def test_numpy_takes_a_betweenness_for_its_values():
+    # Only the middle of a chain of three lies on a path between two others.
+    found = ep.Model.from_precision([[2, -1, 0], [-1, 2, -1], [0, -1, 2]]).betweenness()
+    assert np.array(found).tolist() == [0, 1, 0]
+
+
+def test_a_matrix_is_compared_with_a_number_entry_by_entry():
+    K = CHAIN.precision()
+    assert ((K != 0).sum(), (K == 0).sum()) == (10, 6)
+    assert K == CHAIN.precision() != CHAIN.covariance()
+
+
+def test_the_arcs_of_a_network_stay_arrows():
+    arcs = ep.BayesianNetwork("a->c, b->c", {("a", "c"): 1, ("b", "c"): 1}).arcs
+    assert ep.read_graph(arcs).separated(["a"], ["b"])
+    assert ep.recover(arcs).complexes() == [("a", "c", "b")]
+
+
+def test_undirected_edges_are_banned_both_ways():
+    assert not ep.learn(FRAME, blacklist=nx.complete_graph("abcd").edges).arcs
+
+
+def test_labelled_entries_go_by_their_labels():
+    K = pd.DataFrame([[2, -1], [-1, 5]], list("yx"), list("yx"))
+    assert str(ep.derive("x--y", "Sigma[x, x]", K).expression) == "2/9"
+
+
+def test_nodes_that_are_numbers_are_those_columns_of_an_array():
+    network = ep.BayesianNetwork([(2, 0), (0, 1)], {(2, 0): 2, (0, 1): 3})
+    assert network.predict(np.array([[1.0, 0, 0]]), 1).means == pytest.approx([3])
+
+
+SHUFFLED = nx.Graph([(1, 2, {"weight": 0.5}), (0, 1, {"weight": 0.1})])
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: MODEL.weight({"a", "b", "c"}), "no order"),
+        (lambda: ep.recover(CHAIN.precision()), "not the precision matrix"),
+        (lambda: ep.read_graph([{"source": "a", "target": "b"}]), "as pairs"),
+        (lambda: MODEL.graph.separated(["a"], ["d"], {"b": False, "c": True}), "not a mask"),
+        (lambda: CHAIN.flow(0, 3, groups={"h": np.arange(4) == 2}), "not a mask"),
+        (lambda: CHAIN.flow(0, 3, groups=pd.DataFrame({"h": [0, 0, 1, 1]})), "Give the groups"),
+        (lambda: ep.Model.from_partial_correlations(SHUFFLED, list("abc")), "relabel_nodes"),
+        (lambda: ep.fit(FRAME, columns=FRAME.columns[FRAME.std() > 99]), "is empty"),
+        (
+            lambda: ep.read_graph(pd.DataFrame(np.eye(3), columns=["source", "target", "weight"])),
+            "as pairs",
+        ),
+    ],
+)
+def test_an_object_that_could_be_misread_is_refused(call, cause):
+    with pytest.raises(ep.Error, match=cause):
+        call()
