@@ -71,9 +71,10 @@ class Limit:
     most: int
     cure: str = ""
 
-    def check(self, size: int | float) -> None:
+    def check(self, size: int | float, is_part: bool = False) -> None:
+        """`is_part` says that the count is not yet complete."""
         if size > self.most:
-            shown = f"{size:,.0f}" if size < 1e15 else "over 1e15"
+            shown = f"{'at least ' * is_part}{size:,.0f}" if size < 1e15 else "over 1e15"
             cure = f"; {self.cure}" if self.cure else ""
             raise TooLarge(f"The {self.what} is {shown} and the limit is {self.most:,}{cure}.")
 

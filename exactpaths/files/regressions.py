@@ -5,6 +5,7 @@ import re
 from exactpaths.errors import Error, quoted
 from exactpaths.files.networks import ListedEdge, ListedGraph, listed
 from exactpaths.files.options import FileReading
+from exactpaths.graphs.edge_text import EDGES
 from exactpaths.inputs.checks import listing
 
 _NAME = r"(?:\.?[^\W\d][\w.]*+|`[^`\n]++`)"
@@ -36,6 +37,7 @@ def regressions_in(reading: FileReading, text: str) -> ListedGraph | None:
     statements = _split(re.sub(r"(?<=[+~])\n|\n(?=\+)", " ", body), ",;\n")
     if not _REGRESSION.match(_RESCALED.sub(r"\1\2", statements[0] if statements else "")):
         return None
+    EDGES.check(body.count("~") + body.count("+"))
     if asides := list(filter(_ASIDE.match, statements)):
         reading.skipped.append(f"the words {listing(asides)}")
     if rescaled := [found[0] for found in _RESCALED.finditer(body) if found[2]]:

@@ -17,7 +17,7 @@ CELLS = Limit(
 
 # Commas also mark decimals and blanks also part words, so they need more evidence.
 _SEPARATORS = {"\t": 6, ";": 6, "|": 6, ",": 3, " ": 2}
-_ONE_DIGIT = bytes.maketrans(b"123456789", b"0" * 9)
+_WORDS_AS_ZEROS = bytes(ord(" ") if x <= ord(" ") else ord("0") for x in range(256))
 _COMMENT = re.compile(rb"#(?<![^\n]#)#*(?:[ \t].*)?(?=\n)")
 # Under the first row of a table, one dash in each cell is enough for a rule.
 _MARKDOWN_RULE = re.compile(
@@ -47,9 +47,7 @@ def split(content: bytes) -> Split:
     comments: list[str] = []
     if separator == " ":
         if len(content) > 2 * CELLS.most:
-            # No more than there are, and quick to count.
-            ends = content.translate(_ONE_DIGIT).count(b"0 ")
-            CELLS.check(max(content.count(b"\n"), ends))
+            CELLS.check(content.translate(_WORDS_AS_ZEROS).count(b"0 "))
         printed.check_whole((content[:100_000] + b"\n" + content[-2_000:]).decode(errors="ignore"))
     if b"#" in content and lines:
         content = _without_comments(content, separator, lines, comments)
@@ -70,15 +68,20 @@ def split(content: bytes) -> Split:
         content = re.sub(rb"(?<!;);++\n", b"\n", content)
     elif separator == "|":
         # Markdown has bars at both ends of a row, and sets names in bold.
+        CELLS.check(content.count(b"|") - content.count(b"\n"), is_part=True)
         content = re.sub(rb"(?m)^ *\|(?=.*\| *$)", b"", content)
         content = _MARKDOWN_RULE.sub(rb"\1---", content[:100_000]) + content[100_000:]
         content = re.sub(rb"\*\*([^*|\n]+)\*\*", rb"\1", content)
     if separator != " " and b" " in content:
         # Blanks around a number would hide that it is a plain one.
         mark = re.escape(separator).encode()
-        if f"{separator} ".encode() in content:
-            content = re.sub(mark + b" +", separator.encode(), content)
-        if f" {separator}".encode() in content or b" \n" in content:
+        tight = separator.encode()
+        # One blank is usual, and far quicker to replace than a pattern.
+        for padded in (tight + b" ", b" " + tight):
+            content = content.replace(padded, tight)
+        if tight + b" " in content:
+            content = re.sub(mark + b" +", tight, content)
+        if b" " + tight in content or b" \n" in content:
             content = re.sub(rb" (?<!  ) *+(?=%s|\n)" % mark, b"", content)
     return Split(content, separator, comments, has_quotes)
 

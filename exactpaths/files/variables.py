@@ -2,13 +2,18 @@
 
 import re
 
-from exactpaths.errors import Error, quoted
+from exactpaths.errors import Error, Limit, quoted
 from exactpaths.files.numerals import decimal_mark, is_number, value
+from exactpaths.files.opening import read_utf8
 from exactpaths.files.options import FileReading
-from exactpaths.files.sheet import Row, read_sheets
+from exactpaths.files.sheet import WORKBOOKS, Row, read_sheets
 from exactpaths.files.spellings import check_spellings
 from exactpaths.tables import counted
 from exactpaths.writing import File, as_path
+
+ROWS = Limit(
+    "number of lines in a file of groups, labels or places", 100_000, "keep the model's variables"
+)
 
 _VARIABLE = re.compile("(variable|var|vertex|node|name|item)s?|", re.I)
 _GROUP = re.compile("(group|cluster)s?|communit(y|ies)", re.I)
@@ -41,7 +46,9 @@ def read_layout(path: File) -> dict[str, tuple[float, float]]:
 def _rows(path: File, count: int, what: str, heading: re.Pattern[str] = _VALUE) -> dict[str, Row]:
     """The `count` cells that follow each name, or the one under the `heading`."""
     reading = FileReading(as_path(path), {})
-    sheet = read_sheets(reading)[0]
+    content = None if reading.path.suffix.lower() in WORKBOOKS else read_utf8(reading.path)
+    ROWS.check(content.count(b"\n") if content else 0)
+    sheet = read_sheets(reading, content)[0]
     start = int((sheet.extents(sheet.grid) > 1).argmax())
     first = sheet.row(sheet.grid[start])
     has_words = count > 1 and not any(map(is_number, first[-count:]))

@@ -34,6 +34,7 @@ def parse_edges(text: str) -> Graph:
 
 def typed_edges(text: str) -> tuple[list[Edge], list[Edge], list[str]]:
     """The lines, arrows and vertices. Commas, semicolons or line ends set the items apart."""
+    EDGES.check(len(re.findall(SIGN, text)), is_part=True)
     written: list[str] = []
     inner: list[str] = []
     lines: list[tuple[str, str]] = []
@@ -44,7 +45,7 @@ def typed_edges(text: str) -> tuple[list[Edge], list[Edge], list[str]]:
         inner += [part for part in parts[1:-1] if not re.search('["{]', part)]
         written += [name for group in groups for name in group]
         for (left, right), sign in zip(pairwise(groups), signs, strict=True):
-            EDGES.check(len(lines) + len(arrows) + len(left) * len(right))
+            EDGES.check(len(lines) + len(arrows) + len(left) * len(right), is_part=True)
             if sign.startswith("<"):
                 arrows += product(right, left)
             elif sign.endswith(">"):

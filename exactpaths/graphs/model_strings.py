@@ -3,12 +3,14 @@
 import re
 
 from exactpaths.errors import Error, quoted
+from exactpaths.graphs.edge_text import EDGES
 from exactpaths.graphs.graph import Graph
 
 _NODE = re.compile(r"\[([^][|:]+)(?:\|([^][|]+))?\]\s*")
 
 
 def parse_model_string(text: str) -> Graph:
+    EDGES.check(text.count("|") + text.count(":"))
     text, position = text.strip(), 0
     parents: dict[str, list[str]] = {}
     while position < len(text):

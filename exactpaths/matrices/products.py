@@ -24,6 +24,11 @@ class SparsityPattern:
         self._cells = np.flatnonzero(present)
         counts = np.bincount(self._cells // size, minlength=size)
         starts = counts.cumsum() - counts
+        # The row of a hub is multiplied whole, as padding others to its length would fill memory.
+        self._hubs = np.flatnonzero(counts > size / 16)
+        is_held = present[self._hubs]
+        self._hub_places = np.where(is_held, starts[self._hubs, None] + is_held.cumsum(1) - 1, -1)
+        counts[self._hubs] = 0
         # Rows of about the same length go together, and are padded with the place -1.
         self._blocks = []
         for rows in np.array_split(counts.argsort(), size // _ROWS):
@@ -42,6 +47,7 @@ class SparsityPattern:
         padded, product = np.append(entries, 0), np.empty(x.shape)
         for rows, places, columns in self._blocks:
             product[rows] = (padded[places] @ x.take(columns, axis=0))[:, 0]
+        product[self._hubs] = padded[self._hub_places] @ x
         return product
 
     def residual(self, entries: Doubles, x: Doubles) -> float:

@@ -22,6 +22,7 @@ from openpyxl import Workbook
 import exactpaths as ep
 from exactpaths import Exact, Model, derive, kernel, oracle, plots, report, strategies
 from exactpaths.errors import Limit
+from exactpaths.files.variables import read_groups
 from exactpaths.instances.chain_graphs import chain_graphs
 from exactpaths.instances.graphs import every_graph
 from exactpaths.language import parse
@@ -284,6 +285,11 @@ REQUESTS = {
         lambda n: ep.read_graph(file(("0," * 3 + "0\n") * n)),
         4,
         2_000_000,
+    ),
+    "lines in a file of groups, labels or places": (
+        lambda n: read_groups(file("a,b\n" * n)),
+        2,
+        10**6,
     ),
     "bytes in a file": (lambda n: ep.read_graph(padded("a b\n", n)), 3, 10**9),
     "cells in a table": (lambda n: ep.read_data(file(("1 " * n + "\n") * n)), 2, 5_000),

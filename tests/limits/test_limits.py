@@ -30,7 +30,7 @@ def test_both_sides(what, monkeypatch, tmp_path):
     (_, limit), (request, small, _) = limits()[what], REQUESTS[what]
     sizes, check = [], Limit.check
 
-    def noted(self, size):
+    def noted(self, size, is_part=False):
         sizes.extend([size] if self is limit else [])
         check(self, size)
 

@@ -12,6 +12,7 @@ from exactpaths.files.numerals import EMPTY, NUMBER, WHOLE, WORD, is_number, kin
 from exactpaths.files.sheet import NO_CELL, Grid, Row, Sheet, padded, runs
 from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.names import is_counting, number_of
+from exactpaths.matrices.rational import VARIABLES
 
 _CAPTION = re.compile(
     r"(table|figure|tab\.|fig\.) [a-z]?\d|(study|wave|group|sample|model|experiment|version) \d+$|"
@@ -123,6 +124,8 @@ def tables(sheet: Sheet) -> list[SheetTable]:
     """Every row of the sheet belongs to one of them, unless it holds no table of numbers."""
     grid, kinds = sheet.grid, sheet.kinds[sheet.grid]
     numbers = (kinds >= NUMBER).sum(axis=1)
+    if not numbers.any():
+        return []
     found = [(a, b) for a, b in runs(~_are_words(sheet, kinds, numbers)) if numbers[a:b].any()]
     # Labels with one number each, such as `N, 200`, are facts about the table beside them.
     real = {a for a, b in found if numbers[a:b].max() > 1 or (kinds[a:b, 0] >= NUMBER).sum() > 1}
@@ -138,6 +141,7 @@ def tables(sheet: Sheet) -> list[SheetTable]:
     for top, (a, b) in zip(ends, found, strict=False):
         table = SheetTable(sheet, grid[top:a], grid[a:b], grid[b:] if b == ends[-1] else grid[:0])
         if whole and (joined := _unwrapped(whole[-1], table)):
+            VARIABLES.check(joined.body.shape[1] - 1, is_part=True)
             whole[-1] = joined
         else:
             whole.append(table)
