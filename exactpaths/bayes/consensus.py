@@ -16,6 +16,7 @@ from exactpaths.bayes.strings import model_string, unwritable
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.exact import Exact, rational
 from exactpaths.graphs import Edge, Graph, Name
+from exactpaths.graphs.conversion import Arcs
 from exactpaths.graphs.paths import members, reachable
 from exactpaths.inputs.observations import Observations
 from exactpaths.tables import Table, Tabular, cell_text, counted, headings, to_json
@@ -91,10 +92,11 @@ class Consensus(Tabular):
         self.threshold, self.strengths = threshold, strengths
         self._table, self._score = table, score
         self.candidates = list(takewhile(self._passes, ranked))
-        self.arcs, self.undirected, self.skipped = (
+        arcs, self.undirected, self.skipped = (
             [(c.edge.tail, c.edge.head) for c in self.candidates if c.kind == kind]
             for kind in ("arc", "undirected", "skipped")
         )
+        self.arcs = Arcs(arcs)
 
     def _passes(self, candidate: Candidate) -> bool:
         return candidate.edge.strength > self.threshold or candidate.edge.strength == 1

@@ -138,8 +138,11 @@ def _remark_on_far_values(nodes: list[Name], values: Floats, scores: Floats) -> 
 def _values(table: object, nodes: list[Name], target: int) -> Floats:
     """A column for each node, with NaN for what is not known, which the target never is."""
     is_bare = isinstance(table, np.ndarray) and table.shape[1:] == (len(nodes),)
-    # Nodes that are named 0, 1, ... are those columns, in whatever order the network has them.
-    is_bare &= set(nodes) != set(range(len(nodes)))
+    if is_bare and nodes != list(range(len(nodes))) and set(nodes) == set(range(len(nodes))):
+        raise Error(
+            "The nodes 0, 1, ... are not in that order, so an array's columns could go by either; "
+            "give a DataFrame or a mapping of columns."
+        )
     columns, names = named_columns(table, nodes if is_bare else None), Lookup(nodes)
     used = {name: v for name in columns if (v := names.get(name)) not in (None, target)}
     if not used:

@@ -108,9 +108,9 @@ def _arcs(arcs: object, what: str) -> Iterator[Edge]:
         arcs = frame_rows(arcs)
     elif hasattr(arcs, "to_directed"):
         arcs = arcs.to_directed().edges()
-    elif type(arcs).__name__ == "EdgeView":
+    elif isinstance(arcs, Iterable) and type(arcs).__name__ == "EdgeView":
         # NetworkX lists the edges of an undirected graph so.
-        arcs = [as_graph(arcs)]
+        arcs = [arc for u, v in arcs for arc in ((u, v), (v, u))]
     elif isinstance(arcs, str | Graph):
         arcs = [arcs]
     if not isinstance(arcs, Iterable | None):

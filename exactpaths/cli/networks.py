@@ -264,7 +264,7 @@ def _models(
     for_saved = reading if all(map(is_saved, files)) else Reading()
     models = []
     for file in files:
-        with naming(file if len(files) > 1 else ""), _shared_columns(len(files)):
+        with naming(file if len(files) > 1 else ""), _shared_columns(len(files), reading):
             models.append(resampling.model(file, for_saved if is_saved(file) else reading, check))
     reading.refuse_unread(*files)
     # Bars may be those of groups, and have their labels.
@@ -274,11 +274,12 @@ def _models(
 
 
 @contextmanager
-def _shared_columns(files: int) -> Iterator[None]:
+def _shared_columns(files: int, reading: Reading) -> Iterator[None]:
     try:
         yield
     except Error as error:
-        if files == 1 or not ("--ignore" in str(error) or "no column" in str(error)):
+        is_absent = "no column" in str(error) and reading.ignore
+        if files == 1 or not (is_absent or "--ignore" in str(error)):
             raise
         raise Error(
             f"{error} Options apply to both files, so if only one has that column, name the "

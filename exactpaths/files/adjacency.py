@@ -19,8 +19,8 @@ Marks = set[tuple[int, int]]
 _GGM = {1, 10, 11, 100, 101, 110, 111}
 # The `letters` of a corner such as to/from, which says that a row is the head of its arrows.
 _HEADS_FIRST = re.compile(
-    "(to|target|child(ren)?|effect|outcome|response)s?"
-    "(.*(from|source|parent|cause|exposure|predictor|regulator).*)?"
+    "(to|target|child(ren)?|effect|outcome|response)s?(rows?)?"
+    "((from|source|parent|cause|exposure|predictor|regulator).*)?"
 )
 
 

@@ -50,7 +50,7 @@ def as_graph(graph: Any, directed: bool | None = None, arrows: str | None = None
     if hasattr(graph, "tocoo"):
         return _from_matrix(range(graph.shape[0]), _sparse_entries(graph), directed, arrows)
     rows = _rows(graph)
-    if _is_matrix(rows) and not EITHER.fullmatch(roles(list(getattr(graph, "columns", ()))[:2])):
+    if _is_matrix(rows) and not _lists_edges(graph):
         names, rows = _labelled(graph, rows)
         return _from_matrix(names, _entries(rows), directed, arrows)
     if directed is None:
@@ -61,6 +61,12 @@ def as_graph(graph: Any, directed: bool | None = None, arrows: str | None = None
 def as_lines(graph: object) -> Graph:
     """Where lines are wanted, pairs are lines. Arrows stay, so that the caller can refuse them."""
     return as_graph(graph, False, ROW_TO_COLUMN)
+
+
+def _lists_edges(table: Any) -> bool:
+    """Whether a frame is headed from and to, and its rows are not."""
+    headings = list(table.columns) if hasattr(table, "itertuples") else []
+    return bool(EITHER.fullmatch(roles(headings[:2]))) and headings[0] not in table.index
 
 
 def _are_arrows(pairs: object) -> bool:

@@ -73,13 +73,19 @@ def _notice_suspects(table: Observations) -> None:
     """For speed, codes are sought only in the columns that end in a usual one."""
     coded = []
     for name, column in in_doubles(table):
-        is_id = IDENTIFIER.fullmatch(str(name)) and len(column) >= 10 and not (column % 1).any()
-        if is_id or (ROW_NUMBER.fullmatch(str(name)) and are_like_labels(column)):
+        if _may_label(str(name), column):
             notice(f"Column {quoted(name)} may only label the rows; if so, leave it out.")
         if ends_in_code(column):
             coded.append((name, column))
     for remark in far_values(coded, "write NaN for it"):
         notice(remark)
+
+
+def _may_label(name: str, column: Array) -> bool:
+    # A person's id comes again with each of their visits.
+    if IDENTIFIER.fullmatch(name):
+        return not (column % 1).any() and len(np.unique(column)) >= 10
+    return bool(ROW_NUMBER.fullmatch(name)) and are_like_labels(column)
 
 
 def is_like_correlations(square: Array) -> bool:

@@ -108,12 +108,12 @@ def named_cells(matrix: object, names: Names) -> tuple[tuple[Name, ...], Cells]:
     """
     labels, size, cells = _cells(matrix)
     is_shuffled = labels and set(labels) == set(range(size)) and labels != list(range(size))
-    if names is not None and hasattr(matrix, "is_directed") and is_shuffled:
+    final, order = checked_names(names, labels, size)
+    if is_shuffled and hasattr(matrix, "is_directed") and set(final) != set(range(size)):
         raise Error(
             "The graph's nodes 0, 1, ... are not in that order, so the names could go by either; "
             "name them with networkx.relabel_nodes."
         )
-    final, order = checked_names(names, labels, size)
     new = {old: new for new, old in enumerate(order)}
     return final, [(new[u], new[v], value) for u, v, value in cells]
 

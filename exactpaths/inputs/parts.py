@@ -103,7 +103,7 @@ def covariance(matrix: object, names: Names, graph: object, zero_below: object) 
 def correlation(matrix: object, names: Names, graph: object, zero_below: object) -> Parts:
     given = from_doubles(matrix, names) or _read(matrix, names)
     if not isinstance(given, Square):
-        return covariance(matrix, names, graph, zero_below)
+        return covariance(matrix, given[0], graph, zero_below)
     checks.check_correlations(given)
     return covariance(given, None, graph, zero_below)
 

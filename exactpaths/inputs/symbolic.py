@@ -48,8 +48,7 @@ def symbolic_parts(graph: object, entries: object) -> tuple[SymbolicMatrix, Grap
     if isinstance(entries, Mapping):
         given = _from_pairs(graph, entries)
     elif hasattr(entries, "columns") or hasattr(entries, "names"):
-        names, cells = named_cells(entries, graph.vertices)
-        given = len(names), {(u, v): x for u, v, x in cells}
+        given = _by_labels(graph, entries)
     else:
         given = _from_rows(entries)
     K = _matrix(*given)
@@ -101,6 +100,14 @@ def _of_kind(graph: Graph, kind: str) -> SymbolicMatrix:
     for (u, v), value in zip(pairs, values, strict=True):
         rows[u][v] = rows[v][u] = value
     return SymbolicMatrix.of(symbols, rows, identity)
+
+
+def _by_labels(graph: Graph, matrix: object) -> tuple[int, Entries]:
+    """Labels that are not the graph's vertices go by position."""
+    labels, cells = named_cells(matrix, None)
+    places = list(map(graph.lookup.get, labels))
+    at = range(len(labels)) if None in places else list(map(graph.lookup.position, labels))
+    return len(labels), {(at[u], at[v]): x for u, v, x in cells}
 
 
 def _from_rows(matrix: object) -> tuple[int, Entries]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property, cmp_to_key
 from math import hypot, inf, nextafter, ulp
+from numbers import Real
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -33,8 +34,7 @@ class Betweenness(Tabular, Mapping[Name, Value]):
 
     A value is exact, or an `Approximate` with a proven `error`. If the result is `estimated`, it is
     an `Estimate`: a float with a `standard_error`. With a `pair`, the values are shares of that one
-    association. `Model.betweenness` and `Model.pair_betweenness` make this result. NumPy takes it
-    for the array of values.
+    association. `Model.betweenness` and `Model.pair_betweenness` make this result.
 
     Examples
     --------
@@ -61,8 +61,10 @@ class Betweenness(Tabular, Mapping[Name, Value]):
         self._values, self._greatest = self._every, ""
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
-        """The values. NumPy would otherwise take the names for them."""
-        return np.array(list(self.values()), dtype or float)
+        """NumPy takes a mapping for its names, which would pass for values if they are numbers."""
+        if all(isinstance(name, Real) for name in self):
+            raise Error("Give list(result.values()) for the values, or list(result) for the names.")
+        return np.array(list(self), dtype)
 
     @property
     def title(self) -> str:

@@ -101,10 +101,13 @@ def test_a_result_replaces_only_its_like(write, old, tmp_path):
     write(own)
 
 
-def test_numpy_takes_a_betweenness_for_its_values():
+def test_numpy_takes_no_names_for_the_values_of_a_betweenness():
     # Only the middle of a chain of three lies on a path between two others.
     found = ep.Model.from_precision([[2, -1, 0], [-1, 2, -1], [0, -1, 2]]).betweenness()
-    assert np.array(found).tolist() == [0, 1, 0]
+    with pytest.raises(ep.Error, match=r"list\(result.values"):
+        np.mean(found)
+    assert list(found.values()) == [0, 1, 0]
+    assert set(FRAME[MODEL.betweenness().top(2)]) == set(MODEL.betweenness().top(2))
 
 
 def test_a_matrix_is_compared_with_a_number_entry_by_entry():
@@ -126,11 +129,15 @@ def test_undirected_edges_are_banned_both_ways():
 def test_labelled_entries_go_by_their_labels():
     K = pd.DataFrame([[2, -1], [-1, 5]], list("yx"), list("yx"))
     assert str(ep.derive("x--y", "Sigma[x, x]", K).expression) == "2/9"
+    numbered = K.set_axis([1, 0]).set_axis([1, 0], axis=1)
+    assert str(ep.derive("0--1", "Sigma[0, 0]", numbered).expression) == "2/9"
 
 
-def test_nodes_that_are_numbers_are_those_columns_of_an_array():
+def test_an_array_is_refused_for_numbered_nodes_in_another_order():
     network = ep.BayesianNetwork([(2, 0), (0, 1)], {(2, 0): 2, (0, 1): 3})
-    assert network.predict(np.array([[1.0, 0, 0]]), 1).means == pytest.approx([3])
+    with pytest.raises(ep.Error, match="could go by either"):
+        network.predict(np.array([[1.0, 0, 0]]), 1)
+    assert network.predict({0: [1]}, 1).means == pytest.approx([3])
 
 
 SHUFFLED = nx.Graph([(1, 2, {"weight": 0.5}), (0, 1, {"weight": 0.1})])
@@ -156,3 +163,14 @@ SHUFFLED = nx.Graph([(1, 2, {"weight": 0.5}), (0, 1, {"weight": 0.1})])
 def test_an_object_that_could_be_misread_is_refused(call, cause):
     with pytest.raises(ep.Error, match=cause):
         call()
+
+
+def test_vertices_may_be_named_as_ends_are():
+    names = ["source", "target"]
+    assert str(ep.read_graph(pd.DataFrame([[0, 1], [1, 0]], names, names))) == "source--target"
+
+
+def test_the_arcs_of_a_consensus_stay_arrows():
+    table = ep.BayesianNetwork("a->c, b->c", {("a", "c"): 2, ("b", "c"): 2}).sample(500)
+    arcs = ep.learn(table, bootstrap=10, search="optimal").consensus.arcs
+    assert ep.read_graph(arcs).separated(["a"], ["b"])
