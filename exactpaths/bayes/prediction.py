@@ -18,6 +18,7 @@ from exactpaths.graphs import Lookup, Name
 from exactpaths.graphs.names import in_other_case
 from exactpaths.inputs.checks import check_unit, listing
 from exactpaths.inputs.data import named_columns
+from exactpaths.inputs.names import is_shuffled
 from exactpaths.matrices.definite import Value
 from exactpaths.matrices.floating import Array
 from exactpaths.tables import Rows, Table, headings
@@ -138,7 +139,7 @@ def _remark_on_far_values(nodes: list[Name], values: Floats, scores: Floats) -> 
 def _values(table: object, nodes: list[Name], target: int) -> Floats:
     """A column for each node, with NaN for what is not known, which the target never is."""
     is_bare = isinstance(table, np.ndarray) and table.shape[1:] == (len(nodes),)
-    if is_bare and nodes != list(range(len(nodes))) and set(nodes) == set(range(len(nodes))):
+    if is_bare and is_shuffled(nodes):
         raise Error(
             "The nodes 0, 1, ... are not in that order, so an array's columns could go by either; "
             "give a DataFrame or a mapping of columns."

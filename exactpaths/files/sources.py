@@ -1,6 +1,7 @@
 """What a file holds, whatever its format: a matrix, a list of edges or a saved model."""
 
 import json
+from functools import cache, partial
 from unicodedata import normalize
 
 from exactpaths.errors import Error, naming, quoted
@@ -69,10 +70,11 @@ def _tables(sheets: list[Sheet], weighted: bool) -> list[SheetTable]:
     """Beside a table of numbers, a cover sheet or a codebook holds no network."""
     if len(sheets) == 1:
         return _tables_on(sheets[0], weighted)
+    tables_on = cache(partial(_tables_on, weighted=weighted))
     with_numbers = (sheet for sheet in sheets if (sheet.kinds >= NUMBER).sum() > 1)
-    found = (table for sheet in with_numbers for table in _tables_on(sheet, weighted))
+    found = (table for sheet in with_numbers for table in tables_on(sheet))
     numeric = [table for table in found if (table.sheet.kinds[table.body] >= NUMBER).sum() > 1]
-    return numeric or [table for sheet in sheets for table in _tables_on(sheet, weighted)]
+    return numeric or [table for sheet in sheets for table in tables_on(sheet)]
 
 
 def _tables_on(sheet: Sheet, weighted: bool) -> list[SheetTable]:

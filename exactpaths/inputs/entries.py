@@ -16,7 +16,7 @@ from exactpaths.errors import Error, Limit, quoted
 from exactpaths.exact import rational
 from exactpaths.graphs import Name
 from exactpaths.inputs.decimals import Array
-from exactpaths.inputs.names import Labels, Names, checked_names, matched
+from exactpaths.inputs.names import Labels, Names, checked_names, is_shuffled, matched
 from exactpaths.matrices.rational import VARIABLES
 
 if TYPE_CHECKING:
@@ -107,9 +107,12 @@ def named_cells(matrix: object, names: Names) -> tuple[tuple[Name, ...], Cells]:
     Entries are left as they are, and zeros may be left out.
     """
     labels, size, cells = _cells(matrix)
-    is_shuffled = labels and set(labels) == set(range(size)) and labels != list(range(size))
     final, order = checked_names(names, labels, size)
-    if is_shuffled and hasattr(matrix, "is_directed") and set(final) != set(range(size)):
+    if (
+        hasattr(matrix, "is_directed")
+        and is_shuffled(labels or ())
+        and set(final) != set(range(size))
+    ):
         raise Error(
             "The graph's nodes 0, 1, ... are not in that order, so the names could go by either; "
             "name them with networkx.relabel_nodes."

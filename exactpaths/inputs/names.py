@@ -47,6 +47,12 @@ def checked_names(
     return final, list(range(size))
 
 
+def is_shuffled(names: Labels) -> bool:
+    """Whether they are 0 to n − 1 in another order, so that a number may be a name or a place."""
+    places = range(len(names))
+    return set(names) == set(places) and list(names) != list(places)
+
+
 def from_text(labels: Labels) -> tuple[Name, ...]:
     """Names in a file are text, except 0 to n − 1, which stand for no names at all."""
     unnamed = set(labels) == set(map(str, range(len(labels))))

@@ -44,14 +44,6 @@ def are_like_labels(numbers: Array) -> bool:
     return not (numbers % 1).any() and len(np.unique(numbers)) >= max(10, len(numbers) / 4)
 
 
-def may_count(numbers: Array) -> bool:
-    """Whether they may number the rows, of a table that may since be sorted or filtered."""
-    if len(numbers) < 5 or (numbers % 1).any() or numbers.min() < 0:
-        return False
-    are_dense = numbers.max() <= (2 if len(numbers) >= 10 else 1) * len(numbers)
-    return bool(are_dense) and len(np.unique(numbers)) == len(numbers)
-
-
 def are_dates_or_pressures(cells: Sequence[object] | Array) -> bool:
     """Whether they are all months such as 1/2021, seasons such as 10/11, or blood pressures."""
     return len(cells) > 0 and any(

@@ -15,7 +15,7 @@ from exactpaths.inputs.checks import listing
 from exactpaths.inputs.data import is_like_correlations
 from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.names import distinct, from_text, is_counting
-from exactpaths.inputs.suspects import IDENTIFIER, ROW_NUMBER, are_like_labels, is_rising, may_count
+from exactpaths.inputs.suspects import IDENTIFIER, ROW_NUMBER, are_like_labels, is_rising
 
 
 def data_tables(sheet: Sheet) -> list[SheetTable]:
@@ -228,4 +228,9 @@ def _counts(sheet: Sheet, cells: Array, least: int = 10) -> bool:
 
 
 def _may_count(sheet: Sheet, cells: Array) -> bool:
-    return bool((sheet.kinds[cells] == WHOLE).all()) and may_count(sheet.doubles(cells))
+    """Whether the cells may be row numbers, of a table that may since be sorted or filtered."""
+    if len(cells) < 5 or (sheet.kinds[cells] != WHOLE).any():
+        return False
+    numbers = sheet.doubles(cells)
+    are_dense = numbers.min() >= 0 and numbers.max() <= (2 if len(cells) >= 10 else 1) * len(cells)
+    return bool(are_dense) and len(np.unique(numbers)) == len(numbers)
