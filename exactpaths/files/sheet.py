@@ -48,14 +48,22 @@ class Sheet:
         scanned = numerals.scan(self._content, ord(self.separator), CELLS.check)
         self._ends, self.kinds, self._numbers = scanned
         self._escapes = {1: self.separator, 2: " ", 3: '"', 4: None, **INVISIBLE}
-        kind_of = cache(lambda text: MISSING if text in reading.na else numerals.kind_of(text))
-        others = np.flatnonzero(self.kinds == numerals.WORD)
-        self.kinds[others] = list(map(kind_of, self.texts(others)))
-
         last = np.flatnonzero(np.frombuffer(self._content, np.uint8)[self._ends[:-1]] == ord("\n"))
         within = [end.start() for end in re.finditer(LINE_END.encode(), self._content)]
         self._line_ends = np.sort(np.append(self._ends[last], within))
-        self.grid = self._grid(np.append(0, last[:-1] + 1), last)
+        first = np.append(0, last[:-1] + 1)
+        widths = (last - first + 1)[np.maximum.reduceat(self.kinds[:-1], first) > EMPTY]
+        CELLS.check(len(widths) * int(widths.max(initial=0)))
+        self._classify_words()
+        self.grid = self._grid(first, last)
+
+    def _classify_words(self) -> None:
+        """Find the kinds of the cells that are no plain numbers, a few at a time to save memory."""
+        missing = self.reading.na
+        kind_of = cache(lambda text: MISSING if text in missing else numerals.kind_of(text))
+        others = np.flatnonzero(self.kinds == numerals.WORD)
+        for cells in np.array_split(others, len(others) // 20_000 + 1):
+            self.kinds[cells] = list(map(kind_of, self.texts(cells)))
 
     def _grid(self, first: Array, last: Array) -> Grid:
         greatest = np.maximum.reduceat(self.kinds[:-1], first)
@@ -65,7 +73,6 @@ class Sheet:
         self.rules = self.lines(last[~kept & (greatest > EMPTY), None])
         first, last = first[kept, None].astype(np.int32), last[kept, None]
         width = int((last - first).max(initial=0)) + 1
-        CELLS.check(len(first) * width)
         grid = first + np.arange(width, dtype=np.int32)
         grid[grid > last] = NO_CELL
         used = self._filled_columns(grid)

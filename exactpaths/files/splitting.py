@@ -88,9 +88,9 @@ def split(content: bytes) -> Split:
 
 def joined(rows: list[list[str]]) -> Split:
     """Cells that a workbook has already set apart."""
-    escapes = str.maketrans({",": SEPARATOR, "\n": " "})
-    lines = [",".join(cell.translate(escapes) for cell in row) + "\n" for row in rows]
-    return Split("".join(lines).encode() or b"\n", ",", [])
+    lines = (",".join([cell.replace(",", SEPARATOR) for cell in row]) for row in rows)
+    text = "\n".join([line.replace("\n", " ") for line in lines]).replace("\r", "")
+    return Split(f"{text}\n".encode(), ",", [])
 
 
 def _separator(lines: list[str]) -> str:
