@@ -145,12 +145,9 @@ class Reading(FileOptions, _ModelOptions):
     """How a file becomes a model."""
 
     def model(self, source: str, check: SizeCheck | None = None) -> "Model":
-        from exactpaths.files import read_given_graph, read_model
-        from exactpaths.weights import Model
+        from exactpaths.files.models import read_checked_model
 
-        if self.kind != "data" or check is None:
-            return read_model(source, self.kind, self.graph, self.zero_below, **self.options)
-        graph = None if self.graph is None else read_given_graph(self.graph, directed=False)
-        table = self.observations(source)
-        check(len(table.names))
-        return Model.from_data(table, graph, zero_below=self.zero_below)
+        check = check or (lambda count: None)
+        return read_checked_model(
+            source, self.kind, self.graph, self.zero_below, self.options, check
+        )

@@ -1,11 +1,10 @@
 """Graphs as their tools write them: GraphML, GML, DOT, dagitty, Tetrad and NetworkX text."""
 
-import io
 import re
-from xml.etree import ElementTree
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.attributes import Attributed, drawn
+from exactpaths.files.graphml import read_graphml
 from exactpaths.files.layout.edges import EDGES
 from exactpaths.files.networks import ListedEdge, ListedGraph
 from exactpaths.files.opening import parsing
@@ -52,7 +51,7 @@ def network_in(reading: FileReading, content: bytes, weighted: bool) -> ListedGr
             reading, weighted
         )
     if _GML.match(start) or suffix == ".gml":
-        _check_size(content, rb"node\s*+\[", rb"edge\s*+\[", weighted)
+        _check_size(reading, content, rb"node\s*+\[", rb"edge\s*+\[", weighted)
         return _gml(reading, content.decode()).network(reading, weighted)
     if start.lstrip().startswith((b"<?xml", b"<graphml")):
         return graphml_network(reading, content, weighted)
@@ -66,14 +65,18 @@ def network_in(reading: FileReading, content: bytes, weighted: bool) -> ListedGr
 
 
 def graphml_network(reading: FileReading, content: bytes, weighted: bool) -> ListedGraph:
-    _check_size(content, rb"<node\s", rb"<edge\s", weighted and reading.table is None)
-    return _graphml(reading, content).network(reading, weighted)
+    _check_size(reading, content, rb"<node\s", rb"<edge\s", weighted and reading.table is None)
+    return read_graphml(reading, content).network(reading, weighted)
 
 
-def _check_size(content: bytes, vertex: bytes, edge: bytes, weighted: bool) -> None:
+def _check_size(
+    reading: FileReading, content: bytes, vertex: bytes, edge: bytes, weighted: bool
+) -> None:
     """Counting them takes a moment, and parsing them a minute."""
     if weighted:
-        VARIABLES.check(len(re.findall(vertex, content)))
+        VARIABLES.check(count := len(re.findall(vertex, content)))
+        if not (reading.ignore or reading.columns):
+            reading.check_size(count)
     EDGES.check(len(re.findall(edge, content)))
 
 
@@ -88,45 +91,6 @@ def _without_prose(reading: FileReading, content: bytes) -> bytes | None:
     if re.search(r"(?m)^[^`#/>\n]*\w", around):
         reading.skipped.append("the text around the graph")
     return b"\n" * before.count(b"\n") + graph
-
-
-def _graphml(reading: FileReading, content: bytes) -> Attributed:
-    import networkx
-
-    with parsing(reading.path, "GraphML"):
-        root = ElementTree.fromstring(content)
-        graphs = root.findall("{*}graph")
-        if len(root.findall(".//{*}graph")) > len(graphs):
-            raise Error(f"{reading.path} nests a graph within a vertex; ungroup it and save again.")
-        if not graphs:
-            raise ValueError("it holds no graph")
-        wanted = reading.choose(graphs, lambda each: quoted(each.get("id", "unnamed")), "graphs")
-        for graph in graphs:
-            if graph is not wanted:
-                root.remove(graph)
-        # NetworkX applies a default only if its key is for edges alone.
-        for key in root.findall("{*}key"):
-            is_used = key.get("attr.name") in ("weight", "pcor", "kind", reading.weight)
-            if is_used and key.get("for", "all") == "all":
-                key.set("for", "edge")
-        # NetworkX takes no mixed graph, so each edge's own direction is set aside as its id.
-        default = "->" if wanted.get("edgedefault") == "directed" else "--"
-        signs = []
-        for number, edge in enumerate(wanted.findall("{*}edge")):
-            own = edge.attrib.pop("directed", "")
-            sign = "--" if own in ("false", "0") else "->" if own else default
-            # yEd calls every graph directed, whatever it draws.
-            if (marks := edge.find(".//{*}Arrows")) is not None:
-                sign = drawn(marks.get("source", "none"), marks.get("target", "none"))
-            signs.append(sign)
-            edge.set("id", str(number))
-        wanted.set("edgedefault", "directed")
-        read = networkx.read_graphml(io.BytesIO(ElementTree.tostring(root)), force_multigraph=True)
-    defaults = read.graph.get("edge_default", {})
-    edges = [
-        (u, v, signs[key], defaults | own) for u, v, key, own in read.edges(keys=True, data=True)
-    ]
-    return Attributed(dict(read.nodes(data=True)), edges)
 
 
 def _gml(reading: FileReading, text: str) -> Attributed:

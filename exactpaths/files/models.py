@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 from typing import Unpack
 
 from flint import fmpq
@@ -74,24 +75,44 @@ def read_model(
     >>> ep.read_model("edges.csv").partial_correlation("b", "c")
     Exact(2/5)
     """
+    return read_checked_model(path, kind, graph, zero_below, options, lambda count: None)
+
+
+def read_checked_model(
+    path: File,
+    kind: str | None,
+    graph: object,
+    zero_below: object,
+    options: ReadingOptions,
+    check_size: Callable[[int], None],
+) -> Model:
+    """As `read_model`. `check_size` may refuse the number of variables before a model is made."""
     reading = FileReading(as_path(path), options)
+    reading.check_size = check_size
     if kind is not None:
         choice("kind", kind, KINDS)
     if isinstance(graph, str | os.PathLike):
         graph = read_given_graph(graph, directed=False)
+    if (example := _example(path)) and kind not in (None, "partial"):
+        raise Error(
+            f"The example {path} holds partial correlations, so --kind {kind} does not suit it; "
+            "to use it beside another kind, save that with `fit --save` or Model.save."
+        )
     if kind == "data":
-        return Model.from_data(read_observations(path, **options), graph, zero_below=zero_below)
+        table = read_observations(path, **options)
+        check_size(len(table.names))
+        return Model.from_data(table, graph, zero_below=zero_below)
     if reading.path.suffix.lower() == ".json":
         model = read_saved(reading)
         if any(each is not None for each in (kind, graph, zero_below)):
             raise Error("A saved model needs no kind, graph or threshold; leave them out.")
         reading.report(f"a saved model of {counted(len(model.names), 'variable')}")
         return model
-    example = _example(path)
     source = example or read_source(reading, weighted=True)
     written = source.matrix() if isinstance(source, ListedGraph) else source
     kind = kind or _inferred(written, reading.words)
     matrix = _chosen(_as(kind, written), kind, reading)
+    check_size(len(matrix.names))
     lists_associations = written.is_network and kind in ("covariance", "correlation")
     if lists_associations and any(len(row) < len(matrix.names) for row in matrix.rows):
         reading.assumed.append(f"a pair that is not listed has the {kind} 0")

@@ -53,6 +53,8 @@ class FileReading:
         """A reader takes out those that it has found to be no variables."""
         self.columns = _texts(options.get("columns"))
         self.drop_incomplete = bool(options.get("drop_incomplete"))
+        self.check_size: Callable[[int], None] = lambda count: None
+        """It may refuse a number of variables, such as too many to draw, before the work."""
         self.details: list[str] = []
         self.assumed: list[str] = []
         self.skipped: list[str] = []
