@@ -21,7 +21,7 @@ from exactpaths.inputs.data import named_columns
 from exactpaths.inputs.names import is_shuffled
 from exactpaths.matrices.definite import Value
 from exactpaths.matrices.floating import Array
-from exactpaths.tables import Rows, Table, headings
+from exactpaths.tables import Rows, Table, headings, listed
 from exactpaths.weights.origin import assignments
 
 # A value that lies so many standard deviations from its mean may be a code such as −99.
@@ -56,6 +56,8 @@ class Predictions(Rows[Prediction]):
         The name of the node.
     means, sds
         Arrays with an entry for each row: the node's mean and standard deviation given that row.
+    given
+        The nodes whose values were used, in the rows that have them.
 
     Examples
     --------
@@ -64,19 +66,23 @@ class Predictions(Rows[Prediction]):
     array([2., 6.])
     """
 
-    def __init__(self, node: Name, means: Floats, sds: Floats, _do: Mapping[Name, Value]) -> None:
+    def __init__(
+        self, node: Name, means: Floats, sds: Floats, given: list[Name], _do: Mapping[Name, Value]
+    ) -> None:
         numbers = range(1, len(means) + 1)
         super().__init__(list(map(Prediction, numbers, means.tolist(), sds.tolist())))
-        self.node, self.means, self.sds, self._do = node, means, sds, _do
+        self.node, self.means, self.sds, self.given, self._do = node, means, sds, given, _do
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         return np.array(self.means, dtype)
 
     def table(self) -> Table:
-        title = f"The mean of {self.node} in the model given the other values in each row"
+        values = f"each row's values of {listed(self.given)}" if self.given else "nothing"
+        title = f"The mean of {self.node} in the model given {values}"
         if self._do:
             title += f", after setting {assignments(self._do)}"
-        columns, facts = headings(*Prediction._fields), {"node": self.node, "do": self._do}
+        facts = {"node": self.node, "given": self.given, "do": self._do, "implied": True}
+        columns = headings(*Prediction._fields)
         return Table(columns, self._rows, title, name="predictions", facts=facts)
 
 
@@ -113,7 +119,8 @@ def predictions(
         slopes = -solver @ errors[:, ~unknown]
         predicted[rows] = means[target] + surprises[np.ix_(rows, ~unknown)] @ slopes
         sds[rows] = np.linalg.norm(solver)
-    return Predictions(names.name(node), predicted, sds, do)
+    given = [name for name, is_absent in zip(nodes, gaps.all(axis=0), strict=True) if not is_absent]
+    return Predictions(names.name(node), predicted, sds, given, do)
 
 
 def _check_means(nodes: list[Name], values: Floats, scaled_means: Floats) -> None:

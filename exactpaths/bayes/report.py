@@ -30,7 +30,7 @@ class Findings(Tabular):
     def tables(self) -> list[Table]:
         tables = self._with_consensus(self.consensus) if self.consensus else [self.network.table()]
         if self.standard_errors:
-            tables.append(self.final.standard_errors().table())
+            tables.append(self._standard_errors())
         for name, rows in self.sensitivity.items():
             table = rows.table()
             if self.consensus and name != "thresholds":
@@ -50,12 +50,16 @@ class Findings(Tabular):
         title = "The consensus, fitted to the whole table"
         return [consensus.table(), replace(fit, title=title, notes=[fit.notes[-1], other])]
 
+    def _standard_errors(self) -> Table:
+        table = self.final.standard_errors().table()
+        return replace(table, title=f"{table.title}, in the consensus") if self.consensus else table
+
     def table(self) -> Table:
         """For CSV: the standard errors if asked for, the strengths if any, or the regressions."""
         if self.sensitivity:
             raise Error(SEVERAL_TABLES)
         if self.standard_errors:
-            return self.final.standard_errors().table()
+            return self._standard_errors()
         return self.consensus.strengths.table() if self.consensus else self.network.parameters()
 
     def to_json(self) -> dict[str, Any]:

@@ -67,6 +67,10 @@ def is_saved(source: object) -> bool:
     return str(source).lower().endswith(".json")
 
 
+def is_example(source: str) -> bool:
+    return source.startswith("diet-") and not os.path.exists(source)
+
+
 def refuse_unused(reason: str, **options: object) -> None:
     """Refuse the first of these options that was given, as it would change nothing."""
     for name, value in options.items():

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from exactpaths.cli import long_lists
-from exactpaths.cli.guards import is_saved, refuse_unused
+from exactpaths.cli.guards import is_example, is_saved, refuse_unused
 from exactpaths.cli.options import grouped
 from exactpaths.cli.output import NetworkPicture, Output, VariablePicture
 from exactpaths.cli.reading import Given, Reading, SizeCheck, Source
@@ -260,17 +260,36 @@ def _models(
         raise Error("--bootstrap is for one network; the command compare tests two groups.")
     stems = [Path(file).stem for file in files]
     titles = stems if len(set(stems)) == len(stems) else files
-    # Beside a table, a saved model does not take the options that say how that becomes a model.
-    for_saved = reading if all(map(is_saved, files)) else Reading()
+    has_table = not all(is_saved(file) or is_example(file) for file in files)
     models = []
     for file in files:
+        options = (reading, resampling)
+        own_reading, own_resampling = _beside_table(file, *options) if has_table else options
         with naming(file if len(files) > 1 else ""), _shared_columns(len(files), reading):
-            models.append(resampling.model(file, for_saved if is_saved(file) else reading, check))
+            models.append(own_resampling.model(file, own_reading, check))
     reading.refuse_unread(*files)
     # Bars may be those of groups, and have their labels.
     groups = (picture.read_groups() or {}).values()
     picture.check_names([*(name for model in models for name in model.names), *groups])
     return dict(zip(titles, models, strict=True))
+
+
+def _beside_table(
+    source: str, reading: Reading, resampling: Resampling
+) -> tuple[Reading, Resampling]:
+    """The options for one of two networks. Only a table takes those that make it a model."""
+    if is_example(source):
+        kept = Reading(graph=reading.graph, zero_below=reading.zero_below)
+    elif is_saved(source):
+        kept = Reading()
+    else:
+        return reading, resampling
+    options = {**vars(reading), **vars(resampling)}
+    changing = "graph", "zero_below", "columns", "ignore", "select", "ranks"
+    if unused := [name for name in changing if options[name] and not getattr(kept, name, None)]:
+        flags = listed([f"--{name.replace('_', '-')}" for name in unused])
+        notice(f"{source} is compared as it stands; only the other network takes {flags}.")
+    return kept, Resampling()
 
 
 @contextmanager

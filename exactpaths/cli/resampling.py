@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from exactpaths.cli.guards import is_example, is_saved, refuse_unused
 from exactpaths.cli.output import Seed
 from exactpaths.cli.reading import Reading, SizeCheck
-from exactpaths.errors import Error, notice
+from exactpaths.errors import Error, notice, whole_number
 
 if TYPE_CHECKING:
     from exactpaths.tables import Tabular
@@ -52,11 +53,13 @@ class Selection:
         group: str | None = None,
     ) -> "Model":
         """The model as it is read, or as it is fitted if any of these options asks for that."""
-        if self.select is None and self.gamma is None and not self.ranks and not resamples:
+        if self.select != "glasso":
+            refuse_unused("applies only to --select glasso", gamma=self.gamma)
+        if self.select is None and not self.ranks and not resamples:
             return reading.model(source, check)
         options = self.fit_options(reading.graph)
-        is_example = source.startswith("diet-") and not os.path.exists(source)
-        if is_example or (reading.kind != "data" and not (reading.kind is None and self.select)):
+        may_be_data = reading.kind == "data" or (reading.kind is None and self.select)
+        if is_example(source) or is_saved(source) or not may_be_data:
             option = "--bootstrap" if resamples else "--select" if self.select else "--ranks"
             raise Error(
                 f"{option} needs the observations themselves; give their table, with --kind data."
@@ -92,6 +95,8 @@ class Resampling(Selection):
         """The model, with its rows kept if they are to be resampled."""
         if self.group is not None and not self.bootstrap:
             raise Error("--group says what to resample; add --bootstrap, or --ignore the column.")
+        if self.jobs is not None:
+            whole_number("number of jobs (--jobs)", self.jobs, 1)
         return self.chosen_model(source, reading, check, self.bootstrap, self.group)
 
     def intervals(self, result: "Tabular") -> "Tabular":

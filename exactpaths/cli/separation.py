@@ -163,6 +163,7 @@ def separated(
     scope = replace(scope, given=(*scope.given, *S))
     if as_json:
         asked = {"x": X, "y": Y, "given": scope.given, "do": scope.do}
+        asked |= {"ranks": scope.ranks, "implied": scope.implied}
         print(json_text(to_json({"separated": route is None, "route": route, **asked})))
         return
     # Scripts read the answer, so the question goes to standard error.

@@ -98,7 +98,8 @@ def _fill_in_formulas(
         if is_stale and set(stored.values()) == {0}:
             raise Error(
                 f"The workbook {path} was never calculated, so its formulas, as in "
-                f"{next(iter(stored))}, have no values; recalculate it in a spreadsheet and save it."
+                f"{next(iter(stored))}, have no values; recalculate it in a spreadsheet and "
+                "save it."
             )
 
 

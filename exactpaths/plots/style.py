@@ -144,7 +144,7 @@ class Style(Page):
     def check_layout(self, is_dag: bool = False) -> None:
         """Refuse a word that names no layout of such a graph."""
         if self.layout == "layers" and not is_dag:
-            raise Error("Only a DAG can be drawn in layers; choose spring or circle.")
+            raise Error("Only a DAG's own arrows can be drawn in layers; choose spring or circle.")
         if isinstance(self.layout, str) and self.layout not in LAYOUTS:
             raise unknown("layout", self.layout, LAYOUTS)
 

@@ -24,9 +24,9 @@ from exactpaths.inputs.entries import square
 from exactpaths.inputs.names import Names
 from exactpaths.inputs.parts import checked_threshold
 from exactpaths.matrices.rational import RationalMatrix
-from exactpaths.recovery.caveats import OF_A_MODEL, with_condition
-from exactpaths.recovery.sources import QUESTIONS, Blankets, Pair, Source
+from exactpaths.recovery.sources import OF_A_MODEL, QUESTIONS, Blankets, Pair, Source
 from exactpaths.weights import Model
+from exactpaths.weights.base import scope_of
 from exactpaths.weights.named_matrix import ModelMatrix
 
 # Sampling noise gives correlations of up to about this size.
@@ -79,7 +79,7 @@ class ExactMinors(Source):
         self._bound: fmpq = checks.ROUNDING if self._threshold is None else self._threshold
         if model.origin.implied and model.origin.rows:
             self.caveat = OF_A_MODEL
-        self.caveat = with_condition(self.caveat, model)
+        self.scope = scope_of(model, None)
 
     @cached_property
     def _covariance(self) -> list[list[fmpz]]:
@@ -177,6 +177,7 @@ class FisherZ(Source):
             samples = whole_number("number of observations (--samples)", samples)
             model = _as_model(table, names)
             labels, S = model.names, model.K.inverse_block(range(model.K.size))
+            self.scope = scope_of(model, None)
         if samples < len(labels) + 2:
             raise Error(
                 f"Fisher's z test on {len(labels)} variables needs at least {len(labels) + 2} "

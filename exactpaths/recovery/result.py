@@ -59,7 +59,9 @@ class Recovery(Tabular):
     """
 
     def __init__(self, source: Source, A: Sequence[int], B: Sequence[int], C: Sequence[int]):
-        self._variables, self.caveat = source.variables, source.caveat
+        self._variables, self._scope, self.caveat = source.variables, source.scope, source.caveat
+        if condition := source.scope.condition:
+            self.caveat = f"These are the independences{condition}. {self.caveat}"
         self.truth: Graph | None = source.variables if isinstance(source, Separations) else None
         names, observed = source.variables.names, sorted([*A, *C])
         self.interest, self.hidden, self.separator = (names(sorted(part)) for part in (A, B, C))
@@ -89,7 +91,8 @@ class Recovery(Tabular):
         for i, found in enumerate(self.edges if self.truth is None else []):
             if found.guaranteed and len(found.heads) == 2:
                 self.edges[i] = found._replace(guaranteed=False)
-                self.caveat = f"{_CONTRADICTED} {source.caveat}".strip()
+                if _CONTRADICTED not in self.caveat:
+                    self.caveat = f"{_CONTRADICTED} {self.caveat}".strip()
 
     def complexes(self) -> list[tuple[Name, ...]]:
         """The reported complexes: chordless paths whose end edges are arrows that point inwards.
@@ -148,6 +151,9 @@ class Recovery(Tabular):
                 "interest": self.interest,
                 "separator": self.separator,
                 "hidden": self.hidden,
+                "given": self._scope.given,
+                "do": self._scope.do,
+                "ranks": self._scope.ranks,
                 "note": f"{self.caveat} {RECONSTRUCTED}".strip(),
             }
         )

@@ -14,10 +14,9 @@ from exactpaths.graphs import Graph, as_graph
 from exactpaths.graphs.paths import components, mask_of, members
 from exactpaths.graphs.separation import open_route, spread
 from exactpaths.progress import track
-from exactpaths.recovery.caveats import OF_A_MODEL, with_condition
-from exactpaths.recovery.sources import Blankets, Margin, Source, linked_pairs
+from exactpaths.recovery.sources import OF_A_MODEL, Blankets, Margin, Source, linked_pairs
 from exactpaths.weights import Model
-from exactpaths.weights.base import separation_graph
+from exactpaths.weights.base import scope_of, separation_graph
 
 _MORAL = "It is only a concentration graph, so an edge of a triangle may just join two parents."
 _SMALLER = "recover a part of the graph, or hide fewer variables"
@@ -49,7 +48,7 @@ class Separations(Source):
 
     def __init__(self, graph: object) -> None:
         if isinstance(graph, Model):
-            self.caveat = with_condition(OF_A_MODEL, graph)
+            self.caveat, self.scope = OF_A_MODEL, scope_of(graph, None)
             self.may_be_moral = not hasattr(graph, "dag") and graph.origin.observed is None
             self.caveat += f" {_MORAL}" if self.may_be_moral else ""
             graph = separation_graph(graph)

@@ -13,10 +13,12 @@ import numpy as np
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.graphs import Graph, Name
 from exactpaths.progress import track
+from exactpaths.weights.origin import Scope
 
 Pair = tuple[int, int]
 Blankets = Mapping[int, Set[int]]
 
+OF_A_MODEL = "The guarantees hold only if the model's graph is the true one."
 QUESTIONS = Limit(
     "number of independence questions that this recovery may need",
     500_000,
@@ -62,6 +64,8 @@ class Source(ABC):
 
     caveat = ""
     """What a recovery from this source rests on."""
+    scope = Scope(None, (), None, implied=False)
+    """What a model that gives the answers was given or set."""
 
     def __init__(self, variables: Graph) -> None:
         self.variables = variables
