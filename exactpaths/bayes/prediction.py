@@ -119,7 +119,7 @@ def predictions(
         slopes = -solver @ errors[:, ~unknown]
         predicted[rows] = means[target] + surprises[np.ix_(rows, ~unknown)] @ slopes
         sds[rows] = np.linalg.norm(solver)
-    given = [name for name, is_absent in zip(nodes, gaps.all(axis=0), strict=True) if not is_absent]
+    given = [name for v, name in enumerate(nodes) if not gaps[:, v].all()]
     return Predictions(names.name(node), predicted, sds, given, do)
 
 

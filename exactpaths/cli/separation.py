@@ -162,9 +162,9 @@ def separated(
         notice(f"The graph has no edge at {listed(alone)}.")
     scope = replace(scope, given=(*scope.given, *S))
     if as_json:
-        asked = {"x": X, "y": Y, "given": scope.given, "do": scope.do}
-        asked |= {"ranks": scope.ranks, "implied": scope.implied}
-        print(json_text(to_json({"separated": route is None, "route": route, **asked})))
+        answer = {"separated": route is None, "route": route, "x": X, "y": Y}
+        facts = {key: scope.facts[key] for key in ("given", "do", "ranks", "implied")}
+        print(json_text(to_json(answer | facts)))
         return
     # Scripts read the answer, so the question goes to standard error.
     condition = scope.condition if scope.given else f" given nothing{scope.condition}"

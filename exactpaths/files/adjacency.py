@@ -5,6 +5,7 @@ from collections.abc import Set
 from itertools import combinations
 
 from exactpaths.errors import Error, quoted
+from exactpaths.files.directions import other_coding
 from exactpaths.files.matrices import Written
 from exactpaths.files.networks import UNWEIGHTED
 from exactpaths.files.options import FileReading, NoGraph
@@ -65,6 +66,11 @@ def graph_of(
         return from_adjacency(matrix.names, marks | mirrored)
     if not arrows and re.search("'amat'.*cpdag", written.title):
         arrows = COLUMN_TO_ROW
+    if not arrows and (words := other_coding(reading.words)):
+        raise Error(
+            f"The file says {quoted(words)}, so its arrows may go from column to row; say which "
+            f"way with --arrows {ROW_TO_COLUMN} or --arrows {COLUMN_TO_ROW}."
+        )
     may_be_turned = written.may_be_from_r or _HEADS_FIRST.fullmatch(letters(written.corner))
     if not arrows and (values != {1} or may_be_turned or _suits_pcalg(marks, mirrored)):
         tool = "pcalg" if values == {1} else "LiNGAM and lavaan"

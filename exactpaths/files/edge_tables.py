@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+import numpy as np
+
 from exactpaths.errors import Error, quoted
-from exactpaths.files.layout.edges import WHOLE_EDGE, EdgeTable, edges_in
+from exactpaths.files.directions import EFFECTS, SIGNS, sign_between, whole_edge
+from exactpaths.files.layout.edges import EdgeTable, edges_in
 from exactpaths.files.networks import ListedEdge, ListedGraph, listed
 from exactpaths.files.notes import notes_among
 from exactpaths.files.numerals import MISSING, NUMBER, is_number
@@ -45,7 +48,12 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
     has_lists = any(re.match("(?i)neighbo|adjacen", heading) for heading in table.header or ())
     if weight is None and (has_lists or table.default_sign(title) == "->"):
         rows = _one_end_each(sheet.reading, rows, [(table.header or [])[j] for j in table.ends])
-    network = listed(rows, table.default_sign(title), title)
+    default = table.default_sign(title)
+    # Beside ends that have no order, a word such as activation suggests one.
+    others = sheet.texts(np.delete(grid[:1000], table.ends, axis=1))
+    if default == "--" and any(text.casefold() in EFFECTS for text in others):
+        default = None
+    network = listed(rows, default, title)
     check_cells(network.vertices)
     check_additions(network.vertices, set(network.pairs))
     return network
@@ -57,11 +65,14 @@ def _check_ends(table: EdgeTable, grid: Grid) -> None:
     if any(kind.fullmatch(pair) for kind in (ARROWS, LINES, EITHER)):
         return
     sheet, sample = table.sheet, grid[:1000]
-    tails, heads = ({*sheet.texts(sample[:, j])} - {""} for j in table.ends)
+    first, second = (sheet.texts(sample[:, j]) for j in sorted(table.ends))
     after = sample[:, max(table.ends) + 1 :][:, :1]
-    if tails.isdisjoint(heads) and (shared := tails & {*sheet.texts(after[sheet.are_text(after)])}):
+    words = sheet.texts(after[sheet.are_text(after)])
+    # A column that only repeats the one before it holds labels.
+    shared = {*first, *(second if words != second else ())} & {*words}
+    if shared and not {*first} & {*second} - {""}:
         raise Error(
-            f"{quoted(min(shared))} stands in two columns, so the one between them may say how "
+            f"{quoted(min(shared))} stands in two columns, so the one beside them may say how "
             "the ends are related; head the two ends from and to."
         )
 
@@ -134,26 +145,39 @@ def _ends(table: EdgeTable, grid: Grid, sign: int | None) -> list[ListedEdge]:
     sheet = table.sheet
     tails, heads = (sheet.texts(grid[:, j]) for j in table.ends)
     if table.ends[0] == table.ends[1]:
-        found = [WHOLE_EDGE.fullmatch(cell) or cell for cell in tails]
-        return [
-            ListedEdge(x, "") if isinstance(x, str) else ListedEdge(x[1], x[4], x[2] or x[3])
-            for x in found
-        ]
-    signs = [""] * len(grid) if sign is None else sheet.texts(grid[:, sign])
-    rows = list(map(ListedEdge, tails, heads, signs))
+        return [ListedEdge(*(whole_edge(cell, by_dash=True) or (cell, ""))) for cell in tails]
+    if sign is None:
+        rows = list(map(ListedEdge, tails, heads))
+    else:
+        signs = map(sign_between, tails, heads, sheet.texts(grid[:, sign]))
+        rows = list(map(ListedEdge, tails, heads, signs))
+        _check_signs(table, rows, sign)
     # ggdag writes a vertex without children so.
     rows = [ListedEdge(edge.tail, "") if edge[1:3] == ("NA", "NA") else edge for edge in rows]
-    # In a table with a row for each child, one without parents stands alone.
+    # A vertex without edges stands in the first column, or beside an empty cell of parents.
     has_parents = any(x.casefold() == "parents" for x in table.header or ())
-    if table.default_sign(weight="") == "->" and (table.ends[0] > table.ends[1] or has_parents):
-        rows = [edge if edge.tail else edge._replace(tail=edge.head, head="") for edge in rows]
-    for edge, row in zip(rows, grid, strict=True):
-        if not (edge.tail and edge.head) and (edge.head or edge.sign):
+    is_turned = table.ends[0] > table.ends[1]
+    for i, (edge, row) in enumerate(zip(rows, grid, strict=True)):
+        if edge.tail and edge.head:
+            continue
+        if not edge.sign and not edge.tail and (is_turned or has_parents):
+            rows[i] = ListedEdge(edge.head, "")
+        elif edge.sign or edge.head or (is_turned and edge.tail):
             raise Error(
                 f"The edge on line {sheet.lines(row)} lacks an end; write both on every line, "
                 "without merged cells."
             )
     return rows
+
+
+def _check_signs(table: EdgeTable, rows: list[ListedEdge], column: int) -> None:
+    """Refuse words in a further column of signs that do not say which way an edge goes."""
+    unknown = (x.sign for x in rows if x.sign.casefold() not in SIGNS and x.sign[:1].isalnum())
+    if table.header and column > max(table.ends) and (sign := next(unknown, None)):
+        raise Error(
+            f"Column {quoted(table.header[column])} has {quoted(sign)}, which is neither a line "
+            "nor an arrow; write --, -> or <- there, or leave the column out with --ignore."
+        )
 
 
 def _with_weights(

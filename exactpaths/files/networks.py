@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from exactpaths.errors import Error, quoted
-from exactpaths.files.layout.edges import EFFECTS
+from exactpaths.files.directions import SIGNS, speak_of_arrows
 from exactpaths.files.matrices import Written
 from exactpaths.files.options import FileReading, NoGraph
 from exactpaths.files.spellings import check_spellings
@@ -19,18 +19,6 @@ from exactpaths.tables import counted
 Pair = tuple[str, str]
 
 UNWEIGHTED = "any weight but 0 is an edge"
-SIGNS = {
-    **dict.fromkeys(("--", "---", "-", "—", "line", "undirected", "false", "no", "0"), "--"),
-    **dict.fromkeys(
-        ("->", "-->", "--->", "→", "arrow", "arc", "forward", "directed", "true", "yes", "1"), "->"
-    ),
-    **dict.fromkeys(("<-", "~", "reverse", "<--", "<---", "←"), "<-"),
-    # Cytoscape's usual kinds of edge.
-    "pp": "--",
-    "interacts with": "--",
-    "pd": "->",
-    **dict.fromkeys(EFFECTS, "->"),
-}
 _IN_QUOTES = re.compile("['‘“](.+)['’”]")
 
 
@@ -82,11 +70,13 @@ class ListedGraph:
         # A matrix that was melted into a list has a zero opposite each arrow.
         if directed is None and default == "--":
             opposite = {(edge.head, edge.tail) for edge in self.edges if edge.weight == 0}
-            default = None if unsigned & opposite else default
-        if default is None and any((v, u) not in unsigned for u, v in unsigned):
+            default = None if unsigned & opposite or speak_of_arrows(reading.words) else default
+        one_way = (x for x in edges if not x.sign and (x.head, x.tail) not in unsigned)
+        if default is None and (edge := next(one_way, None)):
             raise Error(
-                f"{reading.path} does not say whether its edges are arrows or lines; say so with "
-                "--directed or --undirected (directed= in Python)."
+                f"{reading.path} does not say whether its edges are arrows or lines, so it may "
+                f"mean {quoted(f'{edge.tail} -> {edge.head}')}; say which with --directed or "
+                "--undirected (directed= in Python)."
             )
         signed = [(edge.tail, edge.head, edge.meaning() or default) for edge in edges]
         lines = [(u, v) for u, v, sign in signed if sign not in ("->", "<-")]

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from exactpaths.errors import Error
+from exactpaths.errors import Error, quoted
 from exactpaths.files.options import FileReading
 from exactpaths.inputs.checks import listing
 
@@ -21,6 +21,10 @@ _HEADING = re.compile(rb"(?m)^(?:#|//)(?=[^\n]*\w)[^\n]*+(?=\s++[^#/])")
 _TIME = re.compile(
     r"[#/][\W_]*+((wave|time)[ _]?\d|(before|after|pre|post)\b|(at )?(baseline|follow.up))",
     re.I,
+)
+_ABSENT = re.compile(
+    r"((edge|arc|arrow|path|link)s? )?(removed|deleted|dropped|rejected|excluded|forbidden|"
+    r"blacklist(ed)?|absent|unused)( (edge|arc|arrow|path|link)s?)?"
 )
 _PART = re.compile(
     "nodes|vertices|edges|isolated|positive|negative|within|between|bridges?|confounders|"
@@ -58,9 +62,15 @@ def check_one_network(
     if has_weights and len(times) > 1:
         raise _several_networks(times)
     headings = [found.decode().strip() for found in _HEADING.findall(content)]
+    titles = [" ".join(re.findall(r"\w+", heading.casefold())) for heading in headings]
+    for heading, title in zip(headings, titles, strict=True):
+        if _ABSENT.fullmatch(title) and not content.lstrip().startswith(heading.encode()):
+            raise Error(
+                f"The edges under {quoted(heading)} may be no part of the network; delete them, "
+                "or that line if they are."
+            )
     if len(headings) < 2:
         return
-    titles = [" ".join(re.findall(r"\w+", heading.casefold())) for heading in headings]
     # A graph may be typed path by path.
     are_paths = any(re.search(r"\bpaths?\b", title) for title in titles)
     shares_edge = len(set(pairs)) < len(pairs)

@@ -22,6 +22,11 @@ from exactpaths.inputs.decimals import Array, Decimals
 # POINT_3 and COMMA_3 look like 1.234 and 1,234, whose mark may also set off thousands.
 EMPTY, MISSING, SYMBOLS, WORD, NUMBER, WHOLE, POINT, POINT_3, COMMA, COMMA_3 = range(10)
 
+UNIT = re.compile(
+    r"[(\[<].*[)\]>]|\W*|°?[cf]|[kcmµμnpu]?([gmls]|mol)(/\w+)?|mm ?hg|h|min|sec|yrs?|usd|eur|bpm|"
+    r"(year|month|week|day|hour|minute|second|point|unit)s?|kcal|[fiu](32|64)",
+    re.I,
+)
 _SIGNS = str.maketrans("−–‐‑‒－", "------")
 _NUMBER = re.compile(
     r"([-+]?)\s?([0-9](?:[0-9.,]|['’\u00a0\u202f ](?=[0-9]{3}(?![0-9])))*+|[.,][0-9]++)"

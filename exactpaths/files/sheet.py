@@ -30,7 +30,9 @@ _RULE = re.compile(r"(?: *+[-=_:+]{3,}+)++ *+|(?=.*\S{4})(?: *+[-=_:+]{2,}+)++ *
 _ADORNED = re.compile(r"[-−]?\d*[.,]\d+\** ?([%+^a-z]|[(\[].*)|-?\d+ ?%|\(\d*[.,]\d+\)")
 _JOINED = re.compile(r"-?\d*\.?\d++(?:[\s;]++-?\d*\.?\d++)++")
 # A quantity with its unit, which a label such as 3a or 2019-01 is not.
-_AMOUNT = re.compile(r"-?[$€£¥] ?-?\d.*|-?[\d.,]+ ?[%€$]|-?\d*[.,]\d+ ?[^\W\d]{1,5}(/.*)?")
+_AMOUNT = re.compile(
+    r"-?[$€£¥] ?-?\d.*|-?[\d.,]+ ?([%€$]|± ?[\d.,]+)|-?\d*[.,]\d+ ?[^\W\d]{1,5}(/.*)?"
+)
 
 
 class Sheet:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from exactpaths.errors import Error, Limit, quoted
 from exactpaths.files import printed
-from exactpaths.files.numerals import is_number
+from exactpaths.files.numerals import UNIT, is_number
 from exactpaths.files.printed import LINE_END, NOTHING, QUOTE, SEPARATOR
+from exactpaths.graphs.headings import may_be_arrows
 
 CELLS = Limit(
     "number of cells in a table",
@@ -159,9 +160,10 @@ def _without_comments(content: bytes, separator: str, lines: list[str], found: l
     def replacement(comment: re.Match[bytes]) -> bytes:
         text = comment[0].decode()
         cells = _cells(text.lstrip("# \t"), separator)
-        if comment.end() + 1 == top and len(cells) == len(first) > 1:
+        is_last = comment.end() < top and _only_units(content[comment.end() : top], separator)
+        if is_last and len(cells) == len(first) > 1:
             heads_edges = cells[0].casefold() in ("from", "source", "tail", "parent")
-            if heads_edges or all(map(is_number, first)):
+            if heads_edges or may_be_arrows(*cells[:2]) or all(map(is_number, first)):
                 return comment[0].lstrip(b"# \t")
         is_row = len(cells) == width > 1 and is_number(cells[-1]) and not is_number(cells[0])
         if is_row and separator != " ":
@@ -173,6 +175,13 @@ def _without_comments(content: bytes, separator: str, lines: list[str], found: l
         return b""
 
     return _COMMENT.sub(replacement, content)
+
+
+def _only_units(comments: bytes, separator: str) -> bool:
+    """Whether some lines hold nothing but units and rules, as may stand under a header."""
+    lines = comments[:2_000].decode(errors="ignore").split("\n")[1:-1]
+    cells = (cell for line in lines for cell in _cells(line.lstrip("# \t"), separator))
+    return all(line.strip("# ") for line in lines) and all(map(UNIT.fullmatch, cells))
 
 
 def _unquoted(content: bytes, separator: str) -> bytes:

@@ -30,7 +30,7 @@ _GROUPS = re.compile(
 _FLAG = re.compile("true|false|yes|no|na", re.I)
 _OF_SIGNS = re.compile("(sign|negative|positive)$")
 _NEGATIVE = re.compile("[-−]|neg|inhibit|repress|decreas|down|inverse|.*red|dashed", re.I)
-_POLARITY = re.compile(
+POLARITY = re.compile(
     r"[-+−]|[-+]?1|(pos|neg)(.tiv.?)?|(activat|inhibit|repress|[di][en]creas).*|up|down|inverse|"
     r"direct|(dark)?(red|green|blue)|dashed",
     re.I,
@@ -53,6 +53,9 @@ def weights_among(
         if (are_blocks or _GROUPS.fullmatch(letters(name))) and not is_weight:
             _check_constant(name, cells)
     weight = _chosen(sheet, columns, weighted)
+    if weighted and weight is None:
+        for column in columns.values():
+            sheet.check_values(column[:, None])
     unused = [name for name in columns if name != weight]
     for name in unused:
         if weight is None and all(map(_FLAG.fullmatch, texts[name])):
@@ -100,7 +103,7 @@ def _chosen(sheet: Sheet, columns: Columns, weighted: bool) -> str | None:
 
     named = {name for name in columns if WEIGHT.fullmatch(letters(name))}
     numbers = {name for name, cells in columns.items() if not sheet.text_columns(cells)}
-    numbers, signs = (numbers - holding(_FLAG)) | named, holding(_POLARITY)
+    numbers, signs = (numbers - holding(_FLAG)) | named, holding(POLARITY)
     signs = {name for name in signs if any(map(_NEGATIVE.match, texts[name]))}
     sure = [name for name in columns if PARTIAL.fullmatch(letters(name))]
     minuses = {name: [bool(_NEGATIVE.match(x)) for x in texts[name]] for name in named | signs}

@@ -10,7 +10,7 @@ from exactpaths.graphs.edge_text import has_edge, parse_edges
 from exactpaths.graphs.endpoints import CAUSAL_LEARN, MARKS, PCALG, Pair, from_marks
 from exactpaths.graphs.families import named_graph
 from exactpaths.graphs.graph import Graph
-from exactpaths.graphs.headings import ARROWS, EITHER, roles
+from exactpaths.graphs.headings import ARROWS, EITHER, LINES, is_head_first, roles
 from exactpaths.graphs.model_strings import parse_model_string
 from exactpaths.graphs.names import Edge, Lookup, Name
 
@@ -73,14 +73,17 @@ def _are_arrows(pairs: object) -> bool:
     """What the pairs themselves say of direction."""
     headings = list(getattr(pairs, "columns", ()))
     orders = roles(headings), roles(headings[::-1])
-    if any(map(EITHER.fullmatch, orders)):
+    if any(map(ARROWS.fullmatch, orders)):
+        return True
+    has_names = len(headings) == 2 and all(isinstance(heading, str) for heading in headings)
+    if has_names and not LINES.fullmatch(orders[0]):
         raise Error(
             "The table does not say whether its edges are arrows or lines; say so with "
             "read_graph(table, directed=True) or directed=False."
         )
     # NetworkX lists the edges of a directed graph so.
     is_view = re.fullmatch("(Out|In)(Multi)?Edge(Data)?View", type(pairs).__name__)
-    return isinstance(pairs, Arcs) or bool(is_view) or any(map(ARROWS.fullmatch, orders))
+    return isinstance(pairs, Arcs) or bool(is_view)
 
 
 def _from_matrix(
@@ -147,9 +150,11 @@ def frame_rows(frame: Any) -> list[Any]:
     """The rows of a DataFrame. Under headings such as to and from, each has its tail first."""
     # The second is how polars lists them.
     listed = frame.itertuples(index=False) if hasattr(frame, "itertuples") else frame.iter_rows()
-    rows, turned = list(map(list, listed)), roles(frame.columns[::-1])
-    is_head_first = ARROWS.fullmatch(turned) or EITHER.fullmatch(turned)
-    return [row[::-1] for row in rows] if is_head_first else rows
+    rows, headings = list(map(list, listed)), list(frame.columns)
+    is_turned = len(headings) == 2 and (
+        is_head_first(*headings) or ARROWS.fullmatch(roles(headings[::-1]))
+    )
+    return [row[::-1] for row in rows] if is_turned else rows
 
 
 def _rows(graph: object) -> list[Any]:

@@ -17,8 +17,17 @@ LINES = re.compile(
 EITHER = re.compile(
     "from to|source target|src dst|lhs rhs|lval rval|subject object|von nach|origen destino"
 )
+_TAILS = re.compile(
+    "(from|source|src|tail|parent|predecessor|cause|predictor|regulator|tf|transcriptionfactor|iv|"
+    "independent|exogenous|exposure|upstream|term|covariate|regressor|explanatory|rhs|sender|"
+    "origin|dependson|(caused|influenced|regulated)by|ursache|von|origen)s?"
+)
+_HEADS = re.compile(
+    "(to|target|dst|dest(ination)?|head|child(ren)?|successor|effect|outcome|response|criterion|"
+    "regulated|dv|dependent|endogenous|downstream|lhs|receiver|consequence|wirkung|nach|destino)s?"
+)
 # As in from_node and Child Node, this says nothing of direction.
-_NOUN = re.compile(r"(?<=\w\w)(node|vertex|gene|var|variable|id|name)$")
+_NOUN = re.compile(r"(?<=\w\w)(node|vertex|gene|var|variable|id|name)+$")
 
 
 def letters(heading: str) -> str:
@@ -32,3 +41,17 @@ def role(heading: str) -> str:
 def roles(headings: Iterable[object]) -> str:
     """What the patterns match, from the headings of the tail and the head."""
     return " ".join(role(str(heading)) for heading in headings)
+
+
+def is_head_first(first: object, second: object) -> bool:
+    """Whether an arrow would go from under the second heading, as in `response, term`."""
+    one, other = role(str(first)), role(str(second))
+    if _TAILS.fullmatch(one) or _HEADS.fullmatch(other):
+        return False
+    return bool(_HEADS.fullmatch(one) or _TAILS.fullmatch(other))
+
+
+def may_be_arrows(first: object, second: object) -> bool:
+    """Whether two headings, in either order, are known for the ends of arrows."""
+    orders = roles([first, second]), roles([second, first])
+    return any(kind.fullmatch(pair) for kind in (ARROWS, EITHER) for pair in orders)

@@ -23,6 +23,12 @@ _NAME = re.compile(
 )
 # The end of a name that may as well be a remark or a weight.
 _REMARK = re.compile(rf" ?(?:{BRACKETS})$|[ :]\d++(?:\.\d++%?|%)$")
+# Words of a sentence around an edge, as in "Also age -> bmi" and "salt -> bp strongly".
+_OF_SENTENCE = re.compile(
+    r"(also|and|but|then|maybe|perhaps|possibly|probably|finally|so|hence|thus) .+|"
+    r".+ ((strong|weak|(in)?direct|positive|negative|possib|probab|slight)ly|too|also|maybe)",
+    re.I,
+)
 
 
 def is_plain(name: str) -> bool:
@@ -36,6 +42,8 @@ def other_reading(name: str, vertices: Container[str]) -> str | None:
     """What else a plain name may be, if it is made of the names of other vertices."""
     if (remark := _REMARK.search(name)) and name[: remark.start()] in vertices:
         return "a vertex with a remark after it; leave the remark out"
+    if _OF_SENTENCE.fullmatch(name):
+        return "a vertex with a word of a sentence; leave that word out"
     first, *others = name.split(" ")
     if others and first in vertices and others[-1] in vertices:
         return "several vertices; put them in braces, as in {a b} -> c"

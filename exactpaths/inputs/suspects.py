@@ -11,7 +11,7 @@ from exactpaths.inputs.decimals import Array
 from exactpaths.matrices.floating import is_definite_by
 
 IDENTIFIER = re.compile(
-    r"(?i:unnamed: 0(\.\d)?|\.\.\.\d|([eps]|row|user|record|.*[ ._])?id|row[ ._]?names?|#|"
+    r"(?i:unnamed: 0(\.\d)?|\.\.\.\d|([efips]|row|user|record|object|.*[ ._])?id|row[ ._]?names?|#|"
     r"(subj(ect)?|participant|respondent|id)[ ._]?(id|n[or]\.?|num(ber)?|#)?|seqn|mrn|"
     r"(patient|student|person|animal|sample|case)[ ._]?(id|n[or]\.?|#)|s[lr]?\. ?no\.?)|"
     r".*[a-z]I[Dd]"

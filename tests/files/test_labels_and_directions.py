@@ -28,11 +28,38 @@ def test_an_id_in_any_order_is_no_variable(saved, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "numbers"), [("index", [*range(15)] * 2), ("order", RANDOM.permutation(30))]
+    ("name", "numbers"), [("Index", [*range(15)] * 2), ("order", RANDOM.permutation(30))]
 )
 def test_what_may_number_the_rows_is_named(saved, name, numbers):
     with pytest.warns(ep.Notice, match=f"'{name}' may only label the rows"):
         ep.read_observations(saved(FRAME.set_axis(numbers).rename_axis(name).to_csv()))
+
+
+@pytest.mark.parametrize("numbers", [[*range(15)] * 2, RANDOM.permutation(5000)[:30]])
+def test_the_index_of_a_stacked_or_sampled_frame_is_refused(saved, numbers):
+    path = saved(FRAME.set_axis(numbers).reset_index().to_csv(index=False))
+    with pytest.raises(ep.Error, match="--ignore index"):
+        ep.read_observations(path)
+    assert ep.read_observations(path, ignore=["index"]).names == ("a", "b", "c")
+    assert ep.read_observations(path, columns=["index", "a"]).names == ("index", "a")
+
+
+def test_row_numbers_with_decimals_are_no_variable(saved):
+    path = saved(FRAME.sort_values("a").reset_index().astype(float).to_csv(index=False))
+    assert ep.read_observations(path).names == ("a", "b", "c")
+
+
+@pytest.mark.parametrize("below", ["# yr kg mol", "# -------", "# (y) (kg) (mol)\n# ====="])
+def test_a_header_in_a_comment_above_units_or_a_rule(saved, below):
+    rows = FRAME.to_csv(sep=" ", index=False, header=False)
+    table = ep.read_observations(saved(f"# a b c\n{below}\n{rows}", "x.txt"))
+    assert (table.names, table.rows) == (("a", "b", "c"), 30)
+
+
+def test_means_with_errors_are_no_row_names(saved):
+    text = FRAME.assign(a=[f"{x} ± 0.1" for x in FRAME.a]).to_csv(index=False)
+    with pytest.raises(ep.Error, match="--ignore a"):
+        ep.read_observations(saved(text))
 
 
 def test_dates_are_headings(saved):

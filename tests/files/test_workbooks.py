@@ -67,3 +67,26 @@ def test_a_sheet_without_numbers_is_reported(saved):
     path = saved(workbook([["x", "y"], [1, 2], [3, 5]], [["x is age"], ["y is pay"]]), "book.xlsx")
     with pytest.warns(ep.Notice, match="skipped what stands on 'Sheet2'"):
         assert ep.read_data(path) == {"x": [1, 3], "y": [2, 5]}
+
+
+def test_a_far_cell_is_refused_before_the_gap_is_filled(tmp_path, monkeypatch):
+    book = Workbook()
+    book.active["A1"], book.active["CQ1048576"] = 1, 2
+    book.save(tmp_path / "far.xlsx")
+    monkeypatch.delattr("python_calamine.load_workbook")
+    with pytest.raises(ep.TooLarge, match="99,614,720"):
+        ep.read_data(tmp_path / "far.xlsx")
+
+
+def test_a_far_cell_that_is_only_formatted(tmp_path):
+    book = Workbook()
+    for row in [["x", "y"], [1, 2.5], [3, "#DIV/0!"]]:
+        book.active.append(row)
+    book.active["XFD1048576"].number_format = "0.00"
+    book.save(tmp_path / "far.xlsx")
+    assert ep.read_data(tmp_path / "far.xlsx") == {"x": [1, 3], "y": [2.5, None]}
+
+
+def test_a_formula_without_a_value_beyond_the_other_cells(saved):
+    with pytest.raises(ep.Error, match="never calculated"):
+        ep.read_observations(saved(workbook([["x", "y"], [1, 2], [3, 5], ["=1", "=2"]]), "x.xlsx"))

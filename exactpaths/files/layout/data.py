@@ -122,7 +122,8 @@ def _header_and_body(table: SheetTable) -> tuple[Row | None, Grid]:
         row = int((sheet.extents(body) > len(header)).argmax())
         raise Error(
             f"Observation {row + 1} has {sheet.extents(body[row])} cells and the header "
-            f"{len(header)} (line {sheet.lines(body[row])}); every column needs a name."
+            f"{len(header)}, for line {sheet.lines(body[row])} ends in "
+            f"{quoted(sheet.row(body[row])[-1])}; every column needs a name."
         )
     return header, sheet.trimmed(body, len(header))
 
@@ -198,8 +199,18 @@ def _numbers_columns(sheet: Sheet, body: Grid) -> bool:
 def _names_rows(sheet: Sheet, name: str, cells: Array, is_first: bool) -> bool:
     if IDENTIFIER.fullmatch(name):
         return _are_labels(sheet, cells, or_whole=True)
-    if ROW_NUMBER.fullmatch(name) and all(map(str.isdecimal, texts := sheet.texts(cells))):
-        return texts == sorted(set(texts), key=float) or _may_count(sheet, cells)
+    if ROW_NUMBER.fullmatch(name) and (sheet.kinds[cells] >= WHOLE).all():
+        numbers = sheet.doubles(cells)
+        rises = numbers[0] >= 0 and not (numbers % 1).any() and (np.diff(numbers) > 0).all()
+        if rises or _may_count(sheet, cells):
+            return True
+        # pandas heads so the row numbers of tables that were sampled or stacked.
+        is_like_index = numbers.min() == 0 or len(np.unique(numbers)) == len(numbers)
+        if is_first and name in ("index", "level_0") and is_like_index and are_like_labels(numbers):
+            raise Error(
+                f"Column {quoted(name)} may only number the rows; leave it out with --ignore "
+                f"{name}, or keep it with --columns."
+            )
     # R heads its row numbers X when it has read and written a file.
     counts = re.fullmatch(r"X(\.\d)?|NO", name) and _counts(sheet, cells, 1)
     return is_first and (bool(counts) or _are_labels(sheet, cells))
@@ -229,8 +240,9 @@ def _counts(sheet: Sheet, cells: Array, least: int = 10) -> bool:
 
 def _may_count(sheet: Sheet, cells: Array) -> bool:
     """Whether the cells may be row numbers, of a table that may since be sorted or filtered."""
-    if len(cells) < 5 or (sheet.kinds[cells] != WHOLE).any():
+    if len(cells) < 5 or (sheet.kinds[cells] < WHOLE).any():
         return False
-    numbers = sheet.doubles(cells)
+    if ((numbers := sheet.doubles(cells)) % 1).any():
+        return False
     are_dense = numbers.min() >= 0 and numbers.max() <= (2 if len(cells) >= 10 else 1) * len(cells)
     return bool(are_dense) and len(np.unique(numbers)) == len(numbers)

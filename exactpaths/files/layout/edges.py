@@ -8,13 +8,14 @@ from statistics import mode
 import numpy as np
 
 from exactpaths.errors import Error, Limit, quoted
+from exactpaths.files.directions import DIRECTION, EFFECTS, whole_edge
 from exactpaths.files.layout.matrix import STATISTIC
 from exactpaths.files.layout.tables import YEAR, SheetTable, is_prose
 from exactpaths.files.numerals import MISSING, NUMBER, WORD, is_number, kind_of
 from exactpaths.files.sheet import Grid, Row, Sheet, runs
 from exactpaths.files.summaries import SUMMARY
-from exactpaths.files.weights import PARTIAL, WEIGHT, check_no_neighbours, weights_among
-from exactpaths.graphs.headings import ARROWS, EITHER, LINES, letters, role, roles
+from exactpaths.files.weights import PARTIAL, POLARITY, WEIGHT, check_no_neighbours, weights_among
+from exactpaths.graphs.headings import ARROWS, EITHER, LINES, is_head_first, letters, role, roles
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.names import is_counting
 
@@ -28,13 +29,8 @@ EDGES = Limit(
     "leave out the pairs with no edge, or give observations with --kind data",
 )
 
-_VERBS = ("activates", "inhibits", "represses", "regulates", "causes", "affects", "influences")
-EFFECTS = (*_VERBS, "activation", "inhibition", "repression")
-_SIGN = re.compile(r"[<o]?[-—]+[>o]?|[→←↔]|=?~+|pp|pd|interacts with")
-# An edge in one cell, as bootnet and Cytoscape name it.
-WHOLE_EDGE = re.compile(
-    r"(?![-(\[]*\d*\.\d)(.+?)(?: ?(<?--?>|<--?|---?) ?| \((pp|pd|interacts with)\) )(.+)"
-)
+_SIGN = re.compile(r"[<o]?[-–—]+[>o]?|[→←↔]|=?~+|pp|pd|interacts with")
+_PAIRS = ("edge", "edges", "pair", "pairs", "link", "connection")
 _KIND = re.compile(r"[<o]?-+[->o]|<-|[→←↔]|line|arrow|arc|forward|reverse|(un|bi)?directed", re.I)
 # What people write for a weight that they lack, or with the letter O for a zero.
 _NO_WEIGHT = re.compile(r"ns|n\.s\.|-?[Oo][.,]\d+")
@@ -125,7 +121,8 @@ def _by_content(sheet: Sheet, rows: dict[int, Row], weighted: bool) -> Start | N
     """Where one column holds whole edges, or two hold names or the numbers of vertices."""
     pairs, top = list(rows.values()), min(rows)
     for j in range(min(map(len, pairs)) if len(pairs) > 1 else 0):
-        if [not WHOLE_EDGE.fullmatch(row[j]) for row in pairs] == [True] + [False] * len(pairs[1:]):
+        is_named = letters(pairs[0][j]) in _PAIRS
+        if not whole_edge(pairs[0][j]) and all(whole_edge(x[j], is_named) for x in pairs[1:]):
             return top, pairs[0], (j, j)
     kinds = sheet.kinds[sheet.trimmed(sheet.grid[list(rows), :12], 4)]
     width = mode(map(len, reversed(pairs)))
@@ -156,7 +153,10 @@ def _by_content(sheet: Sheet, rows: dict[int, Row], weighted: bool) -> Start | N
                 "put # before it, or keep it with --no-header."
             )
     ends = (0, 2) if has_signs else (first, first + 1)
-    return top, header if has_header and len(header) > ends[1] else None, ends
+    if not has_header or len(header) <= ends[1]:
+        return top, None, ends
+    is_turned = not has_signs and is_head_first(header[ends[0]], header[ends[1]])
+    return top, header, ends[::-1] if is_turned else ends
 
 
 def _is_list(header: Row, rows: list[Row], weighted: bool, are_names: bool = False) -> bool:
@@ -267,6 +267,8 @@ def edges_in(table: EdgeTable, weighted: bool) -> tuple[Grid, int | None, int | 
         texts = sheet.texts(cells[:1000])
         has_verbs = not heading and j == 1 and texts[0] in EFFECTS
         has_signs = has_verbs or any(map(marks.fullmatch, texts))
+        if DIRECTION.fullmatch(letters(heading)) and not weighted and sheet.text_columns(cells):
+            has_signs |= not any(map(POLARITY.fullmatch, texts))
         if sign is None and (has_signs or letters(heading) == "directed"):
             sign = j
         elif heading or not (table.header or others or sheet.text_columns(cells)):

@@ -8,7 +8,7 @@ from textwrap import shorten
 import numpy as np
 
 from exactpaths.errors import Error, quoted
-from exactpaths.files.numerals import EMPTY, NUMBER, WHOLE, WORD, is_number, kind_of
+from exactpaths.files.numerals import EMPTY, NUMBER, UNIT, WHOLE, WORD, is_number, kind_of
 from exactpaths.files.sheet import NO_CELL, Grid, Row, Sheet, padded, runs
 from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.names import is_counting, number_of
@@ -22,11 +22,6 @@ _CAPTION = re.compile(
 )
 P_VALUE = r"\(0?\.\d+\)|<0?\.\d+"
 YEAR = re.compile(r"(18|19|20|21)\d\d")
-_UNIT = re.compile(
-    r"[(\[<].*[)\]>]|\W*|°?[cf]|[kcmµμnpu]?([gmls]|mol)(/\w+)?|mm ?hg|h|min|sec|yrs?|usd|eur|bpm|"
-    r"(year|month|week|day|hour|minute|second|point|unit)s?|kcal|[fiu](32|64)",
-    re.I,
-)
 _MORE_COLUMNS = re.compile(r"Columns? \d+( (through|and) \d+)?")
 _CODE = re.compile(r"\d+(\.[a-z0-9]+)+")
 _SENTENCE = re.compile(r"(?![^=]*\d[.,]\d+$).+ (of|the|for|with|among|between|and|in|by|are) .+")
@@ -74,7 +69,7 @@ class SheetTable:
         fit = [i for i, row in enumerate(rows) if needed - 1 <= len(row) <= widest]
         fit = [i for i in fit if not _is_caption(sheet, rows[i])]
         fit = [i for i in fit if len(rows[i]) > 1] or (fit if needed == 1 else [])
-        if len(fit) > 1 and all(map(_UNIT.fullmatch, rows[fit[-1]])):
+        if len(fit) > 1 and all(map(UNIT.fullmatch, rows[fit[-1]])):
             fit.pop()
         labels = set(sheet.texts(sample[:, :2][sheet.are_text(sample[:, :2])]))
         sure = [i for i in fit if labels.intersection(rows[i]) or _is_numbered(rows[i])]
