@@ -260,11 +260,11 @@ def _models(
         raise Error("--bootstrap is for one network; the command compare tests two groups.")
     stems = [Path(file).stem for file in files]
     titles = stems if len(set(stems)) == len(stems) else files
-    has_table = not all(is_saved(file) or is_example(file) for file in files)
+    is_mixed = len({(is_saved(file), is_example(file)) for file in files}) > 1
     models = []
     for file in files:
         options = (reading, resampling)
-        own_reading, own_resampling = _beside_table(file, *options) if has_table else options
+        own_reading, own_resampling = _own_options(file, *options) if is_mixed else options
         with naming(file if len(files) > 1 else ""), _shared_columns(len(files), reading):
             models.append(own_resampling.model(file, own_reading, check))
     reading.refuse_unread(*files)
@@ -274,7 +274,7 @@ def _models(
     return dict(zip(titles, models, strict=True))
 
 
-def _beside_table(
+def _own_options(
     source: str, reading: Reading, resampling: Resampling
 ) -> tuple[Reading, Resampling]:
     """The options for one of two networks. Only a table takes those that make it a model."""
@@ -288,7 +288,7 @@ def _beside_table(
     changing = "graph", "zero_below", "columns", "ignore", "select", "ranks"
     if unused := [name for name in changing if options[name] and not getattr(kept, name, None)]:
         flags = listed([f"--{name.replace('_', '-')}" for name in unused])
-        notice(f"{source} is compared as it stands; only the other network takes {flags}.")
+        notice(f"{source} is no table, so it is compared without {flags}.")
     return kept, Resampling()
 
 

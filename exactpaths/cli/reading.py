@@ -147,7 +147,6 @@ class Reading(FileOptions, _ModelOptions):
     def model(self, source: str, check: SizeCheck | None = None) -> "Model":
         from exactpaths.files.models import read_checked_model
 
-        check = check or (lambda count: None)
         return read_checked_model(
             source, self.kind, self.graph, self.zero_below, self.options, check
         )

@@ -1,7 +1,6 @@
 """What the signs, titles and further columns of a file say of the direction of its edges."""
 
 import re
-from collections.abc import Iterable
 
 _VERBS = ("activates", "inhibits", "represses", "regulates", "causes", "affects", "influences")
 EFFECTS = (*_VERBS, "activation", "inhibition", "repression")
@@ -23,19 +22,17 @@ DIRECTION = re.compile("(edge|arc|arrow|causal)?(dir|directions?|orientation)|ar
 
 # An edge in one cell, as bootnet and Cytoscape name it, and as papers do.
 _WHOLE_EDGE = re.compile(
-    r"(?![-(\[]*\d*\.\d)(.+?)(?: ?(<?--?>|<--?|---?|[→←]) ?| \((pp|pd|interacts with)\) )(.+)"
+    r"(?![-(\[]*\d*\.\d)(.+?)(?: ?(<?--?>|<--?|---?) ?| \((pp|pd|interacts with)\) )(.+)"
 )
-_DASHED = re.compile(r"([^–—]+?) ?[–—] ?([^–—]+)|(.+?) - (.+)|([^-]+)-([^-\d][^-]*)")
-_OF_ARROWS = re.compile(r"(?<!non-)(?<!not )\b(directed|dag|digraph|arcs|arrows)\b|->|→", re.I)
+_DASHED = re.compile(r"([^–—→←]+?) ?([–—→←]) ?([^–—→←]+)|(.+?) (-) (.+)|([^-]+)(-)([^-\d][^-]*)")
+_OF_ARROWS = re.compile(r"(?<![-\w])(?<!no )(?<!not )(directed|dag|digraph|arcs|arrows)\b", re.I)
 _OF_LINES = re.compile("undirected|skeleton|moral|partial|pcor", re.I)
-_OF_SIDES = re.compile(r"(?<!\d )\b(rows?|col(umn)?s?)\b|\b[a-z] ?(->|→|<-|←) ?[a-z]\b", re.I)
-_OF_ROLES = re.compile(
-    r"->|→|<-|←|\b(from|to|(parent|cause|effect|source|target|outcome|predictor)s?|child(ren)?)\b",
-    re.I,
-)
-_ROW_FIRST = re.compile(
-    r"\brows?( \w+)? ?(->|→|to|causes?) ?col|\[i, ?j\].*\bi ?(->|→|to) ?j\b|"
-    r"\brows?( are| is| ?[=:]) ?(the )?(from|parent|cause|source|predictor)",
+_ARE = r"(?: are| is| ?[=:]) ?(?:the )?"
+_TO = r" ?(?:->|→|to|causes?|affects?|(?:is a )?parent of) ?(?:the )?"
+_COLUMN_FIRST = re.compile(
+    rf"\brows?{_ARE}(to\b|child|effect|target|outcome|response|dependent|(caus|affect)ed)|"
+    rf"\bcol(umn)?s?{_ARE}(from|parent|cause\b|causes|source|predictor|regulator)|"
+    rf"\bcol(umn)?s?( \w{{1,20}})?{_TO}row|\bj{_TO}i\b|\b(rows?|i) ?(<-|←) ?(col|j\b)|j, ?i[)\]]",
     re.I,
 )
 
@@ -45,27 +42,27 @@ def whole_edge(cell: str, by_dash: bool = False) -> tuple[str, str, str] | None:
     if found := _WHOLE_EDGE.fullmatch(cell):
         return found[1], found[4], found[2] or found[3]
     if by_dash and (found := _DASHED.fullmatch(cell)):
-        tail, head = filter(None, found.groups())
-        return tail, head, "--"
+        tail, sign, head = filter(None, found.groups())
+        return tail, head, sign
     return None
 
 
 def sign_between(tail: str, head: str, cell: str) -> str:
     """The sign that a cell gives to its row. It may spell out the edge, from either end."""
-    if cell.casefold() in SIGNS or not (edge := whole_edge(cell)):
+    if cell.casefold() in SIGNS or not (edge := whole_edge(cell, by_dash=True)):
         return cell
     sign = SIGNS.get(edge[2], edge[2])
     turned = {"->": "<-", "<-": "->"}.get(sign, sign)
     return {(tail, head): sign, (head, tail): turned}.get(edge[:2], cell)
 
 
-def speak_of_arrows(words: Iterable[str]) -> bool:
-    """Whether titles or comments suggest that a list without signs holds arrows."""
+def speak_of_arrows(words: list[str]) -> bool:
+    """Whether titles, comments or kinds of edge suggest that a list without signs holds arrows."""
     text = "\n".join(words)
-    return bool(_OF_ARROWS.search(text)) and not _OF_LINES.search(text)
+    has_effects = any(word.casefold() in EFFECTS for word in words)
+    return bool(has_effects or _OF_ARROWS.search(text)) and not _OF_LINES.search(text)
 
 
-def other_coding(words: Iterable[str]) -> str | None:
+def other_coding(words: list[str]) -> str | None:
     """A title or comment which may say that the arrows of a matrix go from column to row."""
-    telling = (text for text in words if _OF_SIDES.search(text) and _OF_ROLES.search(text))
-    return next((text.strip() for text in telling if not _ROW_FIRST.search(text)), None)
+    return next((text.strip() for text in words if _COLUMN_FIRST.search(text)), None)

@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-import numpy as np
-
 from exactpaths.errors import Error, quoted
-from exactpaths.files.directions import EFFECTS, SIGNS, sign_between, whole_edge
+from exactpaths.files.directions import SIGNS, sign_between, whole_edge
 from exactpaths.files.layout.edges import EdgeTable, edges_in
 from exactpaths.files.networks import ListedEdge, ListedGraph, listed
 from exactpaths.files.notes import notes_among
@@ -48,12 +46,7 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
     has_lists = any(re.match("(?i)neighbo|adjacen", heading) for heading in table.header or ())
     if weight is None and (has_lists or table.default_sign(title) == "->"):
         rows = _one_end_each(sheet.reading, rows, [(table.header or [])[j] for j in table.ends])
-    default = table.default_sign(title)
-    # Beside ends that have no order, a word such as activation suggests one.
-    others = sheet.texts(np.delete(grid[:1000], table.ends, axis=1))
-    if default == "--" and any(text.casefold() in EFFECTS for text in others):
-        default = None
-    network = listed(rows, default, title)
+    network = listed(rows, table.default_sign(title), title)
     check_cells(network.vertices)
     check_additions(network.vertices, set(network.pairs))
     return network
@@ -67,9 +60,10 @@ def _check_ends(table: EdgeTable, grid: Grid) -> None:
     sheet, sample = table.sheet, grid[:1000]
     first, second = (sheet.texts(sample[:, j]) for j in sorted(table.ends))
     after = sample[:, max(table.ends) + 1 :][:, :1]
-    words = sheet.texts(after[sheet.are_text(after)])
-    # A column that only repeats the one before it holds labels.
-    shared = {*first, *(second if words != second else ())} & {*words}
+    words = {*sheet.texts(after[sheet.are_text(after)])}
+    # A cell that only repeats the one before it is a label.
+    others = {x for x, before in zip(sheet.texts(after), second, strict=False) if x != before}
+    shared = words & ({*first} | (others & {*second}))
     if shared and not {*first} & {*second} - {""}:
         raise Error(
             f"{quoted(min(shared))} stands in two columns, so the one beside them may say how "
@@ -145,7 +139,8 @@ def _ends(table: EdgeTable, grid: Grid, sign: int | None) -> list[ListedEdge]:
     sheet = table.sheet
     tails, heads = (sheet.texts(grid[:, j]) for j in table.ends)
     if table.ends[0] == table.ends[1]:
-        return [ListedEdge(*(whole_edge(cell, by_dash=True) or (cell, ""))) for cell in tails]
+        by_dash = not any(map(whole_edge, tails[:20]))
+        return [ListedEdge(*(whole_edge(cell, by_dash) or (cell, ""))) for cell in tails]
     if sign is None:
         rows = list(map(ListedEdge, tails, heads))
     else:

@@ -15,7 +15,7 @@ from exactpaths.files.data import read_observations
 from exactpaths.files.graphs import read_given_graph
 from exactpaths.files.matrices import Written
 from exactpaths.files.networks import ListedGraph
-from exactpaths.files.options import FileReading, ReadingOptions
+from exactpaths.files.options import FileReading, ReadingOptions, any_size
 from exactpaths.files.sources import read_saved, read_source
 from exactpaths.files.weights import PARTIAL
 from exactpaths.graphs.headings import letters
@@ -75,7 +75,7 @@ def read_model(
     >>> ep.read_model("edges.csv").partial_correlation("b", "c")
     Exact(2/5)
     """
-    return read_checked_model(path, kind, graph, zero_below, options, lambda count: None)
+    return read_checked_model(path, kind, graph, zero_below, options)
 
 
 def read_checked_model(
@@ -84,11 +84,11 @@ def read_checked_model(
     graph: object,
     zero_below: object,
     options: ReadingOptions,
-    check_size: Callable[[int], None],
+    check_size: Callable[[int], None] | None = None,
 ) -> Model:
     """As `read_model`. `check_size` may refuse the number of variables before a model is made."""
     reading = FileReading(as_path(path), options)
-    reading.check_size = check_size
+    reading.check_size = check_size or any_size
     if kind is not None:
         choice("kind", kind, KINDS)
     if isinstance(graph, str | os.PathLike):
@@ -100,7 +100,7 @@ def read_checked_model(
         )
     if kind == "data":
         table = read_observations(path, **options)
-        check_size(len(table.names))
+        reading.check_size(len(table.names))
         return Model.from_data(table, graph, zero_below=zero_below)
     if reading.path.suffix.lower() == ".json":
         model = read_saved(reading)
@@ -112,7 +112,7 @@ def read_checked_model(
     written = source.matrix() if isinstance(source, ListedGraph) else source
     kind = kind or _inferred(written, reading.words)
     matrix = _chosen(_as(kind, written), kind, reading)
-    check_size(len(matrix.names))
+    reading.check_size(len(matrix.names))
     lists_associations = written.is_network and kind in ("covariance", "correlation")
     if lists_associations and any(len(row) < len(matrix.names) for row in matrix.rows):
         reading.assumed.append(f"a pair that is not listed has the {kind} 0")

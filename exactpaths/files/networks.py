@@ -70,7 +70,8 @@ class ListedGraph:
         # A matrix that was melted into a list has a zero opposite each arrow.
         if directed is None and default == "--":
             opposite = {(edge.head, edge.tail) for edge in self.edges if edge.weight == 0}
-            default = None if unsigned & opposite or speak_of_arrows(reading.words) else default
+            if unsigned & opposite or speak_of_arrows([*reading.words, self.title]):
+                default = None
         one_way = (x for x in edges if not x.sign and (x.head, x.tail) not in unsigned)
         if default is None and (edge := next(one_way, None)):
             raise Error(

@@ -63,8 +63,10 @@ def check_one_network(
         raise _several_networks(times)
     headings = [found.decode().strip() for found in _HEADING.findall(content)]
     titles = [" ".join(re.findall(r"\w+", heading.casefold())) for heading in headings]
-    for heading, title in zip(headings, titles, strict=True):
-        if _ABSENT.fullmatch(title) and not content.lstrip().startswith(heading.encode()):
+    # A comment above all the edges names the file, which may be a blacklist.
+    start = int(content.lstrip().startswith((b"#", b"//")))
+    for heading, title in zip(headings[start:], titles[start:], strict=True):
+        if _ABSENT.fullmatch(title):
             raise Error(
                 f"The edges under {quoted(heading)} may be no part of the network; delete them, "
                 "or that line if they are."

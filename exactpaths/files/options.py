@@ -34,6 +34,10 @@ class ReadingOptions(TypedDict, total=False):
     drop_incomplete: bool
 
 
+def any_size(count: int) -> None:
+    """The check of a number of variables that refuses none."""
+
+
 class FileReading:
     """One pass over a file: the options in force, and all that was skipped or assumed."""
 
@@ -53,7 +57,7 @@ class FileReading:
         """A reader takes out those that it has found to be no variables."""
         self.columns = _texts(options.get("columns"))
         self.drop_incomplete = bool(options.get("drop_incomplete"))
-        self.check_size: Callable[[int], None] = lambda count: None
+        self.check_size: Callable[[int], None] = any_size
         """It may refuse a number of variables, such as too many to draw, before the work."""
         self.details: list[str] = []
         self.assumed: list[str] = []

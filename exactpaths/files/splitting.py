@@ -20,6 +20,7 @@ CELLS = Limit(
 _SEPARATORS = {"\t": 6, ";": 6, "|": 6, ",": 3, " ": 2}
 _WORDS_AS_ZEROS = bytes(ord(" ") if x <= ord(" ") else ord("0") for x in range(256))
 _COMMENT = re.compile(rb"#(?<![^\n]#)#*(?:[ \t].*)?(?=\n)")
+_UNIT_OR_NAME = re.compile(r"\w|(year|month|week|day|hour|min|sec|point|unit)\w*", re.I)
 # Under the first row of a table, one dash in each cell is enough for a rule.
 _MARKDOWN_RULE = re.compile(
     rb"(?m)((?:\A|^[^|\n]*+\n)[^|\n]*+\|.*+\n)(?: *+:?-++:? *+\|)++ *+:?-*+:? *+$"
@@ -156,12 +157,14 @@ def _without_comments(content: bytes, separator: str, lines: list[str], found: l
     top = len(re.match(rb"(?:(?:#+(?:[ \t].*)?|[ \t]*)\n)*", content)[0])  # type: ignore[index]
     first = _cells(content[top : content.find(b"\n", top)].decode(), separator)
     width = len(_cells(lines[-1], separator))
+    last = content.rfind(b"\n", 0, max(top - 1, 0)) + 1
+    units = _cells(content[last:top].decode().lstrip("# \t").rstrip(), separator)
+    header_end = last if last and len(units) == len(first) and _are_units(units) else top
 
     def replacement(comment: re.Match[bytes]) -> bytes:
         text = comment[0].decode()
         cells = _cells(text.lstrip("# \t"), separator)
-        is_last = comment.end() < top and _only_units(content[comment.end() : top], separator)
-        if is_last and len(cells) == len(first) > 1:
+        if comment.end() + 1 == header_end and len(cells) == len(first) > 1:
             heads_edges = cells[0].casefold() in ("from", "source", "tail", "parent")
             if heads_edges or may_be_arrows(*cells[:2]) or all(map(is_number, first)):
                 return comment[0].lstrip(b"# \t")
@@ -177,11 +180,9 @@ def _without_comments(content: bytes, separator: str, lines: list[str], found: l
     return _COMMENT.sub(replacement, content)
 
 
-def _only_units(comments: bytes, separator: str) -> bool:
-    """Whether some lines hold nothing but units and rules, as may stand under a header."""
-    lines = comments[:2_000].decode(errors="ignore").split("\n")[1:-1]
-    cells = (cell for line in lines for cell in _cells(line.lstrip("# \t"), separator))
-    return all(line.strip("# ") for line in lines) and all(map(UNIT.fullmatch, cells))
+def _are_units(cells: list[str]) -> bool:
+    """Whether they are units or rules, and not all may be names, as `s` and `day` may."""
+    return all(map(UNIT.fullmatch, cells)) and not all(map(_UNIT_OR_NAME.fullmatch, cells))
 
 
 def _unquoted(content: bytes, separator: str) -> bytes:

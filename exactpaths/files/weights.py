@@ -5,6 +5,7 @@ from collections.abc import Collection
 from itertools import groupby
 
 from exactpaths.errors import Error, quoted
+from exactpaths.files.directions import EFFECTS
 from exactpaths.files.numerals import WHOLE
 from exactpaths.files.sheet import Sheet
 from exactpaths.graphs import Lookup
@@ -32,7 +33,7 @@ _OF_SIGNS = re.compile("(sign|negative|positive)$")
 _NEGATIVE = re.compile("[-−]|neg|inhibit|repress|decreas|down|inverse|.*red|dashed", re.I)
 POLARITY = re.compile(
     r"[-+−]|[-+]?1|(pos|neg)(.tiv.?)?|(activat|inhibit|repress|[di][en]creas).*|up|down|inverse|"
-    r"direct|(dark)?(red|green|blue)|dashed",
+    r"direct|higher|lower|(dark)?(red|green|blue)|dashed",
     re.I,
 )
 
@@ -60,8 +61,9 @@ def weights_among(
     for name in unused:
         if weight is None and all(map(_FLAG.fullmatch, texts[name])):
             _check_constant(name, texts[name])
-        if len(set(texts[name])) == 1:
-            sheet.reading.words.append(texts[name][0])
+        kinds = set(texts[name])
+        if len(kinds) == 1 or all(kind.casefold() in EFFECTS for kind in kinds):
+            sheet.reading.words += sorted(kinds)
     if unused:
         sheet.reading.skipped.append(f"what stands under {listing(unused)}")
     return weight

@@ -10,7 +10,7 @@ from exactpaths.graphs.edge_text import has_edge, parse_edges
 from exactpaths.graphs.endpoints import CAUSAL_LEARN, MARKS, PCALG, Pair, from_marks
 from exactpaths.graphs.families import named_graph
 from exactpaths.graphs.graph import Graph
-from exactpaths.graphs.headings import ARROWS, EITHER, LINES, is_head_first, roles
+from exactpaths.graphs.headings import EITHER, is_head_first, roles, sign_under
 from exactpaths.graphs.model_strings import parse_model_string
 from exactpaths.graphs.names import Edge, Lookup, Name
 
@@ -72,11 +72,9 @@ def _lists_edges(table: Any) -> bool:
 def _are_arrows(pairs: object) -> bool:
     """What the pairs themselves say of direction."""
     headings = list(getattr(pairs, "columns", ()))
-    orders = roles(headings), roles(headings[::-1])
-    if any(map(ARROWS.fullmatch, orders)):
-        return True
-    has_names = len(headings) == 2 and all(isinstance(heading, str) for heading in headings)
-    if has_names and not LINES.fullmatch(orders[0]):
+    if len(headings) == 2 and all(isinstance(heading, str) for heading in headings):
+        if sign := sign_under(headings[::-1] if is_head_first(*headings) else headings):
+            return sign == "->"
         raise Error(
             "The table does not say whether its edges are arrows or lines; say so with "
             "read_graph(table, directed=True) or directed=False."
@@ -151,9 +149,7 @@ def frame_rows(frame: Any) -> list[Any]:
     # The second is how polars lists them.
     listed = frame.itertuples(index=False) if hasattr(frame, "itertuples") else frame.iter_rows()
     rows, headings = list(map(list, listed)), list(frame.columns)
-    is_turned = len(headings) == 2 and (
-        is_head_first(*headings) or ARROWS.fullmatch(roles(headings[::-1]))
-    )
+    is_turned = len(headings) == 2 and is_head_first(*headings)
     return [row[::-1] for row in rows] if is_turned else rows
 
 

@@ -19,15 +19,15 @@ EITHER = re.compile(
 )
 _TAILS = re.compile(
     "(from|source|src|tail|parent|predecessor|cause|predictor|regulator|tf|transcriptionfactor|iv|"
-    "independent|exogenous|exposure|upstream|term|covariate|regressor|explanatory|rhs|sender|"
+    "independent|exogenous|exposure|upstream|term|covariate|regressor|explanatory|rhs|rval|sender|"
     "origin|dependson|(caused|influenced|regulated)by|ursache|von|origen)s?"
 )
 _HEADS = re.compile(
     "(to|target|dst|dest(ination)?|head|child(ren)?|successor|effect|outcome|response|criterion|"
-    "regulated|dv|dependent|endogenous|downstream|lhs|receiver|consequence|wirkung|nach|destino)s?"
+    "regulated|dv|dependent|endogenous|downstream|lhs|lval|receiver|consequence|wirkung|nach|destino)s?"
 )
 # As in from_node and Child Node, this says nothing of direction.
-_NOUN = re.compile(r"(?<=\w\w)(node|vertex|gene|var|variable|id|name)+$")
+_NOUN = re.compile(r"(?<=\w\w)(node|vertex|gene|var|variable|id|name){1,2}$")
 
 
 def letters(heading: str) -> str:
@@ -48,10 +48,22 @@ def is_head_first(first: object, second: object) -> bool:
     one, other = role(str(first)), role(str(second))
     if _TAILS.fullmatch(one) or _HEADS.fullmatch(other):
         return False
-    return bool(_HEADS.fullmatch(one) or _TAILS.fullmatch(other))
+    return bool(_HEADS.fullmatch(one) or _TAILS.fullmatch(other) or _is_known(f"{other} {one}"))
 
 
 def may_be_arrows(first: object, second: object) -> bool:
     """Whether two headings, in either order, are known for the ends of arrows."""
-    orders = roles([first, second]), roles([second, first])
-    return any(kind.fullmatch(pair) for kind in (ARROWS, EITHER) for pair in orders)
+    return _is_known(roles([first, second])) or _is_known(roles([second, first]))
+
+
+def _is_known(pair: str) -> bool:
+    return bool(ARROWS.fullmatch(pair) or EITHER.fullmatch(pair))
+
+
+def sign_under(headings: Iterable[object]) -> str | None:
+    """The sign of edges under the headings of their tails and heads, or None if that is open."""
+    pair = roles(headings)
+    # R heads any two columns V1 and V2, even those of a directed graph.
+    if LINES.fullmatch(pair) and pair != "v1 v2":
+        return "--"
+    return "->" if ARROWS.fullmatch(pair) else None

@@ -26,7 +26,7 @@ def files(tmp_path, monkeypatch):
 def test_an_option_that_reaches_only_one_network(run, option):
     found = run("edges", "data.csv", "--kind", "data", "--compare", "fit.json", *option)
     assert found.status == 0
-    assert f"only the other network takes {option[0]}" in found.err
+    assert f"fit.json is no table, so it is compared without {option[0]}" in found.err
 
 
 def test_an_example_has_its_own_kind(run):
@@ -62,3 +62,7 @@ def test_a_picture_is_refused_before_its_model_is_made(run, tmp_path):
     # These weights are not positive definite, which would be found later.
     (tmp_path / "star.csv").write_text("".join(f"hub,v{i},0.9\n" for i in range(1500)))
     assert "vertices in a picture is 1,501" in run("edges", "star.csv", "--plot", "x.png").err
+
+
+def test_an_example_takes_a_threshold_beside_a_saved_model(run):
+    assert run("edges", "diet-men", "--compare", "fit.json", "--zero-below", ".1").status == 0

@@ -75,12 +75,23 @@ def test_a_list_that_speaks_of_arrows_is_not_taken_for_lines(saved, text):
     assert set(ep.read_graph(saved(text), directed=True).arrows) == ARROWS
 
 
-@pytest.mark.parametrize("comment", ["An undirected graph", "The skeleton of the DAG", "Wave 1"])
+@pytest.mark.parametrize(
+    "comment",
+    ["An undirected graph", "The skeleton of the DAG", "Self-directed learning", "No arrows"],
+)
 def test_other_comments_leave_lines(saved, comment):
     assert len(ep.read_graph(saved(f"# {comment}\n{ROWS}")).lines) == 3
 
 
-@pytest.mark.parametrize("title", ["# A[i,j] = 1 means j -> i", "# Rows are effects"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "# A[i,j] = 1 means j -> i",
+        "# Rows are effects",
+        "# Rows are caused by columns",
+        "# 1 for an edge from j to i",
+    ],
+)
 def test_a_title_that_may_turn_a_matrix(saved, title):
     path = saved(f"{title}\n{MATRIX}")
     with pytest.raises(ep.Error, match="--arrows column-to-row"):
@@ -89,7 +100,13 @@ def test_a_title_that_may_turn_a_matrix(saved, title):
 
 
 @pytest.mark.parametrize(
-    "title", ["# A[i,j] = 1 means i -> j", "# row -> column", "# Rows are parents", "# 4 rows"]
+    "title",
+    [
+        "# A[i,j] = 1 means i -> j",
+        "# row -> column",
+        "# Rows are parents",
+        "# Rows and columns refer to genes",
+    ],
 )
 def test_a_title_that_agrees_with_the_usual_coding(saved, title):
     assert set(ep.read_graph(saved(f"{title}\n{MATRIX}")).arrows) == ARROWS
@@ -129,3 +146,27 @@ def test_a_first_column_may_say_how_the_ends_are_related(saved):
     text = "effect,one,other\npositive,rain,wet\nnegative,sun,wet\npositive,wet,slip\n"
     with pytest.raises(ep.Error, match="'wet' stands in two columns"):
         ep.read_graph(saved(text), directed=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "graph"),
+    [
+        ("seed,roi,weight,link\na,b,.3,co-worker\nb,c,.2,ex-partner\n", "a--b, b--c"),
+        ("gene,TF,direction\na,b,<-\nb,c,<-\n", "b->a, c->b"),
+        ("edge,type\na--b,x\nb--c,x\nself-esteem\n", 'a--b, b--c, "self-esteem"'),
+        ("drug,protein,symbol\na,TP53,TP53\nc,P04,EGFR\n", "a--TP53, c--P04"),
+    ],
+)
+def test_what_only_looks_like_an_edge_or_a_direction(saved, text, graph):
+    options = {"directed": False, "header": True} if "--" in graph else {}
+    assert ep.read_graph(saved(text), **options) == ep.read_graph(graph)
+
+
+def test_an_ignored_column_says_nothing_of_direction(saved):
+    path = saved(with_column("node1,node2,type", "activation", "inhibition", "activation"))
+    assert len(ep.read_graph(path, ignore=["type"]).lines) == 3
+
+
+def test_a_frame_with_the_object_first():
+    frame = pd.DataFrame({"object": ["wet"] * 3, "subject": ["rain", "hose", "dew"]})
+    assert ("rain", "wet") in ep.read_graph(frame, directed=True).arrows

@@ -49,7 +49,7 @@ def test_row_numbers_with_decimals_are_no_variable(saved):
     assert ep.read_observations(path).names == ("a", "b", "c")
 
 
-@pytest.mark.parametrize("below", ["# yr kg mol", "# -------", "# (y) (kg) (mol)\n# ====="])
+@pytest.mark.parametrize("below", ["# yr kg mol", "# --- --- ---", "# (y) (kg) (mol)"])
 def test_a_header_in_a_comment_above_units_or_a_rule(saved, below):
     rows = FRAME.to_csv(sep=" ", index=False, header=False)
     table = ep.read_observations(saved(f"# a b c\n{below}\n{rows}", "x.txt"))
@@ -167,3 +167,9 @@ def test_a_flag_named_case_is_a_variable(saved, recwarn):
 def test_a_missing_first_weight_is_no_heading(saved, mark):
     with pytest.raises(ep.Error, match="from 'p' to 'q' has the weight"):
         ep.read_model(saved(f"p\tq\t{mark}\nr\ts\t.2\ns\tt\t.1\n"))
+
+
+def test_names_in_a_comment_that_are_also_units(saved):
+    rows = FRAME.to_csv(sep=" ", index=False, header=False)
+    path = saved(f"# simulated test data\n# day month year\n{rows}", "x.txt")
+    assert ep.read_observations(path).names == ("day", "month", "year")

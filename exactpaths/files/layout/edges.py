@@ -15,7 +15,15 @@ from exactpaths.files.numerals import MISSING, NUMBER, WORD, is_number, kind_of
 from exactpaths.files.sheet import Grid, Row, Sheet, runs
 from exactpaths.files.summaries import SUMMARY
 from exactpaths.files.weights import PARTIAL, POLARITY, WEIGHT, check_no_neighbours, weights_among
-from exactpaths.graphs.headings import ARROWS, EITHER, LINES, is_head_first, letters, role, roles
+from exactpaths.graphs.headings import (
+    ARROWS,
+    EITHER,
+    LINES,
+    is_head_first,
+    letters,
+    role,
+    sign_under,
+)
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.names import is_counting
 
@@ -31,7 +39,9 @@ EDGES = Limit(
 
 _SIGN = re.compile(r"[<o]?[-–—]+[>o]?|[→←↔]|=?~+|pp|pd|interacts with")
 _PAIRS = ("edge", "edges", "pair", "pairs", "link", "connection")
-_KIND = re.compile(r"[<o]?-+[->o]|<-|[→←↔]|line|arrow|arc|forward|reverse|(un|bi)?directed", re.I)
+_KIND = re.compile(
+    r"[<o]?-+[->o]|<-|[→←↔]|line|arrow|arc|(for|back)ward|reverse|(un|bi)?directed", re.I
+)
 # What people write for a weight that they lack, or with the letter O for a zero.
 _NO_WEIGHT = re.compile(r"ns|n\.s\.|-?[Oo][.,]\d+")
 _ROW_NAMES = ("id", "suid", "unnamed0", "index")
@@ -44,11 +54,9 @@ class EdgeTable(SheetTable):
 
     def default_sign(self, weight: str) -> str | None:
         """What the headings say of an edge without a sign, or None if they leave it open."""
-        pair = roles(self.header[j] for j in self.ends) if self.header else "u v"
-        # R heads any two columns V1 and V2, even those of a directed graph.
-        if (LINES.fullmatch(pair) and pair != "v1 v2") or PARTIAL.fullmatch(letters(weight)):
+        if not self.header or PARTIAL.fullmatch(letters(weight)):
             return "--"
-        return "->" if ARROWS.fullmatch(pair) else None
+        return sign_under(self.header[j] for j in self.ends)
 
 
 def edge_lists(sheet: Sheet, weighted: bool) -> list[EdgeTable]:
@@ -121,7 +129,8 @@ def _by_content(sheet: Sheet, rows: dict[int, Row], weighted: bool) -> Start | N
     """Where one column holds whole edges, or two hold names or the numbers of vertices."""
     pairs, top = list(rows.values()), min(rows)
     for j in range(min(map(len, pairs)) if len(pairs) > 1 else 0):
-        is_named = letters(pairs[0][j]) in _PAIRS
+        has_ends = j > 1 or [*map(kind_of, pairs[1])].count(WORD) > 2
+        is_named = letters(pairs[0][j]) in _PAIRS and not has_ends
         if not whole_edge(pairs[0][j]) and all(whole_edge(x[j], is_named) for x in pairs[1:]):
             return top, pairs[0], (j, j)
     kinds = sheet.kinds[sheet.trimmed(sheet.grid[list(rows), :12], 4)]
@@ -155,6 +164,8 @@ def _by_content(sheet: Sheet, rows: dict[int, Row], weighted: bool) -> Start | N
     ends = (0, 2) if has_signs else (first, first + 1)
     if not has_header or len(header) <= ends[1]:
         return top, None, ends
+    # A sign goes by the order of the columns, whatever their headings.
+    has_signs |= any(_SIGN.fullmatch(cell) for row in below for cell in row[2:] if cell != "-")
     is_turned = not has_signs and is_head_first(header[ends[0]], header[ends[1]])
     return top, header, ends[::-1] if is_turned else ends
 
