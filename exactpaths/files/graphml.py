@@ -11,6 +11,7 @@ from exactpaths.files.opening import parsing
 from exactpaths.files.options import FileReading
 
 Attributes = dict[str, str]
+Keys = dict[str, Element]
 
 
 def read_graphml(reading: FileReading, content: bytes) -> Attributed:
@@ -19,16 +20,18 @@ def read_graphml(reading: FileReading, content: bytes) -> Attributed:
         for element in root.iter():
             element.tag = element.tag.rpartition("}")[2]
         graph = _chosen(reading, root)
-        keys = {key.attrib["id"]: key for key in root.findall("key")}
-        vertices = {node.attrib["id"]: _attributes(node, keys) for node in graph.findall("node")}
-        defaults = _edge_defaults(reading, keys)
+        node_keys, edge_keys = _keys(root, "node"), _keys(root, "edge")
+        vertices: dict[str, Attributes] = {}
+        for node in graph.findall("node"):
+            vertices.setdefault(_required(node, "id"), {}).update(_attributes(node, node_keys))
+        defaults = _edge_defaults(reading, edge_keys)
         default_sign = "->" if graph.get("edgedefault") == "directed" else "--"
         edges = []
         for edge in graph.findall("edge"):
-            tail, head = edge.attrib["source"], edge.attrib["target"]
+            tail, head = _required(edge, "source"), _required(edge, "target")
             vertices.setdefault(tail, {})
             vertices.setdefault(head, {})
-            own = defaults | _attributes(edge, keys)
+            own = defaults | _attributes(edge, edge_keys)
             edges.append((tail, head, _sign(edge) or default_sign, own))
     return Attributed(vertices, edges)
 
@@ -45,32 +48,51 @@ def _chosen(reading: FileReading, root: Element) -> Element:
     return graph
 
 
-def _name(key: Element) -> str:
-    return key.get("attr.name") or key.attrib["id"]
+def _required(element: Element, attribute: str) -> str:
+    if attribute not in element.attrib:
+        raise ValueError(f"an element {element.tag} has no {attribute}")
+    return element.attrib[attribute]
 
 
-def _edge_defaults(reading: FileReading, keys: dict[str, Element]) -> Attributes:
+def _keys(root: Element, owner: str) -> Keys:
+    """A key for vertices may share its id with one for edges, and then each has its own."""
+    keys = sorted(root.findall("key"), key=lambda key: key.get("for") == owner)
+    return {_required(key, "id"): key for key in keys}
+
+
+def _entry(key: Element, text: str) -> tuple[str, str]:
+    """The name and the value of an attribute."""
+    if key.get("attr.type") == "boolean":
+        text = {"0": "false", "1": "true"}.get(text.strip(), text)
+    is_text = key.get("attr.type", "string") == "string"
+    return key.get("attr.name") or key.attrib["id"], text if is_text else text.strip()
+
+
+def _edge_defaults(reading: FileReading, keys: Keys) -> Attributes:
     """A key for all elements counts only if it is one that edges are known to use."""
     used = "weight", "pcor", "kind", reading.weight
-    return {
-        _name(key): default.strip()
-        for key in keys.values()
-        if (default := key.findtext("default")) is not None
-        and (key.get("for") == "edge" or (key.get("for", "all") == "all" and _name(key) in used))
-    }
-
-
-def _attributes(element: Element, keys: dict[str, Element]) -> Attributes:
     found = {}
+    for key in keys.values():
+        if (text := key.findtext("default")) is not None:
+            name, value = _entry(key, text)
+            if key.get("for") == "edge" or (key.get("for", "all") == "all" and name in used):
+                found[name] = value
+    return found
+
+
+def _attributes(element: Element, keys: Keys) -> Attributes:
+    found = []
     for data in element.findall("data"):
-        if (key := keys.get(data.attrib["key"])) is None:
+        if (key := keys.get(_required(data, "key"))) is None:
             raise ValueError(f"it does not declare the key {quoted(data.get('key'))}")
         if not len(data):
-            found[_name(key)] = (data.text or "").strip()
-        # yEd keeps a label among the elements of its picture.
-        elif label := data.findtext(".//NodeLabel") or data.findtext(".//EdgeLabel"):
-            found["label"] = label.strip()
-    return found
+            found.append(_entry(key, data.text or ""))
+            continue
+        # yEd keeps labels among the elements of its picture.
+        labels = (x.text or "" for x in data.iter() if x.tag in ("NodeLabel", "EdgeLabel"))
+        if label := next(filter(None, map(str.strip, labels)), None):
+            found.append(("label", label))
+    return dict(found)
 
 
 def _sign(edge: Element) -> str | None:
@@ -79,5 +101,5 @@ def _sign(edge: Element) -> str | None:
     if (marks := next(edge.iter("Arrows"), None)) is not None:
         return drawn(marks.get("source", "none"), marks.get("target", "none"))
     if own := edge.get("directed"):
-        return "--" if own in ("false", "0") else "->"
+        return "--" if own.lower() in ("false", "0") else "->"
     return None

@@ -116,7 +116,10 @@ def parsing(path: Path, kind: str) -> Iterator[None]:
             yield
     except Error:
         raise
-    except Exception as error:
+    except BaseException as error:
+        # A library in Rust reports a failure as a PanicException, which is no Exception.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
         reason = " ".join(str(error).partition("Expected one of")[0].split())[:120].rstrip(".")
         raise Error(f"Cannot read {path} as {kind}: {reason}.") from None
 

@@ -4,12 +4,13 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from xml.parsers import expat
 
 from exactpaths.errors import Error, Limit
 from exactpaths.files.opening import FILE_BYTES, parsing, read_bytes
-from exactpaths.files.splitting import CELLS
 
 if TYPE_CHECKING:
     from openpyxl.cell import ReadOnlyCell
@@ -19,11 +20,18 @@ Rows = list[list[str]]
 Values = list[list[Any]]
 
 WORKBOOK_CELLS = Limit("number of cells in a workbook", 3_000_000, "save the table as CSV")
+AREA = Limit(
+    "number of places up to the last row and column of a workbook's sheets",
+    12_000_000,
+    "delete any cell that lies far from the tables, also on hidden sheets",
+)
 _CELL_TAGS = b"<c ", b"<c>", b"<c/", b":c "
 # The column and the row of a cell that is not empty.
-_COLUMN = re.compile(rb' r="([A-Z]{1,3}+)\d++"[^>]*+(?<!/)>')
-_ROW = re.compile(rb' r="[A-Z]{1,3}+(\d{1,10}+)"[^>]*+(?<!/)>')
-_FORMULA_WITHOUT_VALUE = re.compile(rb"</(?:\w++:)?f>(?!\s*+<(?:\w++:)?v>[^<])")
+_COLUMN = re.compile(rb' r="([A-Z]{1,3}+)\d++"[^>]*+(?<!/)>(?!</)')
+_ROW = re.compile(rb' r="[A-Z]{1,3}+(\d{1,10}+)"[^>]*+(?<!/)>(?!</)')
+_ANY_ADDRESS = re.compile(rb"""r\s*+=\s*+["']([A-Za-z]{0,9}+)(\d{1,10})""")
+_NO_VALUE = re.compile(rb"</(?:\w++:)?f>(?!\s*+<(?:\w++:)?v>[^<])")
+_EMPTY_TEXT = re.compile(rb't="str"[^>]*+><f[^>]*+>[^<]*+</f><v(?:/>|></v>)')
 
 
 def read_workbook(path: Path, mark: str) -> dict[str, Rows]:
@@ -33,9 +41,11 @@ def read_workbook(path: Path, mark: str) -> dict[str, Rows]:
     """
     content = read_bytes(path)
     with parsing(path, "a workbook"):
-        lacks_values, is_stale = _inspect(zipfile.ZipFile(io.BytesIO(content)))
-        sheets = dict(_visible_sheets(content))
-        if lacks_values or is_stale:
+        parts = _checked_parts(zipfile.ZipFile(io.BytesIO(content)))
+        sheets = dict(_visible_sheets(parts))
+        with_formulas = [part for part in parts.values() if b"</f>" in part or b":f>" in part]
+        is_stale = any(re.search(b'fullCalcOnLoad="(1|true)"', part) for part in parts.values())
+        if any(is_stale or _lacks_a_value(part) for part in with_formulas):
             _fill_in_formulas(path, content, sheets, is_stale)
     return {
         title: [[_text(value, mark) for value in row] for row in rows]
@@ -43,35 +53,51 @@ def read_workbook(path: Path, mark: str) -> dict[str, Rows]:
     }
 
 
-def _inspect(archive: zipfile.ZipFile) -> tuple[bool, bool]:
-    """Whether a formula has no value, and whether formulas wait to be calculated on opening."""
+def _checked_parts(archive: zipfile.ZipFile) -> dict[str, bytes]:
+    """Calamine takes memory for the gaps between cells, and passes over broken XML."""
     FILE_BYTES.check(sum(part.file_size for part in archive.infolist()))
-    cells, area, has_formulas, lacks_values, is_stale = 0, 0, False, False, False
-    for part in map(archive.read, archive.namelist()):
-        WORKBOOK_CELLS.check(cells := cells + sum(map(part.count, _CELL_TAGS)))
-        if b"sheetData" in part:
-            CELLS.check(area := area + _area(part))
-            has_formulas |= b"</f>" in part or b":f>" in part
-            lacks_values |= has_formulas and bool(_FORMULA_WITHOUT_VALUE.search(part))
-        is_stale |= b'fullCalcOnLoad="1"' in part
-    return lacks_values, is_stale and has_formulas
+    parts = {name: archive.read(name) for name in archive.namelist()}
+    sheets = [part for part in parts.values() if b"sheetData>" in part]
+    WORKBOOK_CELLS.check(sum(sheet.count(tag) for sheet in sheets for tag in _CELL_TAGS))
+    AREA.check(sum(map(_area, sheets)))
+    for sheet in sheets:
+        expat.ParserCreate().Parse(sheet, True)
+    return parts
 
 
 def _area(sheet: bytes) -> int:
-    """The cells from A1 to the last row and column, for all of which Calamine takes memory."""
-    columns = set(_COLUMN.findall(sheet))
-    widths = (sum((x - ord("@")) * 26**i for i, x in enumerate(each[::-1])) for each in columns)
-    return int(max(widths, default=0) * max(map(int, _ROW.findall(sheet)), default=0))
+    """From A1 to the last row and column. If cells lack their usual addresses, a bound on that."""
+    columns, rows, width, height = _COLUMN.findall(sheet), _ROW.findall(sheet), 0, 0
+    if 2 * len(rows) < sheet.count(b"v>") + sheet.count(b"is>"):
+        addresses = _ANY_ADDRESS.findall(sheet)
+        columns, rows = [x.upper() for x, _ in addresses], [y for _, y in addresses]
+        parts = sheet.split(b"row")
+        width = max(sum(map(part.count, _CELL_TAGS)) for part in parts)
+        height = len(parts) // 2
+    width = max([width, *map(_column_number, set(columns))])
+    return width * max([height, *map(int, rows)])
 
 
-def _visible_sheets(content: bytes) -> Iterator[tuple[str, Values]]:
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
+
+
+def _lacks_a_value(sheet: bytes) -> bool:
+    return len(_NO_VALUE.findall(sheet)) > len(_EMPTY_TEXT.findall(sheet))
+
+
+def _visible_sheets(parts: dict[str, bytes]) -> Iterator[tuple[str, Values]]:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum, load_workbook
 
-    book = load_workbook(io.BytesIO(content))
+    # Packed anew, since Calamine refuses the headers of some archives that Excel opens.
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part)
+    packed.seek(0)
+    book = load_workbook(packed)
     for about in book.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-            CELLS.check((sheet.total_height + 1) * (sheet.total_width + 1))
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
             yield about.name, rows
 
@@ -95,7 +121,7 @@ def _fill_in_formulas(
             if row[cell.column - 1] is None:
                 row[cell.column - 1] = getattr(cell.value, "text", cell.value)
         # A program that cannot calculate stores 0 for every formula.
-        if is_stale and set(stored.values()) == {0}:
+        if is_stale and stored and all(value == 0 for value in stored.values()):
             raise Error(
                 f"The workbook {path} was never calculated, so its formulas, as in "
                 f"{next(iter(stored))}, have no values; recalculate it in a spreadsheet and "

@@ -90,3 +90,25 @@ def test_a_far_cell_that_is_only_formatted(tmp_path):
 def test_a_formula_without_a_value_beyond_the_other_cells(saved):
     with pytest.raises(ep.Error, match="never calculated"):
         ep.read_observations(saved(workbook([["x", "y"], [1, 2], [3, 5], ["=1", "=2"]]), "x.xlsx"))
+
+
+def test_a_formula_that_gives_an_error_or_an_ampersand(saved):
+    rows = [["x", "y"], [1, 2], [3, "=0.5*0.6"]]
+    content = workbook(rows, stored=' t="e"><f>NA()</f><v>#N/A</v>')
+    assert ep.read_data(saved(content, "x.xlsx"))["y"] == [2, None]
+    content = workbook(
+        [["x", "=0.5*0.6"], [1, 2], [3, 5]], stored=' t="str"><f>A9</f><v>R&amp;D</v>'
+    )
+    assert ep.read_data(saved(content, "x.xlsx"))["R&D"] == [2, 5]
+
+
+def test_broken_xml_loses_no_cell(saved):
+    with pytest.raises(ep.Error, match="as a workbook: not well-formed"):
+        ep.read_data(saved(workbook(MATRIX, stored="><v>1</v></c><9><v>2</v>"), "x.xlsx"))
+
+
+@pytest.mark.parametrize("cells", ["<c r='CQ1048576'><v>2</v>", "<c/>" * 94 + "<c><v>2</v>"])
+def test_a_far_cell_without_the_usual_address(saved, cells):
+    content = workbook(MATRIX, stored=f'><v>1</v></c></row><row r="1048576">{cells}')
+    with pytest.raises(ep.TooLarge, match="last row and column"):
+        ep.read_data(saved(content, "x.xlsx"))

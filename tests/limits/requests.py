@@ -68,6 +68,15 @@ def workbook(rows):
     return "book.xlsx"
 
 
+def workbook_with_remark(row):
+    book = Workbook()
+    for cells in [["x", "y"], [1, 2], [3, 5]]:
+        book.active.append(cells)
+    book.create_sheet().cell(row, 100, "checked")
+    book.save("book.xlsx")
+    return "book.xlsx"
+
+
 def edges(count, sign=" "):
     return "".join(f"v{i}{sign}v{i + 1}\n" for i in range(count))
 
@@ -293,6 +302,11 @@ REQUESTS = {
     ),
     "bytes in a file": (lambda n: ep.read_graph(padded("a b\n", n)), 3, 10**9),
     "cells in a table": (lambda n: ep.read_data(file(("1 " * n + "\n") * n)), 2, 5_000),
+    "places up to the last row and column of a workbook's sheets": (
+        lambda n: ep.read_data(workbook_with_remark(n)),
+        5,
+        10**6,
+    ),
     "cells in a workbook": (lambda n: ep.read_data(workbook(n)), 2, 10**6),
     # formulas
     "paths in one loop of a formula": (
