@@ -13,6 +13,8 @@ from exactpaths.files.options import FileReading
 Attributes = dict[str, str]
 Keys = dict[str, Element]
 
+_TRUTHS = {"0": "False", "false": "False", "1": "True", "true": "True"}
+
 
 def read_graphml(reading: FileReading, content: bytes) -> Attributed:
     with parsing(reading.path, "GraphML"):
@@ -63,7 +65,7 @@ def _keys(root: Element, owner: str) -> Keys:
 def _entry(key: Element, text: str) -> tuple[str, str]:
     """The name and the value of an attribute."""
     if key.get("attr.type") == "boolean":
-        text = {"0": "false", "1": "true"}.get(text.strip(), text)
+        text = _TRUTHS.get(text.strip().lower(), text)
     is_text = key.get("attr.type", "string") == "string"
     return key.get("attr.name") or key.attrib["id"], text if is_text else text.strip()
 

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from exactpaths.errors import Error, quoted
+from exactpaths.errors import Error, Limit, quoted
 from exactpaths.files import numerals, splitting
 from exactpaths.files.numerals import COMMA, COMMA_3, EMPTY, MISSING, NUMBER, POINT, POINT_3, WHOLE
 from exactpaths.files.opening import read_utf8
@@ -258,14 +258,22 @@ class Sheet:
         return np.asarray((self.kinds[grid] >= WHOLE) & (self._numbers.digits[grid] == 0))
 
 
-def read_sheets(reading: FileReading, content: bytes | None = None) -> list[Sheet]:
-    """The sheets that are not empty. `content` is that of a text file, if it has been read."""
+def read_sheets(
+    reading: FileReading, content: bytes | None = None, row_limit: Limit | None = None
+) -> list[Sheet]:
+    """The sheets that are not empty. `content` is that of a text file, if it has been read.
+
+    The `row_limit` is checked before the cells are looked at, which takes long.
+    """
     path = reading.path
     if path.suffix.lower() in WORKBOOKS:
-        book = read_workbook(path, reading.decimal or ".").items()
+        book = read_workbook(path, reading.decimal or ".", row_limit).items()
         sheets = [Sheet(splitting.joined(rows), reading, title) for title, rows in book]
     else:
-        sheets = [Sheet(splitting.split(read_utf8(path) if content is None else content), reading)]
+        content = read_utf8(path) if content is None else content
+        if row_limit:
+            row_limit.check(content.count(b"\n") - content.count(b"\n\n"))
+        sheets = [Sheet(splitting.split(content), reading)]
     if not any(sheet.grid.size for sheet in sheets):
         raise Error(f"{path} is empty.")
     return [sheet for sheet in sheets if sheet.grid.size]

@@ -45,9 +45,8 @@ def read_source(reading: FileReading, weighted: bool) -> Written | ListedGraph:
             if reading.words:
                 check_one_network(reading.words, content, network.pairs, network.has_weights)
             return reading.choose([network], str)
-        # Refused before the cells are read, since a matrix has even fewer rows.
-        EDGES.check(content.count(b"\n") - content.count(b"\n\n"))
-    sheets = read_sheets(reading, content)
+    # A matrix has even fewer rows than a list of edges.
+    sheets = read_sheets(reading, content, row_limit=EDGES)
     found = _tables(sheets, weighted)
     if not found:
         sheets[0].check_split()

@@ -91,7 +91,7 @@ def split(content: bytes) -> Split:
 def joined(rows: list[list[str]]) -> Split:
     """Cells that a workbook has already set apart."""
     lines = (",".join([cell.replace(",", SEPARATOR) for cell in row]) for row in rows)
-    text = "\n".join([line.replace("\n", " ") for line in lines]).replace("\r", "")
+    text = "\n".join([" ".join(line.splitlines()) for line in lines])
     return Split(f"{text}\n".encode(), ",", [])
 
 

@@ -34,10 +34,11 @@ _NO_VALUE = re.compile(rb"</(?:\w++:)?f>(?!\s*+<(?:\w++:)?v>[^<])")
 _EMPTY_TEXT = re.compile(rb't="str"[^>]*+><f[^>]*+>[^<]*+</f><v(?:/>|></v>)')
 
 
-def read_workbook(path: Path, mark: str) -> dict[str, Rows]:
+def read_workbook(path: Path, mark: str, row_limit: Limit | None = None) -> dict[str, Rows]:
     """By title. A formula gives its stored value, or its own text if it has none.
 
-    Numbers are written with the decimal `mark` that the cells of text have.
+    Numbers are written with the decimal `mark` that the cells of text have. The `row_limit` is on
+    each sheet's rows that are not empty.
     """
     content = read_bytes(path)
     with parsing(path, "a workbook"):
@@ -47,6 +48,9 @@ def read_workbook(path: Path, mark: str) -> dict[str, Rows]:
         is_stale = any(re.search(b'fullCalcOnLoad="(1|true)"', part) for part in parts.values())
         if any(is_stale or _lacks_a_value(part) for part in with_formulas):
             _fill_in_formulas(path, content, sheets, is_stale)
+    if row_limit:
+        for rows in sheets.values():
+            row_limit.check(sum(row.count(None) < len(row) for row in rows))
     return {
         title: [[_text(value, mark) for value in row] for row in rows]
         for title, rows in sheets.items()
