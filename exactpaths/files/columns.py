@@ -156,7 +156,9 @@ def _refuse_matrix(sheet: Sheet, places: dict[Name, int], body: Grid) -> None:
     is_telling = size > 2 and (len(grid) == size or (sheet.kinds[grid] > WHOLE).any())
     squares = grid[:size], grid[-size:]
     is_symmetric = is_telling and any(sheet.are_equal(x, x.T).all() for x in squares)
-    is_labelled = 0 not in places.values() and set(places) <= set(sheet.texts(body[:, 0]))
+    labels = {label.casefold() for label in sheet.texts(body[:, 0])}
+    are_labels = all(isinstance(name, str) and name.casefold() in labels for name in places)
+    is_labelled = 0 not in places.values() and are_labels
     if is_symmetric or is_labelled:
         raise Error(f"The file holds a square matrix of the variables, {NO_DATA}")
 

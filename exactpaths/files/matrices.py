@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import cycle
 
 import numpy as np
 
@@ -112,6 +113,10 @@ def _cure(header: Row | None, labels: Row | None, rows: int, columns: int, weigh
         shared = {number_of(x) or x for x in header} & {number_of(x) or x for x in labels}
         if shared and (extra := [x for x in header + labels if (number_of(x) or x) not in shared]):
             return f"complete {listing(extra)}, or leave that out with --ignore"
+    if header and labels and 1 < rows < columns and columns % rows == 0:
+        pairs = zip(header[-columns:], cycle(labels))
+        if all(label in heading for heading, label in pairs):
+            return "it may hold several networks side by side, so give each its own file"
     if columns == 1:
         return "if the rows are edges, put each end in a column of its own, or else save it as CSV"
     if header is None and rows == columns + 1:

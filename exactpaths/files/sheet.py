@@ -190,12 +190,18 @@ class Sheet:
         examples = [grid.flat[found.argmax()] for found in plain if found.any()]
         cells = np.append(grid[kinds == NUMBER], examples).astype(int)
         usual = "," if self.separator == ";" else "."
-        if self.separator != "," and not (kinds == POINT).any():
+        if not self.title and not (kinds == POINT).any() and (kinds == WHOLE).any():
             # In a column of 1.234 and 987, the mark may well set off thousands.
-            may_group = ((kinds == WHOLE) & (self._numbers.digits[grid] >= 100)).any(axis=0)
+            digits = self._numbers.digits[grid]
+            is_large = (kinds == WHOLE) & (digits >= 100)
+            if self.separator == ",":
+                # Between commas it takes more: a last zero, as in 2.310, and no code such as 999.
+                has_zero = ((kinds == POINT_3) & (digits % 10 == 0)).any(axis=0)
+                is_large &= has_zero & (digits < 997) & (digits % 111 > 0)
+            may_group = is_large.any(axis=0)
             # So it may in a column of round amounts such as 1.200, beside one of whole numbers.
-            if self.separator in ";\t" and not self.title and (kinds == WHOLE).all(axis=0).any():
-                ends = self._numbers.digits[grid] % 1000
+            if self.separator in ";\t" and (kinds == WHOLE).all(axis=0).any():
+                ends = digits % 1000
                 may_group |= (ends % 100 == 0).all(axis=0) & ends.any(axis=0)
             for kind, other_mark in (COMMA_3, "."), (POINT_3, ","):
                 if (may_group & (kinds == kind).any(axis=0)).any():

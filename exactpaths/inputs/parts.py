@@ -42,7 +42,8 @@ _CLOSE = 1e-9
 _ZEROS_PROVED = 60
 _DIAGONAL = (
     "The diagonal of a matrix of partial correlations is all 0, all 1 or all −1, "
-    "and this one is not; was it left out, or is this a precision or a covariance matrix?"
+    "and this one is not; add a diagonal of 1 if it was left out, or else give the matrix as "
+    "precisions or covariances."
 )
 
 

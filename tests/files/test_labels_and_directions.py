@@ -173,3 +173,27 @@ def test_names_in_a_comment_that_are_also_units(saved):
     rows = FRAME.to_csv(sep=" ", index=False, header=False)
     path = saved(f"# simulated test data\n# day month year\n{rows}", "x.txt")
     assert ep.read_observations(path).names == ("day", "month", "year")
+
+
+def test_points_for_thousands_between_commas(saved):
+    path = saved("pay,age\n1.234,31\n2.310,45\n987,28\n")
+    with pytest.raises(ep.Error, match="--decimal"):
+        ep.read_data(path)
+    assert ep.read_data(path, decimal=",")["pay"] == [1234, 2310, 987]
+    assert ep.read_data(saved("pay,age\n1.500,31\n2.250,45\n999,28\n"))["pay"] == [1.5, 2.25, 999]
+
+
+def test_doses_below_every_column(saved):
+    rows = (FRAME.clip(-2, 2) * 2 + 10).round(2).to_csv(index=False, header=False)
+    with pytest.raises(ep.Error, match="--header or --no-header"):
+        ep.read_observations(saved(f"1.5,3.0,4.0\n{rows}"))
+
+
+def test_a_matrix_with_rows_in_another_order_and_case_is_no_data(saved):
+    with pytest.raises(ep.Error, match="square matrix"):
+        ep.read_observations(saved(",p,q,r\nR,0.2,0.4,1\nQ,0.5,1,0.4\nP,1,0.5,0.2\n"))
+
+
+def test_matrices_side_by_side_under_marked_headings(saved):
+    with pytest.raises(ep.Error, match="several networks side by side"):
+        ep.read_model(saved(",x_t1,y_t1,x_t2,y_t2\nx,0,0.3,0,0.1\ny,0.3,0,0.1,0\n"))

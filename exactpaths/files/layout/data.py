@@ -187,7 +187,9 @@ def _numbers_columns(sheet: Sheet, body: Grid) -> bool:
     # Two answers may count by chance, and so may three in a small example.
     is_odd = is_series and (len(heads) > (3 if len(grid) < 20 else 2) or (beyond > 0).any())
     # Times and doses rise, and some may lie among the values below them.
-    are_doses = (np.diff(values[0]) > 0).all() and is_unlike.mean() > 0.5 and (beyond > 0).any()
+    is_apart = len(heads) > 2 and len(grid) > 9 and (2 * beyond > values[1:].std(axis=0)).all()
+    are_doses = is_apart or (is_unlike.mean() > 0.5 and (beyond > 0).any())
+    are_doses = are_doses and (np.diff(values[0]) > 0).all()
     if is_odd or are_doses or (is_unlike.all() and len(set(heads)) == len(heads)):
         raise Error(
             f"The first row, {listing(heads)}, is unlike the others and may name the columns; "
