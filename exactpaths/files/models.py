@@ -94,10 +94,7 @@ def read_checked_model(
     if isinstance(graph, str | os.PathLike):
         graph = read_given_graph(graph, directed=False)
     if (example := _example(path)) and kind not in (None, "partial"):
-        raise Error(
-            f"The example {path} holds partial correlations, so --kind {kind} does not suit it; "
-            "to use it beside another kind, save that with `fit --save` or Model.save."
-        )
+        raise Error(f"The example {path} holds partial correlations; leave out --kind {kind}.")
     if kind == "data":
         table = read_observations(path, **options)
         reading.check_size(len(table.names))

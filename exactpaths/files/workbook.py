@@ -93,7 +93,7 @@ def _lacks_a_value(sheet: bytes) -> bool:
 def _visible_sheets(parts: dict[str, bytes]) -> Iterator[tuple[str, Values]]:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum, load_workbook
 
-    # Packed anew, since Calamine refuses the headers of some archives that Excel opens.
+    # Packed anew, since Calamine refuses the headers of some archives that Python opens.
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for name, part in parts.items():
             archive.writestr(name, part)

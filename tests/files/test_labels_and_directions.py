@@ -45,7 +45,8 @@ def test_the_index_of_a_stacked_or_sampled_frame_is_refused(saved, numbers):
 
 
 def test_row_numbers_with_decimals_are_no_variable(saved):
-    path = saved(FRAME.sort_values("a").reset_index().astype(float).to_csv(index=False))
+    frame = FRAME.set_axis(range(60, 90)).reset_index()
+    path = saved(frame.astype(float).to_csv(index=False))
     assert ep.read_observations(path).names == ("a", "b", "c")
 
 

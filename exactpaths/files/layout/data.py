@@ -202,7 +202,7 @@ def _names_rows(sheet: Sheet, name: str, cells: Array, is_first: bool) -> bool:
     if IDENTIFIER.fullmatch(name):
         return _are_labels(sheet, cells, or_whole=True)
     if ROW_NUMBER.fullmatch(name) and (sheet.kinds[cells] >= WHOLE).all():
-        numbers = sheet.doubles(cells)
+        numbers = sheet.doubles(cells).round(6)
         rises = numbers[0] >= 0 and not (numbers % 1).any() and (np.diff(numbers) > 0).all()
         if rises or _may_count(sheet, cells):
             return True
@@ -244,7 +244,7 @@ def _may_count(sheet: Sheet, cells: Array) -> bool:
     """Whether the cells may be row numbers, of a table that may since be sorted or filtered."""
     if len(cells) < 5 or (sheet.kinds[cells] < WHOLE).any():
         return False
-    if ((numbers := sheet.doubles(cells)) % 1).any():
+    if ((numbers := sheet.doubles(cells).round(6)) % 1).any():
         return False
     are_dense = numbers.min() >= 0 and numbers.max() <= (2 if len(cells) >= 10 else 1) * len(cells)
     return bool(are_dense) and len(np.unique(numbers)) == len(numbers)
