@@ -190,7 +190,8 @@ class Sheet:
         examples = [grid.flat[found.argmax()] for found in plain if found.any()]
         cells = np.append(grid[kinds == NUMBER], examples).astype(int)
         usual = "," if self.separator == ";" else "."
-        if not self.title and not (kinds == POINT).any() and (kinds == WHOLE).any():
+        is_open = not (kinds == POINT).any() and ((kinds == POINT_3) | (kinds == COMMA_3)).any()
+        if is_open and not self.title and (kinds == WHOLE).any():
             # In a column of 1.234 and 987, the mark may well set off thousands.
             digits = self._numbers.digits[grid]
             is_large = (kinds == WHOLE) & (digits >= 100)

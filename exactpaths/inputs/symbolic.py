@@ -105,8 +105,8 @@ def _of_kind(graph: Graph, kind: str) -> SymbolicMatrix:
 def _by_labels(graph: Graph, matrix: object) -> tuple[int, Entries]:
     """Labels that are not the graph's vertices go by position."""
     labels, cells = named_cells(matrix, None)
-    places = list(map(graph.lookup.get, labels))
-    at = range(len(labels)) if None in places else list(map(graph.lookup.position, labels))
+    are_vertices = all(label in graph.lookup for label in labels)
+    at = list(map(graph.lookup.position, labels)) if are_vertices else range(len(labels))
     return len(labels), {(at[u], at[v]): x for u, v, x in cells}
 
 

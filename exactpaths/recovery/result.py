@@ -88,11 +88,11 @@ class Recovery(Tabular):
             )
 
         self.edges = [edge(u, v) for u in observed for v in sorted(marked.adjacent[u]) if u < v]
-        for i, found in enumerate(self.edges if self.truth is None else []):
-            if found.guaranteed and len(found.heads) == 2:
-                self.edges[i] = found._replace(guaranteed=False)
-                if _CONTRADICTED not in self.caveat:
-                    self.caveat = f"{_CONTRADICTED} {self.caveat}".strip()
+        if self.truth is None and any(x.guaranteed and len(x.heads) == 2 for x in self.edges):
+            self.edges = [
+                x._replace(guaranteed=False) if len(x.heads) == 2 else x for x in self.edges
+            ]
+            self.caveat = f"{_CONTRADICTED} {self.caveat}".strip()
 
     def complexes(self) -> list[tuple[Name, ...]]:
         """The reported complexes: chordless paths whose end edges are arrows that point inwards.

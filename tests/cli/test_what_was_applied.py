@@ -1,7 +1,5 @@
 """Results name the options and the values that went into them."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -43,13 +41,13 @@ def test_gamma_is_refused_by_its_name(run):
 
 def test_a_prediction_names_what_it_was_given(run):
     found = run("predict", "dag.json", "data.csv", "d", "--columns", "a,b", "--json")
-    assert json.loads(found.out)["given"] == ["a", "b"]
+    assert found.json["given"] == ["a", "b"]
     assert "values of a, b and c" in run("predict", "dag.json", "data.csv", "d", "--csv").err
 
 
 @pytest.mark.parametrize("command", [["recover"], ["separated", "a", "c"]])
 def test_json_says_what_a_saved_model_was_given(run, command):
-    found = json.loads(run(command[0], "fit.json", *command[1:], "--json").out)
+    found = run(command[0], "fit.json", *command[1:], "--json").json
     assert (found["given"], found["ranks"]) == (["d"], True)
 
 

@@ -201,10 +201,8 @@ def _numbers_columns(sheet: Sheet, body: Grid) -> bool:
 def _names_rows(sheet: Sheet, name: str, cells: Array, is_first: bool) -> bool:
     if IDENTIFIER.fullmatch(name):
         return _are_labels(sheet, cells, or_whole=True)
-    if ROW_NUMBER.fullmatch(name) and (sheet.kinds[cells] >= WHOLE).all():
-        numbers = sheet.doubles(cells).round(6)
-        rises = numbers[0] >= 0 and not (numbers % 1).any() and (np.diff(numbers) > 0).all()
-        if rises or _may_count(sheet, cells):
+    if ROW_NUMBER.fullmatch(name) and (numbers := _whole_numbers(sheet, cells)) is not None:
+        if (numbers[0] >= 0 and (np.diff(numbers) > 0).all()) or _may_count(sheet, cells):
             return True
         # pandas heads so the row numbers of tables that were sampled or stacked.
         is_like_index = numbers.min() == 0 or len(np.unique(numbers)) == len(numbers)
@@ -242,9 +240,15 @@ def _counts(sheet: Sheet, cells: Array, least: int = 10) -> bool:
 
 def _may_count(sheet: Sheet, cells: Array) -> bool:
     """Whether the cells may be row numbers, of a table that may since be sorted or filtered."""
-    if len(cells) < 5 or (sheet.kinds[cells] < WHOLE).any():
-        return False
-    if ((numbers := sheet.doubles(cells).round(6)) % 1).any():
+    if len(cells) < 5 or (numbers := _whole_numbers(sheet, cells)) is None:
         return False
     are_dense = numbers.min() >= 0 and numbers.max() <= (2 if len(cells) >= 10 else 1) * len(cells)
     return bool(are_dense) and len(np.unique(numbers)) == len(numbers)
+
+
+def _whole_numbers(sheet: Sheet, cells: Array) -> Array | None:
+    """The values, if all are whole, as 24 and 24.0 are."""
+    if (sheet.kinds[cells] < WHOLE).any():
+        return None
+    numbers = sheet.doubles(cells).round(6)
+    return None if (numbers % 1).any() else numbers
