@@ -22,10 +22,10 @@ _MOST_AT_ONCE = 18
 
 
 class Batch(ExactColumn):
-    """`one` makes the i-th number alone, for whatever the `balls` leave open."""
+    """`alone` makes the i-th number by itself, for whatever the `balls` leave open."""
 
-    def __init__(self, balls: Balls, one: Callable[[int], Exact], costs: Costs) -> None:
-        self._balls, self._one, self.costs = balls, one, costs
+    def __init__(self, balls: Balls, alone: Callable[[int], Exact], costs: Costs) -> None:
+        self._balls, self.alone, self.costs = balls, alone, costs
         with np.errstate(all="ignore"):
             self._doubles = balls.doubles()
         self._texts: dict[int, list[str]] = {}
@@ -63,21 +63,21 @@ class Batch(ExactColumn):
 
     def _completed(self, doubles: Array) -> Array:
         for i in np.flatnonzero(np.isnan(doubles)).tolist():
-            doubles[i] = float(self._one(i))
+            doubles[i] = float(self.alone(i))
         return doubles
 
     def total(self, places: Sequence[int]) -> Exact:
         """The sum of some of the numbers; there must be at least one."""
         with np.errstate(all="ignore"):
             first = self._balls[list(places)].total()
-        recipe = self._from_ball(first, lambda: sum(map(self._one, places), Exact()))
+        recipe = self._from_ball(first, lambda: sum(map(self.alone, places), Exact()))
         # Such sums come in sets that use the whole batch, and so cost as much as it does.
         recipe.steps = STEPS_A_VALUE * len(self)
         return Deferred(recipe)
 
     def significant(self, digits: int) -> list[str]:
         texts = self.certain_texts(digits)
-        return [text or self[i].significant(digits) for i, text in enumerate(texts)]
+        return [text or self.alone(i).significant(digits) for i, text in enumerate(texts)]
 
     def certain_texts(self, digits: int) -> list[str]:
         """As `significant`, but with "" where the bounds leave a number's digits open."""
@@ -99,25 +99,25 @@ class Batch(ExactColumn):
         found = balls.magnitude() < double * (1 - 1e-12)
         above = np.abs(balls.high) - balls.radius > double * (1 + 1e-12)
         for i in np.flatnonzero(~(found | above)).tolist():
-            found[i] = abs(self._one(i)) < bound
+            found[i] = abs(self.alone(i)) < bound
         places = np.flatnonzero(found)
         return places[np.argsort(-np.abs(balls.high[places]), kind="stable")]
 
     def recipe(self, i: int) -> Lazy:
         """It starts from the bounds that are here, if they are tight."""
         if math.isnan(self._doubles[i]):
-            return recipe_of(self._one(i), self.costs)
-        return self._from_ball(self._balls[i], lambda: self._one(i))
+            return recipe_of(self.alone(i), self.costs)
+        return self._from_ball(self._balls[i], lambda: self.alone(i))
 
     def _from_ball(self, first: Balls, number: Callable[[], Exact]) -> Lazy:
-        alone = cache(lambda: recipe_of(number(), self.costs))
+        own = cache(lambda: recipe_of(number(), self.costs))
 
         def enclose(bits: int) -> arb:
             if bits > FIRST_BITS:
-                return alone().ball(bits)
+                return own().ball(bits)
             return as_arb(float(first.high), float(first.low), float(first.radius))
 
-        return Lazy(self.costs, enclose, lambda: alone().exact())
+        return Lazy(self.costs, enclose, lambda: own().exact())
 
 
 def _written(sign: str, mantissas: Array, exponent: int, digits: int) -> list[str]:
@@ -154,4 +154,4 @@ class _InBatch(Deferred):
 
     def decimal(self, digits: int = 17) -> Decimal:
         text = self._batch.certain_texts(digits)[self._place]
-        return Decimal(text) if text else super().decimal(digits)
+        return Decimal(text) if text else self._batch.alone(self._place).decimal(digits)

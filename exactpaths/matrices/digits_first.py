@@ -16,7 +16,7 @@ from exactpaths.matrices.balls import Balls
 from exactpaths.matrices.batch import Batch
 from exactpaths.matrices.deferred import Deferred
 from exactpaths.matrices.definite import Definite, PairFormula, Value, partial_correlation
-from exactpaths.matrices.enclosures import Enclosure
+from exactpaths.matrices.enclosures import Enclosure, Given
 from exactpaths.matrices.floating import Array
 from exactpaths.matrices.lazy import FIRST_BITS, Lazy
 from exactpaths.matrices.residues import elimination_work
@@ -175,7 +175,9 @@ class DigitsFirst(Definite[Lazy | fmpq]):
                 some = slice(start, start + _PAIRS)
                 found = formula(arrays, u[some], v[some])
                 parts[:, some] = found.high, found.low, found.radius
-        return Batch(Balls(*parts), lambda i: formula(self, int(u[i]), int(v[i])), self)
+        # A short decimal lies within every ball around it, so only its exact value settles it.
+        K = self._exact if all(isinstance(matrix, Given) for matrix in arrays.used) else self
+        return Batch(Balls(*parts), lambda i: formula(K, int(u[i]), int(v[i])), self)
 
 
 def _times_root(scalar: arb, under_root: arb) -> arb:
@@ -191,11 +193,14 @@ class _Arrays:
 
     def __init__(self, K: Enclosure, Sigma: Enclosure) -> None:
         self._K, self._Sigma = K, Sigma
+        self.used: set[Enclosure] = set()
 
     def entry(self, u: Array | int, v: Array | int) -> Balls:
+        self.used.add(self._K)
         return self._K.balls(np.asarray(u), np.asarray(v))
 
     def inverse_entry(self, u: Array | int, v: Array | int) -> Balls:
+        self.used.add(self._Sigma)
         return self._Sigma.balls(np.asarray(u), np.asarray(v))
 
     def inverse_minor(self, vertices: Sequence[Array]) -> Balls:

@@ -429,3 +429,11 @@ def test_the_weak_pairs_are_those_of_the_exact_inverse(seed):
         u, v = M.weak_pairs(ep.Exact(f"1e-{power}"))
         weak = {pair for pair in pairs if sizes[pair] < fmpq(1, 10**power)}
         assert set(zip(u.tolist(), v.tolist(), strict=True)) == weak
+
+
+def test_short_decimals_are_printed_without_tighter_bounds(monkeypatch):
+    monkeypatch.setattr("exactpaths.matrices.lazy.Lazy.balls", None)
+    texts = [f"0.{u % 3 + 1}{u % 9 + 1}" for u in range(40)]
+    chain = nx.Graph((u, u + 1, {"weight": text}) for u, text in enumerate(texts))
+    edges = ep.Model.from_partial_correlations(chain).edges()
+    assert [edge.partial_correlation.significant(6) for edge in edges] == texts
