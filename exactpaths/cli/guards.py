@@ -19,7 +19,7 @@ from exactpaths.writing import File, check_outputs
 _NEGATED = {"directed": "undirected"}
 _OUTPUTS = ("plot", "save", "output")
 # Options that the library's refusals advise, and that only some commands have.
-_ADVISED = ("kind", "graph", "zero_below", "select", "top", "max_edges", "jobs", "hide_below")
+_ADVISED = ("kind", "graph", "zero_below", "select", "top", "max_edges", "jobs")
 # Those that choose how a model is made, which a saved one refuses.
 _MAKING = {"kind", "graph", "zero_below", "select"}
 

@@ -49,6 +49,7 @@ def differences(found: GroupComparison, **options: Unpack[Options]) -> Figure:
     style = Style.of(one.names, options)
     weights = partial_correlations(one) | partial_correlations(other)
     places = style.positions({edge: abs(r) for edge, r in weights.items()})
+    style.thin_out(weights.values())
     shown = [row for row in found.edges if _is_clear(row) or style.shows(weights[row.item])]
     strokes = [_stroke(row.item, _colour(row)) for row in reversed(shown)]
 

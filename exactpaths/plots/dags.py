@@ -63,6 +63,7 @@ def dag(network: BayesianNetwork | Consensus, **options: Unpack[Options]) -> Fig
     style = Style.of(graph.vertices, options)
     slopes = _standardised(network)
     strokes, keys = _arcs(network, slopes)
+    style.thin_out(slopes.values())
     arcs = [arc for arc in graph.arrows if not slopes or style.shows(slopes[arc])]
 
     if found := _in_layers(style, arcs):

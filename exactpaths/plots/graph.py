@@ -26,9 +26,7 @@ from exactpaths.plots.geometry import (
 )
 from exactpaths.plots.layout import Array, Point
 
-DRAWN_EDGES = Limit(
-    "number of edges in a picture", 20_000, "hide the weakest with hide_below (--hide-below)"
-)
+DRAWN_EDGES = Limit("number of edges in a picture", 20_000, "use a part of the graph")
 
 # Only this many edges are bent round labels: the last ones, which are drawn on top.
 _MOST_ROUTED = 300

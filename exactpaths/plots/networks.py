@@ -14,7 +14,7 @@ from exactpaths.matrices import definite
 from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.plots.bars import Bar, bar_panel, chain_label, draw_bars
 from exactpaths.plots.edges import Weights, edge_keys, signed
-from exactpaths.plots.graph import DRAWN_EDGES, draw_graph, graph_height
+from exactpaths.plots.graph import draw_graph, graph_height
 from exactpaths.plots.layout import DRAWN_VERTICES, Positions, springs
 from exactpaths.plots.page import Legends, Panel, figure_of
 from exactpaths.plots.style import Options, Style
@@ -54,6 +54,8 @@ def network(*models: Model, titles: Sequence[str] = (), **options: Unpack[Option
     weights = [partial_correlations(model) for model in models]
     style = Style.of((name for model in models for name in model.unconditioned.names), options)
     places = style.positions(_strongest_edges(models))
+    for each in weights:
+        style.thin_out(each.values())
     every = [r for each in weights for r in each.values()]
     width = style.width(style.natural_width(len(models)))
     keys = [*edge_keys(every, len(places)), *style.hidden_keys(every)]
@@ -119,8 +121,6 @@ def check_network(models: Sequence[ModelBase], options: Options) -> None:
         require_numbers(model)
     names = {name for model in models for name in model.unconditioned.names}
     check_variables(len(names), options.get("layout"))
-    if not options.get("hide_below"):
-        DRAWN_EDGES.check(max(sum(map(int.bit_count, m.graph.masks)) // 2 for m in models))
 
 
 def require_numbers(model: ModelBase) -> None:

@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import ROUND_FLOOR, Context
 from functools import partial
 from itertools import cycle
 from numbers import Real
@@ -16,7 +17,7 @@ from exactpaths.graphs import Edge, Lookup, Name
 from exactpaths.graphs.names import in_other_case
 from exactpaths.plots.drawing import INK, JOURNAL_WIDTH, label
 from exactpaths.plots.geometry import SMALL_TYPE, half_size, node_text
-from exactpaths.plots.graph import Node
+from exactpaths.plots.graph import DRAWN_EDGES, Node
 from exactpaths.plots.layout import Point, Positions, circle, springs
 from exactpaths.plots.page import Key, Page, PageOptions, remark
 from exactpaths.weights.groups import Groups, by_variable
@@ -152,6 +153,18 @@ class Style(Page):
     def stretch(self) -> float:
         """A circle, and the caller's own layout, keep their shape."""
         return 1.6 if self.layout in (None, "spring") else 1
+
+    def thin_out(self, weights: Iterable[float]) -> None:
+        """Raise `hide_below` until a picture can hold the edges that are left."""
+        sizes = sorted(map(abs, filter(self.shows, weights)), reverse=True)
+        if len(sizes) > DRAWN_EDGES.most:
+            digits = Context(prec=3, rounding=ROUND_FLOOR)
+            first_hidden = digits.create_decimal(str(sizes[DRAWN_EDGES.most]))
+            self.hide_below = float(digits.next_plus(first_hidden))
+            notice(
+                f"A picture holds {DRAWN_EDGES.most:,} edges, so those below "
+                f"{self.hide_below:g} are not drawn."
+            )
 
     def shows(self, weight: float) -> bool:
         return abs(weight) >= (self.hide_below or 0)

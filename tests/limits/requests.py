@@ -617,7 +617,7 @@ REQUESTS = {
         8,
     ),
     # plots
-    "edges in a picture": (lambda n: plots.network(complete(n)), 3, 201),
+    "edges in a picture": (lambda n: plots.recovered(ep.recover(f"complete:{n}")), 3, 201),
     "vertices in a picture": (lambda n: plots.network(network(f"path:{n}")), 3, 1_501),
     # polynomials
     "estimated number of terms in a minor": (lambda n: derive(f"complete:{n}", "det(K)"), 4, 12),

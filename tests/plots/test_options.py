@@ -11,6 +11,7 @@ import exactpaths as ep
 from exactpaths import plots
 from exactpaths.plots import overlay
 from exactpaths.plots.drawing import BLUE, VERMILION
+from exactpaths.plots.graph import DRAWN_EDGES
 from exactpaths.tables import Estimate
 
 WOMEN = ep.read_model("diet-women")
@@ -92,6 +93,17 @@ def test_hidden_edges_are_counted():
     strong = sum(abs(edge.partial_correlation) >= 0.15 for edge in WOMEN.edges())
     assert len(picture.axes[0].collections[0].get_segments()) == strong
     assert f"{17 - strong} below 0.15 not drawn" in legend(picture)
+
+
+@pytest.mark.parametrize(("most", "below"), [(4, "0.201"), (5, "0.201"), (13, "0.101")])
+def test_a_picture_of_too_many_edges_keeps_the_strongest(monkeypatch, most, below):
+    monkeypatch.setitem(vars(DRAWN_EDGES), "most", most)
+    with pytest.warns(ep.Notice, match=f"holds {most} edges, so those below {below} are not"):
+        picture = plots.network(WOMEN)
+    sizes = [abs(float(edge.partial_correlation)) for edge in WOMEN.edges()]
+    strong = sum(size >= float(below) for size in sizes)
+    assert len(picture.axes[0].collections[0].get_segments()) == strong <= most
+    assert f"{17 - strong} below {below} not drawn" in legend(picture)
 
 
 def test_a_highlighted_edge_is_opaque_and_its_band_has_no_hue():
