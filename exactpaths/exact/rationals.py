@@ -17,7 +17,8 @@ def rational(value: object) -> Fraction:
     if isinstance(value, str):
         above, bar, below = value.partition("/")
         try:
-            return _decimal(Decimal(above)) / _decimal(Decimal(below) if bar else Decimal(1))
+            number = _decimal(Decimal(above))
+            return number / _decimal(Decimal(below)) if bar else number
         except (InvalidOperation, ZeroDivisionError):
             raise Error(f"{quoted(value)} is not a number.") from None
     if isinstance(value, Decimal):

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from flint import fmpq
+
 from exactpaths.errors import quoted
-from exactpaths.exact import rational
 from exactpaths.files.networks import ListedEdge, ListedGraph
 from exactpaths.files.numerals import is_number
 from exactpaths.files.options import FileReading
@@ -13,6 +14,7 @@ from exactpaths.files.sheet import Sheet
 from exactpaths.files.splitting import joined
 from exactpaths.files.weights import weights_among
 from exactpaths.inputs.checks import listing
+from exactpaths.inputs.entries import ratio
 
 _CIRCLES = ("odot", "circle", "transparent_circle")
 _NAMING = ("name", "label")
@@ -50,7 +52,7 @@ class Attributed(NamedTuple):
         edges = []
         for tail, head, sign, own in self.edges:
             # A weight means the decimal that is written.
-            value = rational(str(own[weight])) if weight in own else None
+            value = fmpq(*ratio(str(own[weight]))) if weight in own else None
             sign = "--" if own.get("kind") == "line" else sign
             edges.append(ListedEdge(name[tail], name[head], sign, value))
         return ListedGraph(list(name.values()), edges, title=weight or "")

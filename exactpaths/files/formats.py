@@ -3,11 +3,11 @@
 import re
 
 from exactpaths.errors import Error, quoted
-from exactpaths.files.attributes import Attributed, drawn
+from exactpaths.files.attributes import Attributed
+from exactpaths.files.gml import read_gml
 from exactpaths.files.graphml import read_graphml
 from exactpaths.files.layout.edges import EDGES
 from exactpaths.files.networks import ListedEdge, ListedGraph
-from exactpaths.files.opening import parsing
 from exactpaths.files.options import FileReading
 from exactpaths.matrices.rational import VARIABLES
 
@@ -28,8 +28,6 @@ _TETRAD = re.compile(rb"^Graph Nodes:", re.M)
 # NetworkX's write_edgelist puts the attributes of an edge after its ends.
 _SEVERAL_ATTRIBUTES = re.compile(rb"(?m)^\S++ \S++ \{'[^,\n]*+, '")
 _ATTRIBUTE = re.compile(r"'([^']*+)': (?:np\.\w++\()?('[^']*+'|[^,)}]*+)")
-# The marks at the tail and the head, for each value of GML's key `arrow`.
-_GML_ARROWS = {"last": ("none", "arrow"), "first": ("arrow", "none"), "both": ("arrow", "arrow")}
 
 
 def network_in(reading: FileReading, content: bytes, weighted: bool) -> ListedGraph | None:
@@ -52,7 +50,7 @@ def network_in(reading: FileReading, content: bytes, weighted: bool) -> ListedGr
         )
     if _GML.match(start) or suffix == ".gml":
         _check_size(reading, content, rb"node\s*+\[", rb"edge\s*+\[", weighted)
-        return _gml(reading, content.decode()).network(reading, weighted)
+        return read_gml(reading, content.decode()).network(reading, weighted)
     if start.lstrip().startswith((b"<?xml", b"<graphml")):
         return graphml_network(reading, content, weighted)
     if _SEVERAL_ATTRIBUTES.search(start):
@@ -91,40 +89,6 @@ def _without_prose(reading: FileReading, content: bytes) -> bytes | None:
     if re.search(r"(?m)^[^`#/>\n]*\w", around):
         reading.skipped.append("the text around the graph")
     return b"\n" * before.count(b"\n") + graph
-
-
-def _gml(reading: FileReading, text: str) -> Attributed:
-    import networkx
-
-    with parsing(reading.path, "GML"):
-        # NetworkX would read 1e-05, as igraph writes it, for a number and a key.
-        text = re.sub(r"(?m)^(\s*\w+\s+-?\d+)([eE][-+]?\d+\s*)$", r"\1.0\2", text)
-        # It also forgets which end of a line came first, so it is told that all edges are arrows.
-        new = {"directed": "isDirected", "graph": "graph [ directed 1 multigraph 1 "}
-        text = re.sub(
-            r'"[^"]*+"|#.*|\b(directed)(?=\s)|\b(graph)\s*+\[',
-            lambda found: new.get(found[1] or found[2], found[0]),
-            text,
-        )
-        read = reading.choose([networkx.parse_gml(text, label=None)], str)
-    default = "->" if read.graph.get("isDirected") else "--"
-    is_from_yed = bool(re.match(r'\s*+Creator\s++"yFiles"', text))
-    name = {v: str(v) for v in read}
-    edges = []
-    for u, v, own in read.edges(data=True):
-        sign = str(own.pop("isDirected", default))
-        edges.append((name[u], name[v], _gml_drawn(own.get("graphics"), is_from_yed) or sign, own))
-    return Attributed({name[v]: own for v, own in read.nodes(data=True)}, edges)
-
-
-def _gml_drawn(graphics: object, is_from_yed: bool) -> str | None:
-    """The sign of an edge, if its picture has marks. yEd writes none for a line."""
-    if not isinstance(graphics, dict):
-        return None
-    if not (is_from_yed or graphics.keys() & {"arrow", "sourceArrow", "targetArrow"}):
-        return None
-    tail, head = _GML_ARROWS.get(str(graphics.get("arrow")), ("none", "none"))
-    return drawn(graphics.get("sourceArrow", tail), graphics.get("targetArrow", head))
 
 
 def _edge_list(text: str) -> Attributed:

@@ -102,27 +102,31 @@ class ListedGraph:
         """Of the weights. An edge may be listed both ways, and a loop is on the diagonal."""
         VARIABLES.check(len(self.vertices))
         position = {name: i for i, name in enumerate(self.vertices)}
-        entries: dict[tuple[int, int], object] = {}
+        weights: list[dict[int, object]] = [{} for _ in self.vertices]
         for edge in self.edges:
-            place = position[edge.tail], position[edge.head]
             if edge.weight is None:
                 raise Error(f"{edge.named} has no weight, so this is a graph and no model.")
-            if entries.setdefault(place, edge.weight) != edge.weight:
+            row = weights[position[edge.tail]]
+            if row.setdefault(position[edge.head], edge.weight) != edge.weight:
                 raise Error(
                     f"{edge.named} is listed twice with different weights; keep one, or give "
                     "each network its own file."
                 )
         for edge in self.edges:
-            is_mutual = (position[edge.head], position[edge.tail]) in entries
-            if (edge.meaning() or self.default) in ("->", "<-") and not is_mutual:
+            is_arrow = (edge.meaning() or self.default) in ("->", "<-")
+            if is_arrow and position[edge.tail] not in weights[position[edge.head]]:
                 raise Error(
                     f"{edge.named} is an arrow, and a network of weights has only lines; if "
                     "these are lines, list them under the headings node1, node2 and weight."
                 )
-        entries = {(v, u): value for (u, v), value in entries.items()} | entries
-        cells = [(u, v, value) for (u, v), value in entries.items()]
+        cells = ((u, v, weight) for u, row in enumerate(weights) for v, weight in row.items())
         matrix = Square.of_cells(from_text(self.vertices), cells)
-        return Written(matrix, any(u == v for u, v in entries), is_network=True, title=self.title)
+        for u, row in enumerate(weights):
+            for v in row:
+                if u not in weights[v] and v in matrix.rows[u]:
+                    matrix.rows[v][u] = matrix.rows[u][v]
+        has_diagonal = any(u in row for u, row in enumerate(weights))
+        return Written(matrix, has_diagonal, is_network=True, title=self.title)
 
 
 def listed(rows: list[ListedEdge], default: str | None = "--", title: str = "") -> ListedGraph:

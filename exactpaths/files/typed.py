@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import filterfalse
 
+from flint import fmpq
+
 from exactpaths.errors import Error, quoted
-from exactpaths.exact import rational
 from exactpaths.files.layout.edges import EDGES
 from exactpaths.files.networks import ListedEdge, ListedGraph, listed
 from exactpaths.files.notes import notes_among
@@ -15,6 +16,7 @@ from exactpaths.files.spellings import check_spellings
 from exactpaths.graphs import Name, as_graph
 from exactpaths.graphs.edge_text import IN_QUOTES, SIGN, split_at_signs, typed_edges, vertex_names
 from exactpaths.graphs.names import Edge
+from exactpaths.inputs.entries import ratio
 
 # A long dash is too common in titles to show an edge. The bar of inhibition is found to be refused.
 _SIGN = rf"(?!—)(?:{SIGN})|(?<= )--?\|(?= )|⊣"
@@ -211,15 +213,14 @@ def _weighted(lines: list[str]) -> ListedGraph | None:
         ends, signs = split_at_signs(line[: found.start()])
         if len(signs) != 1 or not all(ends):
             return None
-        rows.append(
-            ListedEdge(ends[0], ends[1], signs[0], rational(found["weight"].replace("−", "-")))
-        )
+        weight = fmpq(*ratio(found["weight"].replace("−", "-")))
+        rows.append(ListedEdge(ends[0], ends[1], signs[0], weight))
         weights.append(found)
     headings = {found["heading"] or "" for found in weights}
     if len(headings) != 1 or not _are_weights(weights, [row for row in rows if row.head]):
         return None
     name = vertex_names(end for row in rows for end in row[:2] if end)
-    rows = [row._replace(tail=name[row.tail], head=name.get(row.head, "")) for row in rows]
+    rows = [ListedEdge(name[row.tail], name.get(row.head, ""), *row[2:]) for row in rows]
     return listed(rows, title=headings.pop())
 
 
