@@ -2,14 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from itertools import cycle
 
 import numpy as np
 
 from exactpaths.errors import Error, quoted
 from exactpaths.files.layout.matrix import parts_of
 from exactpaths.files.layout.tables import SheetTable
-from exactpaths.files.numerals import MISSING, NUMBER, WORD, is_number
+from exactpaths.files.numerals import MISSING, NUMBER, is_number
 from exactpaths.files.options import NoGraph
 from exactpaths.files.sheet import NO_CELL, Grid, Row, Sheet, check_calculated
 from exactpaths.graphs import Name
@@ -52,7 +51,8 @@ def matrix_in(table: SheetTable, weighted: bool) -> Written:
         cells = table.body[:50, :50]
         may_stay = [bool(_RELIABILITY.fullmatch(text)) for text in sheet.texts(cells)]
         sheet.check_values(np.where(np.reshape(may_stay, cells.shape), NO_CELL, cells))
-        _check_labels(sheet, table.body)
+        if 1 < len(table.body) <= table.body.shape[1]:
+            sheet.check_blanks(table.body)
         raise
     names, grid = from_text(written), grid[:, order]
 
@@ -110,13 +110,11 @@ def _cure(header: Row | None, labels: Row | None, rows: int, columns: int, weigh
     if header and labels and rows < columns and set(header) - {""} == set(labels):
         return "put one separator between each two cells, so that the columns line up"
     if header and labels and not all(map(is_number, labels)):
+        if 2 < 2 * rows <= columns and all(sum(x in y for y in header) > 1 for x in labels[:20]):
+            return "it may hold several matrices side by side, so give each its own file"
         shared = {number_of(x) or x for x in header} & {number_of(x) or x for x in labels}
         if shared and (extra := [x for x in header + labels if (number_of(x) or x) not in shared]):
             return f"complete {listing(extra)}, or leave that out with --ignore"
-    if header and labels and 1 < rows < columns and columns % rows == 0:
-        pairs = zip(header[-columns:], cycle(labels))
-        if all(label in heading for heading, label in pairs):
-            return "it may hold several networks side by side, so give each its own file"
     if columns == 1:
         return "if the rows are edges, put each end in a column of its own, or else save it as CSV"
     if header is None and rows == columns + 1:
@@ -126,16 +124,6 @@ def _cure(header: Row | None, labels: Row | None, rows: int, columns: int, weigh
     if not weighted:
         return "an adjacency matrix has a row and a column for each vertex"
     return "if the rows are observations, say so with --kind data, or else save the matrix as CSV"
-
-
-def _check_labels(sheet: Sheet, body: Grid) -> None:
-    rows = body[(sheet.kinds[body[:, :2]] == WORD).all(axis=1)]
-    if sheet.separator == " " and len(rows) and 1 < len(body) <= body.shape[1]:
-        label = " ".join(sheet.texts(rows[0, :2]))
-        raise Error(
-            f"The label {quoted(label)} on line {sheet.lines(rows[0])} has a blank in it, as "
-            "between cells; put such names in quotes, or save the table as CSV."
-        )
 
 
 def _square(sheet: Sheet, names: tuple[Name, ...], grid: Grid) -> Square:

@@ -48,6 +48,8 @@ _PHRASE = re.compile(
 _TYPES = re.compile(
     r"(?m)^(.*\n)(?: ++<(?:dbl|num|int|cha?r|fctr?|ord|lgc?l|[Dd]ate|dttm)>)++ *+\n( *+\d)?"
 )
+# psych prints the last block of a triangle without its names, if that is one cell.
+_LAST_DIAGONAL = re.compile(r"(?m)^(?P<row>(?P<label>\S++) [-\d. ]++\n)\[1\] ++(?P<one>1\.0++) *+$")
 _POLARS_TYPES = re.compile(r"(?m)^(?:\| --- ++)++\|\n.*")
 
 
@@ -120,6 +122,7 @@ def _single_blanks(text: str, remarks: list[str], shifted: set[int]) -> str:
     if ">" in text and _TYPES.search(text):
         text = _TYPES.sub(lambda found: f"\n{found[1]}{found[2]}" if found[2] else "\n\n", text)
         text = re.sub(r"(?m)^( *+\d++):", r"\1 ", text).replace("`", " ")
+    text = _LAST_DIAGONAL.sub(r"\g<row>    \g<label>\n\g<label> \g<one>", text)
     lines = text.split("\n")
     for i, line in enumerate(lines):
         if (line[:1] in ">.IO" or "#" in line) and (remark := _REMARK.search(line)):

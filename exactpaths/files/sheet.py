@@ -165,6 +165,16 @@ class Sheet:
                     "write one number in each cell, without percent signs, letters or brackets."
                 )
 
+    def check_blanks(self, grid: Grid) -> None:
+        """Refuse a label of several words between blanks, where that may be why nothing fits."""
+        rows = grid[(self.kinds[grid[:, :2]] == numerals.WORD).all(axis=1)]
+        if self.separator == " " and len(rows):
+            raise Error(
+                f"The label {quoted(' '.join(self.texts(rows[0, :2])))} on line "
+                f"{self.lines(rows[0])} has a blank in it, as between cells; put such names in "
+                "quotes, or save the table as CSV."
+            )
+
     def check_split(self) -> None:
         """Refuse text that was pasted into one column of a spreadsheet, where nothing fits."""
         cells = self.texts(self.grid[:20, 0])
@@ -274,7 +284,7 @@ def read_sheets(
     """
     path = reading.path
     if path.suffix.lower() in WORKBOOKS:
-        book = read_workbook(path, reading.decimal or ".", row_limit).items()
+        book = read_workbook(reading, row_limit).items()
         sheets = [Sheet(splitting.joined(rows), reading, title) for title, rows in book]
     else:
         content = read_utf8(path) if content is None else content

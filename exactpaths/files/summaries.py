@@ -18,11 +18,18 @@ from exactpaths.inputs.observations import Observations, in_last_digits
 # What is printed beside or below the values to describe them.
 SUMMARY = re.compile(
     r"(m|n|α|ω|sd|s\.d|se|sem|st(an)?d?(ard)?\.? ?(dev(iation)?s?(\.?[ps])?|err(or)?)|std|sum|"
-    r"count|range|\d\d%|(cronbach(.s)? )?alpha|min(imum)?|max(imum)?|median|variance|skew(ness)?|"
+    r"count|range|\d\d%|alpha|(cronbach|mcdonald)\S* (alpha|omega|α|ω)|"
+    r"min(imum)?|max(imum)?|median|variance|skew(ness)?|"
     r"kurtosis|(grand |sub|overall )?(totals?|means?|average|avg)( \(.*\))?|iqr|"
     r"cv ?\(?%\)?|% ?cv|% ?rsd|geo(metric )?mean|(% ?|n )missing|"
     r"durchschnitt|mittelwert|summe|(ins)?gesamt|moyenne|promedio|média|totale|totaal|gemiddelde|"
     r"m ?\(sd\)|m(ean)? ?± ?sd)[.:]?",
+    re.I,
+)
+# These may as well be names, so a last row that has one is refused.
+MAY_BE_SUMMARY = re.compile(
+    r"ave|cr|msv|icc( ?\(.*\)|\d)?|vif|tolerance|r[²2]|omega|reliability|missing.*|prevalence|"
+    r"mode|cv|correlation|p.?value|q[13]|\d\d ?% ?ci",
     re.I,
 )
 _ANYWHERE = re.compile("total|sum|mean|median|average|avg", re.I)
@@ -87,6 +94,8 @@ def check_labels(sheet: Sheet, name: str, cells: Array) -> None:
         # chrX is numbered as chr1 is.
         lettered = {min(forms).replace("0", letter) for letter in "XY"}
         odd = ends[[bool(re.match(may_sum_up, x)) and x not in lettered for x in sheet.texts(ends)]]
+    elif not len(odd) and MAY_BE_SUMMARY.fullmatch(sheet.texts(cells[-1:])[0]):
+        odd = cells[-1:]
     if len(odd) and (name or not sheet.reading.columns):
         cure = f"--ignore {shlex.quote(name)}" if name else "the variables named in --columns"
         raise Error(
@@ -144,7 +153,8 @@ def summary_row(table: Observations, set_apart: Set[int]) -> tuple[int, str] | N
             return row, f"the {min(may_be)} of the others"
         if 0 < row < table.rows - 1 and _are_extremes(table, row):
             return row, "one extreme of every column, and the next row the other"
-        if row >= _FEWEST and row >= table.rows - 1 - is_apart and _is_far(table, row, is_apart):
+        is_at_end = (row or table.rows - 1) >= max(_FEWEST, table.rows - 1 - is_apart)
+        if is_at_end and (_is_far(table, row, is_apart) or _is_ceiling(table, row)):
             return row, "values far from the others"
     return _total(table) or _subtotal(table)
 
@@ -209,18 +219,31 @@ def _are_extremes(table: Observations, row: int) -> bool:
 
 
 def _is_far(table: Observations, row: int, is_apart: bool) -> bool:
-    """Whether a row lies far from those above it: in half the columns, if it is set apart.
+    """Whether a row at either end lies far from the rest: in half the columns, if it is set apart.
 
-    Otherwise in all, and towards zero as rates and spreads do, since data may be sorted by size.
+    Otherwise towards zero, as rates and spreads do, since data may be sorted by size. Zero itself
+    may be where a series starts, so it counts only in a last row that is small throughout.
     """
+    far, small, size = 0, [], len(table.names)
+    for column in in_last_digits(table):
+        value, others = column[row], column[:row] if row else column[1:]
+        if abs(value - others.mean()) > _FAR * others.std(ddof=1):
+            far += 1
+            if _FAR * abs(value) < np.abs(others).min():
+                small.append(value)
+    if is_apart:
+        return far >= max(2, size / 2)
+    return size > 2 and (len(small) - small.count(0) > 1 or (row > 0 and len(small) == size))
 
-    def stands_out(column: Array) -> bool:
-        value, above = column[row], column[:row]
-        is_far = abs(value - above.mean()) > _FAR * above.std(ddof=1)
-        return bool(is_far and (is_apart or _FAR * abs(value) < np.abs(above).min()))
 
-    found, size = map(stands_out, in_last_digits(table)), len(table.names)
-    return sum(found) >= max(2, size / 2) if is_apart else size > 2 and all(found)
+def _is_ceiling(table: Observations, row: int) -> bool:
+    """Whether a row has one value throughout, above all others, as the most points on offer are."""
+    values = set()
+    for column, scale in zip(in_last_digits(table), table.scales, strict=True):
+        if (column >= column[row]).sum() > 1:
+            return False
+        values.add(Fraction(column[row]) * scale)
+    return len(table.names) > 2 and len(values) == 1 and min(values) >= _RATINGS - 1
 
 
 def _held(value: float, others: Array, unit: float, tolerance: float) -> set[str]:

@@ -3,14 +3,15 @@
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from xml.parsers import expat
 
-from exactpaths.errors import Error, Limit
+from exactpaths.errors import Limit
 from exactpaths.files.opening import FILE_BYTES, parsing, read_bytes
+from exactpaths.files.options import FileReading
 
 if TYPE_CHECKING:
     from openpyxl.cell import ReadOnlyCell
@@ -31,15 +32,17 @@ _COLUMN = re.compile(rb' r="([A-Z]{1,3}+)\d++"[^>]*+(?<!/)>(?!</)')
 _ROW = re.compile(rb' r="[A-Z]{1,3}+(\d{1,10}+)"[^>]*+(?<!/)>(?!</)')
 _ANY_ADDRESS = re.compile(rb"""r\s*+=\s*+["']([A-Za-z]{0,9}+)(\d{1,10})""")
 _NO_VALUE = re.compile(rb"</(?:\w++:)?f>(?!\s*+<(?:\w++:)?v>[^<])")
+_HIDDEN = re.compile(rb'<(?:\w++:)?(?:row|col) [^>]*\bhidden="(?:1|true)"')
 _EMPTY_TEXT = re.compile(rb't="str"[^>]*+><f[^>]*+>[^<]*+</f><v(?:/>|></v>)')
 
 
-def read_workbook(path: Path, mark: str, row_limit: Limit | None = None) -> dict[str, Rows]:
+def read_workbook(reading: FileReading, row_limit: Limit | None = None) -> dict[str, Rows]:
     """By title. A formula gives its stored value, or its own text if it has none.
 
-    Numbers are written with the decimal `mark` that the cells of text have. The `row_limit` is on
+    Numbers are written with the decimal mark that the cells of text have. The `row_limit` is on
     each sheet's rows that are not empty.
     """
+    path, mark = reading.path, reading.decimal or "."
     content = read_bytes(path)
     with parsing(path, "a workbook"):
         parts = _checked_parts(zipfile.ZipFile(io.BytesIO(content)))
@@ -47,7 +50,9 @@ def read_workbook(path: Path, mark: str, row_limit: Limit | None = None) -> dict
         with_formulas = [part for part in parts.values() if b"</f>" in part or b":f>" in part]
         is_stale = any(re.search(b'fullCalcOnLoad="(1|true)"', part) for part in parts.values())
         if any(is_stale or _lacks_a_value(part) for part in with_formulas):
-            _fill_in_formulas(path, content, sheets, is_stale)
+            _fill_in_formulas(content, sheets, is_stale)
+    if any(b' hidden="' in part and _HIDDEN.search(part) for part in parts.values()):
+        reading.assumed.append("rows and columns that are hidden or filtered out count too")
     if row_limit:
         for rows in sheets.values():
             row_limit.check(sum(row.count(None) < len(row) for row in rows))
@@ -106,9 +111,7 @@ def _visible_sheets(parts: dict[str, bytes]) -> Iterator[tuple[str, Values]]:
             yield about.name, rows
 
 
-def _fill_in_formulas(
-    path: Path, content: bytes, sheets: dict[str, Values], is_stale: bool
-) -> None:
+def _fill_in_formulas(content: bytes, sheets: dict[str, Values], is_stale: bool) -> None:
     """Put its own text where a formula has no value."""
     # Calamine gives no formulas. openpyxl does, but is ten times slower.
     from openpyxl import load_workbook
@@ -116,21 +119,18 @@ def _fill_in_formulas(
     book = load_workbook(io.BytesIO(content), read_only=True)
     for title, rows in sheets.items():
         book[title].reset_dimensions()
-        stored = {}
+        by_column = defaultdict(list)
         for cell in (cell for row in _rows(book[title]) for cell in row if cell.data_type == "f"):
             rows += [[] for _ in range(cell.row - len(rows))]
             row = rows[cell.row - 1]
             row += [None] * (cell.column - len(row))
-            stored[cell.coordinate] = row[cell.column - 1]
-            if row[cell.column - 1] is None:
-                row[cell.column - 1] = getattr(cell.value, "text", cell.value)
-        # A program that cannot calculate stores 0 for every formula.
-        if is_stale and stored and all(value == 0 for value in stored.values()):
-            raise Error(
-                f"The workbook {path} was never calculated, so its formulas, as in "
-                f"{next(iter(stored))}, have no values; recalculate it in a spreadsheet and "
-                "save it."
-            )
+            by_column[cell.column - 1].append((row, getattr(cell.value, "text", cell.value)))
+        for j, formulas in by_column.items():
+            # A program that cannot calculate stores 0, unless it is told the values.
+            has_no_values = is_stale and all(row[j] == 0 for row, _ in formulas)
+            for row, formula in formulas:
+                if has_no_values or row[j] is None:
+                    row[j] = formula
 
 
 def _rows(sheet: "ReadOnlyWorksheet") -> Iterator[tuple["ReadOnlyCell", ...]]:

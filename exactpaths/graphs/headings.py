@@ -20,10 +20,10 @@ EITHER = re.compile(
 _TAILS = re.compile(
     "(from|source|src|tail|parent|predecessor|cause|predictor|regulator|tf|transcriptionfactor|iv|"
     "independent|exogenous|exposure|upstream|term|covariate|regressor|explanatory|rhs|rval|sender|"
-    "origin|dependson|(caused|influenced|regulated)by|ursache|von|origen)s?"
+    "input|origin|dependson|(caused|influenced|regulated)by|ursache|von|origen)s?"
 )
 _HEADS = re.compile(
-    "(to|target|dst|dest(ination)?|head|child(ren)?|successor|effect|outcome|response|criterion|"
+    "(to|target|dst|dest(ination)?|head|child(ren)?|successor|effect|outcome|response|criterion|output|"
     "regulated|dv|dependent|endogenous|downstream|lhs|lval|receiver|consequence|wirkung|nach|destino)s?"
 )
 # As in from_node and Child Node, this says nothing of direction.

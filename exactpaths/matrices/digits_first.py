@@ -176,7 +176,8 @@ class DigitsFirst(Definite[Lazy | fmpq]):
                 found = formula(arrays, u[some], v[some])
                 parts[:, some] = found.high, found.low, found.radius
         # A short decimal lies within every ball around it, so only its exact value settles it.
-        K = self._exact if all(isinstance(matrix, Given) for matrix in arrays.used) else self
+        is_at_hand = all(isinstance(matrix, Given) for matrix in arrays.used)
+        K: Definite = self._exact if is_at_hand else self
         return Batch(Balls(*parts), lambda i: formula(K, int(u[i]), int(v[i])), self)
 
 

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import exactpaths as ep
-from exactpaths.plots.graph import DRAWN_EDGES
 from exactpaths.plots.layout import DRAWN_VERTICES
 
 pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
@@ -141,13 +140,12 @@ def test_an_option_that_is_used_is_accepted(command, run):
         ("fit s.csv --plot p.png", "is 4 and the limit is 3"),
         ("compare arms.csv --by arm --plot p.png", "is 4 and the limit is 3"),
         ("recover path:4 --plot p.png", "is 4 and the limit is 3"),
-        ("edges full.json --layout circle --plot p.png", "is 6 and the limit is 5"),
+        ("edges full.json --plot p.png", "is 4 and the limit is 3"),
         ("paths s.csv a b --kind data --bootstrap 200000", "is 200,000 and the limit is 100,000"),
     ],
 )
 def test_a_limit_is_checked_before_the_work(command, words, run, monkeypatch):
     monkeypatch.setitem(vars(DRAWN_VERTICES), "most", 3)
-    monkeypatch.setitem(vars(DRAWN_EDGES), "most", 5)
     for work in (
         *("estimation.fit", "estimation.compare", "recovery.recover"),
         *("weights.Model.from_data", "weights.Model.edges"),

@@ -136,5 +136,5 @@ def test_a_row_with_another_separator_is_no_note(saved):
 
 def test_a_wrapped_triangle_whose_first_block_has_one_column(saved):
     text = "      a  \\\na      \nb   0.5\nc   0.1\n\n      b  c\na\nb\nc   0.2\n"
-    with pytest.raises(ep.Error):
-        ep.read_model(saved(text), "correlation")
+    model = ep.read_model(saved(text), "correlation")
+    assert [model.correlation(*pair) * 10 for pair in ("ab", "ac", "bc")] == [5, 1, 2]

@@ -196,5 +196,5 @@ def test_a_matrix_with_rows_in_another_order_and_case_is_no_data(saved):
 
 
 def test_matrices_side_by_side_under_marked_headings(saved):
-    with pytest.raises(ep.Error, match="several networks side by side"):
+    with pytest.raises(ep.Error, match="several matrices side by side"):
         ep.read_model(saved(",x_t1,y_t1,x_t2,y_t2\nx,0,0.3,0,0.1\ny,0.3,0,0.1,0\n"))

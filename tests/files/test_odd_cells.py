@@ -125,11 +125,42 @@ def test_a_missing_label_is_no_group(saved):
     assert ep.read_observations(saved(text), group="g", drop_incomplete=True).rows == 4
 
 
-@pytest.mark.parametrize("label", ["CV", "spread"])
+@pytest.mark.parametrize("label", ["ratio", "spread"])
 def test_a_last_row_of_rates_is_refused(saved, label):
     rows = [f"s{chr(97 + i % 26)}{chr(97 + i // 26)},{row}" for i, row in enumerate(ROWS)]
     with pytest.raises(ep.Error, match="far from the others"):
         ep.read_observations(saved("\n".join(["who,x,y,z", *rows, f"{label},0.18,0.05,0.08"])))
+
+
+@pytest.mark.parametrize("row", ["1,2,3", "500,500,500", "0.2,0.1,60"])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_column_numbers_ceilings_and_rates_at_either_end(saved, row, is_first):
+    rows = [row, *ROWS] if is_first else [*ROWS, row]
+    with pytest.raises(ep.Error, match="far from the others"):
+        ep.read_observations(saved("\n".join(["x,y,z", *rows])))
+
+
+def test_a_series_may_start_at_zero(saved):
+    assert ep.read_observations(saved("\n".join(["x,y,z", "0,0,0", *ROWS]))).rows == 31
+
+
+@pytest.mark.parametrize("label", ["Mode", "Q1", "95% CI"])
+def test_a_last_label_that_may_be_a_statistic(saved, label):
+    rows = [f"s{chr(97 + i % 26)}{chr(97 + i // 26)},{row}" for i, row in enumerate(ROWS)]
+    with pytest.raises(ep.Error, match=f"'{label}' on line 32 is unlike the others"):
+        ep.read_observations(saved("\n".join(["who,x,y,z", *rows, f"{label},{ROWS[3]}"])))
+
+
+def test_two_levels_of_an_index_without_names(saved):
+    rows = [f"{i // 15},{i % 15},{row}" for i, row in enumerate(ROWS)]
+    table = ep.read_observations(saved("\n".join([",,x,y,z", *rows])))
+    assert (table.names, table.rows) == (("x", "y", "z"), 30)
+
+
+def test_a_row_name_with_a_blank_between_blanks(saved):
+    text = "x y\nOhio 1 2\nNew York 3 5\nUtah 4 4\nIowa 2 7\n"
+    with pytest.raises(ep.Error, match="'New York' on line 3 has a blank in it"):
+        ep.read_observations(saved(text))
 
 
 def test_the_largest_observation_may_come_last(saved):

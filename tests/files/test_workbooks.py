@@ -42,6 +42,31 @@ def test_a_workbook_that_was_never_calculated(stored, saved):
         ep.read_model(saved(workbook(MATRIX, stored=stored), "r.xlsx"), "correlation")
 
 
+def test_a_column_that_was_never_calculated_beside_one_that_was(saved):
+    rows = [["x", "y", "z"], [1, "=0.5*0.6", "=0.5*0.6"], [2, 4, 5], [3, 1, 1]]
+    content = workbook(rows, stored="><f>0.5*0.6</f><v>0</v>")
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as old,
+        zipfile.ZipFile(changed := io.BytesIO(), "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"</f><v>0<", b"</f><v>0.3<", 1))
+    path = saved(changed.getvalue(), "x.xlsx")
+    with pytest.raises(ep.Error, match="never calculated"):
+        ep.read_observations(path)
+    assert ep.read_observations(path, ignore=["z"]).names == ("x", "y")
+
+
+def test_hidden_rows_are_read_and_reported(tmp_path):
+    book = Workbook()
+    for row in ["x", "y"], [1, 2], [3, 5], [4, 4]:
+        book.active.append(row)
+    book.active.row_dimensions[3].hidden = True
+    book.save(tmp_path / "x.xlsx")
+    with pytest.warns(ep.Notice, match="hidden or filtered out count too"):
+        assert ep.read_data(tmp_path / "x.xlsx")["x"] == [1, 3, 4]
+
+
 def test_a_formula_that_gives_empty_text_is_a_missing_cell(saved):
     rows = [["x", "y"], [1, 2], [3, "=0.5*0.6"], [4, "#NULL!"]]
     content = workbook(rows, stored=' t="str"><f>IF(1,"")</f><v></v>')

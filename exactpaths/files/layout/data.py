@@ -99,6 +99,10 @@ def _header_and_body(table: SheetTable) -> tuple[Row | None, Grid]:
     if not body.size:
         raise Error("The file holds a header and no observations.")
     check_unlabelled(sheet, body)
+    if sheet.separator == " " and sheet.are_text(body[:, 0]).all():
+        extents, is_one_word = sheet.extents(body), ~sheet.are_text(body[:, 1:2]).any(axis=1)
+        if is_one_word.any():
+            sheet.check_blanks(body[extents > extents[is_one_word].min()])
     if header is None:
         return None, body
     # R writes no heading above row names, and any other first column needs one.

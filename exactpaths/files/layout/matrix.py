@@ -10,7 +10,7 @@ from exactpaths.errors import Error, Limit
 from exactpaths.files.layout.tables import P_VALUE, SheetTable, tables
 from exactpaths.files.numerals import NUMBER, WHOLE, WORD, is_number, kind_of
 from exactpaths.files.sheet import Grid, Row, Sheet, padded
-from exactpaths.files.summaries import SUMMARY
+from exactpaths.files.summaries import MAY_BE_SUMMARY, SUMMARY
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.names import is_counting, number_of, unnumbered
 
@@ -147,6 +147,7 @@ def _labelled(sheet: Sheet, header: Row | None, body: Grid) -> tuple[Row | None,
     if header:
         # The header may or may not have cells above the labels.
         is_name = header[0] in labels or number_of(header[0]) == 1
+        is_name |= header[-len(labels) :] == labels
         spare = len(header) - max(body.shape[1], len(labels) if is_name else 0)
         header = header[min(max(spare, 0), lead) if header[0] else lead :]
     return header, labels, body
@@ -170,6 +171,10 @@ def _without_extras(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple
     across, down = (extras - set(map(unnumbered, side)) for side in (labels, header))
     columns = [j for j, label in enumerate(header) if label in across or is_remark[j]]
     rows = [i for i, label in enumerate(labels) if label in down]
+    # What stands below the means, and has neither a column nor a number, is no variable either.
+    foot = labels[rows[0] :] if rows and rows[0] > 1 and SUMMARY.fullmatch(labels[rows[0]]) else []
+    if foot and not any(label in header or number_of(label) for label in foot):
+        rows = list(range(rows[0], len(labels)))
     is_square = len(header) == len(labels) and not (columns and rows)
     left_out = [header[j] or "marks" for j in columns] + [labels[i] for i in rows]
     if is_square or not left_out or len(rows) == len(labels) or 2 * len(set(labels)) < len(labels):
@@ -184,8 +189,11 @@ def _completed(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple[Row,
     """Put back the empty row and column that a triangle without its diagonal may omit."""
     size, body = len(labels), sheet.trimmed(body)
     if header and (sheet.extents(body) <= np.arange(1, size + 1)).all():
-        if len(header) == size - 1 and (sheet.kinds[body[0]] < NUMBER).all():
-            return [*header, str(size) if is_counting(header) else labels[-1]], labels, body
+        last = str(size) if is_counting(header) else labels[-1]
+        if len(header) == size - 1 and _ends_in_variable(sheet, header, labels, body):
+            body = sheet.trimmed(body, size).copy()
+            body[-1, -1] = body[0, 0]
+            return [*header, last], labels, body
         if header[0] not in labels and header[1:] in (labels, labels[:-1]) and len(header) > 1:
             return [header[0], *labels], [header[0], *labels], padded(body, 1, 0)
     if is_counting(["1", *header]) and size - len(header) in (0, 1):
@@ -195,3 +203,14 @@ def _completed(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple[Row,
     if labels in (names, names[:-1]) and 1 < body.shape[1] <= len(header) < len(set(names)):
         return names, names, _flush_right(sheet, padded(body, 0, len(names) - size))
     return header, labels, body
+
+
+def _ends_in_variable(sheet: Sheet, header: Row, labels: Row, body: Grid) -> bool:
+    """Whether the last row of a triangle, which has no column, is a variable and no statistic."""
+    has_diagonal = (sheet.kinds[body[0]] >= NUMBER).any()
+    if number_of(labels[0]) == 1 and not labels[0][0].isalpha():
+        is_even = len(set(sheet.texts(body[:-1].diagonal()))) == 1 and sheet.extents(
+            body[-1]
+        ) < len(body)
+        return number_of(labels[-1]) == len(labels) and bool(is_even or not has_diagonal)
+    return not (has_diagonal or MAY_BE_SUMMARY.fullmatch(labels[-1]))

@@ -67,6 +67,9 @@ class SheetTable:
         widest = sheet.extents(sample).max() + 1 if sheet.separator == " " else np.inf
         rows = [list(filter(None, sheet.row(row))) for row in self.above]
         fit = [i for i, row in enumerate(rows) if needed - 1 <= len(row) <= widest]
+        # Some columns may lack a name, as the levels of a pandas index do.
+        if not fit and rows and sheet.separator != " " and 2 * len(rows[-1]) >= needed:
+            fit = [len(rows) - 1]
         fit = [i for i in fit if not _is_caption(sheet, rows[i])]
         fit = [i for i in fit if len(rows[i]) > 1] or (fit if needed == 1 else [])
         if len(fit) > 1 and all(map(UNIT.fullmatch, rows[fit[-1]])):
@@ -124,11 +127,10 @@ def tables(sheet: Sheet) -> list[SheetTable]:
     found = [(a, b) for a, b in runs(~_are_words(sheet, kinds, numbers)) if numbers[a:b].any()]
     # Labels with one number each, such as `N, 200`, are facts about the table beside them.
     real = {a for a, b in found if numbers[a:b].max() > 1 or (kinds[a:b, 0] >= NUMBER).sum() > 1}
-    # The last block of a wrapped triangle may be as small, but its label is among its headings.
-    real |= {a for a, _ in found if a and sheet.texts(grid[a, :1])[0] in sheet.row(grid[a - 1])}
-    # And its first block ends in the same label as the next.
-    last = [sheet.texts(grid[b - 1, :1]) for _, b in found]
-    real |= {a for i, (a, b) in enumerate(found[:-1]) if last[i] == last[i + 1] and b > a + 1}
+    # The blocks of a wrapped triangle may be as small, but they end in the same label.
+    for (a, b), (c, d) in pairwise(found):
+        if b > a + 1 and sheet.texts(grid[b - 1, :1]) == sheet.texts(grid[d - 1, :1]):
+            real |= {a, c}
     first = min(real, default=0)
     found = [(a, b) for a, b in found if not real or a in real or (b > a + 1 and a > first)]
     ends = [0, *(b for _, b in found)]
@@ -148,22 +150,26 @@ def _unwrapped(left: SheetTable, right: SheetTable) -> SheetTable | None:
     sheet = left.sheet
     if sheet.separator != " " or not len(left.above):
         return None
+    # Without a diagonal, the first row of a triangle has nothing but its label.
+    is_bare = len(left.above) > 1 and sheet.row(left.above[-1]) == sheet.row(left.above[-2])[:1]
+    at = len(left.above) - 1 - is_bare
     # Mplus repeats the title too.
-    title = sheet.texts(left.above[-2:-1, :1])
+    title = sheet.texts(left.above[:at][-1:, :1])
     headings = [row for row in right.above if sheet.texts(row[:1]) != title]
     if _MORE_COLUMNS.fullmatch(right.title) and len(left.body) == len(right.body):
         above, body = left.above, np.hstack([sheet.trimmed(left.body), sheet.trimmed(right.body)])
     elif headings and all(sheet.extents(row) < 2 for row in headings[1:]):
         labels, again = sheet.texts(left.body[:, 0]), sheet.texts(right.body[:, 0])
-        one, other = (row[sheet.kinds[row] > EMPTY] for row in (left.above[-1], headings[0]))
+        one, other = (row[sheet.kinds[row] > EMPTY] for row in (left.above[at], headings[0]))
         is_new = set(sheet.texts(one)).isdisjoint(sheet.texts(other))
-        if labels[-len(again) :] != again or not is_new or len(one) == len(labels):
+        is_square = len(one) == len(labels) and not sheet.text_columns(left.body[:, 1:2]).any()
+        if labels[-len(again) :] != again or not is_new or is_square:
             return None
         added = padded(sheet.trimmed(right.body[:, 1:]), len(labels) - len(again), 0)
         body = np.hstack([sheet.trimmed(left.body, len(one) + 1), added])
         above = sheet.trimmed(left.above, len(one) + len(other)).copy()
-        above[-1] = NO_CELL
-        above[-1, : len(one) + len(other)] = np.append(one, other)
+        above[at] = NO_CELL
+        above[at, : len(one) + len(other)] = np.append(one, other)
     else:
         return None
     width = max(part.shape[1] for part in (above, body, right.below))
