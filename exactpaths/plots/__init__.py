@@ -9,7 +9,8 @@ labels
 layout
     "spring", "circle", for a DAG "layers", or each variable's (x, y), as `positions` gives them.
 hide_below
-    Edges weaker than this are not drawn, and the legend counts them. No number changes.
+    Edges weaker than this are not drawn, and the legend counts them. No number changes. It is
+    raised where a picture cannot hold the edges that are left.
 intervals
     The two ends of an interval, by path, edge or variable.
 title
