@@ -64,6 +64,11 @@ def graph_of(
         reading.details.append(UNWEIGHTED)
     if marks == mirrored or (directed is False and not arrows):
         return from_adjacency(matrix.names, marks | mirrored)
+    if written.may_be_triangle and not (arrows or directed):
+        raise Error(
+            "One triangle of the matrix is empty, so the other may hold lines or arrows; say which "
+            f"with --undirected, --arrows {ROW_TO_COLUMN} or --arrows {COLUMN_TO_ROW}."
+        )
     if not arrows and re.search("'amat'.*cpdag", written.title):
         arrows = COLUMN_TO_ROW
     if not arrows and (words := other_coding(reading.words)):

@@ -8,7 +8,7 @@ import numpy as np
 from exactpaths.errors import Error, quoted
 from exactpaths.files.layout.matrix import parts_of
 from exactpaths.files.layout.tables import SheetTable
-from exactpaths.files.numerals import MISSING, NUMBER, is_number
+from exactpaths.files.numerals import EMPTY, MISSING, NUMBER, is_number
 from exactpaths.files.options import NoGraph
 from exactpaths.files.sheet import NO_CELL, Grid, Row, Sheet, check_calculated
 from exactpaths.graphs import Name
@@ -37,6 +37,8 @@ class Written:
     """Whether it is set out as R writes a matrix, with labels in quotes, or as R prints one."""
     corner: str = ""
     """The heading above the labels of the rows."""
+    may_be_triangle: bool = False
+    """Whether its zeros are empty cells, and fill one side of the diagonal."""
 
 
 def matrix_in(table: SheetTable, weighted: bool) -> Written:
@@ -61,9 +63,14 @@ def matrix_in(table: SheetTable, weighted: bool) -> Written:
     if any(reliabilities):
         sheet.reading.skipped.append("the reliabilities on the diagonal")
         np.fill_diagonal(is_blank, is_blank.diagonal() | reliabilities)
+    lower = np.tri(len(grid), k=-1, dtype=bool)
+    may_be_triangle = False
     if _SPARSE.search(table.title):
         has_number |= is_blank
-    lower = np.tri(len(grid), k=-1, dtype=bool)
+    elif header and labels and not weighted and _are_ticks(sheet, grid):
+        sheet.reading.assumed.append("an empty cell is no edge")
+        may_be_triangle = has_number[lower].any() != has_number[lower.T].any()
+        has_number |= is_blank
     below, above = has_number[lower].any(), has_number[lower.T].any()
     has_diagonal = bool(has_number.diagonal().any())
     is_needed = np.where(lower, below or not above, above)
@@ -90,7 +97,14 @@ def matrix_in(table: SheetTable, weighted: bool) -> Written:
     may_be_from_r = sheet.has_quotes or bool(labels and sheet.separator == " ")
     corner = "".join(x for x in sheet.texts(table.above[-1:, 0]) if x not in (header or ()))
     matrix = _square(sheet, names, grid)
-    return Written(matrix, has_diagonal, False, table.title, may_be_from_r, corner)
+    return Written(matrix, has_diagonal, False, table.title, may_be_from_r, corner, may_be_triangle)
+
+
+def _are_ticks(sheet: Sheet, grid: Grid) -> bool:
+    """Whether some pairs have a 1 and the others nothing, as in a table that is ticked by hand."""
+    is_empty = sheet.kinds[grid] == EMPTY
+    has_gap = np.triu(is_empty & is_empty.T, 1).any()
+    return sheet.separator != " " and has_gap and set(sheet.texts(grid[~is_empty])) - {"-"} == {"1"}
 
 
 def _squared(

@@ -48,7 +48,8 @@ def _rows(path: File, count: int, what: str, heading: re.Pattern[str] = _VALUE) 
     reading = FileReading(as_path(path), {})
     content = None if reading.path.suffix.lower() in WORKBOOKS else read_utf8(reading.path)
     ROWS.check(content.count(b"\n") if content else 0)
-    sheet = read_sheets(reading, content)[0]
+    sheet, *others = read_sheets(reading, content)
+    reading.skipped += [f"the sheet {quoted(other.title)}" for other in others]
     start = int((sheet.extents(sheet.grid) > 1).argmax())
     first = sheet.row(sheet.grid[start])
     has_words = count > 1 and not any(map(is_number, first[-count:]))

@@ -12,7 +12,7 @@ from exactpaths.graphs.names import Edge, Lookup, Name, is_flag
 from exactpaths.graphs.paths import Path, mask_of, members
 from exactpaths.graphs.separation import Adjacency, spread, trace
 
-_MASK = "Give the names of the variables, and not a mask of True and False."
+_MASK = "Give the names of the variables, and not a mask of True and False, or of 1 and 0."
 
 
 class GraphStructure:
@@ -178,6 +178,8 @@ class GraphStructure:
         found = list(dict.fromkeys(map(self.position, names)))
         # Python takes False and True for the names 0 and 1.
         if found and is_flag(names[0]) and not is_flag(self.vertices[found[0]]):
+            raise Error(_MASK)
+        if len(names) == len(self.vertices) > 2 and set(names) <= {0, 1}:
             raise Error(_MASK)
         return found
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import exactpaths as ep
+from exactpaths.files.variables import read_groups
 
 pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
 
@@ -141,7 +142,7 @@ def test_printed_names_may_begin_with_a_number(saved, names):
 
 def test_empty_cells_of_an_adjacency_matrix_are_named(saved):
     with pytest.raises(ep.Error, match="is empty where a number is needed"):
-        ep.read_graph(saved(",a,b,c,d\na,,1,,1\nb,,,1,\nc,,,,\nd,,,,\n"))
+        ep.read_graph(saved(",a,b,c,d\na,,1,0,1\nb,,,1,\nc,,,,\nd,,,,\n"))
 
 
 @pytest.mark.parametrize(
@@ -198,3 +199,44 @@ def test_a_matrix_with_rows_in_another_order_and_case_is_no_data(saved):
 def test_matrices_side_by_side_under_marked_headings(saved):
     with pytest.raises(ep.Error, match="several matrices side by side"):
         ep.read_model(saved(",x_t1,y_t1,x_t2,y_t2\nx,0,0.3,0,0.1\ny,0.3,0,0.1,0\n"))
+
+
+@pytest.mark.parametrize("name", ["Code", "household", "VPN", "lfd. Nr.", "N°"])
+def test_a_rising_code_names_the_rows_and_a_repeated_one_is_a_variable(saved, name):
+    rising, repeated = np.arange(30) * 3 + 101, RANDOM.integers(1, 6, 30)
+    path = saved(FRAME.assign(**{name: rising}).to_csv(index=False))
+    assert ep.read_observations(path).names == ("a", "b", "c")
+    path = saved(FRAME.assign(**{name: repeated}).to_csv(index=False))
+    assert ep.read_observations(path).names == ("a", "b", "c", name)
+
+
+def test_ones_and_zeros_for_all_variables_are_a_mask():
+    model = ep.Model.from_precision(np.eye(4) + 0.25)
+    with pytest.raises(ep.Error, match="not a mask"):
+        model.given(np.array([0, 0, 1, 1]))
+    assert model.given(np.array([0, 1])).names == (2, 3)
+
+
+@pytest.mark.parametrize("diagonal", ["", "-"])
+def test_a_matrix_that_is_ticked_by_hand_has_no_edge_in_an_empty_cell(saved, diagonal):
+    lines = f",a,b,c\na,{diagonal},1,\nb,1,{diagonal},1\nc,,1,{diagonal}\n"
+    assert ep.read_graph(saved(lines)) == ep.read_graph("a--b--c")
+    arrows = f",a,b,c\na,{diagonal},1,\nb,,{diagonal},\nc,,1,{diagonal}\n"
+    assert ep.read_graph(saved(arrows), arrows="row-to-column") == ep.read_graph("a->b<-c")
+
+
+def test_ticks_in_one_triangle_may_be_lines_or_arrows(saved):
+    path = saved(",a,b,c\na,,1,\nb,,,1\nc,,,\n")
+    with pytest.raises(ep.Error, match="lines or arrows"):
+        ep.read_graph(path)
+    assert ep.read_graph(path, directed=False) == ep.read_graph("a--b--c")
+    assert ep.read_graph(path, directed=True) == ep.read_graph("a->b->c")
+
+
+def test_the_other_sheets_of_a_workbook_of_groups_are_reported(tmp_path):
+    groups = pd.DataFrame({"variable": ["a", "b"], "group": ["x", "y"]})
+    with pd.ExcelWriter(tmp_path / "groups.xlsx") as book:
+        for name in ("old", "new"):
+            groups.to_excel(book, sheet_name=name, index=False)
+    with pytest.warns(ep.Notice, match="the sheet 'new'"):
+        assert read_groups(tmp_path / "groups.xlsx") == {"a": "x", "b": "y"}
