@@ -86,6 +86,7 @@ def read_columns(reading: FileReading, labels: Sequence[Name], numbers_only: boo
     if numbers_only:
         _refuse_text(sheet, variables, grid[:, : len(variables)])
 
+    sheet.check_formulas(grid)
     is_text = sheet.text_columns(grid)
     mark = sheet.decimal_mark(grid[:, ~is_text] if is_text.any() else grid)
     # Among labels, NA may be Namibia and 007 is not 7. A group that R calls NA is missing.

@@ -11,7 +11,7 @@ import numpy as np
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.files.columns import read_columns
 from exactpaths.files.options import FileReading, ReadingOptions
-from exactpaths.files.summaries import summary_row
+from exactpaths.files.summaries import odd_ends, summary_row
 from exactpaths.graphs import Lookup, Name
 from exactpaths.inputs.data import complete_rows
 from exactpaths.inputs.observations import Observations, in_doubles
@@ -93,6 +93,9 @@ def read_observations(
             "delete it and any other summaries, or make it the second row if it is an observation."
         )
     _report(reading, list(found.names), found.rows, read.rows)
+    for row in odd_ends(found):
+        place = read.place(int(found.kept[row]))
+        notice(f"The row of {place} stands out from the others; delete it if it is no observation.")
     cure = "give --na {} --drop-incomplete, which apply to all columns"
     for remark in far_values(in_doubles(found), cure):
         notice(remark)

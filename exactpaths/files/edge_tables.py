@@ -29,6 +29,7 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
     if weighted and table.ends[0] != table.ends[1]:
         # Refused before each row becomes an edge.
         VARIABLES.check(len(set(sheet.texts(grid[:, table.ends[1]])) - {""}), is_part=True)
+    sheet.check_formulas(grid[:, list(table.ends)])
     rows = _ends(table, grid, sign)
     title = table.header[weight] if table.header and weight is not None else ""
     if weight is not None:

@@ -6,6 +6,7 @@ igraph's 1e-05 for a number and a key.
 
 import re
 from html import unescape
+from html.entities import html5
 from typing import Any
 
 from exactpaths.errors import quoted
@@ -18,7 +19,7 @@ Entries = dict[str, Any]
 
 _ENTRY = re.compile(r'\s*+(?:([A-Za-z_]\w*+)\s*+(\[|"[^"]*+"|[^\s\]#"]++)|#.*+|(\]|\S++)|\Z)')
 _ENTITY = re.compile(r"&#?\w+;")
-_WHOLE = re.compile(r"\+?0*?([1-9]\d*+|0)(?:\.0*+)?")
+_WHOLE = re.compile(r"\+?(\d++)(?:\.0*+)?")
 _DEEPEST = 50
 # The marks at the tail and the head, for each value of the key `arrow`.
 _ARROWS = {"last": ("none", "arrow"), "first": ("arrow", "none"), "both": ("arrow", "arrow")}
@@ -54,8 +55,10 @@ def _entries(text: str) -> Entries:
     for key, value, other in map(re.Match.groups, _ENTRY.finditer(text)):
         if value == "[":
             outer.append(inner)
-            if len(outer) > _DEEPEST or isinstance(inner.get(key), str):
-                raise ValueError(f"it has brackets after {quoted(key)} where none can stand")
+            if len(outer) > _DEEPEST:
+                raise ValueError(f"its brackets are nested over {_DEEPEST} deep")
+            if isinstance(inner.get(key), str):
+                inner[key] = [{key: inner[key]}]
             inner = {}
             outer[-1].setdefault(key, []).append(inner)
         elif value:
@@ -73,7 +76,11 @@ def _entries(text: str) -> Entries:
 
 def _unquoted(string: str) -> str:
     one_line = re.sub(r"(?<!\s)\s*\n\s*", " ", string[1:-1])
-    return _ENTITY.sub(lambda entity: unescape(entity[0]), one_line)
+    return _ENTITY.sub(lambda entity: _character(entity[0]), one_line)
+
+
+def _character(entity: str) -> str:
+    return unescape(entity) if entity[1] == "#" else html5.get(entity[1:], entity)
 
 
 def _lists(entries: Entries, key: str) -> list[Entries]:
@@ -93,7 +100,9 @@ def _sign(entries: Entries) -> str | None:
     """What a graph or an edge says of its direction."""
     if (directed := entries.pop("directed", None)) is None:
         return None
-    return "--" if directed.casefold() in ("0", "false") else "->"
+    if not isinstance(directed, str):
+        raise ValueError("directed is followed by brackets")
+    return "--" if re.fullmatch(r"[0.]+|false", directed, re.I) else "->"
 
 
 def _drawn_sign(edge: Entries, is_from_yed: bool) -> str | None:

@@ -64,6 +64,8 @@ class FileReading:
         self.skipped: list[str] = []
         self.words: list[str] = []
         """The titles, notes and comments, which may say what the numbers are."""
+        self.uncalculated: set[str] = set()
+        """The formulas of a workbook that have no values."""
 
     def choose(self, found: Sequence[T], place: Callable[[T], str], what: str = "tables") -> T:
         """The only table of a file, or the one that was asked for."""

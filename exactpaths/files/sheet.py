@@ -165,6 +165,12 @@ class Sheet:
                     "write one number in each cell, without percent signs, letters or brackets."
                 )
 
+    def check_formulas(self, grid: Grid) -> None:
+        """Refuse a workbook's formula without a value, where its text would pass for a name."""
+        if self.reading.uncalculated:
+            for text in filter(self.reading.uncalculated.__contains__, self.texts(grid)):
+                check_calculated(text)
+
     def check_blanks(self, grid: Grid) -> None:
         """Refuse a label of several words between blanks, where that may be why nothing fits."""
         rows = grid[(self.kinds[grid[:, :2]] == numerals.WORD).all(axis=1)]

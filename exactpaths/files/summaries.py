@@ -28,7 +28,7 @@ SUMMARY = re.compile(
 )
 # These may as well be names, so a last row that has one is refused.
 MAY_BE_SUMMARY = re.compile(
-    r"ave|cr|msv|icc( ?\(.*\)|\d)?|vif|tolerance|r[²2]|omega|reliability|missing.*|prevalence|"
+    r"ave|cr|msv|icc( ?\(.*\)|\d)?|vif|tolerance|r[²2]|omega|reliability|missing( .*)?|prevalence|"
     r"mode|cv|correlation|p.?value|q[13]|\d\d ?% ?ci",
     re.I,
 )
@@ -94,7 +94,7 @@ def check_labels(sheet: Sheet, name: str, cells: Array) -> None:
         # chrX is numbered as chr1 is.
         lettered = {min(forms).replace("0", letter) for letter in "XY"}
         odd = ends[[bool(re.match(may_sum_up, x)) and x not in lettered for x in sheet.texts(ends)]]
-    elif not len(odd) and MAY_BE_SUMMARY.fullmatch(sheet.texts(cells[-1:])[0]):
+    elif not len(odd) and _ends_in_statistic(sheet.texts(cells[-1000:])):
         odd = cells[-1:]
     if len(odd) and (name or not sheet.reading.columns):
         cure = f"--ignore {shlex.quote(name)}" if name else "the variables named in --columns"
@@ -102,6 +102,12 @@ def check_labels(sheet: Sheet, name: str, cells: Array) -> None:
             f"The label {quoted(sheet.texts(odd)[0])} on line {sheet.lines(odd[:1])} is unlike the "
             f"others, so its row may be no observation; delete it, or keep it with {cure}."
         )
+
+
+def _ends_in_statistic(labels: list[str]) -> bool:
+    """Whether the last label may name one. Among codes of its own shape, CV or Q1 is a code."""
+    *shapes, last = (re.sub(r"\d", "0", re.sub("[A-Z]", "A", label)) for label in labels)
+    return bool(MAY_BE_SUMMARY.fullmatch(labels[-1])) and 2 * shapes.count(last) < len(shapes)
 
 
 def check_unlabelled(sheet: Sheet, body: Grid) -> None:
@@ -136,6 +142,8 @@ def summary_row(table: Observations, set_apart: Set[int]) -> tuple[int, str] | N
     """
     if table.parts.dtype == object or table.rows < 5 or len(table.names) < 2:
         return None
+    if _numbers_columns(table):
+        return 0, "the numbers of the columns"
     for row in (0, *range(max(4, table.rows // 2), table.rows)[-_FOOT:]):
         may_be = {"totals", *(_STATISTICS if len(table.names) > 2 else ())}
         is_apart = table.kept[row] in set_apart
@@ -153,8 +161,7 @@ def summary_row(table: Observations, set_apart: Set[int]) -> tuple[int, str] | N
             return row, f"the {min(may_be)} of the others"
         if 0 < row < table.rows - 1 and _are_extremes(table, row):
             return row, "one extreme of every column, and the next row the other"
-        is_at_end = (row or table.rows - 1) >= max(_FEWEST, table.rows - 1 - is_apart)
-        if is_at_end and (_is_far(table, row, is_apart) or _is_ceiling(table, row)):
+        if row >= _FEWEST and row >= table.rows - 1 - is_apart and _is_far(table, row, is_apart):
             return row, "values far from the others"
     return _total(table) or _subtotal(table)
 
@@ -219,31 +226,45 @@ def _are_extremes(table: Observations, row: int) -> bool:
 
 
 def _is_far(table: Observations, row: int, is_apart: bool) -> bool:
-    """Whether a row at either end lies far from the rest: in half the columns, if it is set apart.
+    """Whether a row lies far from those above it: in half the columns, if it is set apart.
 
-    Otherwise towards zero, as rates and spreads do, since data may be sorted by size. Zero itself
-    may be where a series starts, so it counts only in a last row that is small throughout.
+    Otherwise in all, and towards zero as rates and spreads do, since data may be sorted by size.
     """
-    far, small, size = 0, [], len(table.names)
-    for column in in_last_digits(table):
-        value, others = column[row], column[:row] if row else column[1:]
-        if abs(value - others.mean()) > _FAR * others.std(ddof=1):
-            far += 1
-            if _FAR * abs(value) < np.abs(others).min():
-                small.append(value)
-    if is_apart:
-        return far >= max(2, size / 2)
-    return size > 2 and (len(small) - small.count(0) > 1 or (row > 0 and len(small) == size))
+
+    def stands_out(column: Array) -> bool:
+        value, above = column[row], column[:row]
+        is_far = abs(value - above.mean()) > _FAR * above.std(ddof=1)
+        return bool(is_far and (is_apart or _FAR * abs(value) < np.abs(above).min()))
+
+    found, size = map(stands_out, in_last_digits(table)), len(table.names)
+    return sum(found) >= max(2, size / 2) if is_apart else size > 2 and all(found)
 
 
-def _is_ceiling(table: Observations, row: int) -> bool:
-    """Whether a row has one value throughout, above all others, as the most points on offer are."""
-    values = set()
-    for column, scale in zip(in_last_digits(table), table.scales, strict=True):
-        if (column >= column[row]).sum() > 1:
-            return False
-        values.add(Fraction(column[row]) * scale)
-    return len(table.names) > 2 and len(values) == 1 and min(values) >= _RATINGS - 1
+def odd_ends(table: Observations) -> list[int]:
+    """The first and the last row, if they may be no observations, though a series may begin so.
+
+    Rates are far smaller than the other values in several columns. The most points on offer are
+    one value throughout, and above all others.
+    """
+    if table.parts.dtype == object or table.rows <= _FEWEST or len(table.names) < 3:
+        return []
+    found = []
+    for row, others in (0, slice(1, None)), (table.rows - 1, slice(-1)):
+        small, ceilings = 0, set()
+        for column, scale in zip(in_last_digits(table), table.scales, strict=True):
+            value, rest = column[row], column[others]
+            ceilings.add(Fraction(value) * scale if value > rest.max() else 0)
+            if 0 < _FAR * abs(value) < np.abs(rest).min():
+                small += abs(value - rest.mean()) > _FAR * rest.std(ddof=1)
+        if small > 1 or (len(ceilings) == 1 and min(ceilings) >= _RATINGS - 1):
+            found.append(row)
+    return found
+
+
+def _numbers_columns(table: Observations) -> bool:
+    """Whether the first row is 1, 2, 3 and so on, and unlike the others."""
+    firsts = (Fraction(x[0]) * s for x, s in zip(in_last_digits(table), table.scales, strict=True))
+    return all(x == j for j, x in enumerate(firsts, 1)) and 0 in odd_ends(table)
 
 
 def _held(value: float, others: Array, unit: float, tolerance: float) -> set[str]:

@@ -50,6 +50,7 @@ def _rows(path: File, count: int, what: str, heading: re.Pattern[str] = _VALUE) 
     ROWS.check(content.count(b"\n") if content else 0)
     sheet, *others = read_sheets(reading, content)
     reading.skipped += [f"the sheet {quoted(other.title)}" for other in others]
+    sheet.check_formulas(sheet.grid)
     start = int((sheet.extents(sheet.grid) > 1).argmax())
     first = sheet.row(sheet.grid[start])
     has_words = count > 1 and not any(map(is_number, first[-count:]))

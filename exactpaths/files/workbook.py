@@ -3,13 +3,12 @@
 import io
 import re
 import zipfile
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 from xml.parsers import expat
 
-from exactpaths.errors import Limit
+from exactpaths.errors import Error, Limit
 from exactpaths.files.opening import FILE_BYTES, parsing, read_bytes
 from exactpaths.files.options import FileReading
 
@@ -50,9 +49,9 @@ def read_workbook(reading: FileReading, row_limit: Limit | None = None) -> dict[
         with_formulas = [part for part in parts.values() if b"</f>" in part or b":f>" in part]
         is_stale = any(re.search(b'fullCalcOnLoad="(1|true)"', part) for part in parts.values())
         if any(is_stale or _lacks_a_value(part) for part in with_formulas):
-            _fill_in_formulas(content, sheets, is_stale)
+            _fill_in_formulas(reading, content, sheets, is_stale)
     if any(b' hidden="' in part and _HIDDEN.search(part) for part in parts.values()):
-        reading.assumed.append("rows and columns that are hidden or filtered out count too")
+        reading.assumed.append("any rows and columns that are hidden or filtered out count too")
     if row_limit:
         for rows in sheets.values():
             row_limit.check(sum(row.count(None) < len(row) for row in rows))
@@ -111,7 +110,9 @@ def _visible_sheets(parts: dict[str, bytes]) -> Iterator[tuple[str, Values]]:
             yield about.name, rows
 
 
-def _fill_in_formulas(content: bytes, sheets: dict[str, Values], is_stale: bool) -> None:
+def _fill_in_formulas(
+    reading: FileReading, content: bytes, sheets: dict[str, Values], is_stale: bool
+) -> None:
     """Put its own text where a formula has no value."""
     # Calamine gives no formulas. openpyxl does, but is ten times slower.
     from openpyxl import load_workbook
@@ -119,18 +120,24 @@ def _fill_in_formulas(content: bytes, sheets: dict[str, Values], is_stale: bool)
     book = load_workbook(io.BytesIO(content), read_only=True)
     for title, rows in sheets.items():
         book[title].reset_dimensions()
-        by_column = defaultdict(list)
+        stored = {}
         for cell in (cell for row in _rows(book[title]) for cell in row if cell.data_type == "f"):
             rows += [[] for _ in range(cell.row - len(rows))]
             row = rows[cell.row - 1]
             row += [None] * (cell.column - len(row))
-            by_column[cell.column - 1].append((row, getattr(cell.value, "text", cell.value)))
-        for j, formulas in by_column.items():
-            # A program that cannot calculate stores 0, unless it is told the values.
-            has_no_values = is_stale and all(row[j] == 0 for row, _ in formulas)
-            for row, formula in formulas:
-                if has_no_values or row[j] is None:
-                    row[j] = formula
+            stored[cell.coordinate] = row[cell.column - 1]
+            if row[cell.column - 1] is None:
+                row[cell.column - 1] = getattr(cell.value, "text", cell.value)
+                reading.uncalculated.add(row[cell.column - 1])
+        # A program that cannot calculate stores 0, unless it is told the values.
+        zeros = [place for place, value in stored.items() if is_stale and value == 0]
+        if zeros and len(zeros) == len(stored):
+            raise Error(
+                f"The workbook {reading.path} was never calculated, so its formulas, as in "
+                f"{zeros[0]}, have no values; recalculate it in a spreadsheet and save it."
+            )
+        if zeros:
+            reading.assumed.append(f"formulas stored as 0, as in {zeros[0]}, may be uncalculated")
 
 
 def _rows(sheet: "ReadOnlyWorksheet") -> Iterator[tuple["ReadOnlyCell", ...]]:

@@ -54,8 +54,7 @@ def network(*models: Model, titles: Sequence[str] = (), **options: Unpack[Option
     weights = [partial_correlations(model) for model in models]
     style = Style.of((name for model in models for name in model.unconditioned.names), options)
     places = style.positions(_strongest_edges(models))
-    for each in weights:
-        style.thin_out(each.values())
+    style.thin_out(*(each.values() for each in weights))
     every = [r for each in weights for r in each.values()]
     width = style.width(style.natural_width(len(models)))
     keys = [*edge_keys(every, len(places)), *style.hidden_keys(every)]

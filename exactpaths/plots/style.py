@@ -154,17 +154,20 @@ class Style(Page):
         """A circle, and the caller's own layout, keep their shape."""
         return 1.6 if self.layout in (None, "spring") else 1
 
-    def thin_out(self, weights: Iterable[float]) -> None:
-        """Raise `hide_below` until a picture can hold the edges that are left."""
-        sizes = sorted(map(abs, filter(self.shows, weights)), reverse=True)
-        if len(sizes) > DRAWN_EDGES.most:
-            digits = Context(prec=3, rounding=ROUND_FLOOR)
-            first_hidden = digits.create_decimal(str(sizes[DRAWN_EDGES.most]))
-            self.hide_below = float(digits.next_plus(first_hidden))
-            notice(
-                f"A picture holds {DRAWN_EDGES.most:,} edges, so those below "
-                f"{self.hide_below:g} are not drawn."
-            )
+    def thin_out(self, *networks: Iterable[float]) -> None:
+        """Raise `hide_below` until a picture can hold the weights that are left of each network."""
+        shown = [sorted(map(abs, filter(self.shows, each)), reverse=True) for each in networks]
+        crowded = [sizes for sizes in shown if len(sizes) > DRAWN_EDGES.most]
+        if not crowded:
+            return
+        digits = Context(prec=3, rounding=ROUND_FLOOR)
+        first_hidden = max(sizes[DRAWN_EDGES.most] for sizes in crowded)
+        bound = float(digits.next_plus(digits.create_decimal(str(first_hidden))))
+        # Where the strongest are all equal, none can be chosen, and the picture is refused.
+        if any(sizes[0] >= bound for sizes in crowded):
+            self.hide_below = bound
+            holds = f"A picture holds {DRAWN_EDGES.most:,} edges"
+            notice(f"{holds}, so those below {bound:g} are not drawn.")
 
     def shows(self, weight: float) -> bool:
         return abs(weight) >= (self.hide_below or 0)

@@ -18,7 +18,7 @@ NAMES = ["heart rate", "größe", "R&D", 'the "best"', "a [mg]", "# of falls", "
 @pytest.mark.parametrize("kind", [networkx.Graph, networkx.MultiGraph])
 def test_a_model_that_networkx_wrote(tmp_path, kind, seed):
     draw, graph = random.Random(seed), kind()
-    graph.add_nodes_from(draw.sample(NAMES, len(NAMES)), place=[1.5, 2], more={"size": 3})
+    graph.add_nodes_from(draw.sample(NAMES, len(NAMES)), place=[1.5, {"z": 2}], more={"size": 3})
     pairs = {tuple(sorted(draw.sample(NAMES, 2))) for _ in range(8)}
     weights = {pair: f"{draw.choice('+-')}{draw.randint(1, 99)}e-{seed + 3}" for pair in pairs}
     graph.add_weighted_edges_from((*pair, float(text)) for pair, text in weights.items())
@@ -55,9 +55,15 @@ def test_several_graphs(saved):
         ("edge 5 ]", "edge is not followed by brackets"),
         ("node [ id 1 ] ]", "same id"),
         ("] ]", "']' is no key"),
-        ("a [ " * 60, "where none can stand"),
+        ("a [ " * 60, "nested over 50 deep"),
     ],
 )
 def test_refusals(saved, rest, cause):
     with pytest.raises(ep.Error, match=cause):
         ep.read_model(saved(f"graph [ {NODES} {rest}", "g.gml"))
+
+
+def test_ids_entities_and_a_decimal_zero(saved):
+    nodes = 'node [ id "007" ] node [ id "x&notes;&amp;" ]'
+    text = f'graph [ directed 0.0 {nodes} edge [ source "007" target "x&notes;&#38;" ] ]'
+    assert ep.read_graph(saved(text, "g.gml")).lines == (("007", "x&notes;&"),)

@@ -132,12 +132,28 @@ def test_a_last_row_of_rates_is_refused(saved, label):
         ep.read_observations(saved("\n".join(["who,x,y,z", *rows, f"{label},0.18,0.05,0.08"])))
 
 
-@pytest.mark.parametrize("row", ["1,2,3", "500,500,500", "0.2,0.1,60"])
-@pytest.mark.parametrize("is_first", [True, False])
-def test_column_numbers_ceilings_and_rates_at_either_end(saved, row, is_first):
-    rows = [row, *ROWS] if is_first else [*ROWS, row]
-    with pytest.raises(ep.Error, match="far from the others"):
-        ep.read_observations(saved("\n".join(["x,y,z", *rows])))
+@pytest.mark.parametrize("row", ["500,500,500", "0.2,0.1,60"])
+@pytest.mark.parametrize("line", [2, 32])
+def test_ceilings_and_rates_at_either_end_are_named(saved, row, line):
+    rows = [row, *ROWS] if line == 2 else [*ROWS, row]
+    with pytest.warns(ep.Notice, match=f"line {line}. stands out"):
+        assert ep.read_observations(saved("\n".join(["x,y,z", *rows]))).rows == 31
+
+
+def test_a_row_that_numbers_the_columns(saved):
+    with pytest.raises(ep.Error, match="line 2. holds the numbers of the columns"):
+        ep.read_observations(saved("\n".join(["x,y,z", "1,2,3", *ROWS])))
+
+
+@pytest.mark.parametrize("labels", ["Q2 Q3 Q4 Q1", "DE FR US CR", "K1 K2 R1 R2"])
+def test_a_last_code_among_its_like_is_no_statistic(saved, labels):
+    rows = map(",".join, zip(labels.split(), ROWS, strict=False))
+    assert ep.read_observations(saved("\n".join(["code,x,y,z", *rows]))).rows == 4
+
+
+def test_a_title_of_two_cells_is_no_header(saved):
+    text = "Source,Eurostat\n" + "\n".join(f"{row},{i * i % 7}" for i, row in enumerate(ROWS))
+    assert ep.read_observations(saved(text)).names == (0, 1, 2, 3)
 
 
 def test_a_series_may_start_at_zero(saved):

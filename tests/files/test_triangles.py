@@ -87,3 +87,15 @@ def test_labels_in_a_column_beside_row_numbers(saved):
         for i, x in enumerate(NAMES[:4], 1)
     ]
     assert_is_read(saved("\n".join([" ".join(["term", *NAMES[:4]]), *rows])), 4)
+
+
+@pytest.mark.parametrize("diagonal", ["1", "—"])
+@pytest.mark.parametrize("label", ["5. AVE", "5. SD"])
+def test_a_numbered_statistic_is_no_variable(saved, diagonal, label):
+    with pytest.raises(ep.Error, match="not square"):
+        ep.read_model(saved(paper(4, 4, diagonal, [label])), "correlation")
+
+
+def test_no_variance_is_made_up_for_a_variable_without_a_column(saved):
+    with pytest.raises(ep.Error, match="not square"):
+        ep.read_model(saved(paper(5, 4, "4")), "covariance")

@@ -5,6 +5,7 @@ import pytest
 from openpyxl import Workbook
 
 import exactpaths as ep
+from exactpaths.files.variables import read_groups
 from exactpaths.files.workbook import WORKBOOK_CELLS
 
 pytestmark = pytest.mark.filterwarnings("ignore::exactpaths.Notice")
@@ -42,7 +43,7 @@ def test_a_workbook_that_was_never_calculated(stored, saved):
         ep.read_model(saved(workbook(MATRIX, stored=stored), "r.xlsx"), "correlation")
 
 
-def test_a_column_that_was_never_calculated_beside_one_that_was(saved):
+def test_a_formula_stored_as_zero_beside_one_with_a_value(saved):
     rows = [["x", "y", "z"], [1, "=0.5*0.6", "=0.5*0.6"], [2, 4, 5], [3, 1, 1]]
     content = workbook(rows, stored="><f>0.5*0.6</f><v>0</v>")
     with (
@@ -52,9 +53,25 @@ def test_a_column_that_was_never_calculated_beside_one_that_was(saved):
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(b"</f><v>0<", b"</f><v>0.3<", 1))
     path = saved(changed.getvalue(), "x.xlsx")
+    with pytest.warns(ep.Notice, match="stored as 0, as in C2, may be uncalculated"):
+        assert ep.read_data(path)["z"] == [0, 5, 1]
+
+
+@pytest.mark.parametrize(
+    ("read", "rows"),
+    [
+        (
+            ep.read_observations,
+            [["bmi", "w", "h"], *([f"=B{i}/C{i}", i, i * i] for i in (2, 3, 4))],
+        ),
+        (ep.read_data, [["w", "h", "bmi"], *([i, i * i, f"=A{i}/B{i}"] for i in (2, 3, 4))]),
+        (ep.read_model, [["from", "to", "weight"], ["a", "b", 0.3], ["=B2", "c", 0.2]]),
+        (read_groups, [["variable", "group"], ["a", "x"], ["b", "=B2"]]),
+    ],
+)
+def test_a_formula_without_a_value_is_no_name(saved, read, rows):
     with pytest.raises(ep.Error, match="never calculated"):
-        ep.read_observations(path)
-    assert ep.read_observations(path, ignore=["z"]).names == ("x", "y")
+        read(saved(workbook(rows), "x.xlsx"))
 
 
 def test_hidden_rows_are_read_and_reported(tmp_path):

@@ -106,6 +106,12 @@ def test_a_picture_of_too_many_edges_keeps_the_strongest(monkeypatch, most, belo
     assert f"{17 - strong} below {below} not drawn" in legend(picture)
 
 
+def test_a_picture_of_too_many_equal_edges_is_refused(monkeypatch):
+    monkeypatch.setitem(vars(DRAWN_EDGES), "most", 4)
+    with pytest.raises(ep.TooLarge, match="edges in a picture"):
+        plots.network(ep.Model.from_precision(np.eye(4) + 0.25))
+
+
 def test_a_highlighted_edge_is_opaque_and_its_band_has_no_hue():
     picture = plots.paths(WOMEN.decompose("red meat", "whole bread"))
     *bands, first, second, third = picture.axes[0].collections[0].get_colors()[-6:]

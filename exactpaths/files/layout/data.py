@@ -102,7 +102,7 @@ def _header_and_body(table: SheetTable) -> tuple[Row | None, Grid]:
     if sheet.separator == " " and sheet.are_text(body[:, 0]).all():
         extents, is_one_word = sheet.extents(body), ~sheet.are_text(body[:, 1:2]).any(axis=1)
         if is_one_word.any():
-            sheet.check_blanks(body[extents > extents[is_one_word].min()])
+            sheet.check_blanks(body[extents > extents[is_one_word].max()])
     if header is None:
         return None, body
     # R writes no heading above row names, and any other first column needs one.
@@ -217,6 +217,8 @@ def _names_rows(sheet: Sheet, name: str, cells: Array, is_first: bool) -> bool:
             )
     # R heads its row numbers X when it has read and written a file.
     counts = re.fullmatch(r"X(\.\d)?|NO", name) and _counts(sheet, cells, 1)
+    if is_first and not sheet.reading.columns and name:
+        sheet.check_formulas(cells)
     return is_first and (bool(counts) or _are_labels(sheet, cells))
 
 

@@ -16,6 +16,8 @@ from exactpaths.inputs.names import is_counting, number_of, unnumbered
 
 # How SPSS, JASP and jamovi call the rows of correlations, among those of p-values and counts.
 STATISTIC = re.compile(r"pearson|spearman|kendall|[ck]orr?[eé]la[tcz]i|相[关関]|^r$", re.I)
+# These name summaries, and also neuroticism and a total score.
+_SCALES = ("N", "Total")
 MATRIX_ROWS = Limit(
     "number of rows in a table of matrices", 100_000, "give observations with --kind data"
 )
@@ -162,7 +164,7 @@ def _without_extras(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple
     is_remark &= (sheet.kinds[body] < NUMBER).all(axis=0)
     # Under a triangle, a row N or Total without counts is a variable whose column is left out.
     is_triangle = (sheet.kinds[body[0]] >= NUMBER).sum() < 2
-    is_scale = is_triangle and labels[-1] in ("N", "Total") and WHOLE not in sheet.kinds[body[-1]]
+    is_scale = is_triangle and labels[-1] in _SCALES and WHOLE not in sheet.kinds[body[-1]]
     named = header + labels[: len(labels) - is_scale]
     sheet.reading.split_ignored([*named, *map(unnumbered, named)])
     extras = {*sheet.reading.ignore, *filter(SUMMARY.fullmatch, named)}
@@ -190,7 +192,7 @@ def _completed(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple[Row,
     size, body = len(labels), sheet.trimmed(body)
     if header and (sheet.extents(body) <= np.arange(1, size + 1)).all():
         last = str(size) if is_counting(header) else labels[-1]
-        if len(header) == size - 1 and _ends_in_variable(sheet, header, labels, body):
+        if len(header) == size - 1 and _ends_in_variable(sheet, labels, body):
             body = sheet.trimmed(body, size).copy()
             body[-1, -1] = body[0, 0]
             return [*header, last], labels, body
@@ -205,12 +207,16 @@ def _completed(sheet: Sheet, header: Row, labels: Row, body: Grid) -> tuple[Row,
     return header, labels, body
 
 
-def _ends_in_variable(sheet: Sheet, header: Row, labels: Row, body: Grid) -> bool:
+def _ends_in_variable(sheet: Sheet, labels: Row, body: Grid) -> bool:
     """Whether the last row of a triangle, which has no column, is a variable and no statistic."""
-    has_diagonal = (sheet.kinds[body[0]] >= NUMBER).any()
-    if number_of(labels[0]) == 1 and not labels[0][0].isalpha():
-        is_even = len(set(sheet.texts(body[:-1].diagonal()))) == 1 and sheet.extents(
-            body[-1]
-        ) < len(body)
-        return number_of(labels[-1]) == len(labels) and bool(is_even or not has_diagonal)
-    return not (has_diagonal or MAY_BE_SUMMARY.fullmatch(labels[-1]))
+    name = str(unnumbered(labels[-1]))
+    is_numbered = number_of(labels[0]) == 1 and not labels[0][0].isalpha()
+    if MAY_BE_SUMMARY.fullmatch(name) or (is_numbered and number_of(labels[-1]) != len(labels)):
+        return False
+    if is_numbered and SUMMARY.fullmatch(name) and name not in _SCALES:
+        return False
+    if (sheet.kinds[body[0]] < NUMBER).all():
+        return True
+    # Only where the diagonal is all ones is its last entry known.
+    has_ones = (sheet.doubles(body[:-1].diagonal()).round(6) == 1).all()
+    return bool(is_numbered and has_ones and sheet.extents(body[-1]) < len(body))

@@ -60,6 +60,14 @@ class SheetTable:
             return sheet.row(self.body[0]), replace(self, above=self.above[:0], body=self.body[1:])
         return None, replace(self, above=self.above[:0])
 
+    def _follows_index(self, names: int) -> bool:
+        """Whether so many names end the last row of words, after the bare levels of an index."""
+        sheet, sample = self.sheet, self.body[:1000]
+        levels = int(sheet.extents(sample).max()) - names
+        are_last = not sheet.kinds[self.above[-1, :levels]].any()
+        are_labels = bool((sheet.kinds[sample[:, :levels]] <= WHOLE).all())
+        return 0 < levels <= names and are_last and are_labels
+
     def _header_row(self) -> int | None:
         """The lowest row of words that is about as wide as the values, and holds no units."""
         sheet, sample = self.sheet, self.body[:1000]
@@ -67,8 +75,7 @@ class SheetTable:
         widest = sheet.extents(sample).max() + 1 if sheet.separator == " " else np.inf
         rows = [list(filter(None, sheet.row(row))) for row in self.above]
         fit = [i for i, row in enumerate(rows) if needed - 1 <= len(row) <= widest]
-        # Some columns may lack a name, as the levels of a pandas index do.
-        if not fit and rows and sheet.separator != " " and 2 * len(rows[-1]) >= needed:
+        if not fit and rows and self._follows_index(len(rows[-1])):
             fit = [len(rows) - 1]
         fit = [i for i in fit if not _is_caption(sheet, rows[i])]
         fit = [i for i in fit if len(rows[i]) > 1] or (fit if needed == 1 else [])
@@ -129,7 +136,8 @@ def tables(sheet: Sheet) -> list[SheetTable]:
     real = {a for a, b in found if numbers[a:b].max() > 1 or (kinds[a:b, 0] >= NUMBER).sum() > 1}
     # The blocks of a wrapped triangle may be as small, but they end in the same label.
     for (a, b), (c, d) in pairwise(found):
-        if b > a + 1 and sheet.texts(grid[b - 1, :1]) == sheet.texts(grid[d - 1, :1]):
+        is_printed = sheet.separator == " " and b > a + 1
+        if is_printed and sheet.texts(grid[b - 1, :1]) == sheet.texts(grid[d - 1, :1]):
             real |= {a, c}
     first = min(real, default=0)
     found = [(a, b) for a, b in found if not real or a in real or (b > a + 1 and a > first)]
