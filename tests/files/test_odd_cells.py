@@ -136,12 +136,12 @@ def test_a_last_row_of_rates_is_refused(saved, label):
 @pytest.mark.parametrize("line", [2, 32])
 def test_ceilings_and_rates_at_either_end_are_named(saved, row, line):
     rows = [row, *ROWS] if line == 2 else [*ROWS, row]
-    with pytest.warns(ep.Notice, match=f"line {line}. stands out"):
+    with pytest.warns(ep.Notice, match=rf"line {line}\) stands out"):
         assert ep.read_observations(saved("\n".join(["x,y,z", *rows]))).rows == 31
 
 
 def test_a_row_that_numbers_the_columns(saved):
-    with pytest.raises(ep.Error, match="line 2. holds the numbers of the columns"):
+    with pytest.raises(ep.Error, match=r"line 2\) holds the numbers of the columns"):
         ep.read_observations(saved("\n".join(["x,y,z", "1,2,3", *ROWS])))
 
 
