@@ -1,13 +1,16 @@
 """The concentration matrix of a network. Its inverse follows from the regressions."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
+import numpy as np
 from flint import fmpq, fmpq_mat
 
+from exactpaths.bayes.trek_separation import bottlenecks
 from exactpaths.graphs.separation import spread
 from exactpaths.matrices.definite import N
+from exactpaths.matrices.floating import Array
 from exactpaths.matrices.rational import BLOCK_DIGITS, RationalMatrix
 
 
@@ -77,7 +80,51 @@ class NetworkMatrix(RationalMatrix):
         return [[self._equations.covariance(u, v) for v in vertices] for u in vertices]
 
     def inverse_minor(self, vertices: Sequence[int]) -> fmpq:
-        # Past this size, a cofactor of K is quicker than a determinant of Σ's longer entries.
-        if len(vertices) ** 2 > 3 * self.size:
+        if not self.are_few(len(vertices)):
             return super().inverse_minor(vertices)
         return fmpq_mat(self.inverse_block(vertices)).det()
+
+    def are_few(self, count: int) -> bool:
+        """Whether a block of so many of Σ's long entries is quicker than a cofactor of K."""
+        return count**2 <= 3 * self.size
+
+    def vanishing(self, x: int, y: int, u: Array, v: Array, given: Set[int] = frozenset()) -> Array:
+        first = bottlenecks(self._equations.slopes, x, y, given)
+        pairs = zip(map(first.get, u.tolist()), map(first.get, v.tolist()), strict=True)
+        return np.array([a == b or a is None or b is None for a, b in pairs], bool)
+
+    def submatrix(self, vertices: Sequence[int]) -> RationalMatrix:
+        return self if self._is_everything(vertices) else _GivenMatrix(self, vertices)
+
+
+class _GivenMatrix(RationalMatrix):
+    """A network's K on the `kept` nodes. Its inverse is their covariance given the others."""
+
+    def __init__(self, network: NetworkMatrix, kept: Sequence[int]) -> None:
+        super().__init__(network._block(kept))
+        self._network, self._kept = network, np.array(kept, int)
+        self._known = sorted({*range(network.size)} - {*kept})
+
+    def inverse_block(self, vertices: Sequence[int]) -> list[list[fmpq]]:
+        known, asked = self._known, self._kept.take(vertices).tolist()
+        if not (known and asked and self._network.are_few(len(known) + len(asked))):
+            return super().inverse_block(vertices)
+        Sigma, k = self._network.inverse_block(known + asked), len(known)
+        across = fmpq_mat([row[k:] for row in Sigma[:k]])
+        slopes = fmpq_mat([row[:k] for row in Sigma[:k]]).solve(across)
+        left = fmpq_mat([row[k:] for row in Sigma[k:]]) - across.transpose() * slopes
+        return list(left.tolist())
+
+    def inverse_minor(self, vertices: Sequence[int]) -> fmpq:
+        if not self._network.are_few(len(self._known) + len(vertices)):
+            return super().inverse_minor(vertices)
+        return fmpq_mat(self.inverse_block(vertices)).det()
+
+    def vanishing(self, x: int, y: int, u: Array, v: Array) -> Array:
+        kept = self._kept
+        return self._network.vanishing(kept.item(x), kept.item(y), kept[u], kept[v], {*self._known})
+
+    def submatrix(self, vertices: Sequence[int]) -> RationalMatrix:
+        if self._is_everything(vertices):
+            return self
+        return _GivenMatrix(self._network, self._kept.take(vertices).tolist())

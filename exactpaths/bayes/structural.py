@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cached_property
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from exactpaths.graphs import Edge, Graph, Name
 from exactpaths.graphs.conversion import Arcs
 from exactpaths.inputs.frames import has_values
 from exactpaths.inputs.resampling import generator
-from exactpaths.matrices.conversion import to_fmpq
+from exactpaths.matrices.conversion import to_exact, to_fmpq
 from exactpaths.matrices.definite import Definite, Value
 from exactpaths.tables import Table, Tabular, cell_text, counted, headings
 from exactpaths.weights import Model
@@ -53,9 +53,12 @@ class StructuralModel(Tabular, Model):
         """Of the same kind as the parameters: an `Exact`, or SymPy's."""
         return 0 * self.nodes[self.names[0]].variance
 
+    def _scalar(self, value: Value) -> Any:
+        """A number as FLINT's rational, whose long values add much sooner than an `Exact`'s."""
+        return value if self.is_symbolic else to_fmpq(rational(value))
+
     def _concentration(self) -> Definite:
-        scalar = (lambda x: x) if self.is_symbolic else (lambda x: to_fmpq(rational(x)))
-        dag, nodes = self.dag, self.nodes.values()
+        dag, nodes, scalar = self.dag, self.nodes.values(), self._scalar
         slopes = [{dag.position(u): scalar(b) for u, b in n.coefficients.items()} for n in nodes]
         rank = {dag.position(name): i for i, name in enumerate(dag.topological_order())}
         equations = Equations(slopes, [scalar(node.variance) for node in nodes], rank)
@@ -153,12 +156,12 @@ class StructuralModel(Tabular, Model):
         self, ancestors: Container[Name], own: Callable[[Name], Value]
     ) -> dict[Name, Value]:
         """(I − B)⁻¹ times a vector, on a set that holds the parents of each of its nodes."""
-        values: dict[Name, Value] = {}
+        values: dict[Name, Any] = {}
         for name in filter(ancestors.__contains__, self.dag.topological_order()):
             node = self.nodes[name]
-            inherited = (b * values[u] for u, b in node.coefficients.items())
-            values[name] = sum(inherited, own(name) + self._zero)
-        return values
+            inherited = (self._scalar(b) * values[u] for u, b in node.coefficients.items())
+            values[name] = sum(inherited, self._scalar(own(name) + self._zero))
+        return values if self.is_symbolic else {name: to_exact(x) for name, x in values.items()}
 
     @overload
     def given(self, B: Mapping[Name, object]) -> Conditional: ...

@@ -129,6 +129,10 @@ class Definite(ABC, Generic[N]):
         """The same to within one and a half roundoffs, which bounds can show much sooner."""
         return self.doubles_at(formula, u, v)
 
+    def vanishing(self, x: int, y: int, u: Array, v: Array) -> Array:
+        """Pairs at which Σ's minor of the rows x, y and the columns u, v is known to be zero."""
+        return np.zeros(len(u), bool)
+
     @cached_property
     def component_of(self) -> list[int]:
         """The bit mask of each vertex's component, off which the inverse is zero."""

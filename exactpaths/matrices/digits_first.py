@@ -126,6 +126,9 @@ class DigitsFirst(Definite[Lazy | fmpq]):
 
         return self._leaf((matrix, chosen), enclose, lambda: exact(chosen))
 
+    def vanishing(self, x: int, y: int, u: Array, v: Array) -> Array:
+        return self._exact.vanishing(x, y, u, v)
+
     def submatrix(self, vertices: Sequence[int]) -> Definite:
         return self._exact.submatrix(vertices).digits_first
 

@@ -39,6 +39,9 @@ def flows(K: Definite, x: int, y: int, measure: str, total: Value) -> Flows:
         return M.value(edge_flow(M, x, y, u, v) / M.inverse_entry(x, y))
 
     bridges, u, v = _edges(K.support, x, y)
+    is_idle = K.vanishing(x, y, u, v)
+    idle = _directed(u[is_idle], v[is_idle], np.zeros(is_idle.sum()), x, y, total)
+    u, v = u[~is_idle], v[~is_idle]
     sizes, signs = np.zeros(len(u)), np.zeros(len(u))
     if isinstance(total, Exact):
         sizes = K.close_doubles_at(flow, u, v)
@@ -48,7 +51,8 @@ def flows(K: Definite, x: int, y: int, measure: str, total: Value) -> Flows:
     u, v = _directed(u[order], v[order], signs[order], x, y, total)
     shares = [None] * len(u) if total == 0 else K.values(share, u, v)
     found = Flows(u.tolist(), v.tolist(), K.values(flow, u, v), shares)
-    return _with_bridges(K, found, sizes[order], bridges, total) if bridges else found
+    found = _with_bridges(K, found, sizes[order], bridges, total) if bridges else found
+    return _with_idle(K, found, *idle, total) if is_idle.any() else found
 
 
 def between_groups(
@@ -99,6 +103,13 @@ def _with_bridges(
     size = float(total) if isinstance(total, Exact) else 0
     order = _largest_first(np.append([size] * len(bridges), sizes)).tolist()
     return Flows(*([rows[i][column] for i in order] for column in range(4)))
+
+
+def _with_idle(K: Definite, others: Flows, tails: Array, heads: Array, total: Value) -> Flows:
+    zeros = [K.value(0)] * len(tails)
+    shares = [None] * len(tails) if total == 0 else zeros
+    ends = others.tails + tails.tolist(), others.heads + heads.tolist()
+    return Flows(*ends, [*others.flows, *zeros], [*others.shares, *shares])
 
 
 def _largest_first(sizes: Array) -> Array:
