@@ -62,7 +62,9 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Any:
         if mine < theirs or mine > theirs:
             return compare(mine, theirs)
         difference: Deferred = self - other
-        return compare(difference.sign(), 0)
+        # Numbers that agree as far as the first ball goes are mostly equal, which no ball can show.
+        tries = 1 if mine == theirs and difference.is_affordable() else None
+        return compare(difference._recipe().sign(tries), 0)
 
     return method
 

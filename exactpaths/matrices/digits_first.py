@@ -11,7 +11,6 @@ from flint import arb, arb_mat, fmpq
 
 from exactpaths.errors import TooLarge
 from exactpaths.exact import Exact
-from exactpaths.graphs.paths import Masks
 from exactpaths.matrices.balls import Balls
 from exactpaths.matrices.batch import Batch
 from exactpaths.matrices.deferred import Deferred
@@ -27,8 +26,9 @@ _PRECISIONS, _EXACT_RATIO = (256, 1024, 4096), 8
 _AFFORDABLE_WORK, _AFFORDABLE_DIGITS = 4_000_000_000, 5_000_000
 # Any number of values this short cost little more than printing their digits does.
 _SHORT_DIGITS = 600
-# A determinant of more vertices than this is quicker exactly, if they have so few neighbours.
-_LARGE_MINOR, _SPARSE_DEGREE = 150, 6
+# A determinant of more vertices than this is quicker exactly, if the rows of the matrix have so few
+# entries and bits.
+_LARGE_MINOR, _SPARSE_DEGREE, _ROW_BITS = 60, 6, 200
 # Its work in balls grows as the cube of its size, and exactly as this times the square of K's.
 _BALL_COST = 10
 # Formulas are evaluated for this many pairs at a time, which fit in the processor's cache.
@@ -120,7 +120,7 @@ class DigitsFirst(Definite[Lazy | fmpq]):
 
         def enclose(bits: int) -> arb:
             is_large = len(chosen) > _LARGE_MINOR and len(chosen) ** 3 > _BALL_COST * self.size**2
-            if is_large and _is_sparse(self._basis.support):
+            if is_large and _is_light(self._basis):
                 return arb(exact(chosen))
             return arb_mat(matrix.block(chosen, chosen, bits)).det()
 
@@ -188,8 +188,9 @@ def _times_root(scalar: arb, under_root: arb) -> arb:
     return scalar * under_root.sqrt()
 
 
-def _is_sparse(support: Masks) -> bool:
-    return sum(mask.bit_count() for mask in support) <= _SPARSE_DEGREE * len(support)
+def _is_light(basis: Basis) -> bool:
+    size, entries = len(basis.support), sum(map(int.bit_count, basis.support))
+    return entries <= _SPARSE_DEGREE * size and basis.bits <= _ROW_BITS * size
 
 
 class _Arrays:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator
+from itertools import islice
 from threading import RLock
 from typing import Any, Protocol
 
@@ -91,8 +92,9 @@ class Lazy:
                 else:
                     step._known[bits] = step._enclose(*values) if values else step._enclose(bits)
 
-    def sign(self) -> int:
-        for ball in self.balls():
+    def sign(self, tries: int | None = None) -> int:
+        """From the exact value, if so many balls leave it open."""
+        for ball in islice(self.balls(), tries):
             if ball > 0 or ball < 0 or ball.is_zero():
                 return (ball > 0) - (ball < 0)
         value = self.exact()

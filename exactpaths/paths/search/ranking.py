@@ -49,14 +49,14 @@ def ranked(found: Iterable[tuple[Exact, Path]], top: int) -> Ranked:
 def best_first(K: RationalMatrix, request: Request) -> Ranked:
     """The strongest paths of non-zero weight."""
     kept = _Candidates(K, request)
-    spent = -request.top * _STEPS_A_PATH * (_stepping(K, 0) + _weighing(K, 4))
+    spent = -request.top * _STEPS_A_PATH * (_stepping(K, request, 0) + _weighing(K, 4))
     apart = distance(K.support, *request.ends) if request.ends else 0
-    if spent + sum(_stepping(K, vertices) for vertices in range(apart)) > STEPS.most:
+    if spent + sum(_stepping(K, request, vertices) for vertices in range(apart)) > STEPS.most:
         raise _too_far(apart)
     for bound, path, is_whole in _steps(K, request):
         if kept.are_above(bound):
             break
-        spent += _stepping(K, len(path))
+        spent += _stepping(K, request, len(path))
         if is_whole and kept.add(path, bound):
             spent += _weighing(K, len(path))
         if spent > STEPS.most and 2 * len(K.doubles.heads) > K.size**2:
@@ -124,9 +124,9 @@ def _too_far(edges: int) -> TooLarge:
     )
 
 
-def _stepping(K: RationalMatrix, vertices: int) -> float:
-    """The work of a step from a path of so many vertices."""
-    return 2 + K.size / 16 + vertices**2 / 3000
+def _stepping(K: RationalMatrix, request: Request, vertices: int) -> float:
+    """The work of a step from a path of so many vertices. With an end, it may search the graph."""
+    return 2 + K.size / (16 if request.ends else 64) + vertices**2 / 3000
 
 
 def _weighing(K: RationalMatrix, vertices: int) -> float:
