@@ -37,6 +37,12 @@ class Equations(Generic[N]):
                     rows[u][w] = one * other / variance + rows[u].get(w, 0)
         return rows
 
+    def among(self, place: Mapping[int, int]) -> "Equations[N]":
+        """Those of an ancestral set, whose nodes get new places from 0, in this order."""
+        slopes = [{place[p]: slope for p, slope in self.slopes[v].items()} for v in place]
+        rank = {i: self.rank[v] for v, i in place.items()}
+        return Equations(slopes, [self.variances[v] for v in place], rank)
+
     def covariance(self, u: int, v: int) -> N:
         """σ_uv = Σ β_pu σ_pv over u's parents, plus d_u times the total effect of u on v."""
         u, v = sorted((u, v), key=self.rank.__getitem__)
@@ -67,6 +73,9 @@ class Equations(Generic[N]):
 class NetworkMatrix(RationalMatrix):
     """Fitted entries have long and unlike denominators, which make K slow to invert."""
 
+    # The regressions give an exact covariance sooner than K gives a tighter ball.
+    precisions = (256,)
+
     def __init__(self, equations: Equations) -> None:
         super().__init__(equations.concentration())
         self._equations = equations
@@ -95,6 +104,15 @@ class NetworkMatrix(RationalMatrix):
 
     def submatrix(self, vertices: Sequence[int]) -> RationalMatrix:
         return self if self._is_everything(vertices) else _GivenMatrix(self, vertices)
+
+    def marginal(self, vertices: Sequence[int]) -> RationalMatrix:
+        """Only their ancestors matter, and the moral graph of those shows every zero."""
+        ancestors = sorted(spread(vertices, self._equations.slopes))
+        if len(ancestors) == self.size:
+            return super().marginal(vertices)
+        place = {v: i for i, v in enumerate(ancestors)}
+        part = NetworkMatrix(self._equations.among(place))
+        return part.marginal([place[v] for v in vertices])
 
 
 class _GivenMatrix(RationalMatrix):

@@ -77,7 +77,9 @@ class PairWriter:
         others = len(flow) - len(listed)
         sums = [] if paths.complete else [("all other paths", paths.remainder)]
         sums.append(("total", paths.total))
-        unit = max(abs(size) for size in [*(t.weight for t in paths), *(s for _, s in sums)])
+        sizes = [*(term.weight for term in paths), *(size for _, size in sums)]
+        # By their digits, since a weight that equals the total would be slow to prove so.
+        unit = max(map(abs, sizes), key=lambda size: size.decimal())
         return {
             "x": self._position[flow.x],
             "y": self._position[flow.y],

@@ -10,14 +10,14 @@ from flint import fmpq_mat
 import exactpaths as ep
 
 
-def random_model(seed, size):
-    """A network given a few nodes, in two steps, and its Σ by inverting K."""
+def random_model(seed, size, steps=2):
+    """A network given a few nodes in each step, and its Σ by inverting K."""
     draw = Random(seed)
     names = draw.sample(range(size), size)
     arcs = [arc for arc in combinations(names, 2) if draw.random() < 3 / size]
     slopes = {arc: f"{draw.randrange(1, 10**9)}/{10**9 + 7}" for arc in arcs}
     model = ep.BayesianNetwork(ep.Graph([], arcs, range(size)), slopes)
-    for _ in range(2):
+    for _ in range(steps):
         model = model.given(draw.sample(model.names, draw.randrange(3)))
     every = range(len(model.names))
     K = fmpq_mat([[model.K.entry(u, v) for v in every] for u in every])
@@ -44,3 +44,15 @@ def test_flows_and_minors(seed, size):
         assert flow.across(model.names[u], model.names[v]) == ep.Exact(str(expected))
     sizes = [abs(edge.flow) for edge in flow]
     assert sizes == sorted(sizes, reverse=True)
+
+
+@pytest.mark.parametrize("size", [8, 30])
+@pytest.mark.parametrize("seed", range(15))
+def test_a_marginal(seed, size):
+    network, _, Sigma, _ = random_model(seed, size, steps=0)
+    kept = Random(seed).sample(range(size), size // 2)
+    expected = fmpq_mat([[Sigma[u, v] for v in kept] for u in kept]).inv()
+    model = network.marginal(kept)
+    for (i, u), (j, v) in combinations(enumerate(kept), 2):
+        assert model.K.entry(*model.graph.positions([u, v])) == expected[i, j]
+        assert bool({(u, v), (v, u)} & {*model.graph.lines}) == (expected[i, j] != 0)
