@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exactpaths.errors import notice
 from exactpaths.graphs import Graph, Name
 from exactpaths.graphs.paths import ball, blocks, components, crossings, mask_of, members
 from exactpaths.matrices.definite import Definite, Scalar
@@ -18,6 +19,7 @@ from exactpaths.matrices.rational import RationalMatrix
 from exactpaths.paths.listing import Listing
 from exactpaths.paths.shares.estimates import check_distances, estimated_shares
 from exactpaths.paths.shares.methods import method
+from exactpaths.paths.shares.subsets import subset_shares
 from exactpaths.paths.shares.task import USELESS, Share, Task, nearly_singular
 from exactpaths.tables import Estimate
 
@@ -26,6 +28,8 @@ Part = dict[int, int]
 
 # Up to this many paths are listed to find the shares of groups exactly.
 _MOST_LISTED = 200_000
+# A sum over more sets of vertices than this gets a notice of its time.
+_SLOW, _SETS_A_SECOND = 2**24, 900_000
 
 
 class Division(NamedTuple):
@@ -81,6 +85,13 @@ def certified(K: Definite, plan: Division) -> list[Share] | None:
         if (run := method(K.submatrix(vertices), task)) is None:
             return None
         runs.append((vertices, run))
+    sets = sum(2 ** len(part) for part, run in runs if run.func is subset_shares)
+    # One pair takes a small part of the time of all pairs.
+    if sets > _SLOW and all(min(part.values()) for part in plan.parts):
+        notice(
+            f"Proving the bounds takes some {sets / _SETS_A_SECOND:.0f} seconds of processor time; "
+            "an estimate (--estimate) is much quicker."
+        )
     shares = [Share(K.scalar(count)) for count in plan.whole]
     for vertices, run in runs:
         for v, share in zip(vertices, run(K.marginal(vertices)), strict=True):

@@ -9,7 +9,7 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactpaths import Error, Exact, Graph, Model, TooLarge, strategies
+from exactpaths import Error, Exact, Graph, Model, Notice, TooLarge, strategies
 from exactpaths.language import Evaluator, parse
 from exactpaths.matrices import floating
 from exactpaths.matrices.arithmetic import FlintArithmetic
@@ -191,3 +191,9 @@ def test_symbolic_betweenness_needs_signs():
     r = sympy.Symbol("r", positive=True)
     found = Model.from_partial_correlations(r * (sympy.ones(3) - sympy.eye(3))).betweenness()
     assert sympy.cancel(found[0] - r / (1 + r)) == 0
+
+
+def test_slow_bounds_are_announced(monkeypatch):
+    monkeypatch.setattr("exactpaths.paths.betweenness._SLOW", 2**15)
+    with pytest.warns(Notice, match="an estimate .--estimate. is much quicker"):
+        Model.from_precision(np.eye(16) + 0.25).betweenness()

@@ -378,3 +378,14 @@ def test_a_hopeless_search_computes_no_weight(monkeypatch, size):
     monkeypatch.setattr(ranking, "log_inflation", None)
     with pytest.raises(TooLarge, match="from the rest"):
         model.decompose(0, size, top=10)
+
+
+def test_the_equal_paths_of_a_large_star_go_by_their_ends():
+    found = network(nx.star_graph(299), lambda: 40).strongest_paths(3)
+    assert [term.path for term in found] == [(0, 1), (0, 2), (0, 3)]
+
+
+def test_too_many_equal_paths_are_named_as_the_cause(monkeypatch):
+    monkeypatch.setattr(ranking, "STEPS", Limit("steps", 2_000))
+    with pytest.raises(TooLarge, match="same weight, so ask for those of one pair"):
+        network(nx.star_graph(299), lambda: 40).strongest_paths(3)

@@ -1,6 +1,7 @@
 """Ranks candidates by their exact weights, until no bound reaches the weakest that is kept."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from heapq import heappush, heappushpop
 from itertools import islice
@@ -24,6 +25,7 @@ STEPS = Limit(
     400_000,
     "ask for short paths with max_edges (--max-edges), or for the flow, which sums up all paths",
 )
+_ONE_PAIR = "many paths have the same weight, so ask for those of one pair"
 # Each path asked for gets this many steps beyond the limit. Work is counted in units of 10 µs.
 _STEPS_A_PATH, _MICROSECONDS = 10, 10
 # Bounds on logarithms that are this close may be those of equal weights.
@@ -61,6 +63,8 @@ def best_first(K: RationalMatrix, request: Request) -> Ranked:
             spent += _weighing(K, len(path))
         if spent > STEPS.most and 2 * len(K.doubles.heads) > K.size**2:
             raise _too_dense(K)
+        if spent > STEPS.most and not request.ends and kept.are_level_with(bound):
+            replace(STEPS, cure=_ONE_PAIR).check(ceil(spent))
         STEPS.check(ceil(spent))
     return kept.strongest()
 
@@ -91,6 +95,10 @@ class _Candidates:
             return False
         self._weigh()
         return bound + self._shared() < self._floors[0]
+
+    def are_level_with(self, bound: float) -> bool:
+        """Whether all that keeps the search going is ties with the weakest of the strongest."""
+        return len(self._ceilings) == self._top and bound <= self._ceilings[0] + _TIE
 
     def strongest(self) -> Ranked:
         self._weigh()

@@ -1,6 +1,5 @@
 """Chooses a method from the size of a task, before any of its cost is spent."""
 
-from collections.abc import Callable
 from functools import cache, partial
 
 from exactpaths.errors import Error, Limit
@@ -14,7 +13,7 @@ from exactpaths.paths.shares.subsets import subset_shares
 from exactpaths.paths.shares.task import Share, Task
 
 # It is given the part's marginal concentration matrix.
-Method = Callable[..., list[Share]]
+Method = partial[list[Share]]
 
 # Past these, values are estimated: the vertices of a block, and those on all its short paths.
 MOST_VERTICES, MOST_VISITS = 26, 1_000_000_000
