@@ -8,7 +8,7 @@ import numpy as np
 from exactpaths.errors import Error, quoted
 from exactpaths.files.layout.matrix import parts_of
 from exactpaths.files.layout.tables import SheetTable
-from exactpaths.files.numerals import EMPTY, MISSING, NUMBER, is_number
+from exactpaths.files.numerals import EMPTY, MISSING, NUMBER, WHOLE, is_number
 from exactpaths.files.options import NoGraph
 from exactpaths.files.sheet import NO_CELL, Grid, Row, Sheet, check_calculated
 from exactpaths.graphs import Name
@@ -102,9 +102,15 @@ def matrix_in(table: SheetTable, weighted: bool) -> Written:
 
 def _are_ticks(sheet: Sheet, grid: Grid) -> bool:
     """Whether some pairs have a 1 and the others nothing, as in a table that is ticked by hand."""
-    is_empty = sheet.kinds[grid] == EMPTY
-    has_gap = np.triu(is_empty & is_empty.T, 1).any()
-    return sheet.separator != " " and has_gap and set(sheet.texts(grid[~is_empty])) - {"-"} == {"1"}
+    kinds = sheet.kinds[grid]
+    is_empty = kinds == EMPTY
+    if sheet.separator == " " or not np.triu(is_empty & is_empty.T, 1).any():
+        return False
+    # The diagonal may hold dashes.
+    np.fill_diagonal(is_empty, kinds.diagonal() <= MISSING)
+    ticks = grid[~is_empty]
+    are_ones = (sheet.kinds[ticks] >= WHOLE) & np.isclose(sheet.doubles(ticks), 1, 1e-12, 0)
+    return bool(len(ticks) and are_ones.all())
 
 
 def _squared(

@@ -225,6 +225,12 @@ def test_a_matrix_that_is_ticked_by_hand_has_no_edge_in_an_empty_cell(saved, dia
     assert ep.read_graph(saved(arrows), arrows="row-to-column") == ep.read_graph("a->b<-c")
 
 
+def test_a_pivot_of_pandas_is_ticked_too(saved):
+    edges = pd.DataFrame({"one": list("abbc"), "other": list("bacb"), "edge": 1})
+    path = saved(edges.pivot_table(index="one", columns="other", values="edge").to_csv())
+    assert ep.read_graph(path) == ep.read_graph("a--b--c")
+
+
 def test_ticks_in_one_triangle_may_be_lines_or_arrows(saved):
     path = saved(",a,b,c\na,,1,\nb,,,1\nc,,,\n")
     with pytest.raises(ep.Error, match="lines or arrows"):
