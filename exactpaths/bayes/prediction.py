@@ -153,6 +153,10 @@ def _values(table: object, nodes: list[Name], target: int) -> Floats:
         )
     columns, names = named_columns(table, nodes if is_bare else None), Lookup(nodes)
     used = {name: v for name in columns if (v := names.get(name)) not in (None, target)}
+    others, taken = [name for name in columns if name not in names], {target, *used.values()}
+    if slip := in_other_case(others, (name for v, name in enumerate(nodes) if v not in taken)):
+        column, node = map(quoted, slip)
+        raise Error(f"Column {column} may be the node {node}; rename it.")
     if not used:
         raise Error(f"No column is another node of the network, whose nodes are {listing(nodes)}.")
     if list(columns) == list(range(len(nodes) - 1)) and target in map(names.get, columns):
@@ -160,11 +164,7 @@ def _values(table: object, nodes: list[Name], target: int) -> Floats:
             f"The table has {len(columns)} columns without names, for {len(nodes)} nodes; add one "
             f"for node {nodes[target]} too, whose values are not used."
         )
-    if others := [name for name in columns if name not in names]:
-        taken = {target, *used.values()}
-        if slip := in_other_case(others, (name for v, name in enumerate(nodes) if v not in taken)):
-            column, node = map(quoted, slip)
-            raise Error(f"Column {column} may be the node {node}; rename it.")
+    if others:
         notice(f"The network has no node for {listing(others)}, which the predictions do not use.")
     values = np.full((len(next(iter(columns.values()))), len(nodes)), np.nan)
     for name, v in used.items():

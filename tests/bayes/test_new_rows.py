@@ -55,3 +55,8 @@ def test_only_the_gaps_of_other_nodes_drop_a_row(predict):
 )
 def test_what_may_mislead_is_said(predict, text, said):
     assert said in predict(text).err
+
+
+def test_headings_that_are_all_in_another_case_are_named_as_the_cause():
+    with pytest.raises(ep.Error, match="'A' may be the node 'a'"):
+        ep.BayesianNetwork("a->b", {("a", "b"): 2}).predict({"A": [1], "B": [2]}, "b")
