@@ -103,3 +103,10 @@ def test_proofs_replace_only_certificates(directory, is_link, tmp_path, monkeypa
     with pytest.raises(ep.Error, match=r"mine\.json was not written by exactpaths"):
         ep.verify("claims.toml", write=directory)
     assert file.read_text() == text
+
+
+def test_proofs_are_not_sought_for_a_directory_that_cannot_be_made(tmp_path, monkeypatch):
+    (tmp_path / "data.csv").write_text("1,2\n")
+    monkeypatch.setattr("exactpaths.campaigns.verifying.write_proofs", None)
+    with pytest.raises(ep.Error, match=r"data\.csv is no directory"):
+        ep.verify("inflation-*", write=tmp_path / "data.csv" / "proofs")

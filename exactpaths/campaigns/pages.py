@@ -48,7 +48,11 @@ Row = tuple[Claim | Computation, Entry]
 def check_directory(
     directory: str | os.PathLike[str], claims: Sequence[Claim | Computation]
 ) -> None:
-    """Refuse a directory in which `write_proofs` would replace a file that it did not write."""
+    """Refuse a directory that `write_proofs` cannot write to, or with another's file in its way."""
+    innermost = Path(directory, "certificates").absolute()
+    nearest = next(filter(os.path.lexists, [innermost, *innermost.parents]))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise Error(f"Cannot write to {directory}: {nearest} is no directory that can be written.")
     marks = {f"{name}.md": _OWN_PAGE for name in ("README", "errata", *map(_source, claims))}
     marks |= dict.fromkeys(map(_certificate, claims), _OWN_CERTIFICATE)
     for name, mark in marks.items():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 
 from exactpaths.errors import Error, quoted
@@ -50,7 +51,7 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
     network = listed(rows, table.default_sign(title), title)
     check_cells(network.vertices)
     check_additions(network.vertices, set(network.pairs))
-    return network
+    return replace(network, is_bare=not table.header)
 
 
 def _check_ends(table: EdgeTable, grid: Grid) -> None:

@@ -11,6 +11,7 @@ from exactpaths.files.options import FileReading, NoGraph
 from exactpaths.files.spellings import check_spellings
 from exactpaths.graphs import Graph
 from exactpaths.graphs.endpoints import foreign_edge
+from exactpaths.inputs.checks import SOLVER_NOISE
 from exactpaths.inputs.entries import Square
 from exactpaths.inputs.names import from_text
 from exactpaths.matrices.rational import VARIABLES
@@ -49,6 +50,8 @@ class ListedGraph:
     """The sign of an edge that has none, or None if the file leaves it open."""
     title: str = ""
     """The heading of the weights."""
+    is_bare: bool = False
+    """Whether it has no headings, so that only custom makes its rows lines."""
 
     @property
     def pairs(self) -> list[Pair]:
@@ -79,6 +82,8 @@ class ListedGraph:
                 f"mean {quoted(f'{edge.tail} -> {edge.head}')}; say which with --directed or "
                 "--undirected (directed= in Python)."
             )
+        if self.is_bare and directed is None and next(one_way, None):
+            reading.assumed.append("rows were taken for lines, unless --directed says otherwise")
         signed = [(edge.tail, edge.head, edge.meaning() or default) for edge in edges]
         lines = [(u, v) for u, v, sign in signed if sign not in ("->", "<-")]
         arrows = [(u, v) for u, v, sign in signed if sign == "->"]
@@ -121,11 +126,18 @@ class ListedGraph:
                 )
         cells = ((u, v, weight) for u, row in enumerate(weights) for v, weight in row.items())
         matrix = Square.of_cells(from_text(self.vertices), cells)
+        has_diagonal = any(u in row for u, row in enumerate(weights))
         for u, row in enumerate(weights):
             for v in row:
                 if u not in weights[v] and v in matrix.rows[u]:
                     matrix.rows[v][u] = matrix.rows[u][v]
-        has_diagonal = any(u in row for u, row in enumerate(weights))
+                elif (
+                    not has_diagonal and abs(matrix.entry(u, v) - matrix.entry(v, u)) > SOLVER_NOISE
+                ):
+                    raise Error(
+                        f"{ListedEdge(self.vertices[u], self.vertices[v]).named} is also listed "
+                        "the other way, with another weight; a line has one weight, so keep one."
+                    )
         return Written(matrix, has_diagonal, is_network=True, title=self.title)
 
 

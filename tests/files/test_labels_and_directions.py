@@ -246,3 +246,14 @@ def test_the_other_sheets_of_a_workbook_of_groups_are_reported(tmp_path):
             groups.to_excel(book, sheet_name=name, index=False)
     with pytest.warns(ep.Notice, match="the sheet 'new'"):
         assert read_groups(tmp_path / "groups.xlsx") == {"a": "x", "b": "y"}
+
+
+@pytest.mark.parametrize("text", ["a,c\nb,c\n", "a c {}\nb c {}\n"])
+def test_bare_rows_are_said_to_be_taken_for_lines(saved, text):
+    with pytest.warns(ep.Notice, match="taken for lines, unless --directed"):
+        assert ep.read_graph(saved(text)) == ep.read_graph("a--c--b")
+
+
+def test_an_edge_that_has_another_weight_the_other_way(saved):
+    with pytest.raises(ep.Error, match="'a' to 'b' is also listed the other way"):
+        ep.read_model(saved("from,to,weight\na,b,0.3\nb,c,0.2\nb,a,0.1\n"))

@@ -154,7 +154,7 @@ def test_correlations_as_papers_print_them(case, saved):
         ("a\tb\n2,000\t1,100\n1,100\t2,000\n", "covariance", "decimals or thousands"),
         ("a b .3\na b .4\n", None, "listed twice"),
         ("a b O.3\nb c .4\nc d .1\n", None, "weight 'O.3'"),
-        ("a b .3\nb a .4\n", None, "not symmetric"),
+        ("a b .3\nb a .4\n", None, "also listed the other way"),
         ("from,to\na,b\n", None, "no weight"),
         ("from,to,weight,type\na,b,.3,directed\n", None, "is an arrow"),
         ("sleep worry .3\nSleep mood .2\n", None, "both 'sleep' and 'Sleep'"),
