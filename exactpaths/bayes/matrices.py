@@ -2,16 +2,24 @@
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from typing import Any, Generic
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
 from exactpaths.bayes.trek_separation import bottlenecks
+from exactpaths.graphs.paths import mask_of, members
 from exactpaths.graphs.separation import spread
 from exactpaths.matrices.definite import N
 from exactpaths.matrices.floating import Array
 from exactpaths.matrices.rational import BLOCK_DIGITS, RationalMatrix
+
+# With entries of up to so many bits, as typed coefficients give, K is quick to eliminate.
+_SHORT_ROW = 500
+# Conditioning past this would take over 20 seconds, so it is left to elimination and its limits.
+_MOST_WORK = 2_000_000_000
 
 
 @dataclass(frozen=True)
@@ -37,11 +45,12 @@ class Equations(Generic[N]):
                     rows[u][w] = one * other / variance + rows[u].get(w, 0)
         return rows
 
-    def among(self, place: Mapping[int, int]) -> "Equations[N]":
-        """Those of an ancestral set, whose nodes get new places from 0, in this order."""
-        slopes = [{place[p]: slope for p, slope in self.slopes[v].items()} for v in place]
-        rank = {i: self.rank[v] for v, i in place.items()}
-        return Equations(slopes, [self.variances[v] for v in place], rank)
+    def among(self, nodes: Sequence[int]) -> "Equations[N]":
+        """Those of an ancestral set, whose nodes become 0, 1, ... in this order."""
+        place = {v: i for i, v in enumerate(nodes)}
+        slopes = [{place[p]: slope for p, slope in self.slopes[v].items()} for v in nodes]
+        rank = {place[v]: self.rank[v] for v in nodes}
+        return Equations(slopes, [self.variances[v] for v in nodes], rank, self.check)
 
     def covariance(self, u: int, v: int) -> N:
         """σ_uv = Σ β_pu σ_pv over u's parents, plus d_u times the total effect of u on v."""
@@ -73,8 +82,7 @@ class Equations(Generic[N]):
 class NetworkMatrix(RationalMatrix):
     """Fitted entries have long and unlike denominators, which make K slow to invert."""
 
-    # The regressions give an exact covariance sooner than K gives a tighter ball.
-    precisions = (256,)
+    has_quick_inverse = True
 
     def __init__(self, equations: Equations) -> None:
         super().__init__(equations.concentration())
@@ -110,9 +118,8 @@ class NetworkMatrix(RationalMatrix):
         ancestors = sorted(spread(vertices, self._equations.slopes))
         if len(ancestors) == self.size:
             return super().marginal(vertices)
-        place = {v: i for i, v in enumerate(ancestors)}
-        part = NetworkMatrix(self._equations.among(place))
-        return part.marginal([place[v] for v in vertices])
+        part = NetworkMatrix(self._equations.among(ancestors))
+        return part.marginal(np.searchsorted(ancestors, vertices).tolist())
 
 
 class _GivenMatrix(RationalMatrix):
@@ -121,26 +128,41 @@ class _GivenMatrix(RationalMatrix):
     def __init__(self, network: NetworkMatrix, kept: Sequence[int]) -> None:
         super().__init__(network._block(kept))
         self._network, self._kept = network, np.array(kept, int)
-        self._known = sorted({*range(network.size)} - {*kept})
+        self._observed = {*range(network.size)} - {*kept}
 
     def inverse_block(self, vertices: Sequence[int]) -> list[list[fmpq]]:
-        known, asked = self._known, self._kept.take(vertices).tolist()
-        if not (known and asked and self._network.are_few(len(known) + len(asked))):
+        if not (border := self._border(vertices)):
             return super().inverse_block(vertices)
-        Sigma, k = self._network.inverse_block(known + asked), len(known)
+        Sigma, k = (
+            self._network.inverse_block([*border, *self._kept.take(vertices).tolist()]),
+            len(border),
+        )
         across = fmpq_mat([row[k:] for row in Sigma[:k]])
         slopes = fmpq_mat([row[:k] for row in Sigma[:k]]).solve(across)
         left = fmpq_mat([row[k:] for row in Sigma[k:]]) - across.transpose() * slopes
         return list(left.tolist())
 
     def inverse_minor(self, vertices: Sequence[int]) -> fmpq:
-        if not self._network.are_few(len(self._known) + len(vertices)):
+        if not self._border(vertices):
             return super().inverse_minor(vertices)
         return fmpq_mat(self.inverse_block(vertices)).det()
 
+    def _border(self, vertices: Sequence[int]) -> list[int]:
+        """The observed nodes beside the vertices' components, which alone change their covariances.
+
+        There are none if elimination in K is quicker than conditioning on them.
+        """
+        if self.bits <= _SHORT_ROW * self.size or self._part_around(vertices):
+            return []
+        inside = members(reduce(or_, (self.component_of[v] for v in vertices), 0))
+        around = mask_of(self._kept[inside].tolist())
+        border = [v for v in sorted(self._observed) if self._network.support[v] & around]
+        count, network = len(border) + len(vertices), self._network
+        return border if network.are_few(count) and count**3 * network._bits <= _MOST_WORK else []
+
     def vanishing(self, x: int, y: int, u: Array, v: Array) -> Array:
         kept = self._kept
-        return self._network.vanishing(kept.item(x), kept.item(y), kept[u], kept[v], {*self._known})
+        return self._network.vanishing(kept.item(x), kept.item(y), kept[u], kept[v], self._observed)
 
     def submatrix(self, vertices: Sequence[int]) -> RationalMatrix:
         if self._is_everything(vertices):

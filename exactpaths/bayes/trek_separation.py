@@ -29,11 +29,16 @@ def bottlenecks(parents: Around, x: int, y: int, given: Set[int]) -> dict[int, S
 
 
 def _steps(parents: Around, given: Set[int]) -> Iterator[tuple[Step, Step]]:
-    """A given node stops a trek, but turns one that descends into it up again."""
+    """A given node stops a trek, but turns one that descends into it up again.
+
+    To condition is to add a row and a column for each given node. These steps are what is left of
+    the network of treks once each such node is joined to itself.
+    """
     for v, above in enumerate(parents):
-        if v not in given:
+        free = [p for p in above if p not in given]
+        yield from (((_DOWN, p), (_DOWN, v)) for p in free)
+        if v in given:
+            yield from (((_DOWN, v), (_UP, p)) for p in free)
+        else:
+            yield from (((_UP, v), (_UP, p)) for p in free)
             yield (_UP, v), (_DOWN, v)
-        for p in above:
-            if p not in given:
-                yield (_DOWN, p), (_DOWN, v)
-                yield (_DOWN if v in given else _UP, v), (_UP, p)

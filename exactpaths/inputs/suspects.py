@@ -19,7 +19,7 @@ IDENTIFIER = re.compile(
 # These may as well be variables, so they name the rows only if they increase or count.
 ROW_NUMBER = re.compile(
     r"(?i:index|level_0|row|obs|case([ ._]?number)?|(lfd\.? ?)?nr\.?|s[lr]? ?no\.?|code|vpn|"
-    r"household|nummer|n[°º]|n[uú]m[eé]ro|serial)|[Nn]o\.?"
+    r"nummer|n[°º]|n[uú]m[eé]ro|serial)|[Nn]o\.?"
 )
 _MONTH = re.compile(r"(1[0-2]|0?[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
 _PRESSURE = re.compile(r"([6-9]|[12]\d)\d/([3-9]|1[0-4])\d")

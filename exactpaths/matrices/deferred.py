@@ -61,10 +61,10 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Any:
         theirs = other._known_double() if isinstance(other, Deferred) else float(other)
         if mine < theirs or mine > theirs:
             return compare(mine, theirs)
-        difference: Deferred = self - other
-        # Numbers that agree as far as the first ball goes are mostly equal, which no ball can show.
-        tries = 1 if mine == theirs and difference.is_affordable() else None
-        return compare(difference._recipe().sign(tries), 0)
+        difference: Lazy = (self - other)._recipe()
+        # Doubles that are known and equal suggest a tie, which no ball can show.
+        is_tie_likely = mine == theirs and difference.costs.settles_ties
+        return compare(difference.sign(tries=1 if is_tie_likely else None), 0)
 
     return method
 

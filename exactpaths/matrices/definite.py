@@ -74,6 +74,8 @@ class Definite(ABC, Generic[N]):
     size: int
     support: tuple[int, ...]
     """For each vertex, the bit mask of the others at which K is not zero."""
+    has_quick_inverse = False
+    """Whether an exact entry of Σ needs no elimination."""
 
     @abstractmethod
     def entry(self, u: int, v: int) -> N: ...

@@ -21,7 +21,7 @@ from exactpaths.matrices.lazy import FIRST_BITS, Lazy
 from exactpaths.matrices.residues import elimination_work
 
 # A precision is tried if exact minors are at least this many times longer.
-_EXACT_RATIO = 8
+_PRECISIONS, _EXACT_RATIO = (256, 1024, 4096), 8
 # Exact values are affordable up to about ten seconds of elimination, and this many digits in all.
 _AFFORDABLE_WORK, _AFFORDABLE_DIGITS = 4_000_000_000, 5_000_000
 # Any number of values this short cost little more than printing their digits does.
@@ -38,8 +38,6 @@ _REMEMBERED = 100_000
 
 class Basis(Protocol):
     """The matrix of short entries that exact values come from."""
-
-    precisions: tuple[int, ...]
 
     @property
     def support(self) -> tuple[int, ...]: ...
@@ -64,8 +62,11 @@ class DigitsFirst(Definite[Lazy | fmpq]):
 
     @cached_property
     def precisions(self) -> tuple[int, ...]:
-        basis = self._basis
-        return FIRST_BITS, *(bits for bits in basis.precisions if _EXACT_RATIO * bits < basis.bits)
+        return FIRST_BITS, *(bits for bits in _PRECISIONS if _EXACT_RATIO * bits < self._basis.bits)
+
+    @property
+    def settles_ties(self) -> bool:
+        return self._exact.has_quick_inverse or self.is_affordable(1)
 
     def is_affordable(self, count: float) -> bool:
         digits = self._basis.bits * 3 // 10

@@ -24,6 +24,10 @@ class Costs(Protocol):
     def precisions(self) -> tuple[int, ...]:
         """Those at which a ball costs much less than the exact value."""
 
+    @property
+    def settles_ties(self) -> bool:
+        """Whether numbers that may be equal are compared sooner exactly than by tighter balls."""
+
     def is_affordable(self, count: float) -> bool:
         """Whether this many exact values would take no more than seconds."""
 

@@ -56,8 +56,6 @@ class RationalMatrix(Definite[fmpq]):
 
     inverted: RationalMatrix | None = None
     """The matrix, with shorter entries, of which this one is the inverse."""
-    precisions: tuple[int, ...] = (256, 1024, 4096)
-    """The bits of the balls that may be tried between the first ones and an exact value."""
 
     def __init__(self, rows: SparseRows) -> None:
         """From symmetric rows, which it keeps. Only `indefinite_part` checks definiteness."""

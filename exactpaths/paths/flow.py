@@ -13,6 +13,9 @@ from exactpaths.matrices.definite import Definite, Entries, N, R, V, Value
 from exactpaths.matrices.floating import Array, adjacency
 from exactpaths.paths import measures
 
+# Among so few edges, exact values show the zeros sooner than the graph does.
+_FEW_EDGES = 30
+
 
 class Flows(NamedTuple):
     """Edges from their tails to their heads, in four columns. Numbers come largest first."""
@@ -39,7 +42,7 @@ def flows(K: Definite, x: int, y: int, measure: str, total: Value) -> Flows:
         return M.value(edge_flow(M, x, y, u, v) / M.inverse_entry(x, y))
 
     bridges, u, v = _edges(K.support, x, y)
-    is_idle = K.vanishing(x, y, u, v)
+    is_idle = K.vanishing(x, y, u, v) if len(u) > _FEW_EDGES else np.zeros(len(u), bool)
     idle = _directed(u[is_idle], v[is_idle], np.zeros(is_idle.sum()), x, y, total)
     u, v = u[~is_idle], v[~is_idle]
     sizes, signs = np.zeros(len(u)), np.zeros(len(u))

@@ -15,7 +15,9 @@ def random_model(seed, size, steps=2):
     draw = Random(seed)
     names = draw.sample(range(size), size)
     arcs = [arc for arc in combinations(names, 2) if draw.random() < 3 / size]
-    slopes = {arc: f"{draw.randrange(1, 10**9)}/{10**9 + 7}" for arc in arcs}
+    # Long coefficients, as fits have, take another route than short ones.
+    below = 10 ** (90 if seed % 2 else 9) + 7
+    slopes = {arc: f"{draw.randrange(1, below)}/{below}" for arc in arcs}
     model = ep.BayesianNetwork(ep.Graph([], arcs, range(size)), slopes)
     for _ in range(steps):
         model = model.given(draw.sample(model.names, draw.randrange(3)))

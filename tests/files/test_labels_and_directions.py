@@ -201,7 +201,7 @@ def test_matrices_side_by_side_under_marked_headings(saved):
         ep.read_model(saved(",x_t1,y_t1,x_t2,y_t2\nx,0,0.3,0,0.1\ny,0.3,0,0.1,0\n"))
 
 
-@pytest.mark.parametrize("name", ["Code", "household", "VPN", "lfd. Nr.", "N°"])
+@pytest.mark.parametrize("name", ["Code", "VPN", "lfd. Nr.", "N°"])
 def test_a_rising_code_names_the_rows_and_a_repeated_one_is_a_variable(saved, name):
     rising, repeated = np.arange(30) * 3 + 101, RANDOM.integers(1, 6, 30)
     path = saved(FRAME.assign(**{name: rising}).to_csv(index=False))

@@ -30,7 +30,7 @@ _ONE_PAIR = "many paths have the same weight, so ask for those of one pair"
 _STEPS_A_PATH, _MICROSECONDS = 10, 10
 # Bounds on logarithms that are this close may be those of equal weights.
 _TIE = 1e-8
-_SUBSET_VERTICES = 24
+_SUBSET_VERTICES, _SHORT_MINOR = 24, 10_000
 _FIRST_TABLE = 15_000
 # In a large block, tables of these sizes are tried first, on short walks alone.
 _LARGE_VERTICES, _LARGE_TABLES, _FEW_EDGES = 100, (_FIRST_TABLE, 200_000, 1_000_000), 8
@@ -63,9 +63,9 @@ def best_first(K: RationalMatrix, request: Request) -> Ranked:
             spent += _weighing(K, len(path))
         if spent > STEPS.most and 2 * len(K.doubles.heads) > K.size**2:
             raise _too_dense(K)
-        if spent > STEPS.most and not request.ends and kept.are_level_with(bound):
-            replace(STEPS, cure=_ONE_PAIR).check(ceil(spent))
-        STEPS.check(ceil(spent))
+        if spent > STEPS.most:
+            is_tied = not request.ends and kept.are_level_with(bound)
+            replace(STEPS, cure=_ONE_PAIR if is_tied else STEPS.cure).check(ceil(spent))
     return kept.strongest()
 
 
@@ -133,8 +133,13 @@ def _too_far(edges: int) -> TooLarge:
 
 
 def _stepping(K: RationalMatrix, request: Request, vertices: int) -> float:
-    """The work of a step from a path of so many vertices. With an end, it may search the graph."""
-    return 2 + K.size / (16 if request.ends else 64) + vertices**2 / 3000
+    """The work of a step from a path of so many vertices.
+
+    One towards an end may search the graph. Any other is quick, but may add a tie to settle, and
+    that is quick only if minors are short.
+    """
+    is_quick = not request.ends and K.basis.bits <= _SHORT_MINOR
+    return 2 + K.size / (64 if is_quick else 16) + vertices**2 / 3000
 
 
 def _weighing(K: RationalMatrix, vertices: int) -> float:
