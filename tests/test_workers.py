@@ -80,18 +80,20 @@ def test_a_worker_with_another_release_is_refused(monkeypatch):
 
 def test_a_result_that_is_lost_on_its_way_is_asked_for_again():
     with local_cluster(1) as flaky, cluster.connected(flaky.scheduler_address) as dask:
-        handlers = flaky.scheduler.handlers
-        gather = handlers["gather"]
+        gather, hang_ups = flaky.scheduler.handlers["gather"], [1]
 
-        def hang_up(comm, **_):
-            handlers["gather"] = gather
-            comm.abort()
+        # The scheduler keeps the handler that it has once used, so this one stays in place.
+        async def unreliable(comm, keys):
+            if hang_ups:
+                hang_ups.pop()
+                return comm.abort()
+            return await gather(keys=keys)
 
-        handlers["gather"] = hang_up
+        flaky.scheduler.handlers["gather"] = unreliable
         assert isinstance(dask.submit(abs, -1).exception(timeout=60), OSError)
-        handlers["gather"] = hang_up
+        hang_ups.append(1)
         assert list(workers.Workers(lambda: dask, 1).map(abs, [-1, -2])) == [(-1, 1), (-2, 2)]
-        assert handlers["gather"] == gather
+        assert not hang_ups
 
 
 @contextmanager

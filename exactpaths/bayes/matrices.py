@@ -133,10 +133,8 @@ class _GivenMatrix(RationalMatrix):
     def inverse_block(self, vertices: Sequence[int]) -> list[list[fmpq]]:
         if not (border := self._border(vertices)):
             return super().inverse_block(vertices)
-        Sigma, k = (
-            self._network.inverse_block([*border, *self._kept.take(vertices).tolist()]),
-            len(border),
-        )
+        k, asked = len(border), self._kept.take(vertices).tolist()
+        Sigma = self._network.inverse_block(border + asked)
         across = fmpq_mat([row[k:] for row in Sigma[:k]])
         slopes = fmpq_mat([row[:k] for row in Sigma[:k]]).solve(across)
         left = fmpq_mat([row[k:] for row in Sigma[k:]]) - across.transpose() * slopes
