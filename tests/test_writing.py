@@ -107,6 +107,6 @@ def test_proofs_replace_only_certificates(directory, is_link, tmp_path, monkeypa
 
 def test_proofs_are_not_sought_for_a_directory_that_cannot_be_made(tmp_path, monkeypatch):
     (tmp_path / "data.csv").write_text("1,2\n")
-    monkeypatch.setattr("exactpaths.campaigns.verifying.write_proofs", None)
+    monkeypatch.setattr("exactpaths.campaigns.verifying.settle_claims", None)
     with pytest.raises(ep.Error, match=r"data\.csv is no directory"):
         ep.verify("inflation-*", write=tmp_path / "data.csv" / "proofs")

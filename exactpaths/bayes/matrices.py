@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from functools import reduce
-from operator import or_
 from typing import Any, Generic
 
 import numpy as np
@@ -133,26 +131,28 @@ class _GivenMatrix(RationalMatrix):
     def inverse_block(self, vertices: Sequence[int]) -> list[list[fmpq]]:
         if not (border := self._border(vertices)):
             return super().inverse_block(vertices)
+        return list(self._conditioned(vertices, border).tolist())
+
+    def inverse_minor(self, vertices: Sequence[int]) -> fmpq:
+        if not (border := self._border(vertices)):
+            return super().inverse_minor(vertices)
+        return self._conditioned(vertices, border).det()
+
+    def _conditioned(self, vertices: Sequence[int], border: list[int]) -> fmpq_mat:
         k, asked = len(border), self._kept.take(vertices).tolist()
         Sigma = self._network.inverse_block(border + asked)
         across = fmpq_mat([row[k:] for row in Sigma[:k]])
         slopes = fmpq_mat([row[:k] for row in Sigma[:k]]).solve(across)
-        left = fmpq_mat([row[k:] for row in Sigma[k:]]) - across.transpose() * slopes
-        return list(left.tolist())
-
-    def inverse_minor(self, vertices: Sequence[int]) -> fmpq:
-        if not self._border(vertices):
-            return super().inverse_minor(vertices)
-        return fmpq_mat(self.inverse_block(vertices)).det()
+        return fmpq_mat([row[k:] for row in Sigma[k:]]) - across.transpose() * slopes
 
     def _border(self, vertices: Sequence[int]) -> list[int]:
         """The observed nodes beside the vertices' components, which alone change their covariances.
 
         There are none if elimination in K is quicker than conditioning on them.
         """
-        if self.bits <= _SHORT_ROW * self.size or self._part_around(vertices):
+        if self.bits <= _SHORT_ROW * self.size or self._lie_apart(vertices):
             return []
-        inside = members(reduce(or_, (self.component_of[v] for v in vertices), 0))
+        inside = members(self._components_of(vertices))
         around = mask_of(self._kept[inside].tolist())
         border = [v for v in sorted(self._observed) if self._network.support[v] & around]
         count, network = len(border) + len(vertices), self._network

@@ -230,14 +230,18 @@ def _is_far(table: Observations, row: int, is_apart: bool) -> bool:
 
     Otherwise in all, and towards zero as rates and spreads do, since data may be sorted by size.
     """
-
-    def stands_out(column: Array) -> bool:
-        value, above = column[row], column[:row]
-        is_far = abs(value - above.mean()) > _FAR * above.std(ddof=1)
-        return bool(is_far and (is_apart or _FAR * abs(value) < np.abs(above).min()))
-
-    found, size = map(stands_out, in_last_digits(table)), len(table.names)
+    stands_out = _lies_far if is_apart else _is_far_smaller
+    found = (stands_out(column[row], column[:row]) for column in in_last_digits(table))
+    size = len(table.names)
     return sum(found) >= max(2, size / 2) if is_apart else size > 2 and all(found)
+
+
+def _lies_far(value: float, others: Array) -> bool:
+    return bool(abs(value - others.mean()) > _FAR * others.std(ddof=1))
+
+
+def _is_far_smaller(value: float, others: Array) -> bool:
+    return _FAR * abs(value) < np.abs(others).min() and _lies_far(value, others)
 
 
 def odd_ends(table: Observations) -> list[int]:
@@ -254,8 +258,7 @@ def odd_ends(table: Observations) -> list[int]:
         for column, scale in zip(in_last_digits(table), table.scales, strict=True):
             value, rest = column[row], column[others]
             ceilings.add(Fraction(value) * scale if value > rest.max() else 0)
-            if 0 < _FAR * abs(value) < np.abs(rest).min():
-                small += abs(value - rest.mean()) > _FAR * rest.std(ddof=1)
+            small += value != 0 and _is_far_smaller(value, rest)
         if small > 1 or (len(ceilings) == 1 and min(ceilings) >= _RATINGS - 1):
             found.append(row)
     return found

@@ -167,13 +167,17 @@ class RationalMatrix(Definite[fmpq]):
 
     def _part_around(self, vertices: Sequence[int]) -> tuple[RationalMatrix, list[int]] | None:
         """The vertices within their own components, if those are a small part of a large matrix."""
-        if self.size <= 4 * _QUICK_EXACTLY or not vertices:
+        if not self._lie_apart(vertices):
             return None
-        around = reduce(or_, (self.component_of[v] for v in vertices))
-        if around.bit_count() > _QUICK_EXACTLY:
-            return None
-        part = members(around)
+        part = members(self._components_of(vertices))
         return self.submatrix(part), [part.index(v) for v in vertices]
+
+    def _lie_apart(self, vertices: Sequence[int]) -> bool:
+        is_large = self.size > 4 * _QUICK_EXACTLY
+        return is_large and 0 < self._components_of(vertices).bit_count() <= _QUICK_EXACTLY
+
+    def _components_of(self, vertices: Sequence[int]) -> int:
+        return reduce(or_, (self.component_of[v] for v in vertices), 0)
 
     def inverse(self) -> RationalMatrix:
         """The whole inverse, which keeps this matrix to answer questions about its own inverse."""

@@ -43,7 +43,7 @@ def flows(K: Definite, x: int, y: int, measure: str, total: Value) -> Flows:
 
     bridges, u, v = _edges(K.support, x, y)
     is_idle = K.vanishing(x, y, u, v) if len(u) > _FEW_EDGES else np.zeros(len(u), bool)
-    idle = _directed(u[is_idle], v[is_idle], np.zeros(is_idle.sum()), x, y, total)
+    idle = u[is_idle], v[is_idle]
     u, v = u[~is_idle], v[~is_idle]
     sizes, signs = np.zeros(len(u)), np.zeros(len(u))
     if isinstance(total, Exact):
@@ -55,7 +55,7 @@ def flows(K: Definite, x: int, y: int, measure: str, total: Value) -> Flows:
     shares = [None] * len(u) if total == 0 else K.values(share, u, v)
     found = Flows(u.tolist(), v.tolist(), K.values(flow, u, v), shares)
     found = _with_bridges(K, found, sizes[order], bridges, total) if bridges else found
-    return _with_idle(K, found, *idle, total) if is_idle.any() else found
+    return _with_idle(K, found, *idle, x, y, total) if is_idle.any() else found
 
 
 def between_groups(
@@ -108,7 +108,10 @@ def _with_bridges(
     return Flows(*([rows[i][column] for i in order] for column in range(4)))
 
 
-def _with_idle(K: Definite, others: Flows, tails: Array, heads: Array, total: Value) -> Flows:
+def _with_idle(
+    K: Definite, others: Flows, u: Array, v: Array, x: int, y: int, total: Value
+) -> Flows:
+    tails, heads = _directed(u, v, np.zeros(len(u)), x, y, total)
     zeros = [K.value(0)] * len(tails)
     shares = [None] * len(tails) if total == 0 else zeros
     ends = others.tails + tails.tolist(), others.heads + heads.tolist()

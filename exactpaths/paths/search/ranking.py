@@ -30,7 +30,9 @@ _ONE_PAIR = "many paths have the same weight, so ask for those of one pair"
 _STEPS_A_PATH, _MICROSECONDS = 10, 10
 # Bounds on logarithms that are this close may be those of equal weights.
 _TIE = 1e-8
-_SUBSET_VERTICES, _SHORT_MINOR = 24, 10_000
+# Ties are quick to settle if minors have no more bits than this.
+_SHORT_MINOR = 10_000
+_SUBSET_VERTICES = 24
 _FIRST_TABLE = 15_000
 # In a large block, tables of these sizes are tried first, on short walks alone.
 _LARGE_VERTICES, _LARGE_TABLES, _FEW_EDGES = 100, (_FIRST_TABLE, 200_000, 1_000_000), 8
@@ -61,9 +63,9 @@ def best_first(K: RationalMatrix, request: Request) -> Ranked:
         spent += _stepping(K, request, len(path))
         if is_whole and kept.add(path, bound):
             spent += _weighing(K, len(path))
-        if spent > STEPS.most and 2 * len(K.doubles.heads) > K.size**2:
-            raise _too_dense(K)
         if spent > STEPS.most:
+            if 2 * len(K.doubles.heads) > K.size**2:
+                raise _too_dense(K)
             is_tied = not request.ends and kept.are_level_with(bound)
             replace(STEPS, cure=_ONE_PAIR if is_tied else STEPS.cure).check(ceil(spent))
     return kept.strongest()
