@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from math import prod
 
 from sympy import Symbol
@@ -65,29 +66,33 @@ def _in_turn(graph: Graph, rows: list[dict[int, RationalFunction]]) -> Equations
 
 
 def _of_regressions(symbols: Symbols, equations: Equations) -> SymbolicMatrix:
-    """Multiplied out, a large minor of K has a great many terms that cancel, so Σ gives those."""
     equations = replace(equations, check=_check_held)
     entries = [{v: x for v, x in row.items() if x} for row in equations.concentration()]
-    size, of_K, region = len(entries), Minors(entries), symbols.region()
-    det = prod(map(region.add_positive, equations.variances))
-
-    def minor(rows: int, columns: int) -> RationalFunction:
-        if 2 * rows.bit_count() <= size:
-            return of_K(rows, columns)
-        # Jacobi's identity gives it from the complementary minor of Σ.
-        down, across = (members((1 << size) - 1 ^ mask) for mask in (columns, rows))
-        block = [
-            {j: x for j, v in enumerate(across) if (x := equations.covariance(u, v))} for u in down
-        ]
-        every = mask_of(range(len(block)))
-        sign = -1 if sum(down + across) % 2 else 1
-        return Minors(block)(every, every) * sign / det
-
-    K = MinorSource(minor, symbols, region, size).matrix()
+    region = symbols.region()
+    det = RationalFunction.of(prod(map(region.add_positive, equations.variances)))
+    minor = partial(_minor, equations, Minors(entries), det)
+    K = MinorSource(minor, symbols, region, len(entries)).matrix()
     K.rows = entries
     assumed = symbols.region()
     K.source.always_definite = all(assumed.sign(x, strict=True) == 1 for x in equations.variances)
     return K
+
+
+def _minor(
+    equations: Equations, of_K: Minors, det: RationalFunction, rows: int, columns: int
+) -> RationalFunction:
+    """Multiplied out, a large minor of K has a great many terms that cancel, so Σ gives those."""
+    size = len(equations.slopes)
+    if 2 * rows.bit_count() <= size:
+        return of_K(rows, columns)
+    # Jacobi's identity gives it from the complementary minor of Σ.
+    down, across = (members((1 << size) - 1 ^ mask) for mask in (columns, rows))
+    block = [
+        {j: x for j, v in enumerate(across) if (x := equations.covariance(u, v))} for u in down
+    ]
+    every = mask_of(range(len(block)))
+    sign = -1 if sum(down + across) % 2 else 1
+    return Minors(block)(every, every) * sign / det
 
 
 def _check_held(newest: RationalFunction, held: Iterable[RationalFunction | int]) -> None:

@@ -75,6 +75,13 @@ def test_a_network_is_a_model_on_its_moral_graph():
     assert pickle.loads(pickle.dumps(network)).covariance() == network.covariance()
 
 
+def test_a_symbolic_network_pickles_after_use():
+    network = BayesianNetwork.symbolic("a->b")
+    v_a, b_a_b = sympy.Symbol("v_a", positive=True), sympy.Symbol("b_a_b", real=True)
+    assert network.covariance("a", "b") == v_a * b_a_b
+    assert pickle.loads(pickle.dumps(network)).covariance("a", "b") == v_a * b_a_b
+
+
 def test_symbolic_parameters():
     network = BayesianNetwork.symbolic(DIAMOND)
     s = {str(symbol): symbol for symbol in network.symbols}
