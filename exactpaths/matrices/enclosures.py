@@ -192,7 +192,9 @@ class Inverse(Enclosure):
             return self._refinement.may_be_below(bound)
 
     def _refine(self, columns: Array) -> None:
-        missing = columns[~self._known[columns]]
+        """As many more as are known, since columns cost far less together than one by one."""
+        others = np.flatnonzero(~self._known)[: self._known.sum()]
+        missing = np.union1d(columns[~self._known[columns]], others)
         for start in range(0, len(missing), _COLUMNS):
             some = missing[start : start + _COLUMNS]
             found = self._refinement.columns(some)

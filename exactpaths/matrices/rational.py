@@ -25,7 +25,7 @@ from exactpaths.matrices.enclosures import (
     Submatrix,
     balls_of_rows,
 )
-from exactpaths.matrices.floating import UnitDiagonal, adjacency, masks_of
+from exactpaths.matrices.floating import Array, UnitDiagonal, adjacency, masks_of
 from exactpaths.matrices.integer import IntegerMatrix
 
 # Each row's non-zero entries, by column.
@@ -291,6 +291,15 @@ class _Inverse(_Derived):
 
     def inverse_minor(self, vertices: Sequence[int]) -> fmpq:
         return self._source.minor(vertices)
+
+    def vanishing(self, x: int, y: int, u: Array, v: Array) -> Array:
+        """Those whose covariances with x and y are in the same ratio, as in a factor model."""
+        if self._source is not self.basis:
+            return super().vanishing(x, y, u, v)
+        Sigma, kinds = self._source.entry, dict[fmpq | None, int]()
+        ratios = (Sigma(x, w) / Sigma(y, w) if Sigma(y, w) else None for w in range(self.size))
+        kind = np.array([kinds.setdefault(ratio, len(kinds)) for ratio in ratios])
+        return np.asarray(kind[u] == kind[v])
 
     def inverse(self) -> RationalMatrix:
         return self._source

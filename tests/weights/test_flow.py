@@ -1,5 +1,6 @@
 from collections import defaultdict
 from itertools import pairwise
+from random import Random
 
 import networkx as nx
 import pytest
@@ -80,3 +81,16 @@ def test_refusals():
         model.flow("soup", "sauce", groups={"legume": "a"})
     with pytest.raises(ep.Error, match="No edge"):
         model.flow("soup", "sauce").across("soup", "sauce")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_flows_that_vanish_with_a_tetrad_are_those_of_the_definition(seed):
+    random = Random(seed)
+    loadings = sympy.Matrix(18, 2, lambda *_: random.choice([0, 0, 1, -1, 2]))
+    loadings[0, 0] = loadings[1, 0] = 1
+    Sigma = loadings * loadings.T + sympy.eye(18)
+    K = Sigma.inv()
+    flow = ep.Model.from_covariance(Sigma.tolist()).flow(0, 1, "covariance")
+    for u, v, size in ((edge.tail, edge.head, edge.flow) for edge in flow):
+        assert size == ep.Exact(str(-K[u, v] * Sigma.extract([0, 1], [u, v]).det()))
+    assert any(edge.flow == 0 for edge in flow) and any(edge.flow != 0 for edge in flow)
