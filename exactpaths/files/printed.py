@@ -1,6 +1,7 @@
 """Undoing what a console does to a table: brackets, frames, prompts and aligned columns."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -45,9 +46,7 @@ _PHRASE = re.compile(
     + _STATISTIC.pattern
 )
 # tibble and data.table print types under the header, and data.table prints both again at the foot.
-_TYPES = re.compile(
-    r"(?m)^(.*\n)(?: ++<(?:dbl|num|int|cha?r|fctr?|ord|lgc?l|[Dd]ate|dttm)>)++ *+\n( *+\d)?"
-)
+_TYPES = re.compile(r"(?m)^(.*)\n((?: ++<(?!NA>)[A-Za-z][\w+]++>)++) *+\n( *+\d)?")
 # psych prints the last block of a triangle without its names, if that is one cell.
 _LAST_DIAGONAL = re.compile(r"(?m)^(?P<row>(?P<label>\S++) [-\d. ]++\n)\[1\] ++(?P<one>1\.0++) *+$")
 _POLARS_TYPES = re.compile(r"(?m)^(?:\| --- ++)++\|\n.*")
@@ -120,8 +119,8 @@ def _single_blanks(text: str, remarks: list[str], shifted: set[int]) -> str:
         # Elsewhere, one star alone marks a missing value.
         text = re.sub(r"(?<=\d) +(?=\*)", "", text)
     if ">" in text and _TYPES.search(text):
-        text = _TYPES.sub(lambda found: f"\n{found[1]}{found[2]}" if found[2] else "\n\n", text)
-        text = re.sub(r"(?m)^( *+\d++):", r"\1 ", text).replace("`", " ")
+        text = _TYPES.sub(lambda x: f"\n{_typed(x[1], x[2])}\n{x[3]}" if x[3] else "\n\n", text)
+        text = re.sub(r"(?m)^( *+\d++):", r"\1 ", text)
     text = _LAST_DIAGONAL.sub(r"\g<row>    \g<label>\n\g<label> \g<one>", text)
     lines = text.split("\n")
     for i, line in enumerate(lines):
@@ -137,6 +136,23 @@ def _single_blanks(text: str, remarks: list[str], shifted: set[int]) -> str:
     if any(map(_PHRASE.search, lines[:200])):
         lines = [_PHRASE.sub(lambda found: _joined(found[0]), line) for line in lines]
     return "\n".join(lines)
+
+
+def _typed(header: str, types: str) -> str:
+    """The header with one word for each type, all in their places. Backticks are quotes."""
+    header = re.sub("`([^`]*)`", lambda name: f" {name[1].replace(' ', SEPARATOR)} ", header)
+    ends = [found.end() for found in re.finditer(">", types)]
+    if len(header.split()) == len(ends):
+        return header
+    # data.table has no quotes, and ends each name where its type ends.
+    if len(header.rstrip()) == ends[-1] and all(
+        re.match(r"\S(?!\S)", header[j - 1 :]) for j in ends
+    ):
+        return "".join(_joined(header[a:b]) for a, b in pairwise([0, *ends]))
+    raise Error(
+        f"The header has {len(header.split())} words above the types of {len(ends)} columns; put "
+        "each name that has a blank in backticks, or save the table as CSV."
+    )
 
 
 def _with_phrases(header: str, rows: list[str]) -> list[str]:
