@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from exactpaths.errors import Error, quoted
 from exactpaths.graphs import Name
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.decimals import Array
@@ -21,6 +22,7 @@ ROW_NUMBER = re.compile(
     r"(?i:index|level_0|row|obs|case([ ._]?number)?|(lfd\.? ?)?nr\.?|s[lr]? ?no\.?|code|vpn|"
     r"nummer|n[°º]|n[uú]m[eé]ro|serial)|[Nn]o\.?"
 )
+R_ROWS = re.compile(r"X(\.\d)?")
 _MONTH = re.compile(r"(1[0-2]|0?[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
 _PRESSURE = re.compile(r"([6-9]|[12]\d)\d/([3-9]|1[0-4])\d")
 _USUAL = [sign * (10**k - less) for sign in (1, -1) for k in range(1, 8) for less in (1, 2, 3)]
@@ -43,6 +45,33 @@ def is_rising(numbers: Array) -> bool:
 def are_like_labels(numbers: Array) -> bool:
     """Whether they are whole and seldom repeat, as row numbers are in tables that were stacked."""
     return not (numbers % 1).any() and len(np.unique(numbers)) >= max(10, len(numbers) / 4)
+
+
+def check_no_old_rows(name: str, header: list[str], numbers: Array, is_from_r: bool) -> None:
+    """Refuse a first column that may hold the row numbers from before a filter or a sample."""
+    if _may_be_old_rows(name, header, numbers, is_from_r):
+        raise Error(
+            f"Column {quoted(name)} may only number the rows; leave it out with --ignore {name}, "
+            "or keep it with --columns."
+        )
+
+
+def _may_be_old_rows(name: str, header: list[str], numbers: Array, is_from_r: bool) -> bool:
+    are_distinct = len(np.unique(numbers)) == len(numbers)
+    if name in ("index", "level_0"):
+        # pandas also keeps those of tables that were stacked.
+        return (numbers.min() == 0 or are_distinct) and are_like_labels(numbers)
+    # R heads them X, or X.1 if there is an X. Beside a Y, a Z or one other column, X is a variable.
+    has_partner = sum(map(bool, header)) < 3 or any(re.fullmatch(r"[YZ]\d*", x) for x in header)
+    is_named_so = not has_partner if name == "X" else "X" in header and R_ROWS.fullmatch(name)
+    if not (is_named_so and are_distinct and are_like_labels(numbers) and numbers.min() > 0):
+        return False
+    steps = np.diff(numbers)
+    are_doses = np.median(steps) > 1 and (np.diff(steps) >= 0).all()
+    are_years = numbers.min() >= 1800 and numbers.max() < 2200
+    # Numbers that are far apart and in no order are like any measurement.
+    is_telling = is_from_r or is_rising(numbers) or numbers.max() <= 2 * len(numbers)
+    return bool(is_telling and not are_doses and not are_years)
 
 
 def are_dates_or_pressures(cells: Sequence[object] | Array) -> bool:

@@ -11,11 +11,11 @@ from exactpaths.files.numerals import NUMBER, WHOLE, is_number
 from exactpaths.files.sheet import Grid, Row, Sheet
 from exactpaths.files.summaries import check_labels, check_unlabelled, labelled_summaries
 from exactpaths.graphs import Name
+from exactpaths.inputs import suspects
 from exactpaths.inputs.checks import listing
 from exactpaths.inputs.data import is_like_correlations
 from exactpaths.inputs.decimals import Array
 from exactpaths.inputs.names import distinct, from_text, is_counting
-from exactpaths.inputs.suspects import IDENTIFIER, ROW_NUMBER, are_like_labels, is_rising
 
 
 def data_tables(sheet: Sheet) -> list[SheetTable]:
@@ -65,6 +65,10 @@ def columns_in(table: SheetTable, wanted: set[str]) -> tuple[dict[Name, int], Gr
     for j, (name, cells) in enumerate(zip(header, body.T, strict=True)):
         is_first = not kept and j + 1 < len(header)
         if name and (name in wanted or not _names_rows(sheet, name, cells, is_first)):
+            may_be_old = is_first or suspects.R_ROWS.fullmatch(header[j - 1])
+            numbers = _whole_numbers(sheet, cells) if may_be_old and not reading.columns else None
+            if numbers is not None and name not in wanted:
+                suspects.check_no_old_rows(name, header, numbers, sheet.has_quotes)
             kept.append(j)
             if name not in wanted and _may_label(sheet, name, cells, is_first):
                 does = "only counts" if _counts(sheet, cells) else "may only label"
@@ -102,7 +106,7 @@ def _header_and_body(table: SheetTable) -> tuple[Row | None, Grid]:
     if sheet.separator == " " and sheet.are_text(body[:, 0]).all():
         extents, is_one_word = sheet.extents(body), ~sheet.are_text(body[:, 1:2]).any(axis=1)
         if is_one_word.any():
-            sheet.check_blanks(body[extents > extents[is_one_word].max()])
+            sheet.check_blanks(body[extents > np.median(extents[is_one_word])])
     if header is None:
         return None, body
     # R writes no heading above row names, and any other first column needs one.
@@ -134,7 +138,7 @@ def _header_and_body(table: SheetTable) -> tuple[Row | None, Grid]:
 
 def _splits_thousands(sheet: Sheet, header: Row, body: Grid) -> bool:
     """Whether the first column may be the id that is named first, and 1,654 two cells."""
-    if sheet.separator != "," or sheet.has_quotes or not IDENTIFIER.fullmatch(header[0]):
+    if sheet.separator != "," or sheet.has_quotes or not suspects.IDENTIFIER.fullmatch(header[0]):
         return False
     columns = [sheet.texts(cells) for cells in body[:3, 1:].T]
     return any(
@@ -203,18 +207,12 @@ def _numbers_columns(sheet: Sheet, body: Grid) -> bool:
 
 
 def _names_rows(sheet: Sheet, name: str, cells: Array, is_first: bool) -> bool:
-    if IDENTIFIER.fullmatch(name):
+    if suspects.IDENTIFIER.fullmatch(name):
         return _are_labels(sheet, cells, or_whole=True)
-    if ROW_NUMBER.fullmatch(name) and (numbers := _whole_numbers(sheet, cells)) is not None:
-        if (numbers[0] >= 0 and (np.diff(numbers) > 0).all()) or _may_count(sheet, cells):
-            return True
-        # pandas heads so the row numbers of tables that were sampled or stacked.
-        is_like_index = numbers.min() == 0 or len(np.unique(numbers)) == len(numbers)
-        if is_first and name in ("index", "level_0") and is_like_index and are_like_labels(numbers):
-            raise Error(
-                f"Column {quoted(name)} may only number the rows; leave it out with --ignore "
-                f"{name}, or keep it with --columns."
-            )
+    numbers = _whole_numbers(sheet, cells) if suspects.ROW_NUMBER.fullmatch(name) else None
+    rises = numbers is not None and numbers[0] >= 0 and (np.diff(numbers) > 0).all()
+    if rises or (numbers is not None and _may_count(sheet, cells)):
+        return True
     # R heads its row numbers X when it has read and written a file.
     counts = re.fullmatch(r"X(\.\d)?|NO", name) and _counts(sheet, cells, 1)
     if is_first and not sheet.reading.columns and name:
@@ -223,12 +221,12 @@ def _names_rows(sheet: Sheet, name: str, cells: Array, is_first: bool) -> bool:
 
 
 def _may_label(sheet: Sheet, name: str, cells: Array, is_first: bool) -> bool:
-    if IDENTIFIER.fullmatch(name) or _counts(sheet, cells):
+    if suspects.IDENTIFIER.fullmatch(name) or _counts(sheet, cells):
         return True
-    if ROW_NUMBER.fullmatch(name):
-        return are_like_labels(sheet.doubles(cells))
+    if suspects.ROW_NUMBER.fullmatch(name):
+        return suspects.are_like_labels(sheet.doubles(cells))
     is_dense = is_first and len(cells) >= 20 and _may_count(sheet, cells)
-    return is_dense or (is_first and is_rising(sheet.doubles(cells)))
+    return is_dense or (is_first and suspects.is_rising(sheet.doubles(cells)))
 
 
 def _are_labels(sheet: Sheet, cells: Array, or_whole: bool = False) -> bool:
