@@ -107,12 +107,14 @@ def read_checked_model(
         return model
     source = example or read_source(reading, weighted=True)
     written = source.matrix() if isinstance(source, ListedGraph) else source
-    kind = kind or _inferred(written, reading.words)
-    matrix = _chosen(_as(kind, written), kind, reading)
+    kind = kind or _inferred(written, reading)
+    matrix = _chosen(_as(kind, written, reading), kind, reading)
     reading.check_size(len(matrix.names))
     lists_associations = written.is_network and kind in ("covariance", "correlation")
     if lists_associations and any(len(row) < len(matrix.names) for row in matrix.rows):
-        reading.assumed.append(f"a pair that is not listed has the {kind} 0")
+        reading.assumed.append(
+            f"a pair that is not listed has the {kind} 0, which is wrong if weak ones were left out"
+        )
     if written.is_network and (
         alone := [v for v, row in zip(matrix.names, matrix.rows, strict=True) if not row]
     ):
@@ -140,8 +142,8 @@ def _example(path: File) -> Written | None:
     return None
 
 
-def _inferred(written: Written, words: list[str]) -> str:
-    diagonal = partial_diagonal(written.matrix)
+def _inferred(written: Written, reading: FileReading) -> str:
+    diagonal, words = partial_diagonal(written.matrix), reading.words
     choices = "precision, covariance or data" if diagonal is None else "correlation or partial"
     if not written.is_network and _P_VALUES.search(written.title):
         raise Error(
@@ -157,20 +159,35 @@ def _inferred(written: Written, words: list[str]) -> str:
         )
     if diagonal in (0, -1) and (written.has_diagonal or written.is_network):
         texts = [written.title, *words]
-        is_partial = diagonal == -1 or any(map(_PARTIAL.search, texts))
-        if not is_partial and (telling := next(filter(_OTHER_WORDS.search, texts), None)):
-            cure = "say what they are with --kind, such as correlation or partial"
-            if not written.is_network:
-                cure = "give --kind partial if they are, or else fill in the diagonal"
+        if diagonal == -1 or any(map(_PARTIAL.search, texts)):
+            return "partial"
+        if telling := next(filter(_OTHER_WORDS.search, texts), None):
             raise Error(
                 f"The file speaks of {quoted(telling.strip())}, so its values need not be partial "
-                f"correlations; {cure}."
+                "correlations; say what they are with --kind, such as correlation or partial."
+            )
+        if not written.is_network:
+            _check_no_p_values(written.matrix)
+            reading.assumed.append(
+                "a diagonal of 0 was taken for partial correlations, unless --kind says otherwise"
             )
         return "partial"
     raise Error(
         "The file does not show what kind of matrix it holds, and a wrong guess would flip signs; "
         f"say which with --kind (kind= in Python), here most likely {choices}."
     )
+
+
+def _check_no_p_values(matrix: Square) -> None:
+    """They are never negative, and those of one variable may all be small, yet far apart."""
+    if any(x < 0 for row in matrix.rows for x in row.values()):
+        return
+    for name, row in zip(matrix.names, matrix.rows, strict=True):
+        if row and 1000 * min(row.values()) < max(row.values()) < fmpq(1, 100):
+            raise Error(
+                f"No value is negative and those of {quoted(name)} are all tiny, so they may be "
+                "p-values; if they are not, say what they are with --kind."
+            )
 
 
 def _is_melted(written: Written, words: list[str]) -> bool:
@@ -182,14 +199,16 @@ def _is_melted(written: Written, words: list[str]) -> bool:
     return is_complete and not any(_PARTIAL.search(x) or _OTHER_WORDS.search(x) for x in words)
 
 
-def _as(kind: str, written: Written) -> Square:
+def _as(kind: str, written: Written, reading: FileReading) -> Square:
     matrix = written.matrix
     if kind != "partial" and written.is_network and PARTIAL.fullmatch(letters(written.title)):
         raise Error(
             f"The weights are headed {quoted(written.title)}, unlike the kind {kind}; leave "
             "out --kind, or change the heading."
         )
-    if kind == "correlation" and not written.has_diagonal:
+    if kind == "correlation" and partial_diagonal(matrix) == 0:
+        # qgraph puts zeros on the diagonal of any matrix.
+        reading.assumed += ["the diagonal of 0 stands for 1"] if written.has_diagonal else []
         rows = [{**row, v: fmpq(1)} for v, row in enumerate(matrix.rows)]
         return Square(matrix.names, rows)
     if kind != "partial" and not written.has_diagonal:

@@ -47,7 +47,10 @@ def test_numbers_that_are_not_used_are_reported(note, read, text, said):
     ("read", "text"),
     [
         (lambda path: ep.read_model(path).precision().to_csv(), "from,to,weight\n" + EDGES),
-        (lambda path: ep.read_model(path).precision().to_csv(), "0 .3 0\n.3 0 .2\n0 .2 0\n"),
+        (
+            lambda path: ep.read_model(path, "partial").precision().to_csv(),
+            "0 .3 0\n.3 0 .2\n0 .2 0\n",
+        ),
         (ep.read_data, "x;y\n1,5;2\n2,5;7\n4;3\n"),
         (ep.read_graph, ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n"),
     ],

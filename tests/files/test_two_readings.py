@@ -95,7 +95,7 @@ def test_a_column_that_may_say_which_pairs_are_edges(true, false, saved):
 @pytest.mark.parametrize("title", ["Correlations", "Table 2. Zero-order correlations", "Spearman"])
 def test_a_title_that_tells_against_partial_correlations(title, saved):
     path = saved(f"{title}\n,a,b,c\n{ONE}")
-    with pytest.raises(ep.Error, match="--kind partial"):
+    with pytest.raises(ep.Error, match="--kind, such as correlation or partial"):
         ep.read_model(path)
     assert ep.read_model(path, "partial").partial_correlation("a", "b") == Fraction("0.3")
     assert ep.read_model(saved(f"Partial correlations\n,a,b,c\n{ONE}")).names == ("a", "b", "c")
