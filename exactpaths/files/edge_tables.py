@@ -41,6 +41,9 @@ def listed_network(table: EdgeTable, weighted: bool) -> ListedGraph:
         _check_bare(sheet.reading, rows)
     # lavaan lists the variance of each vertex among the edges.
     rows = [ListedEdge(x.tail, "") if x[1:3] == (x.tail, "~~") else x for x in rows]
+    if defined := [edge.tail for edge in rows if edge.sign == ":="]:
+        sheet.reading.skipped.append(f"the definition of {listing(defined)}")
+        rows = [edge for edge in rows if edge.sign != ":="]
     rows = _without_counts(sheet.reading, rows)
     alone = (edge.tail for edge in rows if edge.tail and not edge.head)
     notes = notes_among(sheet.reading, alone, (x for edge in rows if edge.head for x in edge[:2]))

@@ -118,6 +118,11 @@ class ListedGraph:
                     "each network its own file."
                 )
         for edge in self.edges:
+            if edge.sign == "~~":
+                raise Error(
+                    "Rows with ~~ are parameters of lavaan, and may be residual covariances; save "
+                    "fitted(fit)$cov as CSV, and read that with --kind covariance."
+                )
             is_arrow = (edge.meaning() or self.default) in ("->", "<-")
             if is_arrow and position[edge.tail] not in weights[position[edge.head]]:
                 raise Error(

@@ -1,6 +1,7 @@
 """Choosing the weights among the named columns, or the attributes, of a network's edges."""
 
 import re
+import shlex
 from collections.abc import Collection
 from itertools import groupby
 
@@ -28,6 +29,8 @@ _GROUPS = re.compile(
     "(disease|health)?stat(us|e)|disease|phenotype|stage|phase"
 )
 
+_ESTIMATE = re.compile("est(std|imate)?")
+_TEST = re.compile("se|stderr(or)?|z(value)?|pvalue|ci(lower|upper)")
 _FLAG = re.compile("true|false|yes|no|na", re.I)
 _OF_SIGNS = re.compile("(sign|negative|positive)$")
 _NEGATIVE = re.compile("[-−]|neg|inhibit|repress|decreas|down|inverse|.*red|dashed", re.I)
@@ -121,14 +124,29 @@ def _chosen(sheet: Sheet, columns: Columns, weighted: bool) -> str | None:
         signs |= {name for name, x in texts.items() if len(set(x)) == 2 < len(x)} - named
     if not sure and len(named) == 1 and numbers | signs == named:
         return named.pop()
-    if not weighted and {"strength", "direction"} <= numbers:
-        raise Error(
-            "These are the frequencies of arcs in a bootstrap, and no graph; in bnlearn, save "
-            "arcs(averaged.network(x)), or name the column whose zeros are no edges with --weight."
-        )
-    # A graph needs no weights, unless a zero may say that a pair is no edge.
-    if not any(weighted or sheet.are_zero(columns[name]).any() for name in numbers):
+    if not weighted:
+        _check_all_edges(sheet, {name: columns[name] for name in columns if name in numbers})
+        return None
+    if not numbers:
         return None
     choices = listing([name for name in columns if name in numbers | signs], "or")
     cure = "put any signs before the weights, and " if signs else ""
     raise Error(f"The weights may be under {choices}; {cure}name their column with --weight.")
+
+
+def _check_all_edges(sheet: Sheet, numbers: Columns) -> None:
+    """A graph needs no weights, unless a zero may say that a pair is no edge."""
+    if {"strength", "direction"} <= numbers.keys():
+        raise Error(
+            "These are the frequencies of arcs in a bootstrap, and no graph; in bnlearn, save "
+            "arcs(averaged.network(x))."
+        )
+    # Beside the estimates, their errors and tests say nothing of which pairs are edges.
+    has_estimates = any(_ESTIMATE.fullmatch(letters(name)) for name in numbers)
+    telling = (name for name in numbers if not (has_estimates and _TEST.fullmatch(letters(name))))
+    if doubtful := [name for name in telling if sheet.are_zero(numbers[name]).any()]:
+        raise Error(
+            f"A 0 under {listing(doubtful, 'or')} may mean that a pair is no edge, or be a p-value "
+            f"or the like; keep every row with --ignore {shlex.quote(','.join(doubtful))}, or, "
+            "only if its zeros are no edges, name a column with --weight."
+        )

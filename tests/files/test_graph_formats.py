@@ -130,7 +130,7 @@ def test_typed_text(saved):
         ("a b d\nb c\nc d\nd\n", "adjacency list"),
         ("a: b d\nb: c\nc: d\n", "adjacency list"),
         ("a b\nb -> c\n", "line 1 lacks an end"),
-        ("from,to,strength,direction\na,b,0.9,0.5\na,c,0,0\n", "--weight"),
+        ("from,to,strength,direction\na,b,0.9,0.5\na,c,0,0\n", r"averaged.network\(x\)\)\.$"),
         (graphml('<graph><node id="a"><graph><node id="b"/></graph></node></graph>'), "nests"),
         (graphml('<graph><node id="a"/></graph>' * 2), "holds 2 graphs"),
         ("age,score\n20,3.5\n30,4.5\n41,1.5\n", "a row and a column for each vertex"),
