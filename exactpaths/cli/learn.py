@@ -10,7 +10,7 @@ import typer
 from exactpaths.cli.guards import refuse_unused
 from exactpaths.cli.options import grouped
 from exactpaths.cli.output import NetworkPicture, Output, Seed
-from exactpaths.cli.reading import FileOptions
+from exactpaths.cli.reading import Arrows, FileOptions
 from exactpaths.errors import Error, notice, quoted
 from exactpaths.graphs import Graph
 from exactpaths.graphs.edge_text import has_edge
@@ -52,6 +52,7 @@ def learn(
     model: Annotated[
         Text, _option("--model", "DAG", "Fit this DAG, such as '[A][B|A]', with no search.")
     ] = None,
+    arrows: Arrows = None,
     score: Annotated[str, _option("--score", "bic-g|bic-ml", "The score to maximise.")] = "bic-g",
     tabu_length: Annotated[
         int | None, _option("--tabu-length", "T", "How many graphs are tabu; 10.")
@@ -90,6 +91,8 @@ def learn(
         refuse_unused("applies only to --search tabu", tabu_length=tabu_length)
     if search == "optimal":
         refuse_unused("applies only to --search hc or tabu; leave it out", start=start)
+    if not os.path.exists(model or start or ""):
+        refuse_unused("applies only to a matrix in the file of --model or --start", arrows=arrows)
     if not bootstrap:
         refuse_unused(
             "applies to resamples, so it needs --bootstrap R", shuffle=shuffle, cpdag=cpdag
@@ -112,7 +115,7 @@ def learn(
         refuse_unused(
             "does not go with --model, whose DAG names the columns", columns=reading.columns or None
         )
-        dag = _dag(model)
+        dag = _dag(model, arrows)
         picture.check_variables(len(dag.vertices))
         # A gap in a column that the DAG does not name must cost no row.
         table = replace(reading, columns=list(map(str, dag.vertices))).observations(data)
@@ -130,7 +133,7 @@ def learn(
             whitelist=_arcs(whitelist),
             blacklist=_arcs(blacklist),
             max_parents=max_parents,
-            start=None if start is None else _dag(start),
+            start=None if start is None else _dag(start, arrows),
             tabu_length=10 if tabu_length is None else tabu_length,
             threshold=threshold,
             shuffle=shuffle is not False,
@@ -149,10 +152,10 @@ def check_save(save: Path | None) -> None:
         raise Error(f"A saved network's name ends in .json, and {quoted(str(save))} does not.")
 
 
-def _dag(given: str) -> Graph:
+def _dag(given: str, arrows: str | None) -> Graph:
     from exactpaths.files import read_given_graph
 
-    return read_given_graph(given, directed=True)
+    return read_given_graph(given, directed=True, arrows=arrows)
 
 
 def _arcs(given: list[str] | None) -> list[object]:

@@ -34,6 +34,13 @@ GraphOption = Annotated[
     str | None,
     typer.Option(help="The model's graph: a file, a list such as 'a--b, b--c', or 'cycle:5'."),
 ]
+Arrows = Annotated[
+    str | None,
+    typer.Option(
+        metavar="row-to-column|column-to-row",
+        help="Which way the arrows of an adjacency matrix go; pcalg's go from column to row.",
+    ),
+]
 ZeroBelow = Annotated[
     str | None,
     typer.Option(metavar="T", help="Drop partial correlations below T; refit data or covariances."),
@@ -116,13 +123,7 @@ class GraphOptions(FileOptions):
             help="Whether the rows of a list of edges are arrows or lines.",
         ),
     ] = None
-    arrows: Annotated[
-        str | None,
-        typer.Option(
-            metavar="row-to-column|column-to-row",
-            help="Which way the arrows of an adjacency matrix go; pcalg's go from column to row.",
-        ),
-    ] = None
+    arrows: Arrows = None
 
     def _given(self) -> dict[str, object]:
         return super()._given() | {"directed": self.directed, "arrows": self.arrows}

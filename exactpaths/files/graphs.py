@@ -110,11 +110,11 @@ def _as_marked(graph: Graph, directed: bool | None, arrows: str | None) -> Graph
     return graph
 
 
-def read_given_graph(graph: object, directed: bool) -> Graph:
-    """The graph of an option such as --graph, to which the reading options do not apply."""
+def read_given_graph(graph: object, directed: bool, arrows: str | None = None) -> Graph:
+    """The graph of an option such as --graph. Of the reading options, a DAG takes `arrows`."""
     with without_options(directed):
         # Where lines are wanted, a matrix keeps any arrows that it has, so that they are refused.
-        return read_graph(graph, directed, None if directed else ROW_TO_COLUMN)
+        return read_graph(graph, directed, arrows if directed else ROW_TO_COLUMN)
 
 
 def read_arcs(path: File) -> list[tuple[Name, Name]]:

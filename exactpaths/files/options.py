@@ -130,12 +130,12 @@ def check_flag(name: str, value: object) -> None:
 
 @contextmanager
 def without_options(directed: bool) -> Iterator[None]:
-    """Around the reading of a further file, so that no refusal advises an option."""
+    """Around the reading of a further file, so that no refusal advises an option that it lacks."""
     try:
         yield
     except Error as error:
         cause, _, cure = str(error).partition("; ")
-        if not re.search(r"\B--[a-z]", cure):
+        if set(re.findall(r"\B--[a-z]+", cure)) <= ({"--arrows"} if directed else set()):
             raise
         edge = "a->b" if directed else "a--b"
         cure = f"write that file as one list of edges, such as {edge} on each line"
