@@ -17,7 +17,7 @@ from exactpaths.matrices.rational import VARIABLES
 _CAPTION = re.compile(
     r"(table|figure|tab\.|fig\.) [a-z]?\d|(study|wave|group|sample|model|experiment|version) \d+$|"
     r"(notes?|exported|created|date|source|call)[.:]|\(?(n|obs) ?=|\*+[. ]|%|, , |sep=|©|"
-    r"columns? \d+( through|$)|\w+ =$|(INDICES|.*[$\]]\w*): \d+$|\d+[×x]\d+ ",
+    r"columns? \d+( through|$)|\w+ =$|(INDICES|.*[$\]]\w*): \d+$|\d+([×x]\d+ | x \d+ \w* ?Matrix)",
     re.I,
 )
 P_VALUE = r"\(0?\.\d+\)|<0?\.\d+"
