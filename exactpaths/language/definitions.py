@@ -33,6 +33,14 @@ SPECIAL = {
     "subsets": "any(... for S in subsets(A))",
     "treks": "sum(weight(tau) for tau in treks(x, y))",
 }
+# What users bring from other languages, each with what to write in its place.
+FOREIGN = {
+    **dict.fromkeys(("log", "ln", "log2", "exp"), "compare products, such as det(M) or IF(A, B)"),
+    **dict.fromkeys(("len", "length", "card"), "write size(A)"),
+    **dict.fromkeys(("pcor", "pcorr"), "write cor(x, y, C), or partial(Sigma)[x, y]"),
+    "sd": "write sqrt(var(x))",
+    "degree": "write size(neighbours(x))",
+}
 _WORD = r"[^\W\d]\w*"
 _HEAD = re.compile(rf"\s*({_WORD})\s*(?:\(\s*((?:{_WORD}\s*,\s*)*{_WORD})?\s*\))?\s*=(?!=)")
 

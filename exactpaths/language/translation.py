@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from exactpaths.errors import Limit, quoted, unknown
 from exactpaths.exact import rational
-from exactpaths.language.definitions import OURS, SPECIAL, WORDS, Definition
+from exactpaths.language.definitions import FOREIGN, OURS, SPECIAL, WORDS, Definition
 from exactpaths.language.expansions import over_pairs, unconditioned, without_traces
 from exactpaths.language.powers import constant
 from exactpaths.language.source import Expression
@@ -201,6 +201,8 @@ class Translator:
         of_sets = isinstance(node.op, ast.BitOr | ast.BitAnd)
         left = self.expect(node.left, *([SET] if of_sets else [NUMBER, SET]))
         op = (_SET_OPERATIONS if left.sort is SET else _ARITHMETIC).get(type(node.op))
+        if left.sort is SET and isinstance(node.op, ast.Add):
+            self.fail(node, "+ adds only numbers; a union is written A | B")
         if op is None:
             self.fail(node, "this operation applies only to numbers")
         right = self.expect(node.right, left.sort)
@@ -254,6 +256,10 @@ class Translator:
                 return self.spelled(either, word, A)
             case "min" | "max", [_, _, _, *_], []:
                 return self.extreme(word, node)
+            case "corr", [_, _, *_], _:
+                self.fail(node, "corr takes a matrix; for two vertices, write cor(x, y, C)")
+        if word in FOREIGN:
+            self.fail(node, f"there is no function {word}; {FOREIGN[word]}")
         if word not in FUNCTIONS:
             self.fail(node, unknown("function", word, [*self.context.definitions, *WORDS]))
         return self.primitive(word, node)
@@ -284,7 +290,12 @@ class Translator:
         word, parameters = definition.word, definition.parameters
         may_omit_last = word in OURS and parameters[-1] == "C"
         least = len(parameters) - 1 if may_omit_last else len(parameters)
-        if node.keywords or not least <= len(node.args) <= len(parameters):
+        # In var(x | z), the bar is that of a conditional variance, and no union.
+        has_bar = word in OURS and any(
+            isinstance(arg, ast.BinOp) and isinstance(arg.op, ast.BitOr) and NAMES[each] is VERTEX
+            for each, arg in zip(parameters, node.args, strict=False)
+        )
+        if has_bar or node.keywords or not least <= len(node.args) <= len(parameters):
             self.fail(node, f"{word} is used as in {word}({', '.join(parameters)})")
         args = []
         for parameter, arg in zip(parameters, node.args, strict=False):
