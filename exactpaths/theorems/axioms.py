@@ -238,7 +238,8 @@ A model of a DAG is X_y = Σ_x b_xy X_x + ε_y with uncorrelated errors, where t
 zero unless x is a parent of y. Each ε_y is uncorrelated with all that does not descend from y, so
 the b_xy are the slopes of the regression of y on its parents. The effect of x on y is the sum, over
 the directed paths from x to y, of the products of their coefficients; grouping the paths by their
-first or their last arrow gives the two sums.
+first or their last arrow gives the two sums. No vertex is its own parent, and the only directed
+path from a vertex to itself has no arrow, and so the product 1.
 
 Solving the equations shows that the effect of x on y is the coefficient of ε_x in X_y. What is left
 of X_x given its parents is ε_x, so the slope of y on x given them is cov(X_y, ε_x) / var(ε_x),

@@ -124,6 +124,9 @@ BY_METHOD = {
     ),
     "the divisor of a mean": "sum(cor(u, v) for u in A for v in A) / size(A)**2 <= 1",
     "K and Σ exchanged": "mtp2(inv(K[A])); mtp2(Sigma)",
+    "information in sets that overlap": "IF(x, B | C) <= IF(x, B) * IF(x, C); mtp2(K)",
+    "a weight among correlations": "abs(weight(pi, corr(Sigma))) < 1; unique(pi)",
+    "distances in a tree": "distance(x, y) + 2 > size(P); tree(G)",
     "positive dependence along an edge": "cov(x, y, A) > 0; mtp2(K) and K[x, y] != 0",
 }
 ON_OTHER_GRAPHS = [
@@ -132,6 +135,14 @@ ON_OTHER_GRAPHS = [
     ("dag", "K[x, y] == 0; not adjacent(x, y) and children(x) & children(y) == {}"),
     ("dag", "independent(x, y, ~{x, y}); not adjacent(x, y) and children(x) == children(y) == {}"),
     ("chain", "cov(x, y, C) == 0; separated(A, B, C) and x in A and y in B"),
+    ("dag", "effect(x, x) == 1"),
+    ("dag", "var(y) == sum(effect(v, y)**2 * var(v, parents(v)) for v in ancestors(y))"),
+    ("dag", "K[x, y] * var(y, parents(y)) == -coefficient(x, y); children(y) == {}"),
+    ("dag", "effect(x, y) == coefficient(x, y); children(x) & ancestors(y) <= {y}"),
+    ("dag", "effect(x, y) >= 0; all(coefficient(u, v) > 0 for u, v in edges(G))"),
+    ("dag", "separated(x, y, parents({x, y})); not adjacent(x, y)"),
+    ("chain", "any(parents(v) == {} for v in V)"),
+    ("chain", "independent(x, y, ancestors({x, y}) - {x, y}); not adjacent(x, y)"),
 ]
 
 
@@ -179,6 +190,19 @@ def test_each_method_proves_something(method):
 def test_false_neighbours_of_theorems_about_sums_are_not_proved(statement):
     assert counterexample(statement, None, "undirected")
     assert attempt_proof(parse(statement), work=1_000_000).certificate is None
+
+
+@pytest.mark.parametrize(
+    ("statement", "where"),
+    [
+        ("K[x, y] * var(y, parents(y)) == -coefficient(x, y)", "arrow(x, y)"),
+        ("effect(x, y) == coefficient(x, y)", "arrow(x, y)"),
+        ("separated(x, y, parents(x))", "not adjacent(x, y)"),
+    ],
+)
+def test_false_neighbours_of_theorems_about_dags_are_not_proved(statement, where):
+    assert counterexample(statement, where, "dag")
+    assert attempt_proof(parse(statement, where, "dag"), work=1_000_000).certificate is None
 
 
 def test_a_proof_that_is_too_long_to_check_is_no_proof(monkeypatch):

@@ -14,7 +14,14 @@ from exactpaths.engines.prover.cases import find_cases
 from exactpaths.engines.prover.copies import by_copies
 from exactpaths.engines.prover.cues import Cue, cues_of
 from exactpaths.engines.prover.induction import inductions
-from exactpaths.engines.prover.library import AXIOM_CUES, FOR_ANY_DELTA, LEMMAS, Lemma
+from exactpaths.engines.prover.library import (
+    AS_REGRESSIONS,
+    AXIOM_CUES,
+    EQUATIONS,
+    FOR_ANY_DELTA,
+    LEMMAS,
+    Lemma,
+)
 from exactpaths.engines.prover.probes import Probes
 from exactpaths.engines.prover.restating import in_the_inverse, plainer_parts
 from exactpaths.engines.prover.state import State
@@ -28,11 +35,11 @@ from exactpaths.kernel.axioms import AXIOMS_FOR_ANY_DELTA, axiom_statements
 from exactpaths.language import Statement, Term, parse, text
 from exactpaths.language.definedness import definedness
 from exactpaths.language.parser import parse_part
-from exactpaths.language.syntax import ONLY_ON, SET, name
+from exactpaths.language.syntax import LOOPS, ONLY_ON, SET, name
 
 # A `proof` or an `argument`, or a whole lemma, as a certificate holds it.
 Evidence = dict[str, Any]
-_JOINING_WORK, _LEAST_FOR_PARTS = 1_000_000, 2_000_000
+_JOINING_WORK, _LEAST_FOR_PARTS, _EQUATIONS_WORK = 1_000_000, 2_000_000, 4_000_000
 
 
 def statement_of(entry: Evidence) -> Statement:
@@ -70,6 +77,8 @@ class Attempts:
             for id, (level, cues) in (AXIOM_CUES | written).items()
             if id in lemmas and _may_apply(lemmas[id], statement)
         ]
+        self._structural = [each for each in offers if _is_structural(each, lemmas[each.id])]
+        offers = [each for each in offers if each.id not in EQUATIONS or each.id in offered]
         self.setting, self.arguer = (
             Setting(statement, lemmas, FOR_ANY_DELTA | AXIOMS_FOR_ANY_DELTA),
             Arguer(lemmas, offers, Probes(statement, budget), prefix),
@@ -103,6 +112,10 @@ class Attempts:
         ]
         if not suits_cases(self.statement):
             ways.append(ways.pop(1))
+        ops = {term.op for term in self.statement.walk()}
+        if ops & {"coefficient", "effect"}:
+            # Regressions are the quicker way for named vertices, and seldom help with a loop.
+            ways.insert(1 if ops & set(LOOPS) else 3, (1, self._by_equations))
         for share, way in ways:
             with (
                 self.budget.at_most(share * self.budget.left),
@@ -137,6 +150,16 @@ class Attempts:
         state = self._start(measure)
         shown = self.arguer.hidden_conditions(state, definedness(self.statement))
         return _argument(self.arguer.complete(state, [*shown, *sketch], top), measure)
+
+    def _by_equations(self) -> Evidence | None:
+        """Reading coefficients and effects as slopes would bury their algebra in regressions."""
+        usual, self.arguer.offers = self.arguer.offers, self._structural
+        try:
+            with self.budget.uncounted(), self.budget.at_most(_EQUATIONS_WORK):
+                return self._argued(top=1)
+        finally:
+            self.arguer.offers = usual
+        return None
 
     def _by_parts(self) -> Evidence | None:
         if self.budget.left < _LEAST_FOR_PARTS or not (parts := plainer_parts(self.statement)):
@@ -177,6 +200,10 @@ class Attempts:
                 if (evidence := self._argued(1, sketch, measure)) is not None:
                     return evidence
         return None
+
+
+def _is_structural(offer: Offer, lemma: Statement) -> bool:
+    return offer.id not in AS_REGRESSIONS and (lemma.on != "undirected" or not offer.level)
 
 
 def _may_apply(lemma: Statement, statement: Statement) -> bool:

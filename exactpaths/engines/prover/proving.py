@@ -86,7 +86,7 @@ def _lacked(statement: Statement, work_left: float) -> str:
     if "graph_edges" in ops:
         return "It has no rules for this loop over the edges of G; a loop over pairs may do."
     if work_left < WORK / 20:
-        return "It ran out of time; a lemma may shorten the way."
+        return "It did all the work that it may; a longer --time, or a lemma, may help."
     if ops & {"sum", "prod"}:
         return "It found no way to compare the sums or products; a lemma about them may help."
     if ops & _ABOUT_GRAPHS:

@@ -217,9 +217,9 @@ GRAPH_AXIOMS = {
                 "coefficient(x, y) == slope(y, x, parents(y) - {x, y}) * size({x} & parents(y))",
                 None,
             ),
+            "axiom-own-effect": ("effect(x, x) == 1 and coefficient(x, x) == 0", None),
             "axiom-effect-by-steps": (
-                "effect(x, x) == 1"
-                " and effect(x, y) == sum(coefficient(x, v) * effect(v, y) for v in children(x))"
+                "effect(x, y) == sum(coefficient(x, v) * effect(v, y) for v in children(x))"
                 " and effect(x, y) == sum(effect(x, v) * coefficient(v, y) for v in parents(y))",
                 None,
             ),

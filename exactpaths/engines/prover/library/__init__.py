@@ -10,16 +10,54 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from exactpaths.engines.prover.library import dags, entries, graphs, matrices, positive, sums, trees
+from exactpaths.engines.prover.library import (
+    ancestry,
+    dags,
+    effects,
+    entries,
+    equations,
+    graphs,
+    matrices,
+    positive,
+    sums,
+    trees,
+)
 from exactpaths.engines.prover.library.axioms import AXIOM_CUES
 from exactpaths.engines.prover.library.lemma import Lemma
 
-__all__ = ["AXIOM_CUES", "FOR_ANY_DELTA", "LEMMAS", "PROOFS", "Lemma", "stored"]
+__all__ = [
+    "AS_REGRESSIONS",
+    "AXIOM_CUES",
+    "EQUATIONS",
+    "FOR_ANY_DELTA",
+    "LEMMAS",
+    "PROOFS",
+    "Lemma",
+    "stored",
+]
 
 LEMMAS = {
     lemma.id: lemma
-    for part in (matrices, sums, positive, graphs, entries, trees, dags)
+    for part in (
+        matrices,
+        sums,
+        positive,
+        graphs,
+        entries,
+        trees,
+        dags,
+        ancestry,
+        effects,
+        equations,
+    )
     for lemma in part.LEMMAS
+}
+# The lemmas that keep coefficients and effects as unknowns of their own.
+EQUATIONS = {lemma.id for lemma in (*effects.LEMMAS, *equations.LEMMAS)}
+# What these say of a DAG is about its regressions, and they are not cited beside its equations.
+AS_REGRESSIONS = {
+    *("axiom-coefficient", "axiom-effect-as-slope", "axiom-effect-by-steps"),
+    *("axiom-non-descendants", "axiom-moral-graph", "uncorrelated-given-parents"),
 }
 FOR_ANY_DELTA = {id for id, lemma in LEMMAS.items() if lemma.is_for_any_delta}
 PROOFS = Path(__file__).with_name("proofs.jsonl")

@@ -48,6 +48,7 @@ AXIOM_CUES: dict[str, tuple[int, tuple[str, ...]]] = {
     "axiom-collider": (1, ("separated({x}, {y}, C)",)),
     "axiom-directed-path": (2, ("+separated({x}, {y}, C)",)),
     "axiom-coefficient": (0, ("coefficient(x, y)",)),
+    "axiom-own-effect": (0, ("effect(x, x)", "coefficient(x, x)", "effect(x, t); parents(y)")),
     "axiom-effect-by-steps": (1, ("effect(x, x)", "effect(s, t); children(x)")),
     "axiom-effect-as-slope": (0, ("effect(x, y)",)),
     "axiom-trek-rule": (0, ("sum(1 for tau in treks(x, y))",)),

@@ -2,7 +2,7 @@
 
 from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, induct, show
 
-_LAST = "any(children(v) & A == {} and descendants(v) & A <= ancestors(v) for v in A)"
+LAST_VERTEX = "any(children(v) & A == {} and descendants(v) & A <= ancestors(v) for v in A)"
 _BLANKET = "parents(x) | children(x) | parents(children(x))"
 _IN_K = "all(K[x, v] == 0 for v in ~(C | {x}))"
 
@@ -146,7 +146,7 @@ LEMMAS = (
         "Every DAG has a variable without children.",
         "any(children(v) == {} for v in V)",
         on="dag",
-        cues=["any(size(children(s)) > 0 for s in V)", "all(size(children(s)) > 0 for s in V)"],
+        cues=["any(children(s) != {} for s in V)", "all(children(s) != {} for s in V)"],
         sketch=[cite("axiom-last-vertex", A="V")],
     ),
     Lemma(
@@ -160,7 +160,7 @@ LEMMAS = (
         sketch=[
             show("A != {}"),
             cite("axiom-last-vertex", A="A"),
-            choose("z", _LAST),
+            choose("z", LAST_VERTEX),
             induct(A="A - {z}"),
             show("all(parents(v) <= A - {z} for v in A - {z})"),
             show(

@@ -41,7 +41,11 @@ LEMMAS = (
         "A chord would give a second path.",
         "chordless(pi) and Sigma[x, y] == weight(pi)",
         "unique(pi)",
-        cues=["+unique(pi); weight(pi)", "+unique(pi); chordless(pi)"],
+        cues=[
+            "+unique(pi); weight(pi)",
+            "+unique(pi); chordless(pi)",
+            "+unique(pi); weight(pi, corr(Sigma))",
+        ],
     ),
     Lemma(
         "weight-given",
@@ -49,6 +53,12 @@ LEMMAS = (
         "weight(pi) == weight(pi, given(Sigma, C)) * IF(P, C)",
         cues=["weight(pi, given(Sigma, C))"],
         level=0,
+    ),
+    Lemma(
+        "weight-in-correlations",
+        "A weight in the correlation matrix is that in Σ over the standard deviations of its ends.",
+        "weight(pi, corr(Sigma)) * sqrt(var(x) * var(y)) == weight(pi)",
+        cues=["weight(pi, corr(Sigma))"],
     ),
     Lemma(
         "adjacent-ends",

@@ -52,3 +52,12 @@ def choose(words: str, fact: str) -> Written:
 
 def cut(loop: str, vertex: str | None = None) -> Written:
     return {"cut": loop, "at": vertex}
+
+
+def add(fact: str, weights: str) -> Written:
+    return {"add": fact, "weights": weights}
+
+
+def sum_of(term: str, vertices: str = "V") -> str:
+    """The text of a sum in which v runs over some vertices."""
+    return f"sum({term} for v in {vertices})"

@@ -229,6 +229,17 @@ LEMMAS = (
         ],
     ),
     Lemma(
+        "information-is-submodular",
+        "Under signed MTP2 what a set tells of another is a submodular function of the set.",
+        "IF(A, B | C) * IF(A, B & C) <= IF(A, B) * IF(A, C) and IF(A, B & C) >= 1",
+        "signed_mtp2(K)",
+        cues=[f"{_SIGNED}; IF(A, B); IF(A, C)"],
+        sketch=[
+            cite("information-is-not-negative", A="A", B="B & C"),
+            cite("conditioning-lowers-information", A="A", B="C - B", C="B & C", D="B"),
+        ],
+    ),
+    Lemma(
         "product-along-a-path",
         "Under signed MTP2 a correlation is in size at least the product along any path.",
         f"abs(cor(x, y)) >= abs({_ALONG})",

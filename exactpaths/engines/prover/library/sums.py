@@ -56,6 +56,13 @@ LEMMAS = (
         sketch=[cite("axiom-inverse")],
     ),
     Lemma(
+        "inverse-undoes",
+        "Multiplying a vector by Σ and then by K gives it back.",
+        "sum(K[x, v] * Sigma[v, u] * delta[u] for v in V for u in V) == delta[x]",
+        is_for_any_delta=True,
+        sketch=[cite("axiom-inverse")],
+    ),
+    Lemma(
         "schur-covariance",
         "Schur's formula for a conditional covariance.",
         "cov(x, y, B) == Sigma[x, y]"

@@ -186,6 +186,51 @@ LEMMAS = (
         cues=["+tree(G); prod(1 for u, v in edges(pi))"],
     ),
     Lemma(
+        "distance-in-a-tree",
+        "In a tree, every path is a shortest one.",
+        "distance(x, y) == size(P) - 1",
+        "tree(G)",
+        cues=["+tree(G); distance(x, y); P"],
+        induction="P",
+        sketch=[
+            show(
+                "P != {x, y}", cite("adjacent-ends", **THE_PATH), cite("distance-one", x="x", y="y")
+            ),
+            choose("z", "P - {x, y} != {}"),
+            cite("axiom-halves", z="z", **THE_PATH),
+            cite("axiom-only-path", z="z", **THE_PATH),
+            cite("axiom-tree-connected"),
+            cite("distance-through-a-separator", x="x", y="y", z="z"),
+            induct(pi="subpath(pi, x, z)", x="x", y="z"),
+            induct(pi="subpath(pi, z, y)", x="z", y="y"),
+        ],
+    ),
+    Lemma(
+        "between-in-a-tree",
+        "In a tree, a vertex through which distances add up separates.",
+        "separated(x, y, z)",
+        "tree(G) and distance(x, y) == distance(x, z) + distance(z, y)",
+        cues=["?+tree(G); distance(x, y); distance(x, z); distance(z, y)"],
+        sketch=[
+            cite("axiom-tree-connected"),
+            cite("axiom-median", x="x", y="y", z="z"),
+            choose("v", _CENTRE),
+            show("v != z"),
+            show(
+                "v != x",
+                cite("distance-through-a-separator", x="y", y="z", z="x"),
+                cite("distance-one", x="x", y="z"),
+            ),
+            show(
+                "v != y",
+                cite("distance-through-a-separator", x="x", y="z", z="y"),
+                cite("distance-one", x="y", y="z"),
+            ),
+            *(cite("distance-through-a-separator", x=x, y=y, z="v") for x, y in ("xy", "xz", "zy")),
+            cite("distance-one", x="v", y="z"),
+        ],
+    ),
+    Lemma(
         "farthest-vertex",
         "In a tree, some vertex of a set cuts none of the others off from a given vertex.",
         _FARTHEST.format("A"),

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import combinations, product
 
 from exactpaths.engines.prover.calculating import calculation, frame_for
-from exactpaths.engines.prover.sights import compared, is_open, parts, tidy
+from exactpaths.engines.prover.sights import compared, condition, is_open, parts, tidy
 from exactpaths.engines.prover.state import Move, State
 from exactpaths.engines.prover.sums.expansions import (
     are_identities,
@@ -139,7 +139,8 @@ def sign_claims(state: State) -> Iterator[Sequence[Term]]:
     """For each loop, what its value may be compared with: the strongest claim first."""
     context = state.context
     facts = with_open_loops(state)
-    if not any(fact in state.central for fact in facts) and not any(
+    near = [condition(fact) for fact in state.facts(1)]
+    if not any(fact in near for fact in facts) and not any(
         fact.term.op in LOOPS for fact in state.facts(0)
     ):
         return
