@@ -69,7 +69,7 @@ def settle(
 
     # A proof that fails is slow, so a short attempt and a short hunt come before the long ones.
     proof, lacked = None, ""
-    if tries_proof:
+    if tries_proof and hard:
         proof, lacked = _attempt(statement, _by(deadline, 0.4, 2.5), lemmas, WORK / 8)
     if proof is None and hard:
         search += hunt(statement, seed + (1 << 30), _by(deadline, 0.5), effort=0.3)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from exactpaths import kernel
@@ -35,11 +35,11 @@ from exactpaths.kernel.axioms import AXIOMS_FOR_ANY_DELTA, axiom_statements
 from exactpaths.language import Statement, Term, parse, text
 from exactpaths.language.definedness import definedness
 from exactpaths.language.parser import parse_part
-from exactpaths.language.syntax import LOOPS, ONLY_ON, SET, name
+from exactpaths.language.syntax import ONLY_ON, SET, name
 
 # A `proof` or an `argument`, or a whole lemma, as a certificate holds it.
 Evidence = dict[str, Any]
-_JOINING_WORK, _LEAST_FOR_PARTS, _EQUATIONS_WORK = 1_000_000, 2_000_000, 4_000_000
+_JOINING_WORK, _LEAST_FOR_PARTS = 1_000_000, 2_000_000
 
 
 def statement_of(entry: Evidence) -> Statement:
@@ -100,11 +100,19 @@ class Attempts:
         return evidence
 
     def _within_budget(self) -> Evidence | None:
+        is_early = "sum" in self.statement.conclusion.operations or any(
+            each.operations & {"sum", "all"} for each in self.statement.hypotheses
+        )
+        equations = partial(self._by_equations, 0.45 * self.budget.left)
         ways: list[tuple[float, Callable[[], Evidence | None]]] = [
             (0.1, lambda: self._argued(top=0)),
             (0.25, lambda: self._by_cases(self.budget)),
             (0.85, self._by_parts),
+            # Regressions are the quicker way for named vertices, but seldom help with sums,
+            # or with a hypothesis on every arrow.
+            (1, lambda: equations() if is_early else None),
             (0.45, lambda: self._argued(top=1)),
+            (1, lambda: None if is_early else equations()),
             (0.75, self._by_the_inverse),
             (0.4, self._by_copies),
             (0.3, self._by_induction),
@@ -112,10 +120,6 @@ class Attempts:
         ]
         if not suits_cases(self.statement):
             ways.append(ways.pop(1))
-        ops = {term.op for term in self.statement.walk()}
-        if ops & {"coefficient", "effect"}:
-            # Regressions are the quicker way for named vertices, and seldom help with a loop.
-            ways.insert(1 if ops & set(LOOPS) else 3, (1, self._by_equations))
         for share, way in ways:
             with (
                 self.budget.at_most(share * self.budget.left),
@@ -151,11 +155,16 @@ class Attempts:
         shown = self.arguer.hidden_conditions(state, definedness(self.statement))
         return _argument(self.arguer.complete(state, [*shown, *sketch], top), measure)
 
-    def _by_equations(self) -> Evidence | None:
-        """Reading coefficients and effects as slopes would bury their algebra in regressions."""
+    def _by_equations(self, work: float) -> Evidence | None:
+        """Reading coefficients and effects as slopes would bury their algebra in regressions.
+
+        This search shares few steps with the others, so its work is not taken from theirs.
+        """
+        if all(term.op not in ("coefficient", "effect") for term in self.statement.walk()):
+            return None
         usual, self.arguer.offers = self.arguer.offers, self._structural
         try:
-            with self.budget.uncounted(), self.budget.at_most(_EQUATIONS_WORK):
+            with self.budget.uncounted(), self.budget.at_most(work):
                 return self._argued(top=1)
         finally:
             self.arguer.offers = usual

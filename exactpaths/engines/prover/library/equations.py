@@ -7,13 +7,12 @@ With the coefficients B, the effects E and the residual variances D, the lemmas 
 from exactpaths.engines.prover.library.effects import ON_SIGNS, POSITIVE, ROW_OF_EFFECTS
 from exactpaths.engines.prover.library.lemma import Lemma, add, choose, cite, induct, show, sum_of
 
-# Without v among its own parents, this is plainly defined inside any loop.
-_RESIDUAL = "var({0}, parents({0}) - {{{0}}})"
+_RESIDUAL = "var({0}, parents({0}))"
 _DX, _DY, _DV = map(_RESIDUAL.format, "xyv")
 _EXPLAINED = "sum(coefficient(u, {1}) * cov({0}, u) for u in V)"
 _BY_SLOPES = "sum(slope(y, v, parents(y) - {{v}}) * cov(v, {}) for v in parents(y))"
-_TRACED = "effect(v, x) * effect(v, {}) * var(v, parents(v) - {{v}})"
-_SHARED = "coefficient(x, v) * coefficient({}, v) / var(v, parents(v) - {{v}})"
+_TRACED = "effect(v, x) * effect(v, {}) * var(v, parents(v))"
+_SHARED = "coefficient(x, v) * coefficient({}, v) / var(v, parents(v))"
 _ARROWS = f"coefficient(x, y) / {_DY} + coefficient(y, x) / {_DX}"
 _K_TIMES_EFFECTS = (
     "all(sum(K[x, w] * effect(v, w) for w in V)"
@@ -95,7 +94,7 @@ LEMMAS = (
         "Only common ancestors add to that sum.",
         f"cov(x, y) == {sum_of(_TRACED.format('y'), 'ancestors(x) & ancestors(y)')}",
         on="dag",
-        cues=["cov(x, y, C); ancestors(x); ancestors(y)"],
+        cues=["cov(x, y); ancestors(x); ancestors(y)"],
         sketch=[
             show(f"{sum_of(_TRACED.format('y'), '~ancestors(x)')} == 0"),
             show(f"{sum_of(_TRACED.format('y'), 'ancestors(x) - ancestors(y)')} == 0"),

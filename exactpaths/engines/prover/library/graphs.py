@@ -1,4 +1,4 @@
-"""Separation and paths in undirected graphs."""
+"""Separation and paths, chiefly in undirected graphs."""
 
 from exactpaths.engines.prover.library.lemma import Lemma, choose, cite, cut, induct, show
 
@@ -124,10 +124,12 @@ LEMMAS = (
         "What is separated from each of two sets is separated from their union.",
         "separated(A, B | D, C)",
         "separated(A, B, C) and separated(A, D, C)",
+        on="chain",
         cues=["+separated(A, B, C); +separated(A, D, C); separated(A, B | D, C)"],
         sketch=[
-            cite("axiom-strong-union", A="A", B="D", C="C", D="A", E="D - B", F="B | C"),
-            cite("axiom-contraction", A="A", B="B", D="D - B", C="C"),
+            *(cite("axiom-separated-pairs", A="A", B=S, C="C") for S in ("B", "D", "B | D")),
+            choose("x", "not all(separated(u, v, C) for u in A for v in B | D)"),
+            choose("y", "not all(separated(x, v, C) for v in B | D)"),
         ],
     ),
     Lemma(
