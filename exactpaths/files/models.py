@@ -207,13 +207,23 @@ def _as(kind: str, written: Written, reading: FileReading) -> Square:
             "out --kind, or change the heading."
         )
     if kind == "correlation" and partial_diagonal(matrix) == 0:
-        # qgraph puts zeros on the diagonal of any matrix.
-        reading.assumed += ["the diagonal of 0 stands for 1"] if written.has_diagonal else []
+        if written.has_diagonal:
+            _take_zeros_for_ones([written.title, *reading.words], reading)
         rows = [{**row, v: fmpq(1)} for v, row in enumerate(matrix.rows)]
         return Square(matrix.names, rows)
     if kind != "partial" and not written.has_diagonal:
         raise Error(f"A {kind} matrix needs its diagonal, and the file has none; check --kind.")
     return matrix
+
+
+def _take_zeros_for_ones(texts: list[str], reading: FileReading) -> None:
+    """qgraph puts zeros on the diagonal of any matrix, but the file's own words come first."""
+    if telling := next((x for x in texts if _PARTIAL.search(x) or _P_VALUES.match(x)), None):
+        raise Error(
+            f"The diagonal is 0 and the file speaks of {quoted(telling.strip())}, so it holds no "
+            "correlations; check --kind."
+        )
+    reading.assumed.append("the diagonal of 0 stands for 1")
 
 
 def _chosen(matrix: Square, kind: str, reading: FileReading) -> Square:

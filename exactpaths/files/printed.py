@@ -46,7 +46,7 @@ _PHRASE = re.compile(
     + _STATISTIC.pattern
 )
 # tibble and data.table print types under the header, and data.table prints both again at the foot.
-_TYPES = re.compile(r"(?m)^(.*)\n((?: ++<(?!NA>)[A-Za-z][\w+]++>)++) *+\n( *+\d)?")
+_TYPES = re.compile(r"(?m)^(.*)\n(\*?(?: ++<(?!NA>)[A-Za-z][\w+]++>)++) *+\n( *+\d)?")
 # psych prints the last block of a triangle without its names, if that is one cell.
 _LAST_DIAGONAL = re.compile(r"(?m)^(?P<row>(?P<label>\S++) [-\d. ]++\n)\[1\] ++(?P<one>1\.0++) *+$")
 _POLARS_TYPES = re.compile(r"(?m)^(?:\| --- ++)++\|\n.*")
@@ -119,7 +119,7 @@ def _single_blanks(text: str, remarks: list[str], shifted: set[int]) -> str:
         # Elsewhere, one star alone marks a missing value.
         text = re.sub(r"(?<=\d) +(?=\*)", "", text)
     if ">" in text and _TYPES.search(text):
-        text = _TYPES.sub(lambda x: f"\n{_typed(x[1], x[2])}\n{x[3]}" if x[3] else "\n\n", text)
+        text = _TYPES.sub(_without_types, text)
         text = re.sub(r"(?m)^( *+\d++):", r"\1 ", text)
     text = _LAST_DIAGONAL.sub(r"\g<row>    \g<label>\n\g<label> \g<one>", text)
     lines = text.split("\n")
@@ -136,6 +136,15 @@ def _single_blanks(text: str, remarks: list[str], shifted: set[int]) -> str:
     if any(map(_PHRASE.search, lines[:200])):
         lines = [_PHRASE.sub(lambda found: _joined(found[0]), line) for line in lines]
     return "\n".join(lines)
+
+
+def _without_types(found: re.Match[str]) -> str:
+    """Above rows that are not numbered, the types stay, and are skipped as units are."""
+    header, types, number = found.groups()
+    if number:
+        return f"\n{_typed(header, types)}\n{number}"
+    is_foot = f"{header}\n{types}" in found.string[: found.start()]
+    return "\n\n" if is_foot else found[0]
 
 
 def _typed(header: str, types: str) -> str:

@@ -29,7 +29,6 @@ _GROUPS = re.compile(
     "(disease|health)?stat(us|e)|disease|phenotype|stage|phase"
 )
 
-_ESTIMATE = re.compile("est(std|imate)?")
 _TEST = re.compile("se|stderr(or)?|z(value)?|pvalue|ci(lower|upper)")
 _FLAG = re.compile("true|false|yes|no|na", re.I)
 _OF_SIGNS = re.compile("(sign|negative|positive)$")
@@ -141,9 +140,9 @@ def _check_all_edges(sheet: Sheet, numbers: Columns) -> None:
             "These are the frequencies of arcs in a bootstrap, and no graph; in bnlearn, save "
             "arcs(averaged.network(x))."
         )
-    # Beside the estimates, their errors and tests say nothing of which pairs are edges.
-    has_estimates = any(_ESTIMATE.fullmatch(letters(name)) for name in numbers)
-    telling = (name for name in numbers if not (has_estimates and _TEST.fullmatch(letters(name))))
+    # Columns that together describe an estimate say nothing of which pairs are edges.
+    tests = [name for name in numbers if _TEST.fullmatch(letters(name))]
+    telling = (name for name in numbers if name not in tests or len(tests) == 1)
     if doubtful := [name for name in telling if sheet.are_zero(numbers[name]).any()]:
         raise Error(
             f"A 0 under {listing(doubtful, 'or')} may mean that a pair is no edge, or be a p-value "

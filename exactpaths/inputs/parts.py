@@ -16,7 +16,7 @@ from exactpaths.inputs import checks, fitting
 from exactpaths.inputs.arrays import covariances, from_doubles, plainly_definite
 from exactpaths.inputs.checks import ROUNDING, SOLVER_NOISE
 from exactpaths.inputs.entries import Cells, Square, named_cells
-from exactpaths.inputs.names import Labels, Names, is_counting, number_of
+from exactpaths.inputs.names import Labels, Names
 from exactpaths.inputs.observations import Observations
 from exactpaths.inputs.suspects import collinear
 from exactpaths.matrices.conversion import to_exact, to_fmpq
@@ -307,10 +307,6 @@ def graph_over(given: object, names: Labels) -> Graph:
     if counting and not all(x in variables for x in graph.vertices):
         notice("The graph's vertices 0, 1, ... were taken for the variables in their order.")
         variables = Lookup(range(len(names)))
-    elif in_order := _unnamed(graph.vertices, names):
-        start = ", ".join(map(str, in_order[:2]))
-        notice(f"The graph's vertices {start}, ... were taken for the variables in their order.")
-        variables = Lookup(in_order)
     at = [variables.position(x) for x in graph.vertices]
     if counting and at != list(graph.vertices):
         notice("The graph's vertices 0, 1, ... were taken for the variables of those names.")
@@ -321,17 +317,6 @@ def graph_over(given: object, names: Labels) -> Graph:
     for u, around in zip(at, graph.adjacency.neighbours, strict=True):
         masks[u] |= mask_of(at[w] for w in around) & ~(1 << u)
     return Graph.from_masks(names, masks)
-
-
-def _unnamed(vertices: Labels, names: Labels) -> list[Name]:
-    """The vertices in order, if they only count the variables, as V1, V2, ... do in R."""
-    in_order = sorted(vertices, key=lambda vertex: number_of(vertex) or 0)
-    if len(vertices) != len(names) or not is_counting(in_order):
-        return []
-    # Variables with numbers of their own may be meant by those, and not by their places.
-    is_numbered = any(map(number_of, names)) and not is_counting(names)
-    variables = Lookup(names)
-    return [] if is_numbered or any(x in variables for x in vertices) else in_order
 
 
 def _has_symbols(cells: Cells) -> bool:

@@ -215,17 +215,9 @@ def test_learn_takes_the_coding_of_a_matrix(option, run, saved):
         assert slope == pytest.approx(np.polyfit(DATA[:, 1], DATA[:, 0], 1)[0])
 
 
-@pytest.mark.parametrize("graph", ["V3--V1, V2", "3--1, 2"])
-def test_vertices_that_count_from_one_go_by_position(graph):
-    with pytest.warns(ep.Notice, match="1, V?2, ... were taken for the variables in their order"):
-        model = ep.Model.from_data(DATA, graph, ["a", "b", "c"])
-    assert float(model.correlation("a", "c")) == pytest.approx(np.corrcoef(DATA.T)[0, 2])
-    assert model.correlation("a", "b") == 0
-
-
 @pytest.mark.parametrize(
     ("graph", "names"),
-    [("V1--V2", "a b c"), ("1--2, 3", "0 1 2"), ("1--2, 3", "V3 V1 V2"), ("V1--V2, V3", "V1 V2 c")],
+    [("V1--V2, V3", "a b c"), ("1--2, 3", "0 1 2"), ("X1--X2, X3", "x2 x3 x1")],
 )
 def test_numbered_vertices_that_may_mean_other_places(graph, names):
     with pytest.raises(ep.Error, match="no variable for the graph's vertex"):
@@ -249,3 +241,30 @@ def test_row_names_with_blanks_and_numbers_are_named_as_the_cause(saved):
     rows = ["Ace 1", "Ace GT 2", "Bolt 3", "Colt 4 Door 5", "Dart 6"]
     with pytest.raises(ep.Error, match="'Ace GT' on line 3 has a blank"):
         ep.read_observations(saved("a b\n" + "".join(f"{row}.5 7.25\n" for row in rows)))
+
+
+@pytest.mark.parametrize("types", ["<numeric> <numeric>", "<cm> <kg>", "<dbl> <dbl>"])
+def test_types_above_named_rows_leave_the_header(saved, types):
+    data = ep.read_data(saved(f"    tall heavy\n  {types}\nAnn 171 63\nBob 184 81\nCy 168 72\n"))
+    assert {name: list(column) for name, column in data.items()} == {
+        "tall": [171, 184, 168],
+        "heavy": [63, 81, 72],
+    }
+
+
+def test_a_tibble_may_mark_its_row_names_with_a_star(saved):
+    text = PRINTED["tibble"].replace("\n  <dbl>", "\n* <dbl>")
+    assert list(ep.read_data(saved(text))) == ["pay", "life span", "rain"]
+
+
+@pytest.mark.parametrize("title", ["Partial correlations", "p-values"])
+def test_a_diagonal_of_zeros_is_no_correlation_against_the_title(saved, title):
+    path = saved(f"{title}\n,a,b,c\na,0,.3,.2\nb,.3,0,.4\nc,.2,.4,0\n")
+    with pytest.raises(ep.Error, match=f"speaks of '{title}"):
+        ep.read_model(path, kind="correlation")
+
+
+def test_a_path_fixed_at_zero_is_settled_by_either_option(saved):
+    path = saved("lhs,op,rhs,est,se,pvalue\nb,~,a,0.5,0.1,0\nc,~,b,0,0,NA\n")
+    assert ep.read_graph(path, weight="est").arrows == (("a", "b"),)
+    assert set(ep.read_graph(path, ignore=["est"]).arrows) == {("a", "b"), ("b", "c")}
