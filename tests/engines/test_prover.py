@@ -141,6 +141,9 @@ ON_OTHER_GRAPHS = [
     ("dag", "effect(x, y) == coefficient(x, y); children(x) & ancestors(y) <= {y}"),
     ("dag", "effect(x, y) >= 0; all(coefficient(u, v) > 0 for u, v in edges(G))"),
     ("dag", "separated(x, y, parents({x, y})); not adjacent(x, y)"),
+    ("dag", "separated(x, {y, z}, C); separated(x, y, C | z) and separated(x, z, C | y)"),
+    ("chain", "separated(x, z, C); separated(x, y, C) and separated(x, z, C | y)"),
+    ("dag", "separated(A, B); separated(A, B, D) and separated(A, D, B)"),
     ("chain", "any(parents(v) == {} for v in V)"),
     ("chain", "independent(x, y, ancestors({x, y}) - {x, y}); not adjacent(x, y)"),
 ]

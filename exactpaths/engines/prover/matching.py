@@ -126,8 +126,10 @@ class Matcher:
             deferred = {**binding, f"={len(binding)}": make("==", pattern, term)}
             sets = [word for word in pattern.free if name(word).sort is SET and word not in binding]
             if len(sets) == 1:
-                # A lone set is likely what the named vertices leave of the term, or nearly.
-                fewer = [make("without", term, make("set", v)) for v in scene.vertices]
+                # A lone set is likely what the named vertices or the other sets leave of the term.
+                taken = [make("set", v) for v in scene.vertices]
+                taken += [binding[w] for w in sorted(pattern.free - {*sets}) if name(w).sort is SET]
+                fewer = [make("without", term, S) for S in taken]
                 guesses = [term, *fewer, unnamed(scene.context, term)]
                 guesses += [
                     make("~", each) for each in guesses if "~" in {t.op for t in pattern.walk()}

@@ -11,6 +11,8 @@ AXIOM_CUES: dict[str, tuple[int, tuple[str, ...]]] = {
     "axiom-global-markov": (0, ("+separated(A, B, C)",)),
     "axiom-weak-union": (0, ("+separated(A, B, C); separated(D, E, F)",)),
     "axiom-strong-union": (0, ("+separated(A, B, C); separated(D, E, F)",)),
+    "axiom-contraction": (1, ("+separated(A, B, C); +separated(A, D, B | C)",)),
+    "axiom-intersection": (1, ("+separated(A, B, C | D); +separated(A, D, C | B)",)),
     "axiom-separated-pairs": (2, ("-separated(A, B, C)",)),
     "axiom-inseparable": (0, ("separated({x}, {y}, C)",)),
     "axiom-no-loops": (0, ("adjacent(x, x)",)),
