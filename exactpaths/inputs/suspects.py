@@ -23,6 +23,8 @@ ROW_NUMBER = re.compile(
     r"nummer|n[°º]|n[uú]m[eé]ro|serial)|[Nn]o\.?"
 )
 R_ROWS = re.compile(r"X(\.\d)?")
+# Under these headings, pandas and R keep the numbers that the rows once had.
+OLD_ROWS = re.compile(f"index|level_0|{R_ROWS.pattern}")
 _MONTH = re.compile(r"(1[0-2]|0?[1-9])/(19|20)\d\d|(19|20)\d\d/\d+")
 _PRESSURE = re.compile(r"([6-9]|[12]\d)\d/([3-9]|1[0-4])\d")
 _USUAL = [sign * (10**k - less) for sign in (1, -1) for k in range(1, 8) for less in (1, 2, 3)]

@@ -100,24 +100,20 @@ class Attempts:
         return evidence
 
     def _within_budget(self) -> Evidence | None:
-        is_early = "sum" in self.statement.conclusion.operations or any(
-            each.operations & {"sum", "all"} for each in self.statement.hypotheses
-        )
-        equations = partial(self._by_equations, 0.45 * self.budget.left)
         ways: list[tuple[float, Callable[[], Evidence | None]]] = [
             (0.1, lambda: self._argued(top=0)),
             (0.25, lambda: self._by_cases(self.budget)),
             (0.85, self._by_parts),
-            # Regressions are the quicker way for named vertices, but seldom help with sums,
-            # or with a hypothesis on every arrow.
-            (1, lambda: equations() if is_early else None),
             (0.45, lambda: self._argued(top=1)),
-            (1, lambda: None if is_early else equations()),
             (0.75, self._by_the_inverse),
             (0.4, self._by_copies),
             (0.3, self._by_induction),
             (0.95, lambda: self._argued(top=HARDEST)),
         ]
+        if any(term.op in ("coefficient", "effect") for term in self.statement.walk()):
+            by_equations = partial(self._by_equations, 0.45 * self.budget.left)
+            # Just before or after the argument of level 1, which reasons by regressions.
+            ways.insert(3 if _suits_equations(self.statement) else 4, (1, by_equations))
         if not suits_cases(self.statement):
             ways.append(ways.pop(1))
         for share, way in ways:
@@ -160,8 +156,6 @@ class Attempts:
 
         This search shares few steps with the others, so its work is not taken from theirs.
         """
-        if all(term.op not in ("coefficient", "effect") for term in self.statement.walk()):
-            return None
         usual, self.arguer.offers = self.arguer.offers, self._structural
         try:
             with self.budget.uncounted(), self.budget.at_most(work):
@@ -209,6 +203,12 @@ class Attempts:
                 if (evidence := self._argued(1, sketch, measure)) is not None:
                     return evidence
         return None
+
+
+def _suits_equations(statement: Statement) -> bool:
+    """Regressions seldom help with sums, or with a hypothesis on every arrow."""
+    has_loops = any(each.operations & {"sum", "all"} for each in statement.hypotheses)
+    return has_loops or "sum" in statement.conclusion.operations
 
 
 def _is_structural(offer: Offer, lemma: Statement) -> bool:

@@ -65,8 +65,9 @@ def columns_in(table: SheetTable, wanted: set[str]) -> tuple[dict[Name, int], Gr
     for j, (name, cells) in enumerate(zip(header, body.T, strict=True)):
         is_first = not kept and j + 1 < len(header)
         if name and (name in wanted or not _names_rows(sheet, name, cells, is_first)):
-            may_be_old = is_first or suspects.R_ROWS.fullmatch(header[j - 1])
-            numbers = _whole_numbers(sheet, cells) if may_be_old and not reading.columns else None
+            leads = is_first or suspects.R_ROWS.fullmatch(header[j - 1])
+            may_be_old = leads and suspects.OLD_ROWS.fullmatch(name) and not reading.columns
+            numbers = _whole_numbers(sheet, cells) if may_be_old else None
             if numbers is not None and name not in wanted:
                 suspects.check_no_old_rows(name, header, numbers, sheet.has_quotes)
             kept.append(j)
@@ -214,7 +215,7 @@ def _names_rows(sheet: Sheet, name: str, cells: Array, is_first: bool) -> bool:
     if rises or (numbers is not None and _may_count(sheet, cells)):
         return True
     # R heads its row numbers X when it has read and written a file.
-    counts = re.fullmatch(r"X(\.\d)?|NO", name) and _counts(sheet, cells, 1)
+    counts = (name == "NO" or suspects.R_ROWS.fullmatch(name)) and _counts(sheet, cells, 1)
     if is_first and not sheet.reading.columns and name:
         sheet.check_formulas(cells)
     return is_first and (bool(counts) or _are_labels(sheet, cells))

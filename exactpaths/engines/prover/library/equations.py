@@ -5,7 +5,16 @@ With the coefficients B, the effects E and the residual variances D, the lemmas 
 """
 
 from exactpaths.engines.prover.library.effects import ON_SIGNS, POSITIVE, ROW_OF_EFFECTS
-from exactpaths.engines.prover.library.lemma import Lemma, add, choose, cite, induct, show, sum_of
+from exactpaths.engines.prover.library.lemma import (
+    Lemma,
+    Written,
+    add,
+    choose,
+    cite,
+    induct,
+    show,
+    sum_of,
+)
 
 _RESIDUAL = "var({0}, parents({0}))"
 _DX, _DY, _DV = map(_RESIDUAL.format, "xyv")
@@ -31,6 +40,27 @@ def _with_residual(x: str, y: str) -> str:
 
 _EVERY_RESIDUAL = f"all({_with_residual('x', 'v')} for v in V)"
 _EVERY_VARIABLE = f"all({_with_residual('v', 'y')} for v in V)"
+
+
+def _solving_for_sigma(y: str) -> list[Written]:
+    """The steps to the entry of Σ at x and y, which may be x itself."""
+    return [
+        cite("covariances-with-residuals", x="x"),
+        add(_EVERY_RESIDUAL, f"sum(effect(w, {y}) for w in V)"),
+        cite("solution-by-effects", y=y, delta="sum(cov(x, w) for w in V)"),
+    ]
+
+
+def _solving_for_k(y: str) -> list[Written]:
+    """The same for the entry of K."""
+    return [
+        cite("precision-times-effects", x="x"),
+        cite("axiom-own-effect", x="x"),
+        add(_K_TIMES_EFFECTS, f"sum(coefficient({y}, t) for t in V)"),
+        cite("row-of-effects", x=y),
+        add(ROW_OF_EFFECTS.format(y), "sum(K[x, t] for t in V)"),
+    ]
+
 
 LEMMAS = (
     Lemma(
@@ -83,11 +113,7 @@ LEMMAS = (
         f"cov(x, y) == {sum_of(_TRACED.format('y'))}",
         on="dag",
         cues=["cov(x, y, C); sum(effect(s, x) for s in V)"],
-        sketch=[
-            cite("covariances-with-residuals", x="x"),
-            add(_EVERY_RESIDUAL, "sum(effect(w, y) for w in V)"),
-            cite("solution-by-effects", y="y", delta="sum(cov(x, w) for w in V)"),
-        ],
+        sketch=_solving_for_sigma("y"),
     ),
     Lemma(
         "path-tracing-from-ancestors",
@@ -107,11 +133,7 @@ LEMMAS = (
         f"var(x) == {sum_of(_TRACED.format('x'))}",
         on="dag",
         cues=["cov(x, x); sum(effect(s, x) for s in V)"],
-        sketch=[
-            cite("covariances-with-residuals", x="x"),
-            add(_EVERY_RESIDUAL, "sum(effect(w, x) for w in V)"),
-            cite("solution-by-effects", y="x", delta="sum(cov(x, w) for w in V)"),
-        ],
+        sketch=_solving_for_sigma("x"),
     ),
     Lemma(
         "variance-by-ancestors",
@@ -144,13 +166,7 @@ LEMMAS = (
         f"K[x, y] == {sum_of(_SHARED.format('y'))} - ({_ARROWS})",
         on="dag",
         cues=["K[x, y]; sum(coefficient(x, s) for s in V)"],
-        sketch=[
-            cite("precision-times-effects", x="x"),
-            cite("axiom-own-effect", x="x"),
-            add(_K_TIMES_EFFECTS, "sum(coefficient(y, t) for t in V)"),
-            cite("row-of-effects", x="y"),
-            add(ROW_OF_EFFECTS.format("y"), "sum(K[x, t] for t in V)"),
-        ],
+        sketch=_solving_for_k("y"),
     ),
     Lemma(
         "precision-by-children",
@@ -171,13 +187,7 @@ LEMMAS = (
         f"K[x, x] == 1 / {_DX} + {sum_of(_SHARED.format('x'))}",
         on="dag",
         cues=["K[x, x]; sum(coefficient(x, s) for s in V)"],
-        sketch=[
-            cite("precision-times-effects", x="x"),
-            cite("axiom-own-effect", x="x"),
-            add(_K_TIMES_EFFECTS, "sum(coefficient(x, t) for t in V)"),
-            cite("row-of-effects", x="x"),
-            add(ROW_OF_EFFECTS.format("x"), "sum(K[x, t] for t in V)"),
-        ],
+        sketch=_solving_for_k("x"),
     ),
     Lemma(
         "diagonal-by-children",
